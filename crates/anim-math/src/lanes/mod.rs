@@ -1,0 +1,112 @@
+//! Plumbing between Surefoot's crates, with no promise of stability.
+//!
+//! A kernel written over [`Lane`] runs one character as `f32`, which is the reference, and a group of them as a SIMD
+//! vector. Kernels are `#[inline(always)]` so that they take on the instruction set of their caller, and they choose
+//! with masks where scalar code would branch.
+#![allow(missing_docs)]
+
+mod functions;
+mod quaternion;
+mod vector;
+#[cfg(feature = "simd")]
+mod wide;
+
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
+
+pub use functions::{acos, atan2, decay, exp_negative, sin_cos, smoothstep, wrap};
+pub use quaternion::Q;
+pub use vector::V3;
+#[cfg(feature = "simd")]
+pub use wide::Wide;
+
+/// One number for each character of a group.
+pub trait Lane:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + Add<f32, Output = Self>
+    + Sub<f32, Output = Self>
+    + Mul<f32, Output = Self>
+{
+    type Mask: Copy + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask> + Not<Output = Self::Mask>;
+
+    /// `value` in every lane. It takes `self` because a SIMD value is the proof that its instructions exist.
+    fn constant(self, value: f32) -> Self;
+    fn sqrt(self) -> Self;
+    fn abs(self) -> Self;
+    fn below(self, other: Self) -> Self::Mask;
+    fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        Self::select(self.below(other), self, other)
+    }
+
+    #[inline(always)]
+    fn greater(self, other: Self) -> Self {
+        Self::select(other.below(self), self, other)
+    }
+
+    #[inline(always)]
+    fn under(self, limit: f32) -> Self::Mask {
+        self.below(self.constant(limit))
+    }
+
+    #[inline(always)]
+    fn over(self, limit: f32) -> Self::Mask {
+        self.constant(limit).below(self)
+    }
+
+    #[inline(always)]
+    fn at_least(self, limit: f32) -> Self {
+        self.greater(self.constant(limit))
+    }
+
+    #[inline(always)]
+    fn within(self, low: f32, high: f32) -> Self {
+        self.at_least(low).lesser(self.constant(high))
+    }
+
+    #[inline(always)]
+    fn mix(self, other: Self, weight: Self) -> Self {
+        self + (other - self) * weight
+    }
+
+    /// The nearest whole number, for sizes under 2²². Adding 1.5 · 2²³ pushes the fraction out of the mantissa.
+    #[inline(always)]
+    fn nearest_whole(self) -> Self {
+        (self + 12_582_912.0) - 12_582_912.0
+    }
+}
+
+impl Lane for f32 {
+    type Mask = bool;
+
+    #[inline(always)]
+    fn constant(self, value: f32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        f32::sqrt(self)
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        f32::abs(self)
+    }
+
+    #[inline(always)]
+    fn below(self, other: Self) -> bool {
+        self < other
+    }
+
+    #[inline(always)]
+    fn select(mask: bool, yes: Self, no: Self) -> Self {
+        if mask { yes } else { no }
+    }
+}

@@ -1,0 +1,101 @@
+use std::ops::Mul;
+
+use super::{Lane, V3, sin_cos};
+use crate::{Quat, rotation};
+
+/// A rotation in each lane.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Q<L> {
+    pub v: V3<L>,
+    pub w: L,
+}
+
+impl<L: Lane> Q<L> {
+    /// `value` in each lane of the kind that `like` has.
+    #[inline(always)]
+    pub fn constant(like: L, value: Quat) -> Self {
+        Self { v: V3::new(like.constant(value.i), like.constant(value.j), like.constant(value.k)), w: like.constant(value.w) }
+    }
+
+    #[inline(always)]
+    pub fn identity(like: L) -> Self {
+        Self { v: V3::zero(like), w: like.constant(1.0) }
+    }
+
+    #[inline(always)]
+    pub fn select(mask: L::Mask, yes: Self, no: Self) -> Self {
+        Self { v: V3::select(mask, yes.v, no.v), w: L::select(mask, yes.w, no.w) }
+    }
+
+    #[inline(always)]
+    pub fn about(axis: V3<L>, angle: L) -> Self {
+        let (sine, w) = sin_cos(angle * 0.5);
+        Self { v: axis * sine, w }
+    }
+
+    /// See [`rotation::arc`].
+    #[inline(always)]
+    pub fn arc(from: V3<L>, to: V3<L>) -> Self {
+        let (from, to) = (from.normalize_or_zero(), to.normalize_or_zero());
+        // The half-way vector keeps its precision near opposite directions, where 1 + from·to loses it.
+        let halfway = from + to;
+        let square = halfway.dot(halfway);
+        let turn = Self { v: from.cross(halfway), w: square * 0.5 };
+        let half_turn = Self { v: from.any_perpendicular(), w: square.constant(0.0) };
+        Self::select(square.under(1e-11) & from.dot(from).over(0.5), half_turn, turn.normalize())
+    }
+
+    #[inline(always)]
+    pub fn inverse(self) -> Self {
+        Self { v: -self.v, w: self.w }
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> L {
+        self.v.dot(other.v) + self.w * other.w
+    }
+
+    /// At unit length, or the identity if it has no length.
+    #[inline(always)]
+    pub fn normalize(self) -> Self {
+        let square = self.dot(self);
+        let factor = square.constant(1.0) / square.at_least(1e-30).sqrt();
+        let usable = square.over(1e-30) & square.under(f32::MAX);
+        Self::select(usable, Self { v: self.v * factor, w: self.w * factor }, Self::identity(square))
+    }
+
+    #[inline(always)]
+    pub fn nlerp(self, other: Self, weight: L) -> Self {
+        let (own, others) = (-weight + 1.0, L::select(self.dot(other).under(0.0), -weight, weight));
+        Self { v: self.v * own + other.v * others, w: self.w * own + other.w * others }.normalize()
+    }
+
+    #[inline(always)]
+    pub fn rotate(self, vector: V3<L>) -> V3<L> {
+        let twice = self.v.cross(vector).scaled(2.0);
+        vector + twice * self.w + self.v.cross(twice)
+    }
+}
+
+impl<L: Lane> Mul for Q<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        Self { v: other.v * self.w + self.v * other.w + self.v.cross(other.v), w: self.w * other.w - self.v.dot(other.v) }
+    }
+}
+
+impl From<Quat> for Q<f32> {
+    #[inline(always)]
+    fn from(rotation: Quat) -> Self {
+        Self::constant(0.0, rotation)
+    }
+}
+
+impl From<Q<f32>> for Quat {
+    #[inline(always)]
+    fn from(rotation: Q<f32>) -> Self {
+        rotation::from_xyzw_unchecked([rotation.v.x, rotation.v.y, rotation.v.z, rotation.w])
+    }
+}

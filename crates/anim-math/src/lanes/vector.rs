@@ -1,0 +1,146 @@
+use std::ops::{Add, Mul, Neg, Sub};
+
+use super::Lane;
+use crate::Vec3;
+
+/// A vector in each lane.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct V3<L> {
+    pub x: L,
+    pub y: L,
+    pub z: L,
+}
+
+impl<L: Lane> V3<L> {
+    #[inline(always)]
+    pub fn new(x: L, y: L, z: L) -> Self {
+        Self { x, y, z }
+    }
+
+    /// `value` in each lane of the kind that `like` has.
+    #[inline(always)]
+    pub fn constant(like: L, value: Vec3) -> Self {
+        Self::new(like.constant(value.x), like.constant(value.y), like.constant(value.z))
+    }
+
+    #[inline(always)]
+    pub fn zero(like: L) -> Self {
+        Self::constant(like, Vec3::zeros())
+    }
+
+    #[inline(always)]
+    pub fn select(mask: L::Mask, yes: Self, no: Self) -> Self {
+        Self::new(L::select(mask, yes.x, no.x), L::select(mask, yes.y, no.y), L::select(mask, yes.z, no.z))
+    }
+
+    #[inline(always)]
+    pub fn with_y(self, y: L) -> Self {
+        Self { y, ..self }
+    }
+
+    #[inline(always)]
+    pub fn scaled(self, factor: f32) -> Self {
+        Self::new(self.x * factor, self.y * factor, self.z * factor)
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> L {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        Self::new(
+            self.y * other.z - self.z * other.y,
+            self.z * other.x - self.x * other.z,
+            self.x * other.y - self.y * other.x,
+        )
+    }
+
+    #[inline(always)]
+    pub fn length(self) -> L {
+        self.dot(self).sqrt()
+    }
+
+    #[inline(always)]
+    pub fn mix(self, other: Self, weight: L) -> Self {
+        self + (other - self) * weight
+    }
+
+    /// The part that is square to the unit vector `axis`.
+    #[inline(always)]
+    pub fn across(self, axis: Self) -> Self {
+        self - axis * self.dot(axis)
+    }
+
+    #[inline(always)]
+    pub fn normalize_or(self, fallback: Self) -> Self {
+        const SHORTEST: f32 = 1e-12;
+        let length = self.length();
+        let unit = self * (length.constant(1.0) / length.at_least(SHORTEST));
+        Self::select(length.over(SHORTEST) & length.under(f32::MAX), unit, fallback)
+    }
+
+    #[inline(always)]
+    pub fn normalize_or_zero(self) -> Self {
+        self.normalize_or(Self::zero(self.x))
+    }
+
+    /// Some unit vector that is square to this one.
+    #[inline(always)]
+    pub fn any_perpendicular(self) -> Self {
+        let zero = self.x.constant(0.0);
+        let (about_z, about_x) = (Self::new(-self.y, self.x, zero), Self::new(zero, -self.z, self.y));
+        Self::select(self.z.abs().below(self.x.abs()), about_z, about_x).normalize_or(Self::constant(zero, Vec3::x()))
+    }
+}
+
+impl<L: Lane> Add for V3<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y, self.z + other.z)
+    }
+}
+
+impl<L: Lane> Sub for V3<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y, self.z - other.z)
+    }
+}
+
+impl<L: Lane> Mul<L> for V3<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: L) -> Self {
+        Self::new(self.x * factor, self.y * factor, self.z * factor)
+    }
+}
+
+impl<L: Lane> Neg for V3<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y, -self.z)
+    }
+}
+
+impl From<Vec3> for V3<f32> {
+    #[inline(always)]
+    fn from(vector: Vec3) -> Self {
+        Self::new(vector.x, vector.y, vector.z)
+    }
+}
+
+impl From<V3<f32>> for Vec3 {
+    #[inline(always)]
+    fn from(vector: V3<f32>) -> Self {
+        Self::new(vector.x, vector.y, vector.z)
+    }
+}

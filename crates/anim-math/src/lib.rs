@@ -1,0 +1,55 @@
+//! The arithmetic of character animation: transforms, arcs, swing and twist, inertialization, filters and curves.
+//!
+//! Space is right-handed with +Y up, and a character faces +Z. Units are metres, seconds and radians. Finite input
+//! never gives NaN, and trigonometry is computed in portable code, so results are the same on every processor.
+//!
+//! ```
+//! use anim_math::{Vec3, rotation};
+//!
+//! let turn = rotation::arc(Vec3::x(), Vec3::y());
+//! assert!((turn * Vec3::x() - Vec3::y()).norm() < 1e-6);
+//! ```
+//!
+//! The types are nalgebra's. The features `glam` and `mint` add `From` conversions to those libraries.
+
+pub mod curve;
+pub mod filter;
+mod floor;
+mod inertial;
+#[doc(hidden)]
+pub mod lanes;
+mod rate;
+pub mod rotation;
+mod side;
+mod transform;
+
+pub use floor::Floor;
+pub use inertial::Inertializer;
+pub use nalgebra;
+pub use rate::FrameRate;
+pub use side::Side;
+pub use transform::{Rigid, Transform};
+
+/// A point or a direction.
+pub type Vec3 = nalgebra::Vector3<f32>;
+
+/// A rotation.
+pub type Quat = nalgebra::UnitQuaternion<f32>;
+
+/// The hip-to-ankle length of the person for whom lengths are stated. They scale with a character's own legs.
+pub const HUMAN_LEG_M: f32 = 0.85;
+
+/// `vector` at unit length, or `fallback` where it is too short to have a direction.
+pub fn normalize_or(vector: Vec3, fallback: Vec3) -> Vec3 {
+    lanes::V3::from(vector).normalize_or(fallback.into()).into()
+}
+
+/// `vector` without its vertical part.
+pub fn horizontal(vector: Vec3) -> Vec3 {
+    Vec3::new(vector.x, 0.0, vector.z)
+}
+
+/// Whether no component is NaN or infinite.
+pub fn is_finite(vector: &Vec3) -> bool {
+    vector.iter().all(|component| component.is_finite())
+}

@@ -1,0 +1,78 @@
+//! What an animation file holds, whatever its format: a skeleton, sampled motions, skinned meshes and bone hints.
+//!
+//! A scene stays in its file's own units and axes.
+//!
+//! ```
+//! use anim_math::{Transform, Vec3};
+//! use anim_scene::{Joint, Skeleton};
+//!
+//! let up = Transform::from_translation(Vec3::y());
+//! let skeleton = Skeleton::new(vec![Joint::new("hips", None, up), Joint::new("spine", Some(0), up)])?;
+//! assert_eq!(skeleton.world_pose(skeleton.rest_pose())[1].translation.y, 2.0);
+//! # Ok::<(), anim_scene::SceneError>(())
+//! ```
+
+mod mesh;
+mod motion;
+mod skeleton;
+
+use anim_math::Vec3;
+pub use mesh::{Influence, Mesh};
+pub use motion::{Motion, Track};
+pub use skeleton::{Joint, JointKind, Skeleton};
+
+/// The content of one file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Scene {
+    /// Every node of the file, parents first.
+    pub skeleton: Skeleton,
+    /// The motions that were read.
+    pub motions: Vec<Motion>,
+    /// The surfaces that the skeleton moves.
+    pub meshes: Vec<Mesh>,
+    /// The file's own word on which joint is which human bone, such as `("LeftUpperLeg", 12)`.
+    pub bone_hints: Vec<(String, usize)>,
+    /// The length of the file's unit, if its format says.
+    pub metres_per_unit: Option<f32>,
+    /// The file's up axis, if its format says.
+    pub up: Option<Vec3>,
+    /// What was odd about the file, without stopping it from being read.
+    pub warnings: Vec<String>,
+}
+
+impl Scene {
+    /// A scene with nothing but a skeleton.
+    pub fn new(skeleton: Skeleton) -> Self {
+        Self {
+            skeleton,
+            motions: Vec::new(),
+            meshes: Vec::new(),
+            bone_hints: Vec::new(),
+            metres_per_unit: None,
+            up: None,
+            warnings: Vec::new(),
+        }
+    }
+}
+
+/// Why a skeleton or a motion can't be built.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum SceneError {
+    #[error("there are {count} joints, and a skeleton has from 1 to {}", Skeleton::MAX_JOINTS)]
+    JointCount { count: usize },
+    #[error("joint {joint:?} is nested more than {} deep", Skeleton::MAX_DEPTH)]
+    TooDeep { joint: String },
+    #[error("joint {joint:?} comes before its parent")]
+    ParentOrder { joint: String },
+    #[error("the rest transform of joint {joint:?} is not finite")]
+    RestNotFinite { joint: String },
+    #[error("there are {count} frames, and a motion has from 1 to {}", Motion::MAX_FRAMES)]
+    FrameCount { count: usize },
+    #[error("the track of joint {joint} has {found} values, in a motion of {frames} frames")]
+    TrackLength { joint: usize, found: usize, frames: usize },
+    #[error("the track of joint {joint} is not finite at frame {frame}")]
+    TrackNotFinite { joint: usize, frame: usize },
+}
