@@ -73,7 +73,12 @@ impl Motion {
     pub const MAX_FRAMES: usize = 4_000_000;
 
     /// A motion with one track for each joint, in the skeleton's order.
-    pub fn new(name: impl Into<String>, rate: FrameRate, frame_count: usize, tracks: Vec<Track>) -> Result<Self, SceneError> {
+    pub fn new(
+        name: impl Into<String>,
+        rate: FrameRate,
+        frame_count: usize,
+        tracks: Vec<Track>,
+    ) -> Result<Self, SceneError> {
         Self::check_frame_count(frame_count)?;
         tracks.iter().enumerate().try_for_each(|(joint, track)| track.check(joint, frame_count))?;
         Ok(Self { name: name.into(), rate, frame_count, tracks })
@@ -183,7 +188,9 @@ mod tests {
 
     #[test]
     fn recording_keeps_every_value_and_stores_only_change() {
-        for (heights, stored) in [([0.0, 0.0, 0.0], 0), ([2.0, 2.0, 2.0], 1), ([0.0, 1.0, 1.0], 3), ([2.0, 2.0, 0.0], 3)] {
+        for (heights, stored) in
+            [([0.0, 0.0, 0.0], 0), ([2.0, 2.0, 2.0], 1), ([0.0, 1.0, 1.0], 3), ([2.0, 2.0, 0.0], 3)]
+        {
             let (skeleton, motion) = rising(&heights);
             assert_eq!(motion.tracks()[0].translations.len(), stored);
             assert_eq!([0, 1, 2].map(|frame| motion.pose_at(&skeleton, frame)[0].translation.y), heights);

@@ -14,7 +14,10 @@ impl<L: Lane> Q<L> {
     /// `value` in each lane of the kind that `like` has.
     #[inline(always)]
     pub fn constant(like: L, value: Quat) -> Self {
-        Self { v: V3::new(like.constant(value.i), like.constant(value.j), like.constant(value.k)), w: like.constant(value.w) }
+        Self {
+            v: V3::new(like.constant(value.i), like.constant(value.j), like.constant(value.k)),
+            w: like.constant(value.w),
+        }
     }
 
     #[inline(always)]
@@ -82,7 +85,10 @@ impl<L: Lane> Mul for Q<L> {
 
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        Self { v: other.v * self.w + self.v * other.w + self.v.cross(other.v), w: self.w * other.w - self.v.dot(other.v) }
+        Self {
+            v: other.v * self.w + self.v * other.w + self.v.cross(other.v),
+            w: self.w * other.w - self.v.dot(other.v),
+        }
     }
 }
 

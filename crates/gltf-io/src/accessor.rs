@@ -1,0 +1,129 @@
+//! Typed arrays in the buffer: reading any encoding as floats, and adding new ones.
+
+use serde_json::json;
+
+use crate::schema::{self, Accessor, BufferView};
+use crate::{Gltf, GltfError, buffers};
+
+pub(crate) const UNSIGNED_SHORT: u32 = 5123;
+pub(crate) const UNSIGNED_INT: u32 = 5125;
+const FLOAT: u32 = 5126;
+
+/// An accessor without a view is all zeros, so the file's size doesn't bound it.
+const MOST_UNSTORED_ITEMS: usize = 1 << 20;
+
+fn shape(width: usize) -> &'static str {
+    match width {
+        1 => "SCALAR",
+        3 => "VEC3",
+        4 => "VEC4",
+        _ => "MAT4",
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Encoding {
+    size: usize,
+    decode: fn(&[u8]) -> f32,
+    full_scale: Option<f32>,
+}
+
+impl Encoding {
+    fn of(component_type: u32, normalized: bool) -> Result<Self, String> {
+        let (size, full_scale, decode): (_, _, fn(&[u8]) -> f32) = match component_type {
+            5120 => (1, 127.0, |b| f32::from(b[0].cast_signed())),
+            5121 => (1, 255.0, |b| f32::from(b[0])),
+            5122 => (2, 32_767.0, |b| f32::from(i16::from_le_bytes([b[0], b[1]]))),
+            UNSIGNED_SHORT => (2, 65_535.0, |b| f32::from(u16::from_le_bytes([b[0], b[1]]))),
+            UNSIGNED_INT => (4, 1.0, |b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]) as f32),
+            FLOAT => (4, 1.0, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]])),
+            other => return Err(format!("{other} is not a component type")),
+        };
+        Ok(Self { size, decode, full_scale: normalized.then_some(full_scale) })
+    }
+
+    fn value(self, bytes: &[u8]) -> f32 {
+        let raw = (self.decode)(bytes);
+        self.full_scale.map_or(raw, |full_scale| (raw / full_scale).max(-1.0))
+    }
+}
+
+impl Gltf {
+    /// The finite items of an accessor that must have `N` components.
+    pub(crate) fn items<const N: usize>(&self, index: usize) -> Result<Vec<[f32; N]>, GltfError> {
+        let accessor: Accessor = schema::item(&self.json, "accessors", index)?;
+        self.decode(&accessor).map_err(|cause| GltfError::invalid("accessors", index, cause))
+    }
+
+    fn decode<const N: usize>(&self, accessor: &Accessor) -> Result<Vec<[f32; N]>, String> {
+        if accessor.shape != shape(N) {
+            return Err(format!("expected {}, found {:?}", shape(N), saved_text::excerpt(&accessor.shape)));
+        }
+        let encoding = Encoding::of(accessor.component_type, accessor.normalized)?;
+        let mut items = match accessor.buffer_view {
+            Some(view) => self.stored(view, accessor.byte_offset, accessor.count, encoding)?,
+            None if accessor.count <= MOST_UNSTORED_ITEMS => vec![[0.0; N]; accessor.count],
+            None => return Err(format!("it claims {} items and stores none", accessor.count)),
+        };
+        if let Some(sparse) = &accessor.sparse {
+            let index_encoding = Encoding::of(sparse.indices.component_type.unwrap_or(0), false)?;
+            let indices =
+                self.stored(sparse.indices.buffer_view, sparse.indices.byte_offset, sparse.count, index_encoding)?;
+            let values = self.stored(sparse.values.buffer_view, sparse.values.byte_offset, sparse.count, encoding)?;
+            for ([index], value) in indices.into_iter().zip(values) {
+                *items.get_mut(index as usize).ok_or("a sparse index is past its end")? = value;
+            }
+        }
+        match items.iter().position(|item| item.iter().any(|value| !value.is_finite())) {
+            Some(index) => Err(format!("item {index} is not a finite number")),
+            None => Ok(items),
+        }
+    }
+
+    fn stored<const N: usize>(
+        &self,
+        view: usize,
+        offset: usize,
+        count: usize,
+        encoding: Encoding,
+    ) -> Result<Vec<[f32; N]>, String> {
+        let view: BufferView = schema::item(&self.json, "bufferViews", view).map_err(|error| error.to_string())?;
+        if view.buffer != 0 {
+            return Err("its data is missing, or compressed in a way that is not read".into());
+        }
+        let size = N * encoding.size;
+        let stride = view.byte_stride.unwrap_or(size).max(size);
+        let span = || {
+            let length = count.checked_sub(1).map_or(Some(0), |last| last.checked_mul(stride)?.checked_add(size))?;
+            self.bytes.get(view.byte_offset..)?.get(..view.byte_length)?.get(offset..)?.get(..length)
+        };
+        let bytes = span().ok_or_else(|| format!("its {count} items run past the end of their buffer"))?;
+        Ok(bytes
+            .chunks(stride)
+            .map(|item| std::array::from_fn(|n| encoding.value(&item[n * encoding.size..])))
+            .collect())
+    }
+
+    /// Adds an accessor of floats, and returns its index.
+    pub(crate) fn add_floats<const N: usize>(&mut self, items: &[[f32; N]]) -> usize {
+        let content: Vec<u8> = items.as_flattened().iter().flat_map(|value| value.to_le_bytes()).collect();
+        self.add_accessor(&content, FLOAT, N, items.len())
+    }
+
+    /// Adds an accessor with its bounds, which key times and vertex positions must state.
+    pub(crate) fn add_bounded_floats<const N: usize>(&mut self, items: &[[f32; N]]) -> usize {
+        let index = self.add_floats(items);
+        for (key, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
+            let bound = |n| items.iter().map(|item| item[n]).reduce(pick).unwrap_or(0.0);
+            self.json["accessors"][index][key] = (0..N).map(bound).collect();
+        }
+        index
+    }
+
+    pub(crate) fn add_accessor(&mut self, content: &[u8], component_type: u32, width: usize, count: usize) -> usize {
+        let view = buffers::append_view(&mut self.json, &mut self.bytes, content);
+        let accessor =
+            json!({"bufferView": view, "componentType": component_type, "count": count, "type": shape(width)});
+        schema::push(&mut self.json, "accessors", accessor)
+    }
+}

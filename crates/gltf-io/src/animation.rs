@@ -1,0 +1,153 @@
+//! Keyed animations, sampled at a fixed rate.
+
+use anim_math::nalgebra::SVector;
+use anim_math::{FrameRate, Quat, curve, filter, rotation};
+use anim_scene::{Motion, SceneError, Track};
+
+use crate::schema::{self, Animation, Interpolation, Sampler};
+use crate::{Gltf, GltfError};
+
+/// Channels times frames. An hour of 120 Hz on 300 channels is below it.
+const MOST_SAMPLES: usize = 1 << 27;
+
+impl Gltf {
+    /// Samples an animation from its first key to its last, at `rate` or else at its densest track's usual step.
+    pub fn motion(&self, index: usize, rate: Option<FrameRate>) -> Result<Motion, GltfError> {
+        let invalid = |cause: String| GltfError::invalid("animations", index, cause);
+        let animation: Animation = schema::item(&self.json, "animations", index)?;
+        let mut channels = Vec::new();
+        let mut timing = Timing::default();
+        for channel in &animation.channels {
+            let (Some(node), path @ ("translation" | "rotation" | "scale")) =
+                (channel.target.node, &*channel.target.path)
+            else {
+                continue;
+            };
+            let joint =
+                self.joint_of(node).ok_or_else(|| invalid(format!("it moves node {node}, which does not exist")))?;
+            let missing = || invalid(format!("it uses sampler {}, which does not exist", channel.sampler));
+            let sampler = animation.samplers.get(channel.sampler).ok_or_else(missing)?;
+            timing.include(self.key_times(sampler)?);
+            channels.push((joint, path, sampler));
+        }
+        let (rate, frame_count) = timing.frames(rate);
+        if frame_count > Motion::MAX_FRAMES {
+            return Err(SceneError::FrameCount { count: frame_count }.into());
+        }
+        if frame_count * channels.len() > MOST_SAMPLES {
+            return Err(invalid(format!("{} channels of {frame_count} frames are too many to sample", channels.len())));
+        }
+
+        let mut times: Vec<f64> = (0..frame_count).map(|frame| timing.start + rate.time_s(frame)).collect();
+        times[frame_count - 1] = timing.end;
+        let mut tracks = vec![Track::default(); self.node_of_joint.len()];
+        for (joint, path, sampler) in channels {
+            match path {
+                "rotation" => {
+                    tracks[joint].rotations = self.sample(sampler, &times, slerp)?.into_iter().map(unit).collect()
+                }
+                "translation" => tracks[joint].translations = self.sample(sampler, &times, lerp)?,
+                _ => tracks[joint].scales = self.sample(sampler, &times, lerp)?,
+            }
+        }
+        Ok(Motion::new(animation.name.unwrap_or_default(), rate, frame_count, tracks)?)
+    }
+
+    fn key_times(&self, sampler: &Sampler) -> Result<Vec<f32>, GltfError> {
+        let times = self.items::<1>(sampler.input)?.into_flattened();
+        if times.is_empty() || !times.is_sorted() {
+            return Err(GltfError::invalid("accessors", sampler.input, "its key times are missing or out of order"));
+        }
+        Ok(times)
+    }
+
+    fn sample<const N: usize>(
+        &self,
+        sampler: &Sampler,
+        times: &[f64],
+        blend: fn(Key<N>, Key<N>, f32) -> Key<N>,
+    ) -> Result<Vec<Key<N>>, GltfError> {
+        let keys = self.key_times(sampler)?;
+        let values: Vec<Key<N>> = self.items::<N>(sampler.output)?.into_iter().map(Key::from).collect();
+        let per_key = if sampler.interpolation == Interpolation::CubicSpline { 3 } else { 1 };
+        if values.len() != per_key * keys.len() {
+            let cause = format!("it has {} values for {} keys", values.len(), keys.len());
+            return Err(GltfError::invalid("accessors", sampler.output, cause));
+        }
+        let value = |key: usize| values[per_key * key + per_key / 2];
+        if per_key == 1 && values.iter().all(|other| *other == values[0]) {
+            return Ok(vec![values[0]]);
+        }
+        let at = |&time: &f64| {
+            // Key times are rounded to single precision, and a frame on a key must take that key.
+            let slack = 1e-6 + 2e-7 * time.abs();
+            let key = keys.partition_point(|&key| f64::from(key) <= time + slack).saturating_sub(1);
+            let past = time - f64::from(keys[key]);
+            if key + 1 == keys.len() || past <= slack {
+                return value(key);
+            }
+            let span = keys[key + 1] - keys[key];
+            let u = past as f32 / span;
+            match sampler.interpolation {
+                Interpolation::Step => value(key),
+                Interpolation::Linear => blend(value(key), value(key + 1), u),
+                Interpolation::CubicSpline => curve::hermite(
+                    value(key),
+                    values[3 * key + 2] * span,
+                    value(key + 1),
+                    values[3 * key + 3] * span,
+                    u,
+                ),
+            }
+        };
+        Ok(times.iter().map(at).collect())
+    }
+}
+
+type Key<const N: usize> = SVector<f32, N>;
+
+fn unit(key: Key<4>) -> Quat {
+    rotation::try_from_xyzw(key.into()).unwrap_or_default()
+}
+
+fn slerp(from: Key<4>, to: Key<4>, u: f32) -> Key<4> {
+    rotation::slerp(unit(from), unit(to), u).coords
+}
+
+fn lerp(from: Key<3>, to: Key<3>, u: f32) -> Key<3> {
+    from + (to - from) * u
+}
+
+#[derive(Default)]
+struct Timing {
+    start: f64,
+    end: f64,
+    densest: Vec<f32>,
+}
+
+impl Timing {
+    fn include(&mut self, keys: Vec<f32>) {
+        let (first, last) = (f64::from(keys[0]), f64::from(keys[keys.len() - 1]));
+        (self.start, self.end) =
+            if self.densest.is_empty() { (first, last) } else { (self.start.min(first), self.end.max(last)) };
+        if keys.len() > self.densest.len() {
+            self.densest = keys;
+        }
+    }
+
+    /// The rate and the frame count that end on the last key.
+    fn frames(&self, wanted: Option<FrameRate>) -> (FrameRate, usize) {
+        let duration = self.end - self.start;
+        let count = |step: f64| (duration / step).round().max(1.0);
+        let rate =
+            wanted.or_else(|| FrameRate::from_step(duration / count(self.usual_step()?))).unwrap_or(FrameRate::THIRTY);
+        (rate, if duration > 0.0 { (count(rate.time_s(1)) as usize).saturating_add(1) } else { 1 })
+    }
+
+    /// The mean of the steps near the median, which is more exact than any one rounded step.
+    fn usual_step(&self) -> Option<f64> {
+        let steps = self.densest.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 0.0);
+        let median = filter::percentile(steps.clone(), 0.49)?;
+        filter::mean(steps.filter(|step| (step - median).abs() < 0.2 * median)).map(f64::from)
+    }
+}

@@ -1,0 +1,79 @@
+//! The two outer forms of a file: GLB, and JSON with an embedded buffer.
+
+use base64::Engine;
+use serde_json::Value;
+
+use crate::{Gltf, GltfError};
+
+pub(crate) const MAGIC: &[u8] = b"glTF";
+const JSON_CHUNK: &[u8] = b"JSON";
+const BINARY_CHUNK: &[u8] = b"BIN\0";
+
+/// The JSON, which is an object, and the binary chunk if there is one.
+pub(crate) fn split(bytes: &[u8]) -> Result<(Value, Option<&[u8]>), GltfError> {
+    let (text, binary) = if bytes.starts_with(MAGIC) { chunks(bytes)? } else { (bytes, None) };
+    let json: Value =
+        serde_json::from_str(&saved_text::decode(text)).map_err(|error| GltfError::Json(error.to_string()))?;
+    match json["asset"]["version"].as_str() {
+        Some(version) if version.starts_with('2') => Ok((json, binary)),
+        Some(version) => Err(GltfError::Version(saved_text::excerpt(version))),
+        None => Err(GltfError::Json("it has no asset.version, so it is probably not glTF at all".into())),
+    }
+}
+
+fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), GltfError> {
+    let take = |at: usize, needed: usize, part| {
+        let left = bytes.get(at..).unwrap_or_default();
+        left.get(..needed).ok_or(GltfError::CutOff { at, part, needed, found: left.len() })
+    };
+    let word = |at, part| take(at, 4, part).map(|b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]) as usize);
+    let version = word(4, "the header")?;
+    if version != 2 {
+        return Err(GltfError::Version(version.to_string()));
+    }
+    let text = take(20, word(12, "the header")?, "the JSON chunk")?;
+    let next = 20 + text.len().next_multiple_of(4);
+    if next >= word(8, "the header")? || take(next + 4, 4, "the binary chunk's header")? != BINARY_CHUNK {
+        return Ok((text, None));
+    }
+    Ok((text, Some(take(next + 8, word(next, "the binary chunk's header")?, "the binary chunk")?)))
+}
+
+impl Gltf {
+    /// The file as one GLB, which is also the form of a VRM.
+    pub fn to_glb(&self) -> Result<Vec<u8>, GltfError> {
+        let word = |value: usize| u32::try_from(value).map(u32::to_le_bytes).map_err(|_| GltfError::TooLarge);
+        let text = self.json_with_buffer(None).to_string();
+        let mut out = [MAGIC, &word(2)?, &word(0)?].concat();
+        for (kind, content, padding) in [(JSON_CHUNK, text.as_bytes(), b' '), (BINARY_CHUNK, &self.bytes, 0)] {
+            if !content.is_empty() {
+                out.extend(word(content.len().next_multiple_of(4))?);
+                out.extend_from_slice(kind);
+                out.extend_from_slice(content);
+                out.resize(out.len().next_multiple_of(4), padding);
+            }
+        }
+        let total = word(out.len())?;
+        out[8..12].copy_from_slice(&total);
+        Ok(out)
+    }
+
+    /// The file as one text `.gltf`, with its data embedded.
+    pub fn to_gltf(&self) -> String {
+        let encoded = base64::engine::general_purpose::STANDARD.encode(&self.bytes);
+        format!("{:#}\n", self.json_with_buffer(Some(format!("data:application/octet-stream;base64,{encoded}"))))
+    }
+
+    fn json_with_buffer(&self, uri: Option<String>) -> Value {
+        let mut json = self.json.clone();
+        if self.bytes.is_empty() {
+            json.as_object_mut().map(|object| object.shift_remove("buffers"));
+            return json;
+        }
+        json["buffers"][0]["byteLength"] = self.bytes.len().into();
+        if let Some(uri) = uri {
+            json["buffers"][0]["uri"] = uri.into();
+        }
+        json
+    }
+}

@@ -1,0 +1,87 @@
+//! A new file for a scene that came from another format.
+
+use anim_math::nalgebra::Matrix4;
+use anim_math::{Transform, Vec3, normalize_or};
+use anim_scene::{Mesh, Scene};
+use serde_json::{Value, json};
+
+use crate::accessor::{UNSIGNED_INT, UNSIGNED_SHORT};
+use crate::append::set_transform;
+use crate::{Gltf, mesh, schema};
+
+impl Gltf {
+    /// A file with the scene's skeleton and skinned meshes, and no animation yet.
+    ///
+    /// All joints hang from one node with the transform `to_metres`, which should bring the scene to glTF's metres
+    /// and +Y up.
+    pub fn from_scene(scene: &Scene, to_metres: Transform) -> Self {
+        let skeleton = &scene.skeleton;
+        let count = skeleton.joints().len();
+        let mut file = Self {
+            json: json!({"asset": {"version": "2.0", "generator": "Surefoot"}, "buffers": [{}]}),
+            bytes: Vec::new(),
+            skeleton: skeleton.clone(),
+            node_of_joint: (0..count).collect(),
+            joint_of_node: (0..count).collect(),
+            warnings: Vec::new(),
+        };
+        for (index, joint) in skeleton.joints().iter().enumerate() {
+            file.add_node(&joint.name, &joint.rest, skeleton.children(index));
+        }
+        let roots: Vec<usize> = (0..count).filter(|&joint| skeleton.parent(joint).is_none()).collect();
+        let mut top_nodes = vec![file.add_node("Armature", &to_metres, &roots)];
+
+        let invert = |joint: &Transform| mesh::matrix(joint).try_inverse().unwrap_or_else(Matrix4::identity);
+        let affine =
+            |matrix: Matrix4<f32>| std::array::from_fn(|n| if n % 4 == 3 { f32::from(n == 15) } else { matrix[n] });
+        let inverses: Vec<[f32; 16]> =
+            skeleton.world_pose(skeleton.rest_pose()).iter().map(invert).map(affine).collect();
+        file.json["skins"] = json!([{"joints": file.node_of_joint, "inverseBindMatrices": file.add_floats(&inverses)}]);
+        for mesh in scene.meshes.iter().filter(|mesh| !mesh.triangles.is_empty()) {
+            let node = json!({"name": mesh.name, "mesh": file.add_mesh(mesh), "skin": 0});
+            top_nodes.push(schema::push(&mut file.json, "nodes", node));
+        }
+        file.json["scenes"] = json!([{"nodes": top_nodes}]);
+        file.json["scene"] = 0.into();
+        file
+    }
+
+    fn add_node(&mut self, name: &str, transform: &Transform, children: &[usize]) -> usize {
+        let mut node = json!({"name": name});
+        set_transform(&mut node, transform);
+        if !children.is_empty() {
+            node["children"] = children.into();
+        }
+        schema::push(&mut self.json, "nodes", node)
+    }
+
+    fn add_mesh(&mut self, mesh: &Mesh) -> usize {
+        let positions: Vec<[f32; 3]> = mesh.positions.iter().map(|&position| position.into()).collect();
+        let weights: Vec<[f32; 4]> = mesh.influences.iter().map(|all| all.map(|influence| influence.weight)).collect();
+        let joints: Vec<u8> =
+            mesh.influences.as_flattened().iter().flat_map(|influence| influence.joint.to_le_bytes()).collect();
+        let corners: Vec<u8> = mesh.triangles.as_flattened().iter().flat_map(|corner| corner.to_le_bytes()).collect();
+        let surface = json!({"baseColorFactor": mesh.base_colour, "metallicFactor": 0, "roughnessFactor": 0.8});
+        let primitive: Value = json!({
+            "attributes": {
+                "POSITION": self.add_bounded_floats(&positions),
+                "NORMAL": self.add_floats(&smooth_normals(mesh)),
+                "JOINTS_0": self.add_accessor(&joints, UNSIGNED_SHORT, 4, weights.len()),
+                "WEIGHTS_0": self.add_floats(&weights),
+            },
+            "indices": self.add_accessor(&corners, UNSIGNED_INT, 1, 3 * mesh.triangles.len()),
+            "material": schema::push(&mut self.json, "materials", json!({"name": mesh.name, "pbrMetallicRoughness": surface})),
+        });
+        schema::push(&mut self.json, "meshes", json!({"name": mesh.name, "primitives": [primitive]}))
+    }
+}
+
+fn smooth_normals(mesh: &Mesh) -> Vec<[f32; 3]> {
+    let mut sums = vec![Vec3::zeros(); mesh.positions.len()];
+    for corners in mesh.triangles.iter().map(|corners| corners.map(|corner| corner as usize)) {
+        if let [Some(a), Some(b), Some(c)] = corners.map(|corner| mesh.positions.get(corner)) {
+            corners.into_iter().for_each(|corner| sums[corner] += (b - a).cross(&(c - a)));
+        }
+    }
+    sums.into_iter().map(|sum| normalize_or(sum, Vec3::y()).into()).collect()
+}

@@ -1,0 +1,132 @@
+//! Reads skeletons, skins and animations from glTF, GLB, VRM and VRMA, and appends animations to them.
+//!
+//! A [`Gltf`] keeps the file's whole JSON and all its bytes, so meshes, materials, earlier animations and extensions
+//! that it knows nothing of are written back untouched.
+//!
+//! ```
+//! use anim_math::{FrameRate, Transform};
+//! use anim_scene::{Joint, Motion, Scene, Skeleton};
+//! use gltf_io::{Gltf, ReadSettings};
+//!
+//! let scene = Scene::new(Skeleton::new(vec![Joint::new("hips", None, Transform::default())])?);
+//! let rise = |frame: usize, pose: &mut [Transform]| pose[0].translation.y = frame as f32;
+//! let mut file = Gltf::from_scene(&scene, Transform::default());
+//! file.append(&Motion::record("rise", FrameRate::THIRTY, 31, &scene.skeleton, rise)?);
+//!
+//! let again = Gltf::read(&file.to_glb()?, &ReadSettings::default())?;
+//! assert_eq!(again.motion(0, None)?.duration_s(), 1.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod accessor;
+mod animation;
+mod append;
+mod buffers;
+mod container;
+mod create;
+mod mesh;
+mod nodes;
+mod schema;
+mod vrm;
+
+use std::path::PathBuf;
+
+use anim_scene::{Scene, SceneError, Skeleton};
+use serde_json::Value;
+
+/// Where a file's outside buffers and images may come from.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadSettings {
+    /// The file's folder. Without it, only embedded data is read.
+    pub folder: Option<PathBuf>,
+    /// Follow paths that leave that folder. URLs are never followed.
+    pub allow_outside_folder: bool,
+}
+
+/// Why a file can't be read or written as glTF.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum GltfError {
+    #[error(
+        "byte {at}: {part} needs {needed} bytes, and {found} are left; the file was probably cut off, so copy it again"
+    )]
+    CutOff { at: usize, part: &'static str, needed: usize, found: usize },
+    #[error("the glTF's JSON is damaged: {0}")]
+    Json(String),
+    #[error("this is glTF version {0}, and only version 2 is read; export it again")]
+    Version(String),
+    #[error("{place}: {cause}")]
+    Invalid { place: String, cause: String },
+    #[error("{place}: {uri:?} is outside the file's folder, so it is not followed")]
+    OutsideFolder { place: String, uri: String },
+    #[error("{place}: can't read {uri:?}, which must lie beside the file: {cause}")]
+    Resource { place: String, uri: String, cause: String },
+    #[error("the result is over 4 GB, which a GLB can't hold")]
+    TooLarge,
+    #[error(transparent)]
+    Scene(#[from] SceneError),
+}
+
+impl GltfError {
+    fn invalid(list: &str, index: usize, cause: impl ToString) -> Self {
+        Self::Invalid { place: format!("{list}[{index}]"), cause: cause.to_string() }
+    }
+}
+
+/// A whole glTF file in memory, with its buffers joined into one.
+#[derive(Clone, Debug)]
+pub struct Gltf {
+    json: Value,
+    bytes: Vec<u8>,
+    skeleton: Skeleton,
+    node_of_joint: Vec<usize>,
+    joint_of_node: Vec<usize>,
+    warnings: Vec<String>,
+}
+
+impl Gltf {
+    /// Whether `bytes` begin as a GLB or as JSON does.
+    pub fn recognizes(bytes: &[u8]) -> bool {
+        bytes.starts_with(container::MAGIC)
+            || saved_text::decode(&bytes[..bytes.len().min(256)]).trim_start().starts_with('{')
+    }
+
+    /// Reads a binary or a text file.
+    pub fn read(bytes: &[u8], settings: &ReadSettings) -> Result<Self, GltfError> {
+        let (mut json, binary_chunk) = container::split(bytes)?;
+        let mut warnings = Vec::new();
+        let bytes = buffers::gather(&mut json, binary_chunk, settings, &mut warnings)?;
+        let (skeleton, node_of_joint, joint_of_node) = nodes::skeleton(&json)?;
+        Ok(Self { json, bytes, skeleton, node_of_joint, joint_of_node, warnings })
+    }
+
+    /// The file's nodes as a skeleton, to which its motions refer.
+    pub fn skeleton(&self) -> &Skeleton {
+        &self.skeleton
+    }
+
+    /// The skeleton, meshes and bone hints. Motions are read one at a time with [`motion`](Self::motion).
+    pub fn scene(&self) -> Scene {
+        let mut scene = Scene::new(self.skeleton.clone());
+        scene.warnings = self.warnings.clone();
+        scene.meshes = mesh::read_all(self, &mut scene.warnings);
+        scene.bone_hints = vrm::bone_hints(self);
+        scene.metres_per_unit = Some(1.0);
+        scene.up = Some(anim_math::Vec3::y());
+        scene
+    }
+
+    /// The name of each animation. One without a name has an empty one.
+    pub fn animation_names(&self) -> Vec<&str> {
+        schema::list(&self.json, "animations")
+            .iter()
+            .map(|animation| animation["name"].as_str().unwrap_or(""))
+            .collect()
+    }
+
+    fn joint_of(&self, node: usize) -> Option<usize> {
+        self.joint_of_node.get(node).copied()
+    }
+}

@@ -1,0 +1,127 @@
+//! A pose that knows nothing of the skeleton that it came from.
+
+use anim_math::{Quat, Rigid, Vec3, rotation};
+
+use crate::{Bone, Muscle, MuscleSet};
+
+/// The bones that may carry a translation, in the order of [`MusclePose::shifts`].
+pub const SHIFTING_BONES: [Bone; 9] = {
+    use Bone::*;
+    [Spine, Chest, UpperChest, Neck, Head, LeftUpperLeg, RightUpperLeg, LeftShoulder, RightShoulder]
+};
+
+/// The source's build, in lengths of its own leg. The pelvis placement needs no more than this.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Proportions {
+    /// The distance between the hip joints.
+    pub hip_width: f32,
+    /// The height of the centre of mass in the T-stance.
+    pub scale: f32,
+}
+
+impl Default for Proportions {
+    fn default() -> Self {
+        Self { hip_width: 0.22, scale: 1.2 }
+    }
+}
+
+/// Muscles, the body's place, and optionally the pelvis and four goals. It applies to any rig.
+///
+/// A pose knows which muscles it has. One that it lacks plays as the rig's own rest pose, never as zero.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MusclePose {
+    values: [f32; Muscle::COUNT],
+    known: MuscleSet,
+    /// The centre of mass, divided by its height in the T-stance, and the body's mean turn.
+    pub body: Rigid,
+    /// The midpoint of the hip joints in leg lengths, with its height taken from the standing ankle, and the hips' turn.
+    pub pelvis: Option<Rigid>,
+    /// The build of the body that `pelvis` was measured on.
+    pub proportions: Proportions,
+    /// Soles and wrists relative to `body` and in its units, in the order of [`Limb::ALL`](crate::Limb::ALL).
+    pub goals: Option<[Rigid; 4]>,
+    /// How far each of [`SHIFTING_BONES`] is from its place, in the units of `body` and the axes of its parent's turn.
+    pub shifts: Option<[Vec3; SHIFTING_BONES.len()]>,
+}
+
+impl Default for MusclePose {
+    /// Upright at the origin, with no muscles.
+    fn default() -> Self {
+        Self {
+            values: [0.0; Muscle::COUNT],
+            known: MuscleSet::default(),
+            body: Rigid { position: Vec3::y(), rotation: Quat::identity() },
+            pelvis: None,
+            proportions: Proportions::default(),
+            goals: None,
+            shifts: None,
+        }
+    }
+}
+
+impl MusclePose {
+    /// The value of a muscle, if the pose has it.
+    #[inline]
+    pub fn get(&self, muscle: Muscle) -> Option<f32> {
+        self.known.contains(muscle).then(|| self.values[muscle.index()])
+    }
+
+    /// Gives the pose a muscle.
+    #[inline]
+    pub fn set(&mut self, muscle: Muscle, value: f32) {
+        self.known.insert(muscle);
+        self.values[muscle.index()] = value;
+    }
+
+    /// The muscles that it has.
+    pub fn muscles(&self) -> MuscleSet {
+        self.known
+    }
+
+    /// Takes every muscle away.
+    pub fn clear_muscles(&mut self) {
+        (self.values, self.known) = ([0.0; Muscle::COUNT], MuscleSet::default());
+    }
+
+    /// Moves each twist by whole turns to lie nearest to that of `reference`, so that the two blend the short way.
+    pub fn unwrap_twists(&mut self, reference: &Self) {
+        for muscle in self.known.iter() {
+            if let (Some(turn), Some(near)) = (muscle.whole_turn(), reference.get(muscle)) {
+                let value = &mut self.values[muscle.index()];
+                *value += turn * ((near - *value) / turn).round();
+            }
+        }
+    }
+
+    /// Moves the whole body by `motion`, whose position is in the source's leg lengths. It may turn only about Y.
+    pub fn carry(&mut self, motion: Rigid) {
+        self.body = Rigid { position: motion.position / self.proportions.scale, ..motion } * self.body;
+        self.pelvis = self.pelvis.map(|pelvis| motion * pelvis);
+    }
+
+    /// The pose with left and right exchanged. Mirroring twice gives the same bits back.
+    #[must_use]
+    pub fn mirrored(&self) -> Self {
+        let point = |point: Vec3| Vec3::new(-point.x, point.y, point.z);
+        let place =
+            |place: Rigid| Rigid { position: point(place.position), rotation: rotation::mirror(place.rotation) };
+        // The two sides' frames differ from mirror images by a half turn about Y.
+        let goal = |goal: Rigid| {
+            let Rigid { position, rotation: q } = place(goal);
+            Rigid { position, rotation: rotation::from_xyzw_unchecked([-q.k, q.w, q.i, -q.j]) }
+        };
+        let mut mirrored = Self {
+            body: place(self.body),
+            pelvis: self.pelvis.map(place),
+            proportions: self.proportions,
+            goals: self.goals.map(|goals| [1, 0, 3, 2].map(|limb| goal(goals[limb]))),
+            shifts: self.shifts.map(|shifts| [0, 1, 2, 3, 4, 6, 5, 8, 7].map(|bone| point(shifts[bone]))),
+            ..Self::default()
+        };
+        for muscle in self.known.iter() {
+            let (twin, factor) = muscle.mirrored();
+            mirrored.set(twin, factor * self.values[muscle.index()]);
+        }
+        mirrored
+    }
+}

@@ -1,0 +1,183 @@
+//! A humanoid description laid over a skeleton.
+
+use anim_math::{HUMAN_LEG_M, Quat, Side, Transform, Vec3};
+use anim_scene::{Motion, Skeleton};
+
+use crate::binding::{self, Driven};
+use crate::kernels::{self, Build};
+use crate::{Bone, BoneMap, Limb, Muscle, MuscleSet, PerBone, Posture, Proportions, RigDescription, RigError, Sole};
+
+/// A skeleton with its human bones, its T-stance and its muscle frames.
+///
+/// Its space is the *model space*: metres, +Y up, facing +Z in the T-stance and standing on y = 0.
+#[derive(Clone, Debug)]
+pub struct Rig {
+    pub(crate) skeleton: Skeleton,
+    pub(crate) description: RigDescription,
+    pub(crate) stance_world: Vec<Transform>,
+    pub(crate) stance: Posture,
+    pub(crate) build: Build,
+    pub(crate) driven: Vec<Driven>,
+    /// What each axis plays as when a pose lacks its muscle.
+    pub(crate) rest_angles: PerBone<[f32; 3]>,
+    soles: [Sole; 2],
+}
+
+impl Rig {
+    /// Checks `description` and works out the muscle frames.
+    pub fn new(skeleton: Skeleton, description: RigDescription) -> Result<Self, RigError> {
+        description.check(&skeleton)?;
+        let mut stance_world = description.stance.clone();
+        skeleton.local_to_world(description.to_model, &mut stance_world);
+        let mut stance = Posture::default();
+        for (bone, joint) in description.bones.mapped() {
+            stance.place(bone, stance_world[joint].translation, Quat::identity());
+        }
+        let build = Build::new(&description.bones, &stance, &description.settings);
+        if !(build.scale > 1e-6 && build.scale < 1e6 && stance_world.iter().all(Transform::is_finite)) {
+            return Err(RigError::BadStance);
+        }
+        let segments = Limb::ALL.into_iter().flat_map(|limb| limb.bones().into_iter().take(2));
+        let lengths = segments.map(|bone| (bone, bone.next().map_or(0.0, |next| build.bones[next].offset.norm())));
+        if let Some((bone, _)) =
+            lengths.chain([(Bone::Hips, build.hip_line.norm())]).find(|(_, length)| *length < 1e-3 * build.scale)
+        {
+            return Err(RigError::NoLength(bone));
+        }
+        let soles = description.soles.unwrap_or_else(|| {
+            Side::BOTH.map(|side| {
+                let toes = Bone::LeftToes.on(side);
+                let toe = description.bones[toes].map(|_| build.bones[toes].offset);
+                Sole::line(build.ankle_heights[side.index()], toe, build.leg_length)
+            })
+        });
+        let driven = binding::driven_joints(&skeleton, &description, &stance_world);
+        let mut rig =
+            Self { skeleton, description, stance_world, stance, build, driven, rest_angles: PerBone::default(), soles };
+
+        let mut rest = rig.stance.clone();
+        if rig.description.rest_is_natural {
+            rig.read_pose(&mut rig.skeleton.rest_pose().to_vec(), &mut rest);
+        }
+        rig.rest_angles = rig.angles_of(&rest);
+        Ok(rig)
+    }
+
+    /// The skeleton that it is laid over.
+    pub fn skeleton(&self) -> &Skeleton {
+        &self.skeleton
+    }
+
+    /// What it was made from.
+    pub fn description(&self) -> &RigDescription {
+        &self.description
+    }
+
+    /// Which joint is which bone.
+    pub fn bones(&self) -> &BoneMap {
+        &self.description.bones
+    }
+
+    /// Whether it has `bone`.
+    pub fn has(&self, bone: Bone) -> bool {
+        self.description.bones[bone].is_some()
+    }
+
+    /// The muscles of the bones that it has.
+    pub fn muscles(&self) -> MuscleSet {
+        Muscle::all().filter(|muscle| self.has(muscle.bone())).collect()
+    }
+
+    /// The T-stance.
+    pub fn stance(&self) -> &Posture {
+        &self.stance
+    }
+
+    /// The height of the centre of mass in the T-stance.
+    pub fn scale_m(&self) -> f32 {
+        self.build.scale
+    }
+
+    /// From hip to knee to ankle, as the mean of both legs.
+    pub fn leg_length_m(&self) -> f32 {
+        self.build.leg_length
+    }
+
+    /// The factor on every length that is stated for a person with 0.85 m legs.
+    pub fn size(&self) -> f32 {
+        self.build.leg_length / HUMAN_LEG_M
+    }
+
+    /// Its build in leg lengths.
+    pub fn proportions(&self) -> Proportions {
+        Proportions {
+            hip_width: self.build.hip_line.norm() / self.build.leg_length,
+            scale: self.build.scale / self.build.leg_length,
+        }
+    }
+
+    /// The underside of a foot.
+    pub fn sole(&self, side: Side) -> &Sole {
+        &self.soles[side.index()]
+    }
+
+    /// How high the toe point is when the foot stands on the floor.
+    pub fn toe_height_m(&self, side: Side) -> f32 {
+        self.build.ankle_heights[side.index()] + self.sole(side).toe.y
+    }
+
+    /// Where a point of [`sole`](Self::sole) that moves with the foot is in `posture`.
+    pub fn foot_point(&self, posture: &Posture, side: Side, point: Vec3) -> Vec3 {
+        let foot = Bone::LeftFoot.on(side);
+        posture.position(foot) + posture.turn(foot) * point
+    }
+
+    /// Where the toe joint, or its stand-in, is in `posture`.
+    pub fn toe_point(&self, posture: &Posture, side: Side) -> Vec3 {
+        let toes = Bone::LeftToes.on(side);
+        if self.has(toes) { posture.position(toes) } else { self.foot_point(posture, side, self.sole(side).toe) }
+    }
+
+    /// The centre of mass of `posture`, from average segment masses.
+    pub fn centre_of_mass(&self, posture: &Posture) -> Vec3 {
+        kernels::centre_of_mass(&self.build, &posture.bones).into()
+    }
+
+    /// Calls `visit` with each frame of a motion of the rig's skeleton: its index, its posture, and its joints in
+    /// model space.
+    pub fn each_frame(&self, motion: &Motion, mut visit: impl FnMut(usize, &Posture, &[Transform])) {
+        let (mut pose, mut posture) = (self.description.stance.clone(), Posture::default());
+        for frame in 0..motion.frame_count() {
+            motion.pose(&self.skeleton, frame, &mut pose);
+            self.read_pose(&mut pose, &mut posture);
+            visit(frame, &posture, &pose);
+        }
+    }
+
+    /// Gives `bone` the turn `turn`, and carries everything that hangs from it along.
+    pub fn turn_bone(&self, posture: &mut Posture, bone: Bone, turn: Quat) {
+        self.move_bone(posture, bone, posture.position(bone), turn);
+    }
+
+    /// Puts `bone` somewhere, and carries everything that hangs from it along.
+    pub fn move_bone(&self, posture: &mut Posture, bone: Bone, position: Vec3, turn: Quat) {
+        let (pivot, change) = (posture.position(bone), turn * posture.turn(bone).inverse());
+        let mut carried = 1u64 << bone as u8;
+        posture.place(bone, position, turn);
+        for &other in &self.build.placed {
+            if carried >> self.build.bones[other].anchor as u8 & 1 == 1 {
+                carried |= 1 << other as u8;
+                posture.place(
+                    other,
+                    position + change * (posture.position(other) - pivot),
+                    change * posture.turn(other),
+                );
+            }
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn build(&self) -> &Build {
+        &self.build
+    }
+}
