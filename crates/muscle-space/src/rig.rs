@@ -33,7 +33,10 @@ impl Rig {
         for (bone, joint) in description.bones.mapped() {
             stance.place(bone, stance_world[joint].translation, Quat::identity());
         }
-        let build = Build::new(&description.bones, &stance, &description.settings);
+        let mut build = Build::new(&description.bones, &stance, &description.settings);
+        if let Some(soles) = description.soles {
+            build.ankle_heights = soles.map(|sole| -sole.heel().y);
+        }
         if !(build.scale > 1e-6 && build.scale < 1e6 && stance_world.iter().all(Transform::is_finite)) {
             return Err(RigError::BadStance);
         }
@@ -136,6 +139,12 @@ impl Rig {
     pub fn toe_point(&self, posture: &Posture, side: Side) -> Vec3 {
         let toes = Bone::LeftToes.on(side);
         if self.has(toes) { posture.position(toes) } else { self.foot_point(posture, side, self.sole(side).toe) }
+    }
+
+    /// The toe point and the heel as contacts are judged: both lie on the ground when the foot stands flat on it.
+    pub fn contact_points(&self, posture: &Posture, side: Side) -> [Vec3; 2] {
+        let toe = self.toe_point(posture, side) - Vec3::y() * self.toe_height_m(side);
+        [toe, self.foot_point(posture, side, self.sole(side).heel())]
     }
 
     /// The centre of mass of `posture`, from average segment masses.

@@ -5,6 +5,9 @@
 //! assert_eq!(saved_text::decode(b"Zo\xEB\r"), "Zoë\n");
 //! ```
 
+#[cfg(feature = "toml")]
+pub mod toml;
+
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};

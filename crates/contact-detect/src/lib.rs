@@ -1,0 +1,66 @@
+//! Finds when feet are planted, and where the floor is, from nothing but the tracks of toes and heels.
+//!
+//! The default method copes with feet that already slide, clips played in place, running at 30 Hz, tilted floors and
+//! stairs. Daniel Holden's published heuristic, from "Inverse Kinematics and Foot Locking", is there too. Tracks are
+//! in metres with +Y up.
+//!
+//! ```
+#![doc = include_str!("../examples/footsteps.rs")]
+//! ```
+
+mod adaptive;
+mod contacts;
+mod ground_motion;
+mod measure;
+mod published;
+mod signal;
+mod terrain;
+mod tracks;
+
+pub use anim_math::{Floor, FrameRate, Side, Vec3};
+pub use contacts::{Contact, Contacts, Footstep, Part};
+pub use measure::{Footing, measure};
+pub use published::Thresholds;
+pub use terrain::{Footholds, Terrain, survey};
+pub use tracks::{Feet, Foot};
+
+/// How contacts are found.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Method {
+    /// A planted foot is the low one that moves with the ground, whatever speed the ground seems to have.
+    #[default]
+    Adaptive,
+    /// A planted foot is slow, and near y = 0.
+    Published(Thresholds),
+}
+
+/// Why contacts can't be found or built.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum ContactError {
+    #[error("the track of {}{} has {found} frames, and that of LeftToes has {expected}", side.name(), part.name())]
+    UnequalTracks { side: Side, part: Part, found: usize, expected: usize },
+    #[error("the track of {}{} is not finite at frame {frame}", side.name(), part.name())]
+    NotFinite { side: Side, part: Part, frame: usize },
+    #[error("the frame rate must be positive and finite, not {0}")]
+    FrameRate(f64),
+    #[error("the leg length must be positive and finite, not {0}")]
+    LegLength(f32),
+    #[error("a contact must end no earlier than it starts, and {start_s} s to {end_s} s does not")]
+    Interval { start_s: f64, end_s: f64 },
+}
+
+/// Labels the toes and heels of both feet. A single frame has no speed, and so no contacts.
+pub fn detect(feet: &Feet, method: Method) -> Contacts {
+    if feet.frame_count() < 2 {
+        return Contacts::default();
+    }
+    let signals = signal::Signals::new(feet);
+    let flags = match method {
+        Method::Adaptive => adaptive::label(&signals),
+        Method::Published(thresholds) => published::label(&signals, thresholds),
+    };
+    Contacts::from_flags(signals.rate, &flags)
+}

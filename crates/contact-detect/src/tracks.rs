@@ -1,0 +1,72 @@
+use anim_math::{FrameRate, HUMAN_LEG_M, Side, Vec3};
+
+use crate::{ContactError, Part};
+
+/// Where one foot is in each frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Foot<'a> {
+    /// The toe joint.
+    pub toe: &'a [Vec3],
+    /// The heel or the ankle.
+    pub heel: &'a [Vec3],
+}
+
+impl<'a> Foot<'a> {
+    /// A foot that is known by one point, which stands for both.
+    pub fn toe_only(toe: &'a [Vec3]) -> Self {
+        Self { toe, heel: toe }
+    }
+}
+
+/// Both feet of a clip: finite, and of one length.
+#[derive(Clone, Copy, Debug)]
+pub struct Feet<'a> {
+    feet: [Foot<'a>; 2],
+    rate: FrameRate,
+    size: f32,
+}
+
+impl<'a> Feet<'a> {
+    /// The left and right foot. Every threshold scales with `leg_length_m`, from hip to ankle.
+    pub fn new(feet: [Foot<'a>; 2], hertz: f64, leg_length_m: f32) -> Result<Self, ContactError> {
+        let rate = FrameRate::new(hertz).ok_or(ContactError::FrameRate(hertz))?;
+        if !(leg_length_m.is_finite() && leg_length_m > 0.0) {
+            return Err(ContactError::LegLength(leg_length_m));
+        }
+        let this = Self { feet, rate, size: leg_length_m / HUMAN_LEG_M };
+        for (side, part) in crate::contacts::POINTS {
+            let (track, expected) = (this.track(side, part), this.frame_count());
+            if track.len() != expected {
+                return Err(ContactError::UnequalTracks { side, part, found: track.len(), expected });
+            }
+            if let Some(frame) = track.iter().position(|point| !anim_math::is_finite(point)) {
+                return Err(ContactError::NotFinite { side, part, frame });
+            }
+        }
+        Ok(this)
+    }
+
+    /// How many frames each track has.
+    pub fn frame_count(&self) -> usize {
+        self.feet[0].toe.len()
+    }
+
+    /// The frame rate.
+    pub fn rate(&self) -> FrameRate {
+        self.rate
+    }
+
+    /// One track.
+    pub fn track(&self, side: Side, part: Part) -> &'a [Vec3] {
+        let foot = self.feet[side.index()];
+        match part {
+            Part::Toes => foot.toe,
+            Part::Heel => foot.heel,
+        }
+    }
+
+    /// The factor on lengths that are stated for a person with 0.85 m legs.
+    pub fn size(&self) -> f32 {
+        self.size
+    }
+}

@@ -1,0 +1,76 @@
+//! Brings the legs to their targets, and writes them back into the motion's own joints.
+
+use anim_math::lanes::V3;
+use anim_math::{Quat, Side, Transform, Vec3, rotation};
+use anim_scene::{Motion, SceneError};
+use ik_solvers::LegSettings;
+use ik_solvers::kernels::{self, LegLanes};
+use muscle_space::{Bone, Posture, Rig};
+
+use crate::legs::Body;
+use crate::soles::Clearing;
+use crate::targets::Targets;
+
+/// A joint's new place in model space, and the turn that is added to it.
+#[derive(Clone, Copy)]
+struct Change {
+    joint: usize,
+    position: Vec3,
+    turn: Quat,
+}
+
+pub(crate) fn to_motion(
+    rig: &Rig,
+    motion: &Motion,
+    body: &Body,
+    targets: &Targets,
+    clearings: &[Clearing; 2],
+    stretch: f32,
+) -> Result<Motion, SceneError> {
+    let mut settings = LegSettings::default();
+    (settings.clearance, settings.tilt_foot, settings.reach.stretch) = (None, false, stretch);
+    let (mut world, mut posture, mut changes) = (rig.skeleton().rest_pose().to_vec(), Posture::default(), Vec::new());
+    Motion::record(&motion.name, motion.rate(), motion.frame_count(), rig.skeleton(), |frame, pose| {
+        motion.pose(rig.skeleton(), frame, pose);
+        world.copy_from_slice(pose);
+        rig.read_pose(&mut world, &mut posture);
+        changes.clear();
+        let mut change = |bone: Bone, position, turn| {
+            changes.extend(rig.bones()[bone].map(|joint| Change { joint, position, turn }))
+        };
+
+        let shift = targets.pelvis[frame] - body.pelvis[frame];
+        change(Bone::Hips, posture.position(Bone::Hips) + shift, Quat::identity());
+        for (side, clearing) in Side::BOTH.into_iter().zip(clearings) {
+            let [thigh, shin, foot, toes] = Bone::leg(side);
+            let [hip, knee, heel] = [thigh, shin, foot].map(|bone| V3::from(posture.position(bone) + shift));
+            let toe = V3::from(rig.toe_point(&posture, side) + shift);
+            let leg = LegLanes { hip, knee, heel, toe, toe_end: toe, side: (posture.turn(thigh) * Vec3::x()).into() };
+            let cleared = clearing.foot_turns[frame] * Vec3::from(heel - toe);
+            let target = targets.toes[side.index()][frame] - body.travel[frame];
+            let solved = kernels::leg(&leg, cleared.into(), target.into(), 0.0, Vec3::y().into(), &settings);
+            // The kernel knows the cleared foot only as a line, so its roll about that line is added here.
+            let roll = rotation::arc(cleared, (heel - toe).into()) * clearing.foot_turns[frame];
+            change(thigh, solved.leg.hip.into(), solved.turns[0].into());
+            change(shin, solved.leg.knee.into(), solved.turns[1].into());
+            change(foot, solved.leg.heel.into(), Quat::from(solved.turns[2]) * roll);
+            change(toes, solved.leg.toe.into(), clearing.toes_turns[frame]);
+        }
+        changes.iter().for_each(|change| write(rig, change, &changes, &world, pose));
+    })
+}
+
+/// Joints between two changed ones keep their local transforms, and so ride on the upper one.
+fn write(rig: &Rig, change: &Change, changes: &[Change], world: &[Transform], pose: &mut [Transform]) {
+    let (skeleton, old) = (rig.skeleton(), &world[change.joint]);
+    let carrier = skeleton.ancestors(change.joint).find_map(|joint| changes.iter().find(|other| other.joint == joint));
+    let (position, turn) = carrier.map_or((change.position, change.turn), |carrier| {
+        let undo = carrier.turn.inverse();
+        (world[carrier.joint].translation + undo * (change.position - carrier.position), undo * change.turn)
+    });
+    let parent = skeleton.parent(change.joint).map_or(rig.description().to_model, |parent| world[parent]);
+    pose[change.joint].rotation = rotation::renormalize(parent.child_rotation(turn * old.rotation));
+    if carrier.is_none() || (position - old.translation).norm() > 2e-5 * rig.size() + 1e-6 * position.norm() {
+        pose[change.joint].translation = parent.inverse_point(position);
+    }
+}

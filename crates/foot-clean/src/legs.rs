@@ -1,0 +1,50 @@
+//! The pelvis and legs of a motion, as the solvers take them.
+
+use anim_math::{FrameRate, Quat, Side, Vec3};
+use anim_scene::Motion;
+use muscle_space::{Bone, Rig};
+
+#[derive(Default)]
+pub(crate) struct LegTrack {
+    pub hip: Vec<Vec3>,
+    pub heel: Vec<Vec3>,
+    pub toe: Vec<Vec3>,
+    pub foot_turn: Vec<Quat>,
+    pub toes_turn: Vec<Quat>,
+    pub length_m: f32,
+}
+
+/// Positions are relative to the ground, so a clip that is played in place travels here.
+pub(crate) struct Body {
+    pub rate: FrameRate,
+    pub pelvis: Vec<Vec3>,
+    pub legs: [LegTrack; 2],
+    /// What was added to each frame's positions for that.
+    pub travel: Vec<Vec3>,
+}
+
+impl Body {
+    pub(crate) fn new(rig: &Rig, motion: &Motion, treadmill: Option<Vec<Vec3>>) -> Self {
+        let mut body = Self { rate: motion.rate(), pelvis: Vec::new(), legs: Default::default(), travel: Vec::new() };
+        let mut travelled = Vec3::zeros().cast::<f64>();
+        rig.each_frame(motion, |frame, posture, _| {
+            if let Some(belt) = treadmill.as_ref().filter(|_| frame > 0) {
+                travelled -= belt[frame].cast() / motion.rate().hertz();
+            }
+            let travel = travelled.cast::<f32>();
+            body.travel.push(travel);
+            body.pelvis.push(posture.position(Bone::Hips) + travel);
+            for (side, leg) in Side::BOTH.into_iter().zip(&mut body.legs) {
+                let [thigh, shin, foot, toes] = Bone::leg(side);
+                let [hip, knee, heel] = [thigh, shin, foot].map(|bone| posture.position(bone));
+                leg.hip.push(hip + travel);
+                leg.heel.push(heel + travel);
+                leg.toe.push(rig.toe_point(posture, side) + travel);
+                leg.foot_turn.push(posture.turn(foot));
+                leg.toes_turn.push(posture.turn(if rig.has(toes) { toes } else { foot }));
+                leg.length_m += ((knee - hip).norm() + (heel - knee).norm() - leg.length_m) / (frame + 1) as f32;
+            }
+        });
+        body
+    }
+}

@@ -1,0 +1,80 @@
+//! Where the pelvis and the toes should be, by each of the three methods.
+
+use anim_math::{Rigid, Side, Vec3};
+use contact_detect::Footholds;
+use foot_lock::{FootLock, LockInput, LockSettings, Surface};
+use muscle_space::Rig;
+use pbd_cleanup::{CleanupError, Clip, LegReach, LegTracks, SweepSettings, Weights};
+
+use crate::legs::Body;
+use crate::soles::Clearing;
+use crate::{CleanMethod, CleanSettings};
+
+pub(crate) struct Targets {
+    pub pelvis: Vec<Vec3>,
+    pub toes: [Vec<Vec3>; 2],
+}
+
+pub(crate) fn solve(
+    rig: &Rig,
+    body: &Body,
+    footholds: &Footholds,
+    clearings: [&Clearing; 2],
+    settings: &CleanSettings,
+) -> Result<Targets, CleanupError> {
+    let frames = || 0..body.pelvis.len();
+    let min_heights = Side::BOTH.map(|side| {
+        let (ground, lifts) = (&footholds.ground_m[side.index()], &clearings[side.index()].lifts);
+        frames().map(|frame| ground[frame] + rig.toe_height_m(side) + lifts[frame]).collect::<Vec<_>>()
+    });
+    if settings.method == CleanMethod::Lock {
+        let toes = [0, 1].map(|side| lock(rig, body, side, &footholds.planted[side], &min_heights[side]));
+        return Ok(Targets { pelvis: body.pelvis.clone(), toes });
+    }
+
+    let heels = [0, 1].map(|side| {
+        let (leg, turns) = (&body.legs[side], &clearings[side].foot_turns);
+        frames().map(|frame| leg.toe[frame] + turns[frame] * (leg.heel[frame] - leg.toe[frame])).collect::<Vec<_>>()
+    });
+    let spans = body
+        .legs
+        .each_ref()
+        .map(|leg| frames().map(|frame| (leg.heel[frame] - leg.hip[frame]).norm()).collect::<Vec<_>>());
+    let legs = [0, 1].map(|side| {
+        let leg = &body.legs[side];
+        let reach = LegReach { hip: &leg.hip, heel: &heels[side], span: &spans[side], length_m: leg.length_m };
+        LegTracks {
+            toe: &leg.toe,
+            contact: &footholds.planted[side],
+            min_height: &min_heights[side],
+            reach: Some(reach),
+        }
+    });
+    let mut clip = Clip::new(&body.pelvis, legs, body.rate.hertz())?;
+    if let (Some(cycle), Some(&travel)) = (settings.cycle, body.travel.last()) {
+        clip = clip.looping(Rigid { position: cycle.position + travel, ..cycle });
+    }
+    let solution = match settings.method {
+        CleanMethod::Sweeps => pbd_cleanup::sweep(&clip, &SweepSettings::default()),
+        _ => pbd_cleanup::solve_directly(&clip, &Weights::default()),
+    };
+    Ok(Targets { pelvis: solution.pelvis, toes: solution.toes })
+}
+
+fn lock(rig: &Rig, body: &Body, side: usize, planted: &[bool], min_heights: &[f32]) -> Vec<Vec3> {
+    let (mut lock, mut settings) = (FootLock::default(), LockSettings::default().scaled(rig.size()));
+    settings.toe_height_m = 0.0;
+    let mut next_contacts = vec![None; planted.len() + 1];
+    for frame in (0..planted.len()).rev() {
+        next_contacts[frame] = if planted[frame] { Some(frame) } else { next_contacts[frame + 1] };
+    }
+    let step = |(frame, &toe): (usize, &Vec3)| {
+        let mut input = LockInput::new(toe, planted[frame]);
+        input.next_contact_s = next_contacts[frame].map(|next| body.rate.time_s(next - frame) as f32);
+        // A landing foot aims at the support that it will stand on.
+        let is_landing = input.next_contact_s.is_some_and(|time| time < settings.landing_s);
+        let height = min_heights[next_contacts[frame].filter(|_| is_landing).unwrap_or(frame)];
+        lock.update(&input, &Surface::level(height), body.rate.step_s(), &settings).toe
+    };
+    body.legs[side].toe.iter().enumerate().map(step).collect()
+}

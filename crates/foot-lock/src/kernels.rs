@@ -1,0 +1,170 @@
+//! The lock, written once over lanes. Plumbing between Surefoot's crates, with no promise of stability.
+#![allow(missing_docs)]
+
+use anim_math::Vec3;
+use anim_math::lanes::{self, Lane, V3};
+
+use crate::LockSettings;
+
+/// How far ahead a swinging foot looks for the ground. It is a little more than the lag of [`Relief`].
+pub const RELIEF_LEAD_S: f32 = 0.1;
+const RELIEF_RATE: f32 = 30.0;
+
+/// A step shorter than this tells nothing of velocity.
+const SHORTEST_STEP_S: f32 = 1e-5;
+
+/// The ground under a moving foot, smoothed by a critically damped spring so that a stair's edge is no jump.
+#[derive(Clone, Copy, Debug)]
+pub struct Relief<L> {
+    pub height: L,
+    pub rise: L,
+    pub normal: V3<L>,
+}
+
+impl<L: Lane> Relief<L> {
+    #[inline(always)]
+    pub fn new(like: L) -> Self {
+        Self { height: like.constant(0.0), rise: like.constant(0.0), normal: V3::constant(like, Vec3::y()) }
+    }
+
+    #[inline(always)]
+    pub fn follow(&mut self, height: L, normal: V3<L>, dt_s: L, is_fresh: L::Mask) {
+        let kept = L::select(is_fresh, dt_s.constant(0.0), lanes::exp_negative(dt_s * RELIEF_RATE));
+        let gap = self.height - height;
+        let push = (self.rise + gap * RELIEF_RATE) * dt_s;
+        self.height = height + (gap + push) * kept;
+        self.rise = (self.rise - push * RELIEF_RATE) * kept;
+        self.normal = normal.mix(self.normal, kept).normalize_or(self.normal);
+    }
+}
+
+pub struct Tick<L: Lane> {
+    pub toe: V3<L>,
+    pub contact: L::Mask,
+    pub next_contact_s: L,
+    pub has_ground: L::Mask,
+    pub ground_height: L,
+    pub ground_velocity: V3<L>,
+    pub dt_s: L,
+}
+
+/// A foot is free, landing or locked. Its output is that state's goal plus the decaying offset of the last switch.
+#[derive(Clone, Copy, Debug)]
+pub struct State<L: Lane> {
+    pub position: V3<L>,
+    pub velocity: V3<L>,
+    pub input: V3<L>,
+    pub input_velocity: V3<L>,
+    pub ground_velocity: V3<L>,
+    pub offset: V3<L>,
+    pub offset_velocity: V3<L>,
+    pub since_switch_s: L,
+    pub anchor: V3<L>,
+    /// How far braking has left a landing foot from where it would be.
+    pub braked: V3<L>,
+    /// The time to contact at which the landing began, and at the last tick.
+    pub landing_from_s: L,
+    pub landing_left_s: L,
+    pub is_landing: L::Mask,
+    pub is_locked: L::Mask,
+    pub is_fresh: L::Mask,
+}
+
+impl<L: Lane> State<L> {
+    #[inline(always)]
+    pub fn new(like: L) -> Self {
+        let (zero, origin) = (like.constant(0.0), V3::zero(like));
+        let never = zero.below(zero);
+        Self {
+            position: origin,
+            velocity: origin,
+            input: origin,
+            input_velocity: origin,
+            ground_velocity: origin,
+            offset: origin,
+            offset_velocity: origin,
+            since_switch_s: zero,
+            anchor: origin,
+            braked: origin,
+            landing_from_s: zero,
+            landing_left_s: zero,
+            is_landing: never,
+            is_locked: never,
+            is_fresh: !never,
+        }
+    }
+
+    #[inline(always)]
+    pub fn shift(&mut self, shift: V3<L>) {
+        (self.position, self.input, self.anchor) = (self.position + shift, self.input + shift, self.anchor + shift);
+    }
+
+    #[inline(always)]
+    pub fn advance(&mut self, tick: &Tick<L>, settings: &LockSettings) {
+        let (dt, zero) = (tick.dt_s, V3::zero(tick.dt_s));
+        let measured = (tick.toe - self.input) * (dt.constant(1.0) / dt.at_least(SHORTEST_STEP_S));
+        self.input_velocity = V3::select(dt.over(SHORTEST_STEP_S) & !self.is_fresh, measured, self.input_velocity);
+        (self.input, self.ground_velocity) = (tick.toe, tick.ground_velocity);
+        self.since_switch_s = self.since_switch_s + dt;
+        self.anchor = self.anchor + tick.ground_velocity * dt;
+
+        let (offset, offset_velocity) =
+            lanes::decay(self.offset, self.offset_velocity, self.since_switch_s, settings.blend_s);
+        self.position = V3::select(self.is_locked, self.anchor, tick.toe) + offset;
+        self.velocity = V3::select(self.is_locked, tick.ground_velocity, self.input_velocity) + offset_velocity;
+        let planted_y = L::select(tick.has_ground, tick.ground_height + settings.toe_height_m, tick.toe.y);
+        let lands = self.land(tick, planted_y, settings);
+        if settings.stay_above_ground {
+            let sinks = tick.has_ground
+                & self.position.y.below(planted_y)
+                & (!self.is_locked | (planted_y - self.anchor.y).abs().under(1e-4));
+            self.position.y = L::select(sinks, planted_y, self.position.y);
+            self.velocity.y = L::select(sinks, tick.ground_velocity.y, self.velocity.y);
+        }
+
+        // A foot that has landed stays where it is, even far from its animation.
+        let apart = (self.position - tick.toe).length();
+        let locks = !self.is_locked & tick.contact & (self.is_landing | apart.under(settings.lock_distance_m));
+        let lets_go = self.is_locked & (!tick.contact | apart.over(settings.unlock_distance_m));
+        let switches = locks | lets_go | (self.is_landing & !lands);
+        self.anchor =
+            V3::select(locks, V3::select(self.is_landing, self.position, tick.toe).with_y(planted_y), self.anchor);
+        self.position = V3::select(self.is_fresh & locks, self.anchor, self.position);
+        self.velocity = V3::select(self.is_fresh & locks, tick.ground_velocity, self.velocity);
+        self.is_locked = (self.is_locked | locks) & !lets_go;
+        (self.is_landing, self.is_fresh) = (lands, dt.below(dt));
+
+        let goal = V3::select(self.is_locked, self.anchor, tick.toe);
+        let goal_velocity = V3::select(self.is_locked, tick.ground_velocity, self.input_velocity);
+        self.offset = V3::select(switches, self.position - goal, self.offset);
+        self.offset_velocity = V3::select(switches, self.velocity - goal_velocity, self.offset_velocity);
+        self.since_switch_s = L::select(switches, zero.x, self.since_switch_s);
+        self.braked = V3::select(lands, self.braked, zero);
+    }
+
+    /// Brakes a free foot towards the ground's own velocity and height as its contact nears. Returns whether it goes
+    /// on landing after this tick.
+    #[inline(always)]
+    fn land(&mut self, tick: &Tick<L>, planted_y: L, settings: &LockSettings) -> L::Mask {
+        let dt = tick.dt_s;
+        let lands = !self.is_locked & !tick.contact & tick.next_contact_s.under(settings.landing_s);
+        // A landing keeps its own clock, so that it stays smooth whatever a blend does to the clip's estimate.
+        let before =
+            L::select(self.is_landing, self.landing_left_s, tick.next_contact_s.within(0.0, settings.landing_s));
+        self.landing_left_s = L::select(self.is_landing, (before - dt).at_least(0.0), before);
+        self.landing_from_s = L::select(self.is_landing, self.landing_from_s, before);
+
+        let per_second = dt.constant(1.0) / self.landing_from_s.at_least(SHORTEST_STEP_S);
+        let (was, is) = (-before * per_second + 1.0, -self.landing_left_s * per_second + 1.0);
+        let (brake, mean_brake) = (lanes::smoothstep(0.0, 1.0, is), lanes::smoothstep(0.0, 1.0, (was + is) * 0.5));
+        let relative = self.velocity - tick.ground_velocity;
+        self.braked = V3::select(self.is_landing, self.braked - relative * (mean_brake * dt), self.braked);
+
+        let position = (self.position + self.braked).with_y(self.position.y.mix(planted_y, brake));
+        let mut velocity = self.velocity - relative * brake;
+        velocity.y = velocity.y + (planted_y - self.position.y) * is * (-is + 1.0) * per_second * 6.0;
+        self.position = V3::select(self.is_landing, position, self.position);
+        self.velocity = V3::select(self.is_landing, velocity, self.velocity);
+        lands
+    }
+}

@@ -1,0 +1,113 @@
+use anim_math::{Quat, Vec3};
+
+use crate::kernels::{self, LegLanes};
+use crate::{Extension, Reach, ReachSettings, Surface, TwoBone};
+
+/// A posed leg.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Leg {
+    /// The hip joint.
+    pub hip: Vec3,
+    /// The knee joint.
+    pub knee: Vec3,
+    /// The ankle joint.
+    pub heel: Vec3,
+    /// The toe joint or, on a rig without one, a point that moves with the foot.
+    pub toe: Vec3,
+    /// The tip of the toes.
+    pub toe_end: Vec3,
+    /// The character's left in the T-stance, as the knee carries it.
+    pub side: Vec3,
+}
+
+/// How high each joint is when the foot stands flat. None goes lower.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub struct Clearance {
+    pub heel_m: f32,
+    pub toe_m: f32,
+    pub toe_end_m: f32,
+}
+
+/// The leg solver's switches.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LegSettings {
+    /// How the leg meets a far target.
+    pub reach: ReachSettings,
+    /// The joints' least heights above the ground. `None` turns the height clamp off.
+    pub clearance: Option<Clearance>,
+    /// Turn the foot so that the toe points at its target. Otherwise the foot follows the shin.
+    pub aim_foot: bool,
+    /// Turn the toes so that their end stays above the ground.
+    pub aim_toes: bool,
+    /// Tilt the foot to the ground's normal.
+    pub tilt_foot: bool,
+    /// How far the foot may pivot about its toe, in radians, to make up for a leg that falls short.
+    pub heel_rise: f32,
+}
+
+impl Default for LegSettings {
+    /// For a person with 0.85 m legs.
+    fn default() -> Self {
+        Self {
+            reach: ReachSettings { extension: Extension::Gradual, ..ReachSettings::default() },
+            clearance: Some(Clearance { heel_m: 0.08, toe_m: 0.02, toe_end_m: 0.02 }),
+            aim_foot: true,
+            aim_toes: true,
+            tilt_foot: true,
+            heel_rise: 0.6,
+        }
+    }
+}
+
+impl LegSettings {
+    /// The method as published: the leg never lengthens, and the foot neither tilts nor rises.
+    pub fn published() -> Self {
+        let reach = ReachSettings { extension: Extension::Published, ..ReachSettings::default() };
+        Self { reach, tilt_foot: false, heel_rise: 0.0, ..Self::default() }
+    }
+}
+
+/// A solved leg.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LegSolution {
+    /// Where its joints now are.
+    pub leg: Leg,
+    /// The turns of hip, knee, heel and toe, each with those above it included.
+    pub turns: [Quat; 4],
+    /// The factor on the lengths of thigh and shin.
+    pub stretch: f32,
+    /// Whether the toe is on its target, as raised to the ground.
+    pub reach: Reach,
+}
+
+impl LegSolution {
+    /// The new local rotations of hip, knee, heel and toe, from the pelvis's world rotation and their old world ones.
+    pub fn local_rotations(&self, pelvis: Quat, world: [Quat; 4]) -> [Quat; 4] {
+        let mut parent = pelvis;
+        [0, 1, 2, 3].map(|joint| {
+            let now = self.turns[joint] * world[joint];
+            std::mem::replace(&mut parent, now).inverse() * now
+        })
+    }
+}
+
+/// Brings the toe to `toe_target`, keeping the foot's bearing. `ground` is the surface under that target.
+pub fn solve_leg(leg: &Leg, toe_target: Vec3, ground: Option<Surface>, settings: &LegSettings) -> LegSolution {
+    let [hip, knee, heel, toe, toe_end, side] =
+        [leg.hip, leg.knee, leg.heel, leg.toe, leg.toe_end, leg.side].map(Into::into);
+    let settings = LegSettings { clearance: ground.and(settings.clearance), ..*settings };
+    let ground = ground.unwrap_or(Surface::level(0.0));
+    let lanes = LegLanes { hip, knee, heel, toe, toe_end, side };
+    let solved = kernels::leg(&lanes, heel - toe, toe_target.into(), ground.height_m, ground.normal.into(), &settings);
+    let LegLanes { hip, knee, heel, toe, toe_end, side } = solved.leg;
+    let [hip, knee, heel, toe, toe_end, side] = [hip, knee, heel, toe, toe_end, side].map(Vec3::from);
+    LegSolution {
+        leg: Leg { hip, knee, heel, toe, toe_end, side },
+        turns: solved.turns.map(Quat::from),
+        stretch: solved.stretch,
+        reach: Reach::of(&TwoBone { root: hip, middle: knee, end: heel, side }, toe, solved.target.into()),
+    }
+}

@@ -1,0 +1,76 @@
+//! Fingers, with up to three segments each.
+
+use anim_math::Side;
+use muscle_space::{Bone, BoneMap};
+
+use crate::names::Role;
+use crate::probe::{Probe, best};
+
+pub(super) fn find_fingers(probe: &Probe, bones: &BoneMap, side: Side, found: &mut BoneMap) {
+    let [.., Some(elbow), Some(hand)] = Bone::arm(side).map(|bone| bones[bone]) else { return };
+    let chains = chains(probe, hand, probe.distance(elbow, hand));
+    let named = |chain: &Vec<usize>| {
+        (0..5).find(|&finger| chain.iter().any(|&joint| probe.names[joint].is(Role::Finger(finger))))
+    };
+    let fingers: Vec<(usize, &Vec<usize>)> = if chains.iter().any(|chain| named(chain).is_some()) {
+        chains.iter().filter_map(|chain| Some((named(chain)?, chain))).collect()
+    } else {
+        by_place(probe, hand, &chains)
+    };
+    for (finger, chain) in fingers.into_iter().rev() {
+        let mut segments = segments(probe, hand, chain, finger == 0).into_iter();
+        Bone::fingers(side)[finger].into_iter().for_each(|bone| found[bone] = segments.next());
+    }
+}
+
+/// Each unbranched run of joints that ends in a fingertip.
+fn chains(probe: &Probe, hand: usize, forearm: f32) -> Vec<Vec<usize>> {
+    let is_digit = |joint: usize| probe.is_joint(joint) && !probe.names[joint].is_decoy && !probe.names[joint].is_twist;
+    let branches = |joint| probe.children(joint).filter(|&child| is_digit(child)).count();
+    let tips =
+        probe.skeleton.subtree(hand).into_iter().skip(1).filter(|&joint| is_digit(joint) && branches(joint) == 0);
+    let chain = |tip: usize| {
+        let above = probe.skeleton.ancestors(tip).take_while(|&joint| joint != hand && branches(joint) == 1);
+        // A joint on the wrist itself is no knuckle.
+        let mut chain: Vec<usize> =
+            [tip].into_iter().chain(above).filter(|&joint| probe.distance(hand, joint) > 0.02 * forearm).collect();
+        chain.reverse();
+        chain
+    };
+    let is_held = |tip: usize| probe.between(hand, tip).into_iter().any(|joint| !is_digit(joint));
+    tips.filter(|&tip| !is_held(tip)).map(chain).filter(|chain| !chain.is_empty()).collect()
+}
+
+/// The thumb ends nearest to the wrist, and the fingers follow in order of their distance from it.
+fn by_place<'a>(probe: &Probe, hand: usize, chains: &'a [Vec<usize>]) -> Vec<(usize, &'a Vec<usize>)> {
+    let mut chains: Vec<&Vec<usize>> = chains.iter().filter(|chain| chain.len() > 1).collect();
+    let knuckle = |chain: &Vec<usize>| segments(probe, hand, chain, false).first().copied().unwrap_or(chain[0]);
+    let Some(thumb) = best(chains.iter().copied(), |chain| -probe.distance(hand, knuckle(chain)))
+        .filter(|_| (2..=5).contains(&chains.len()))
+    else {
+        return Vec::new();
+    };
+    let from_thumb =
+        |chain: &Vec<usize>| if std::ptr::eq(chain, thumb) { -1.0 } else { probe.distance(thumb[1], knuckle(chain)) };
+    chains.sort_by(|a, b| from_thumb(a).total_cmp(&from_thumb(b)));
+    chains.into_iter().enumerate().collect()
+}
+
+/// The chain without its palm bones and its tip.
+fn segments(probe: &Probe, hand: usize, chain: &[usize], is_thumb: bool) -> Vec<usize> {
+    let mut joints: Vec<usize> = chain
+        .iter()
+        .copied()
+        .filter(|&joint| !probe.names[joint].is_tip && (is_thumb || !probe.names[joint].is_palm))
+        .collect();
+    while joints.len() > 3 {
+        let lengths: Vec<f32> = joints.windows(2).map(|pair| probe.distance(pair[0], pair[1])).collect();
+        // A palm bone starts near the wrist. A linking helper starts beyond the joint that it leads to.
+        let from_wrist = probe.distance(hand, joints[0]);
+        let is_palm = !is_thumb && from_wrist < 0.3 * (from_wrist + lengths.iter().sum::<f32>());
+        let is_link =
+            !probe.is_modelled && !probe.is_animated(joints[0]) && probe.distance(hand, joints[1]) < 1.15 * from_wrist;
+        joints.remove(if is_palm || is_link { 0 } else { joints.len() - 1 });
+    }
+    joints
+}

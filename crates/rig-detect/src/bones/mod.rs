@@ -1,0 +1,145 @@
+//! Which joint is which bone.
+
+mod hands;
+mod limbs;
+mod refusal;
+mod sides;
+mod trunk;
+
+use anim_math::Side;
+use muscle_space::{Bone, BoneMap, PerBone};
+
+use crate::names::Role;
+use crate::overrides::find_joint;
+use crate::probe::{Probe, best};
+use crate::{DetectError, Overrides};
+
+/// How sure it is that a joint is its bone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Certainty {
+    /// Its place in the body says so, and its name says something else.
+    Doubtful,
+    /// Its place in the body says so, and its name says nothing.
+    Likely,
+    /// Its place in the body and its name agree.
+    Sure,
+    /// The user or the file said so.
+    Given,
+}
+
+impl Certainty {
+    /// One word for it, in lower case.
+    pub fn name(self) -> &'static str {
+        ["doubtful", "likely", "sure", "given"][self as usize]
+    }
+}
+
+pub(crate) fn find(
+    probe: &Probe,
+    overrides: &Overrides,
+    warnings: &mut Vec<String>,
+) -> Result<(BoneMap, PerBone<Option<Certainty>>), DetectError> {
+    let hints = probe.scene.bone_hints.iter().filter(|(_, joint)| *joint < probe.rest.len());
+    let mut given: Vec<(Bone, Option<usize>)> =
+        hints.filter_map(|(name, joint)| Some((Bone::from_name(name)?, Some(*joint)))).collect();
+    let has_required = |bones: &BoneMap| Bone::ALL.iter().all(|&bone| !bone.is_required() || bones[bone].is_some());
+    let file_says_all = has_required(&imposed(BoneMap::default(), &given));
+    for (bone, label) in &overrides.bones {
+        given.retain(|(other, _)| other != bone);
+        given.push((*bone, label.as_ref().map(|label| find_joint(probe.skeleton, label, bone)).transpose()?));
+    }
+
+    let mut bones = imposed(BoneMap::default(), &given);
+    if !file_says_all {
+        if !has_required(&bones) {
+            let limbs = limbs::find(probe, &bones).ok_or_else(|| refusal::no_limbs(probe))?;
+            bones = imposed(trunk::assemble(probe, sides::sort(probe, limbs, &bones, warnings)), &given);
+            refusal::check(probe, &bones)?;
+        }
+        bones = imposed(with_extremities(probe, bones), &given);
+    }
+    drop_broken_fingers(&mut bones);
+
+    let certainty = PerBone::from_fn(|bone| {
+        let name = &probe.names[bones[bone]?];
+        Some(match name.roles {
+            _ if given.iter().any(|(other, _)| *other == bone) => Certainty::Given,
+            [] => Certainty::Likely,
+            _ if name.is(role(bone)) && (name.side.is_none() || name.side == bone.side()) => Certainty::Sure,
+            _ => Certainty::Doubtful,
+        })
+    });
+    Ok((bones, certainty))
+}
+
+/// What was given wins, and takes its joint away from any bone that was merely found.
+fn imposed(mut bones: BoneMap, given: &[(Bone, Option<usize>)]) -> BoneMap {
+    for bone in Bone::ALL {
+        bones[bone] = bones[bone].filter(|&joint| given.iter().all(|(_, other)| *other != Some(joint)));
+    }
+    given.iter().for_each(|&(bone, joint)| bones[bone] = joint);
+    bones
+}
+
+fn with_extremities(probe: &Probe, mut bones: BoneMap) -> BoneMap {
+    let mut found = BoneMap::default();
+    for side in Side::BOTH {
+        let [_, shin, foot, toes] = Bone::leg(side);
+        found[toes] = bones[shin].zip(bones[foot]).and_then(|(shin, foot)| find_toes(probe, shin, foot));
+        hands::find_fingers(probe, &bones, side, &mut found);
+    }
+    trunk::find_face(probe, &bones, &mut found);
+    for (bone, joint) in found.mapped() {
+        if bones[bone].is_none() && bones.bone_of(joint).is_none() {
+            bones[bone] = Some(joint);
+        }
+    }
+    bones
+}
+
+fn find_toes(probe: &Probe, shin: usize, foot: usize) -> Option<usize> {
+    let shortest = 0.03 * probe.distance(shin, foot);
+    let candidates = probe.skeleton.subtree(foot).into_iter().filter(|&joint| {
+        let name = &probe.names[joint];
+        probe.is_joint(joint) && !name.is_decoy && !name.is_tip && probe.distance(foot, joint) > shortest
+    });
+    let depth = |joint: usize| probe.between(foot, joint).len() as f32;
+    let lead = |joint: usize| (probe.distance(foot, joint) + probe.reach[joint]) / probe.reach[foot];
+    best(candidates, |&joint| {
+        let is_named = probe.names[joint].is(Role::Toes);
+        // Of a forefoot and the toes under it, the toes bend at the ball.
+        let says_toe = is_named && probe.skeleton.name(joint).to_lowercase().contains("toe");
+        3.0 * f32::from(is_named) + 1.5 * f32::from(says_toe) + 0.3 * f32::from(probe.is_animated(joint)) + lead(joint)
+            - depth(joint)
+    })
+}
+
+/// A finger's segments count from the knuckle, so those after a gap move up.
+fn drop_broken_fingers(bones: &mut BoneMap) {
+    for finger in Side::BOTH.into_iter().flat_map(Bone::fingers) {
+        let mut joints = finger.map(|bone| bones[bone]).into_iter().flatten();
+        finger.into_iter().for_each(|bone| bones[bone] = joints.next());
+    }
+}
+
+fn role(bone: Bone) -> Role {
+    use Bone::*;
+    match bone.on(Side::Left) {
+        Hips => Role::Hips,
+        Spine | Chest | UpperChest => Role::Spine,
+        Neck => Role::Neck,
+        Head => Role::Head,
+        LeftEye => Role::Eye,
+        Jaw => Role::Jaw,
+        LeftUpperLeg => Role::UpperLeg,
+        LeftLowerLeg => Role::LowerLeg,
+        LeftFoot => Role::Foot,
+        LeftToes => Role::Toes,
+        LeftShoulder => Role::Shoulder,
+        LeftUpperArm => Role::UpperArm,
+        LeftLowerArm => Role::LowerArm,
+        LeftHand => Role::Hand,
+        finger => Role::Finger((finger as usize - LeftThumbProximal as usize) / 3),
+    }
+}

@@ -1,0 +1,67 @@
+//! Which limb of a pair is the left one.
+
+use anim_math::{Side, Vec3, normalize_or};
+use muscle_space::{BoneMap, Limb};
+
+use super::limbs::{Chain, Limbs};
+use crate::probe::Probe;
+
+/// Shape outweighs names only where it is this plain.
+const PLAIN_FACING: f32 = 0.5;
+
+/// Puts the left limb first in each pair.
+pub(super) fn sort(
+    probe: &Probe,
+    Limbs { mut legs, mut arms }: Limbs,
+    given: &BoneMap,
+    warnings: &mut Vec<String>,
+) -> Limbs {
+    let across = |pair: &[Chain; 2], pose: &[Vec3]| pose[pair[0][0]] - pose[pair[1][0]];
+    if probe.mean(|pose| across(&legs, pose).dot(&across(&arms, pose))) < 0.0 {
+        arms.reverse();
+    }
+    let first_is_left = |side_of: &dyn Fn(usize) -> Option<Side>| {
+        let votes = |chains: [Chain; 2]| {
+            chains.as_flattened().iter().filter_map(|&joint| side_of(joint)).map(Side::sign).sum::<f32>()
+        };
+        votes([legs[0], arms[0]]) - votes([legs[1], arms[1]])
+    };
+    let (by_user, by_name) =
+        (first_is_left(&|joint| given.bone_of(joint)?.side()), first_is_left(&|joint| probe.names[joint].side));
+    let by_shape = probe.mean(|pose| facing_evidence(probe, &legs, &arms, pose));
+    let names_mislead = by_user == 0.0 && by_name * by_shape < 0.0 && by_shape.abs() > PLAIN_FACING;
+    if names_mislead {
+        warnings.push("the joints named left are on the body's right, so the sides were taken from its shape".into());
+    }
+    let verdict = [by_user, if names_mislead { 0.0 } else { by_name }]
+        .into_iter()
+        .find(|&votes| votes != 0.0)
+        .unwrap_or(by_shape);
+    if verdict < 0.0 {
+        legs.reverse();
+        arms.reverse();
+    }
+    Limbs { legs, arms }
+}
+
+impl Limbs {
+    pub(super) fn chain(&self, limb: Limb) -> Chain {
+        (if limb.is_leg() { self.legs } else { self.arms })[limb.side().index()]
+    }
+}
+
+/// Positive if the first limbs are the left ones: toes and knees then point forward, and elbows back.
+fn facing_evidence(probe: &Probe, legs: &[Chain; 2], arms: &[Chain; 2], pose: &[Vec3]) -> f32 {
+    let unit = |vector| normalize_or(vector, Vec3::zeros());
+    let left = unit(pose[legs[0][0]] - pose[legs[1][0]]);
+    let ahead = left.cross(&unit(pose[arms[0][0]] + pose[arms[1][0]] - pose[legs[0][0]] - pose[legs[1][0]]));
+    let segments = |[upper, hinge, end]: Chain| (unit(pose[hinge] - pose[upper]), unit(pose[end] - pose[hinge]));
+    let leg = |&chain: &Chain| {
+        let (thigh, shin) = segments(chain);
+        let toes = probe.far_child(chain[2]).map_or(Vec3::zeros(), |toes| unit(pose[toes] - pose[chain[2]]));
+        thigh.cross(&shin).dot(&left) + 0.6 * toes.cross(&shin).dot(&left)
+    };
+    let arm = |&chain: &Chain| 0.2 * (segments(chain).1 - segments(chain).0).dot(&ahead);
+    // With nothing else to go by, a character faces +Z, or −Y where Z is up.
+    legs.iter().map(leg).sum::<f32>() + arms.iter().map(arm).sum::<f32>() + 0.02 * (ahead.z - ahead.y)
+}

@@ -1,0 +1,112 @@
+//! Makes a [`Rig`] of an unknown skeleton: its human bones, units, axes, T-stance and soles.
+//!
+//! Bones come from the caller's [`Overrides`], then from a map that the file carries, and then from names, topology
+//! and geometry together. Names alone mislead, so it works with wrong ones and with none.
+//!
+//! ```
+//! use anim_scene::Scene;
+//! use muscle_space::{Bone, Rig};
+//! use rig_detect::{Overrides, detect};
+//!
+//! let scene = Scene::new(Rig::standard().skeleton().clone());
+//! let found = detect(&scene, &Overrides::default())?;
+//! assert_eq!(found.rig.bones()[Bone::LeftHand], scene.skeleton.find("LeftHand"));
+//! # Ok::<(), rig_detect::DetectError>(())
+//! ```
+//!
+//! The feature `rig-file` reads and writes what was found as TOML that a person can correct.
+
+mod axes;
+mod bones;
+mod names;
+mod overrides;
+mod probe;
+#[cfg(feature = "rig-file")]
+pub mod rig_file;
+mod shape;
+mod soles;
+mod stance;
+mod twist;
+
+use anim_scene::Scene;
+pub use axes::{Axes, Direction};
+pub use bones::Certainty;
+use muscle_space::{Bone, PerBone, Rig, RigDescription, RigError};
+pub use overrides::{Overrides, joint_label};
+pub use stance::StanceSource;
+
+/// A rig, and how it was come by.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Detected {
+    /// The rig.
+    pub rig: Rig,
+    /// How sure each of its bones is.
+    pub certainty: PerBone<Option<Certainty>>,
+    /// The file's units and axes.
+    pub axes: Axes,
+    /// What the T-stance was made from.
+    pub stance_source: StanceSource,
+    /// What was done to reach the T-stance, in plain words.
+    pub steps: Vec<String>,
+    /// How many frames at the start of the scene's first motion are for calibration, and no part of the motion.
+    pub calibration_frames: usize,
+    /// What a user should know before trusting the rig.
+    pub warnings: Vec<String>,
+}
+
+/// Why a skeleton makes no rig.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum DetectError {
+    #[error("the skeleton is not a humanoid: {reason}{}", list_missing(missing))]
+    NotHumanoid { reason: String, missing: Vec<Bone> },
+    #[error("{role} names the joint {name:?}, which the skeleton lacks; did you mean {nearest:?}?")]
+    UnknownJoint { role: String, name: String, nearest: String },
+    #[error("the up axis and the facing must be square to each other, and the unit must be a positive length")]
+    BadAxes,
+    #[error("the bones make no humanoid: {0}")]
+    Rig(#[from] RigError),
+}
+
+fn list_missing(bones: &[Bone]) -> String {
+    let names: Vec<&str> = bones.iter().map(|bone| bone.name()).collect();
+    if names.is_empty() { String::new() } else { format!(" (missing: {})", names.join(", ")) }
+}
+
+/// Finds the rig of a scene.
+///
+/// A skinned character is judged by its rest pose, which its maker modelled. A bare skeleton's rest pose may be
+/// anything, so it is checked against the scene's first motion.
+pub fn detect(scene: &Scene, overrides: &Overrides) -> Result<Detected, DetectError> {
+    let probe = probe::Probe::new(scene);
+    let mut warnings = Vec::new();
+    let (bones, certainty) = bones::find(&probe, overrides, &mut warnings)?;
+    let mut description = RigDescription::new(&scene.skeleton, bones);
+    description.check(&scene.skeleton)?;
+
+    let axes = axes::find(&probe, &bones, overrides)?;
+    description.to_model = axes.to_model();
+    let stance = stance::find(&probe, &bones, description.to_model, overrides)?;
+    if stance.source == StanceSource::Guess {
+        warnings.push(
+            "the T-stance is a guess, because the rest pose is no stance and the motion never stands; a rig file made \
+             from another take of the same skeleton will mend it"
+                .into(),
+        );
+    }
+    twist::describe(&probe, &stance.world, overrides, &mut description)?;
+    description.settings.ranges = overrides.ranges.clone();
+    (description.stance, description.soles, description.rest_is_natural) =
+        (stance.local, Some(stance.soles), stance.source == StanceSource::RestPose && probe.is_modelled);
+    Ok(Detected {
+        rig: Rig::new(scene.skeleton.clone(), description)?,
+        certainty,
+        axes,
+        stance_source: stance.source,
+        steps: stance.steps,
+        calibration_frames: stance.calibration_frames,
+        warnings,
+    })
+}

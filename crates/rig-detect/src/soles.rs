@@ -1,0 +1,132 @@
+//! The floor under the T-stance, and the undersides of the feet.
+
+use anim_math::{Side, Vec3, filter};
+use muscle_space::{Bone, Sole};
+
+use crate::StanceSource;
+use crate::probe::Probe;
+use crate::stance::Poser;
+
+/// The usual height of a toe joint and of an ankle, for a skeleton that says nothing of its floor.
+const TOE_HEIGHT_M: f32 = 0.02;
+const ANKLE_HEIGHT_M: f32 = 0.08;
+
+/// What is known of the feet before the legs are straightened.
+pub(crate) struct Footing {
+    shoes: [Vec<ShoePoint>; 2],
+    /// How high each foot's lowest joint is above the floor, if the reference pose says.
+    heights: Option<[f32; 2]>,
+}
+
+/// A vertex in the foot's own axes, relative to the ankle.
+struct ShoePoint {
+    position: Vec3,
+    is_on_toes: bool,
+}
+
+fn lowest_bone(poser: &Poser, side: Side) -> Bone {
+    let [_, _, foot, toes] = Bone::leg(side);
+    if poser.bones[toes].is_some() { toes } else { foot }
+}
+
+impl Footing {
+    pub(crate) fn measure(probe: &Probe, reference: &Poser, source: StanceSource, is_trusted: bool) -> Self {
+        let rest = reference.with_pose(probe.skeleton.rest_pose().to_vec());
+        let shoes = Side::BOTH.map(|side| shoe(probe, &rest, side));
+        let size = reference.size();
+        let on = |pose: &Poser, side, point: &ShoePoint| {
+            let foot = Bone::LeftFoot.on(side);
+            pose.at(foot) + pose.rotation(foot) * point.position
+        };
+        let under_shoes = Side::BOTH
+            .into_iter()
+            .flat_map(|side| shoes[side.index()].iter().map(move |point| on(reference, side, point).y));
+        let joints = Side::BOTH.map(|side| reference.at(lowest_bone(reference, side)).y);
+        let highest_joint = if reference.bones[Bone::LeftToes].is_some() { 0.08 } else { 0.2 } * size;
+        let floor = match under_shoes.reduce(f32::min) {
+            // A character that was modelled on y = 0 stands there, even if its shoes are a little off.
+            Some(lowest) => Some(if lowest.abs() < 0.05 * size { 0.0 } else { lowest }),
+            None if !is_trusted && source != StanceSource::RestPose => None,
+            None => joints.iter().all(|height| (-0.01 * size..highest_joint).contains(height)).then_some(0.0),
+        };
+        let is_symmetric = shoes[0].is_empty();
+        let mean = (joints[0] + joints[1]) / 2.0;
+        Self {
+            heights: floor.map(|floor| joints.map(|height| if is_symmetric { mean } else { height } - floor)),
+            shoes,
+        }
+    }
+
+    /// The soles in the T-stance, and how far the body must come down to stand on y = 0.
+    pub(crate) fn soles(&self, stance: &Poser) -> ([Sole; 2], f32) {
+        let size = stance.size();
+        let mut drop = 0.0;
+        let soles = Side::BOTH.map(|side| {
+            let (foot, lowest) = (Bone::LeftFoot.on(side), lowest_bone(stance, side));
+            let usual = if lowest == foot { ANKLE_HEIGHT_M } else { TOE_HEIGHT_M } * size;
+            let floor = stance.at(lowest).y - self.heights.map_or(usual, |heights| heights[side.index()]);
+            drop += floor / 2.0;
+            let toe = (lowest != foot).then(|| stance.at(lowest) - stance.at(foot));
+            let line = Sole::line(stance.at(foot).y - floor, toe, stance.shape().leg_length());
+            let points =
+                self.shoes[side.index()].iter().map(|point| (stance.rotation(foot) * point.position, point.is_on_toes));
+            boxed(line, points.collect(), toe.is_some(), size).unwrap_or(line)
+        });
+        (soles, drop)
+    }
+}
+
+/// The vertices that mostly follow one foot.
+fn shoe(probe: &Probe, rest: &Poser, side: Side) -> Vec<ShoePoint> {
+    let [_, _, foot, toes] = Bone::leg(side);
+    let members = |bone: Bone| {
+        let mut flags = vec![false; probe.rest.len()];
+        rest.bones[bone]
+            .into_iter()
+            .flat_map(|joint| probe.skeleton.subtree(joint))
+            .for_each(|joint| flags[joint] = true);
+        flags
+    };
+    let (in_foot, in_toes) = (members(foot), members(toes));
+    let point = |(position, influences): (Vec3, &[anim_scene::Influence; 4])| {
+        let share = |flags: &[bool]| {
+            influences
+                .iter()
+                .filter(|influence| flags.get(usize::from(influence.joint)) == Some(&true))
+                .map(|influence| influence.weight)
+                .sum::<f32>()
+        };
+        (share(&in_foot) > 0.5 && anim_math::is_finite(&position)).then(|| ShoePoint {
+            position: rest.rotation(foot).inverse() * (rest.to_model.point(position) - rest.at(foot)),
+            is_on_toes: share(&in_toes) > 0.5,
+        })
+    };
+    probe.scene.meshes.iter().flat_map(|mesh| mesh.vertices()).filter_map(point).collect()
+}
+
+/// The bounding boxes of the shoe's underside, for the foot and for the toes, laid on the floor.
+fn boxed(line: Sole, mut points: Vec<(Vec3, bool)>, has_toes: bool, size: f32) -> Option<Sole> {
+    let floor = line.heel().y;
+    let lowest = filter::percentile(points.iter().map(|(point, _)| point.y), 0.0)?;
+    points.retain(|(point, _)| point.y < lowest + (-0.4 * floor).max(0.03 * size));
+    let bounds = |on_toes: bool| {
+        let part = points.iter().filter(|(_, is_on_toes)| *is_on_toes == on_toes).map(|&(point, _)| (point, point));
+        part.reduce(|(low, high), (point, _)| (low.inf(&point), high.sup(&point)))
+    };
+    let corners = |(low, high): (Vec3, Vec3)| {
+        [(low.x, low.z), (high.x, low.z), (low.x, high.z), (high.x, high.z)].map(|(x, z)| Vec3::new(x, floor, z))
+    };
+    let (low, mut high) = bounds(false).or(bounds(true))?;
+    // Without a toe joint, the foot pivots near its tip.
+    let toe =
+        if has_toes { line.toe } else { Vec3::new((low.x + high.x) / 2.0, line.toe.y, low.z + 0.9 * (high.z - low.z)) };
+    let toe_corners = match bounds(true) {
+        // The skin bends at the toe joint, so the two boxes meet there.
+        Some((toes_low, toes_high)) => {
+            high.z = high.z.min(toe.z);
+            corners((Vec3::new(toes_low.x, floor, toe.z), toes_high))
+        }
+        None => [Vec3::new(toe.x, floor, toe.z); 4],
+    };
+    Some(Sole { toe, foot_corners: corners((low, high)), toe_corners })
+}

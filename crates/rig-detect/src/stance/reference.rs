@@ -1,0 +1,192 @@
+//! The upright pose from which the T-stance starts. Its torso and head are kept.
+
+use anim_math::{Quat, Transform, Vec3, filter, horizontal, rotation};
+use muscle_space::Bone::{self, *};
+use muscle_space::{BoneMap, Limb};
+
+use super::{Poser, StanceSource};
+use crate::overrides::find_joint;
+use crate::probe::{self, Probe};
+use crate::shape::Shape;
+use crate::{DetectError, Direction, Overrides};
+
+const MOST_FRAMES: usize = 400;
+/// Frames times joints, for skeletons far larger than any real one.
+const MOST_TRANSFORMS: usize = 400_000;
+
+/// Frames from across the motion, in model space.
+pub(super) struct Samples<'a> {
+    pub rest: Poser<'a>,
+    pub frames: Vec<Poser<'a>>,
+    /// Where each of `frames` is in the motion.
+    pub indices: Vec<usize>,
+}
+
+impl<'a> Samples<'a> {
+    pub(super) fn new(probe: &Probe<'a>, bones: &'a BoneMap, to_model: Transform) -> Self {
+        let rest = Poser::new(probe.skeleton, bones, to_model, probe.skeleton.rest_pose().to_vec());
+        let most = MOST_FRAMES.min(MOST_TRANSFORMS / probe.rest.len());
+        let frame = |motion: &anim_scene::Motion, index| (rest.with_pose(motion.pose_at(probe.skeleton, index)), index);
+        let (frames, indices) = probe
+            .motion
+            .iter()
+            .flat_map(|motion| probe::sample_frames(motion, most).map(|index| frame(motion, index)))
+            .unzip();
+        Self { rest, frames, indices }
+    }
+}
+
+/// Whether the first frame is a T-pose, or the rest pose, that has nothing to do with the second.
+pub(super) fn starts_with_calibration(probe: &Probe, bones: &BoneMap) -> bool {
+    let Some(motion) = probe.motion.filter(|motion| motion.frame_count() > 3) else { return false };
+    let poses = [0, 1, 2, 3]
+        .map(|frame| Poser::new(probe.skeleton, bones, Transform::default(), motion.pose_at(probe.skeleton, frame)));
+    let apart = |a: Shape, b: Shape| {
+        let segments = Limb::ALL.into_iter().flat_map(|limb| a.segments(limb).into_iter().zip(b.segments(limb)));
+        segments.map(|(a, b)| rotation::angle_between_directions(a, b)).sum::<f32>() / 8.0
+    };
+    let [jump, second, third] = [0, 1, 2].map(|frame| apart(poses[frame].shape(), poses[frame + 1].shape()));
+    let is_set_up =
+        poses[0].shape().is_t_pose() || apart(poses[0].shape(), Shape { bones, positions: &probe.rest }) < 0.01;
+    // At a few keys a second, real motion makes such a step too.
+    is_set_up && jump > 0.12 && jump > 2.5 * second.max(third) && motion.rate().hertz() >= 10.0
+}
+
+pub(super) fn choose<'a>(
+    probe: &Probe,
+    samples: &Samples<'a>,
+    has_calibration: bool,
+    overrides: &Overrides,
+) -> Result<(Poser<'a>, StanceSource), DetectError> {
+    let rest = &samples.rest;
+    if !overrides.stance.is_empty() {
+        let mut local = rest.local.clone();
+        for (label, turn, translation) in &overrides.stance {
+            let joint = &mut local[find_joint(probe.skeleton, label, "the stance")?];
+            (joint.rotation, joint.translation) =
+                (turn.unwrap_or(joint.rotation), translation.unwrap_or(joint.translation));
+        }
+        return Ok((upright(rest.with_pose(local)), StanceSource::Given));
+    }
+    let is_natural = rest.shape().is_stance();
+    let first_frame = probe.motion.filter(|_| has_calibration && !(is_natural && probe.is_modelled));
+    if let Some(frame) = first_frame
+        .map(|motion| rest.with_pose(motion.pose_at(probe.skeleton, 0)))
+        .filter(|frame| frame.shape().is_t_pose())
+    {
+        let pose = with_hips_turned(rest, frame.local.clone(), frame.rotation(Hips));
+        return Ok((upright(pose), StanceSource::CalibrationFrame));
+    }
+    if is_natural {
+        return Ok((upright(rest.clone()), StanceSource::RestPose));
+    }
+    Ok(from_motion(rest, if samples.frames.is_empty() { std::slice::from_ref(rest) } else { &samples.frames }))
+}
+
+/// `local` under the hips, with everything else at rest and the hips at the origin.
+fn with_hips_turned<'a>(rest: &Poser<'a>, mut local: Vec<Transform>, hips_rotation: Quat) -> Poser<'a> {
+    let hips = rest.bones[Hips].unwrap_or(0);
+    for joint in (0..local.len()).filter(|&joint| joint == hips || !rest.skeleton.is_within(joint, hips)) {
+        local[joint] = rest.local[joint];
+    }
+    let mut poser = rest.with_pose(local);
+    poser.set_rotation(Hips, hips_rotation);
+    poser.shift_body(-horizontal(poser.at(Hips)));
+    poser
+}
+
+/// The turn about Y that lays `left` along +X.
+fn facing_turn(left: Vec3) -> Quat {
+    rotation::about(Vec3::y(), rotation::signed_angle(left, Vec3::x(), Vec3::y()))
+}
+
+/// Stands a stance on its nearest axis, so that it keeps its own slight lean, and faces it along +Z.
+fn upright(mut poser: Poser) -> Poser {
+    let body = poser.at(Head) - poser.shape().middle(LeftFoot);
+    let axis = Direction::nearest(body).vector();
+    let raise =
+        rotation::arc(if rotation::angle_between_directions(body, axis) < 0.25 { axis } else { body }, Vec3::y());
+    let turn = facing_turn(raise * poser.shape().left()) * raise;
+    poser.turn(Hips, turn);
+    poser.note(rotation::angle(turn), || "turned the body to stand up and face forward".into());
+    poser
+}
+
+/// The mean of the most upright frames, with its trunk made plumb and square.
+fn from_motion<'a>(rest: &Poser<'a>, frames: &[Poser<'a>]) -> (Poser<'a>, StanceSource) {
+    let trunk = |frame: &Poser| frame.shape().trunk().y;
+    let legs = |frame: &Poser| {
+        frame
+            .shape()
+            .direction(LeftUpperLeg, LeftLowerLeg)
+            .y
+            .max(frame.shape().direction(RightUpperLeg, RightLowerLeg).y)
+    };
+    let score = |frame: &Poser| 2.0 * trunk(frame) - legs(frame);
+    let threshold = filter::percentile(frames.iter().map(score), 0.95).unwrap_or(0.0) - 0.15;
+    let chosen: Vec<&Poser> = frames.iter().filter(|frame| score(frame) >= threshold).collect();
+    let stands = chosen.iter().any(|frame| trunk(frame) > 0.85 && legs(frame) < -0.7);
+
+    let squared = |frame: &Poser| {
+        let raise = rotation::arc(frame.shape().trunk(), Vec3::y());
+        facing_turn(raise * frame.shape().left()) * raise
+    };
+    let mean = |of: &dyn Fn(&Poser) -> Quat| rotation::mean(chosen.iter().map(|frame| of(frame))).unwrap_or_default();
+    let local = (0..rest.local.len())
+        .map(|joint| Transform { rotation: mean(&|frame| frame.local[joint].rotation), ..rest.local[joint] });
+    let mut poser = with_hips_turned(rest, local.collect(), mean(&|frame| squared(frame) * frame.rotation(Hips)));
+    let across = |poser: &Poser, left: Bone| poser.at(left) - poser.at(left.mirrored());
+    poser.turn(Hips, rotation::arc(across(&poser, LeftUpperLeg), Vec3::x()));
+    let top = poser.bones.parent_of(Neck).unwrap_or(Spine);
+    if stands {
+        poser.turn(top, rotation::arc(across(&poser, LeftUpperArm), Vec3::x()));
+        // A walker leans, but looks ahead.
+        poser.set_rotation(Head, mean(&|frame| facing_turn(across(frame, LeftUpperArm)) * frame.rotation(Head)));
+    } else {
+        guess_spine(rest, &mut poser);
+        poser.turn(top, facing_turn(across(&poser, LeftUpperArm)));
+    }
+    (poser, if stands { StanceSource::Motion } else { StanceSource::Guess })
+}
+
+/// With no standing frame, the best guess is that a spine is straight, and that a head rests in line with its neck.
+fn guess_spine(rest: &Poser, poser: &mut Poser) {
+    for bone in &Bone::SPINE[1..5] {
+        if let (Some(_), Some(next)) =
+            (poser.bones[*bone], poser.bones.next_after(*bone).and_then(|next| poser.bones[next]))
+        {
+            poser.aim(*bone, next, Vec3::y());
+        }
+    }
+    if let Some(head) = poser.bones[Head] {
+        poser.local[head].rotation = rest.local[head].rotation;
+        poser.refresh();
+    }
+}
+
+/// Gives each joint between two bones its mean rotation, and each joint its mean offset. They are held so on playback,
+/// and the mean loses least.
+pub(super) fn settle_in_between_joints(poser: &mut Poser, frames: &[Poser]) {
+    let kept = poser.clone();
+    let mut settled = vec![false; poser.local.len()];
+    for (bone, joint) in poser.bones.mapped() {
+        let Some(top) = poser.bones.parent_of(bone).and_then(|parent| poser.bones[parent]) else { continue };
+        for link in [joint].into_iter().chain(poser.skeleton.ancestors(joint).take_while(|&link| link > top)) {
+            if std::mem::replace(&mut settled[link], true) {
+                continue;
+            }
+            let offset =
+                |axis| filter::median(frames.iter().map(|frame| frame.local[link].translation[axis])).unwrap_or(0.0);
+            poser.local[link].translation = Vec3::from_fn(|axis, _| offset(axis));
+            if poser.bones.bone_of(link).is_none() {
+                let mean = rotation::mean(frames.iter().map(|frame| frame.local[link].rotation)).unwrap_or_default();
+                let change = rotation::angle_between(std::mem::replace(&mut poser.local[link].rotation, mean), mean);
+                poser.note(change, || {
+                    format!("moved the in-between joint {:?} to its mean pose", kept.skeleton.name(link))
+                });
+            }
+        }
+    }
+    poser.refresh();
+    kept.bones.mapped().for_each(|(bone, _)| poser.set_rotation(bone, kept.rotation(bone)));
+}
