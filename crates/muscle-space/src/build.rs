@@ -43,10 +43,7 @@ impl Build {
     pub(crate) fn new(map: &BoneMap, stance: &Posture, settings: &RigSettings) -> Self {
         let at = |bone| stance.position(bone);
         let mass_shares = mass_shares(map);
-        let range = |muscle: Muscle| {
-            let custom = settings.ranges.iter().rfind(|(other, _)| *other == muscle);
-            custom.map_or(muscle.default_range(), |&(_, range)| range)
-        };
+
         let bones = PerBone::from_fn(|bone| {
             let anchor = map.parent_of(bone).unwrap_or(Bone::Hips);
             let (frame, neutral) = frames(bone, aim(bone, map, stance));
@@ -55,7 +52,8 @@ impl Build {
                 offset: if map[bone].is_some() { at(bone) - at(anchor) } else { Vec3::zeros() },
                 frame,
                 neutral,
-                drives: Muscle::of(bone).map(|muscle| muscle.map(|muscle| (muscle, muscle.gains(range(muscle))))),
+                drives: Muscle::of(bone)
+                    .map(|muscle| muscle.map(|muscle| (muscle, muscle.gains(settings.range(muscle))))),
                 mass_share: mass_shares[bone],
             }
         });

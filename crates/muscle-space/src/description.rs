@@ -115,6 +115,12 @@ pub struct RigSettings {
     pub twist_shares: TwistShares,
 }
 
+impl RigSettings {
+    pub(crate) fn range(&self, muscle: Muscle) -> Range {
+        self.ranges.iter().rfind(|(other, _)| *other == muscle).map_or(muscle.default_range(), |&(_, range)| range)
+    }
+}
+
 impl Default for RigSettings {
     fn default() -> Self {
         Self { ranges: Vec::new(), twist_shares: TwistShares::all(0.5) }

@@ -91,6 +91,11 @@ impl Rig {
         Muscle::all().filter(|muscle| self.has(muscle.bone())).collect()
     }
 
+    /// The angles that a muscle's −1 and 1 stand for on this rig.
+    pub fn range(&self, muscle: Muscle) -> crate::Range {
+        self.description.settings.range(muscle)
+    }
+
     /// The T-stance.
     pub fn stance(&self) -> &Posture {
         &self.stance

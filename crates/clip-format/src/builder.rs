@@ -1,0 +1,116 @@
+//! Frames in, a clip out.
+
+use anim_math::filter;
+use anim_scene::Motion;
+use muscle_space::Proportions;
+
+use crate::frame::{Column, Frame, Layout};
+use crate::table::{Curve, LARGEST_VALUE, Table};
+use crate::{ClipError, ClipInfo, MuscleClip};
+
+/// Gathers frames into an exact clip.
+///
+/// So that neighbouring frames blend the short way, it unwraps each twist and keeps each rotation's sign continuous.
+#[derive(Clone, Debug)]
+pub struct ClipBuilder {
+    info: ClipInfo,
+    first: Option<(Layout, Proportions)>,
+    frames: usize,
+    columns: Vec<Vec<f32>>,
+    named_curves: Vec<(String, Vec<f32>)>,
+    sections: Vec<(u32, Vec<u8>)>,
+    row: Vec<f32>,
+    fault: Option<ClipError>,
+}
+
+impl ClipBuilder {
+    /// A builder with no frames yet.
+    pub fn new(info: ClipInfo) -> Self {
+        let (columns, named_curves, sections, row) = Default::default();
+        Self { info, first: None, frames: 0, columns, named_curves, sections, row, fault: None }
+    }
+
+    /// A builder for a changed copy of `clip`, with all that it holds but its frames.
+    pub fn like(clip: &MuscleClip, info: ClipInfo) -> Self {
+        let values = |curve: &Curve| (0..clip.frame_count()).map(|frame| curve.value(frame)).collect();
+        let named_curves = clip.named_curves.iter().map(|(name, curve)| (name.clone(), values(curve))).collect();
+        Self { named_curves, sections: clip.sections.clone(), ..Self::new(info) }
+    }
+
+    /// Adds a frame, which must have the same parts as the first. A fault is reported by [`finish`](Self::finish).
+    pub fn push(&mut self, frame: &Frame) {
+        let (layout, _) = *self.first.get_or_insert((Layout::of(frame), frame.pose.proportions));
+        if layout != Layout::of(frame) {
+            self.fault.get_or_insert(ClipError::UnevenFrames { frame: self.frames });
+            return;
+        }
+        self.row.clear();
+        Layout::flatten(frame, &mut self.row);
+        self.columns.resize(self.row.len(), Vec::new());
+        self.columns.iter_mut().zip(&self.row).for_each(|(column, &value)| column.push(value));
+        self.frames += 1;
+    }
+
+    /// Adds a curve that is not a muscle, such as a blend shape's weight, with one value for each frame.
+    pub fn add_curve(&mut self, name: impl Into<String>, values: Vec<f32>) {
+        self.named_curves.push((name.into(), values));
+    }
+
+    /// Checks everything that was added.
+    pub fn finish(mut self) -> Result<MuscleClip, ClipError> {
+        let frames = self.frames;
+        let (layout, proportions) =
+            self.first.filter(|_| frames <= Motion::MAX_FRAMES).ok_or(ClipError::FrameCount { count: frames })?;
+        if let Some(fault) = self.fault {
+            return Err(fault);
+        }
+        if let Some((name, values)) = self.named_curves.iter().find(|(_, values)| values.len() != frames) {
+            return Err(ClipError::CurveLength { name: name.clone(), found: values.len(), frames });
+        }
+        for (index, column) in layout.columns().into_iter().enumerate() {
+            match column {
+                Column::Muscle(muscle) => {
+                    muscle.whole_turn().into_iter().for_each(|turn| unwrap(&mut self.columns[index], turn))
+                }
+                Column::Rotation(0) => keep_sign(&mut self.columns[index..index + 4]),
+                _ => {}
+            }
+        }
+        let every_curve = self.columns.iter().chain(self.named_curves.iter().map(|(_, values)| values));
+        let bad_frames = every_curve
+            .filter_map(|values| values.iter().position(|value| value.is_nan() || value.abs() > LARGEST_VALUE));
+        if let Some(frame) = bad_frames.min() {
+            return Err(ClipError::Value { frame });
+        }
+        Ok(MuscleClip {
+            info: self.info.checked(proportions)?,
+            proportions,
+            layout,
+            table: Table::new(&self.columns.into_iter().map(Curve::exact).collect::<Vec<_>>(), frames),
+            named_curves: self.named_curves.into_iter().map(|(name, values)| (name, Curve::exact(values))).collect(),
+            sections: self.sections,
+        })
+    }
+}
+
+/// Removes each jump of a whole `turn`, and leaves most of the curve within half a turn of zero.
+fn unwrap(values: &mut [f32], turn: f32) {
+    let mut turns = vec![0.0; values.len()];
+    for frame in 1..values.len() {
+        turns[frame] = turns[frame - 1] + ((values[frame - 1] - values[frame]) / turn).round();
+    }
+    let usual = filter::median(turns.iter().copied()).unwrap_or(0.0);
+    values
+        .iter_mut()
+        .zip(turns)
+        .filter(|(_, turns)| *turns != usual)
+        .for_each(|(value, turns)| *value += (turns - usual) * turn);
+}
+
+fn keep_sign(components: &mut [Vec<f32>]) {
+    for frame in 1..components[0].len() {
+        if components.iter().map(|values| values[frame] * values[frame - 1]).sum::<f32>() < 0.0 {
+            components.iter_mut().for_each(|values| values[frame] = -values[frame]);
+        }
+    }
+}

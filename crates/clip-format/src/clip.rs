@@ -1,0 +1,173 @@
+//! The clip in memory.
+
+use anim_math::{Floor, FrameRate, HUMAN_LEG_M};
+use muscle_space::{MuscleSet, Proportions};
+
+use crate::ClipError;
+use crate::frame::{Frame, Layout};
+use crate::table::{Curve, LARGEST_VALUE, Table};
+
+/// Something that happens at a moment of a clip.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    /// What happens. Baking adds "LeftFootstep" and "RightFootstep".
+    pub name: String,
+    /// When, counted from the first frame.
+    pub time_s: f32,
+}
+
+impl Event {
+    /// The most bytes in a name. Many events share one name in a file, so its length bounds their memory.
+    pub const LONGEST_NAME: usize = 255;
+}
+
+/// What a clip holds besides its curves.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ClipInfo {
+    /// Its name.
+    pub name: String,
+    /// The rate of its frames.
+    pub rate: FrameRate,
+    /// Whether its last frame leads into its second.
+    pub looping: bool,
+    /// The floor that the source stood on, in leg lengths.
+    pub floor: Floor,
+    /// The source's leg length.
+    pub leg_length_m: f32,
+    /// Its events. A clip keeps them in order of time.
+    pub events: Vec<Event>,
+}
+
+impl ClipInfo {
+    /// For a clip that doesn't loop, of a person who stands on y = 0.
+    pub fn new(name: impl Into<String>, rate: FrameRate) -> Self {
+        Self {
+            name: name.into(),
+            rate,
+            looping: false,
+            floor: Floor::default(),
+            leg_length_m: HUMAN_LEG_M,
+            events: Vec::new(),
+        }
+    }
+
+    pub(crate) fn checked(mut self, proportions: Proportions) -> Result<Self, ClipError> {
+        let is_length = |value: f32| (1e-6..=1e6).contains(&value);
+        let is_ratio = |value: f32| (1e-3..=1e3).contains(&value);
+        let Floor { height, slope_x, slope_z } = self.floor;
+        let checks = [
+            ("leg length", is_length(self.leg_length_m)),
+            ("build", is_ratio(proportions.hip_width) && is_ratio(proportions.scale)),
+            ("floor", height.abs() <= LARGEST_VALUE && slope_x.abs() <= 1.0 && slope_z.abs() <= 1.0),
+            (
+                "list of events",
+                self.events.iter().all(|event| event.time_s.is_finite() && event.name.len() <= Event::LONGEST_NAME),
+            ),
+        ];
+        if let Some((what, _)) = checks.into_iter().find(|(_, holds)| !holds) {
+            return Err(ClipError::Info(what));
+        }
+        self.events.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
+        Ok(self)
+    }
+}
+
+/// A humanoid motion at a fixed rate. It has at least one frame, and every value is finite.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MuscleClip {
+    pub(crate) info: ClipInfo,
+    pub(crate) proportions: Proportions,
+    pub(crate) layout: Layout,
+    pub(crate) table: Table,
+    pub(crate) named_curves: Vec<(String, Curve)>,
+    /// Optional parts of the file that this release doesn't know, kept so that saving loses nothing.
+    pub(crate) sections: Vec<(u32, Vec<u8>)>,
+}
+
+impl MuscleClip {
+    /// Its name, rate, floor and events.
+    pub fn info(&self) -> &ClipInfo {
+        &self.info
+    }
+
+    /// The same curves under another name, rate, floor, loop flag or events.
+    pub fn with_info(self, info: ClipInfo) -> Result<Self, ClipError> {
+        Ok(Self { info: info.checked(self.proportions)?, ..self })
+    }
+
+    /// How many frames it has.
+    pub fn frame_count(&self) -> usize {
+        self.table.frames()
+    }
+
+    /// The time from its first frame to its last.
+    pub fn duration_s(&self) -> f64 {
+        self.info.rate.time_s(self.frame_count() - 1)
+    }
+
+    /// The muscles that its source had.
+    pub fn muscles(&self) -> MuscleSet {
+        self.layout.muscles
+    }
+
+    /// One frame, or the last if there are fewer.
+    pub fn frame(&self, index: usize) -> Frame {
+        let mut frame = Frame::default();
+        self.read(index, 0.0, &mut frame);
+        frame
+    }
+
+    /// Every frame.
+    pub fn frames(&self) -> impl Iterator<Item = Frame> + '_ {
+        (0..self.frame_count()).map(|index| self.frame(index))
+    }
+
+    /// Writes the moment `time_s` into `frame`. Before the start and past the end, the clip holds still.
+    #[inline]
+    pub fn sample(&self, time_s: f64, frame: &mut Frame) {
+        let (index, weight) = self.locate(time_s);
+        self.read(index, weight, frame);
+    }
+
+    /// The names of its curves that are not muscles.
+    pub fn curve_names(&self) -> impl Iterator<Item = &str> {
+        self.named_curves.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// The value of a curve that is not a muscle, by its place among [`curve_names`](Self::curve_names).
+    pub fn sample_curve(&self, curve: usize, time_s: f64) -> Option<f32> {
+        let ((_, curve), (index, weight)) = (self.named_curves.get(curve)?, self.locate(time_s));
+        let [from, to] = [index, (index + 1).min(self.frame_count() - 1)].map(|frame| curve.value(frame));
+        Some(from + (to - from) * weight)
+    }
+
+    /// The memory that it takes.
+    pub fn size_in_memory(&self) -> usize {
+        let events = self.info.events.iter().map(|event| size_of::<Event>() + event.name.len());
+        let values = |curve: &Curve| if matches!(curve, Curve::Constant(_)) { 0 } else { 4 * self.frame_count() };
+        let curves =
+            self.named_curves.iter().map(|(name, curve)| size_of::<(String, Curve)>() + name.len() + values(curve));
+        let sections = self.sections.iter().map(|section| size_of_val(section) + section.1.len());
+        size_of::<Self>()
+            + self.info.name.len()
+            + self.table.heap_bytes()
+            + events.chain(curves).chain(sections).sum::<usize>()
+    }
+
+    #[inline]
+    fn locate(&self, time_s: f64) -> (usize, f32) {
+        // The nudge lands a frame's own time on that frame. `max` also turns NaN into the start.
+        let at = (time_s * self.info.rate.hertz() + 1e-9).max(0.0).min((self.frame_count() - 1) as f64);
+        let (index, weight) = (at as usize, (at - (at as usize) as f64) as f32);
+        (index, if weight < 1e-8 { 0.0 } else { weight })
+    }
+
+    #[inline]
+    fn read(&self, index: usize, weight: f32, frame: &mut Frame) {
+        let mut row = [0.0; Layout::MOST_COLUMNS];
+        self.table.row(index, weight, &mut row);
+        self.layout.unflatten(&row, frame);
+        frame.pose.proportions = self.proportions;
+    }
+}

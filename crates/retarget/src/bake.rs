@@ -1,0 +1,67 @@
+//! From: a motion into a muscle clip.
+
+use anim_scene::Motion;
+use clip_format::{ClipBuilder, ClipInfo, Frame, MuscleClip};
+use contact_detect::Contacts;
+use muscle_space::Rig;
+
+use crate::RetargetError;
+use crate::faults::AnkleRepair;
+use crate::grounding::{FootTracks, Survey};
+use crate::loss::{Loss, Tally};
+
+/// What goes into a clip.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BakeSettings {
+    /// Keep the hand and foot goals. They are kept by default.
+    pub goals: bool,
+    /// Keep the translation of spine, neck, shoulder and hip joints. It is dropped by default.
+    pub translation: bool,
+    /// Contacts that replace those that would be found.
+    pub contacts: Option<Contacts>,
+    /// Mark the clip as a loop.
+    pub looping: bool,
+}
+
+impl Default for BakeSettings {
+    fn default() -> Self {
+        Self { goals: true, translation: false, contacts: None, looping: false }
+    }
+}
+
+/// An exact clip, and what it lacks.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Baked {
+    /// The clip.
+    pub clip: MuscleClip,
+    /// Everything of a millimetre or a degree that playing it on its own rig would not give back, the largest first.
+    pub losses: Vec<Loss>,
+}
+
+/// Bakes a motion of `rig`'s skeleton, frame for frame.
+pub fn bake(rig: &Rig, motion: &Motion, settings: &BakeSettings) -> Result<Baked, RetargetError> {
+    let (tracks, joints) = (motion.tracks().len(), rig.skeleton().joints().len());
+    if tracks > joints {
+        return Err(RetargetError::WrongSkeleton { tracks, joints });
+    }
+    let (repair, mut tally) = (AnkleRepair::find(rig, motion), Tally::new(rig, motion, settings.translation));
+    let mut feet = FootTracks::default();
+    rig.each_frame(motion, |index, posture, _| feet.push(rig, &repair.apply(rig, index, posture)));
+    let survey = Survey::new(rig, &feet, motion.rate(), settings.contacts.as_ref())?;
+
+    let mut info = ClipInfo::new(&motion.name, motion.rate());
+    (info.looping, info.leg_length_m) = (settings.looping, rig.leg_length_m());
+    let mut builder = ClipBuilder::new(survey.describe(info));
+    rig.each_frame(motion, |index, posture, _| {
+        let posture = repair.apply(rig, index, posture);
+        let mut frame =
+            Frame::new(if settings.translation { rig.extract_with_shifts(&posture) } else { rig.extract(&posture) });
+        frame.pose.goals = frame.pose.goals.filter(|_| settings.goals);
+        frame.grounding = Some(survey.grounding(index));
+        tally.compare(index, &posture, &frame.pose);
+        builder.push(&frame);
+    });
+    Ok(Baked { clip: builder.finish()?, losses: tally.finish(repair.losses(rig)) })
+}

@@ -1,0 +1,119 @@
+//! A clip's contacts and floor: finding them, and reading them back for a rig.
+
+use anim_math::{Floor, FrameRate, Rigid, Side, Vec3};
+use clip_format::{ClipBuilder, ClipInfo, Event, Frame, Grounding, MuscleClip};
+use contact_detect::{ContactError, Contacts, Feet, Foot, Footholds, Method, Part, Terrain};
+use muscle_space::{MusclePose, Placement, Posture, Rig};
+
+use crate::{PlaySettings, RetargetError, play};
+
+pub(crate) const FOOTSTEPS: [&str; 2] = ["LeftFootstep", "RightFootstep"];
+
+/// Each foot's toe and heel tracks.
+#[derive(Default)]
+pub(crate) struct FootTracks([[Vec<Vec3>; 2]; 2]);
+
+impl FootTracks {
+    pub(crate) fn push(&mut self, rig: &Rig, posture: &Posture) {
+        for (side, tracks) in Side::BOTH.into_iter().zip(&mut self.0) {
+            tracks.iter_mut().zip(rig.contact_points(posture, side)).for_each(|(track, point)| track.push(point));
+        }
+    }
+}
+
+/// All that a clip keeps of how its source stood.
+pub(crate) struct Survey {
+    contacts: Contacts,
+    weights: [Vec<f32>; 4],
+    terrain: Terrain,
+    leg_length_m: f32,
+}
+
+impl Survey {
+    pub(crate) fn new(
+        rig: &Rig,
+        tracks: &FootTracks,
+        rate: FrameRate,
+        given: Option<&Contacts>,
+    ) -> Result<Self, ContactError> {
+        let feet =
+            Feet::new(tracks.0.each_ref().map(|[toe, heel]| Foot { toe, heel }), rate.hertz(), rig.leg_length_m())?;
+        let contacts = given.cloned().unwrap_or_else(|| contact_detect::detect(&feet, Method::Adaptive));
+        let weights = [0, 1, 2, 3]
+            .map(|n| contacts.weights(Side::BOTH[n % 2], [Part::Toes, Part::Heel][n / 2], rate, feet.frame_count()));
+        Ok(Self {
+            weights,
+            terrain: contact_detect::survey(&feet, &contacts),
+            contacts,
+            leg_length_m: rig.leg_length_m(),
+        })
+    }
+
+    /// `info` with this floor and these footsteps.
+    pub(crate) fn describe(&self, mut info: ClipInfo) -> ClipInfo {
+        info.floor = self.terrain.floor.scaled(self.leg_length_m.recip());
+        info.events.retain(|event| !FOOTSTEPS.contains(&event.name.as_str()));
+        let steps = self.contacts.footsteps().into_iter();
+        info.events
+            .extend(steps.map(|step| Event { name: FOOTSTEPS[step.side.index()].into(), time_s: step.time_s as f32 }));
+        info
+    }
+
+    pub(crate) fn grounding(&self, frame: usize) -> Grounding {
+        Grounding {
+            contacts: self.weights.each_ref().map(|weights| weights[frame]),
+            supports: self.terrain.supports.each_ref().map(|supports| supports[frame] / self.leg_length_m),
+        }
+    }
+}
+
+/// The clip with new contacts and a new floor, as it shows them when played on `rig`. The contacts are found unless
+/// they are given. It is for a clip that has none, such as Unity's, or whose labels were corrected.
+pub fn with_contacts(clip: &MuscleClip, rig: &Rig, contacts: Option<&Contacts>) -> Result<MuscleClip, RetargetError> {
+    let (mut tracks, mut posture) = (FootTracks::default(), Posture::default());
+    for frame in clip.frames() {
+        rig.play(&frame.pose, Placement::Pelvis, &mut posture);
+        tracks.push(rig, &posture);
+    }
+    let mut survey = Survey::new(rig, &tracks, clip.info().rate, contacts)?;
+    survey.leg_length_m = rig.travel_unit_m(&clip.frame(0).pose, Placement::Pelvis);
+    let mut builder = ClipBuilder::like(clip, survey.describe(clip.info().clone()));
+    for (index, mut frame) in clip.frames().enumerate() {
+        frame.grounding = Some(survey.grounding(index));
+        builder.push(&frame);
+    }
+    Ok(builder.finish()?)
+}
+
+/// The contacts that a clip holds, if any.
+pub fn contacts_of(clip: &MuscleClip) -> Option<Contacts> {
+    let groundings: Vec<Grounding> = clip.frames().map(|frame| frame.grounding).collect::<Option<_>>()?;
+    let flags = [0, 1, 2, 3].map(|point| groundings.iter().map(|grounding| grounding.contacts[point] > 0.5).collect());
+    Some(Contacts::from_flags(clip.info().rate, &flags))
+}
+
+/// Where the feet of [`play`]'s result should be planted, with the floor at y = 0. A clip without contacts has none.
+pub fn footholds(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Footholds {
+    let (mut footholds, mut frame) = (Footholds::default(), Frame::default());
+    for time_s in play::frame_times(clip, settings).1 {
+        clip.sample(time_s, &mut frame);
+        let Grounding { contacts, .. } = frame.grounding.unwrap_or_default();
+        let unit_m = rig.travel_unit_m(&frame.pose, settings.placement);
+        for side in 0..2 {
+            // A support changes in a step, so it is read from the frame that the contact is in.
+            let at = time_s * clip.info().rate.hertz();
+            let neighbours =
+                [at as usize, at.ceil() as usize].map(|index| clip.frame(index).grounding.unwrap_or_default());
+            let own = neighbours[usize::from(neighbours[1].contacts[side] > neighbours[0].contacts[side])];
+            footholds.planted[side].push(contacts[side] > 0.5);
+            footholds.ground_m[side].push(own.supports[side] * unit_m);
+        }
+    }
+    footholds
+}
+
+/// Lowers or raises a pose so that `floor`, which is its clip's, becomes y = 0 under it.
+pub fn stand_on_floor(pose: &mut MusclePose, floor: &Floor) {
+    let height = floor.height_under(pose.body.position * pose.proportions.scale);
+    pose.carry(Rigid { position: Vec3::y() * -height, ..Rigid::default() });
+}

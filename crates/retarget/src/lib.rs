@@ -1,0 +1,46 @@
+//! Puts one humanoid's motion on another, through a muscle clip.
+//!
+//! [`bake`] turns a motion into a clip with goals and contacts, and says what muscle space could not hold. [`play`]
+//! turns a clip into a motion of any rig, with no need of the source. The design is that of Unity's Mecanim.
+//!
+//! ```
+#![doc = include_str!("../examples/onto_a_giant.rs")]
+//! ```
+
+mod bake;
+mod faults;
+mod gaze;
+mod goals;
+mod grounding;
+mod loss;
+mod mirror;
+mod play;
+mod root_motion;
+
+pub use bake::{BakeSettings, Baked, bake};
+pub use clip_format::MuscleClip;
+pub use gaze::{GazeWeights, look_at};
+pub use goals::{GoalSettings, reach, reach_goals};
+pub use grounding::{contacts_of, footholds, stand_on_floor, with_contacts};
+pub use loss::{Amount, Loss, LossKind};
+pub use mirror::mirrored;
+pub use muscle_space::{Placement, Rig};
+pub use play::{PlaySettings, play};
+pub use root_motion::{RootParts, RootTrack, root_of};
+
+/// Why a motion can't be baked or played.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum RetargetError {
+    #[error("the motion has {tracks} tracks, and the rig's skeleton has {joints} joints")]
+    WrongSkeleton { tracks: usize, joints: usize },
+    #[error("the character has no joint above its hips to carry the root motion")]
+    NoRootJoint,
+    #[error(transparent)]
+    Contacts(#[from] contact_detect::ContactError),
+    #[error(transparent)]
+    Clip(#[from] clip_format::ClipError),
+    #[error(transparent)]
+    Scene(#[from] anim_scene::SceneError),
+}

@@ -1,0 +1,96 @@
+//! To: a muscle clip into a motion of any rig.
+
+use anim_math::{FrameRate, Vec3, filter, rotation};
+use anim_scene::Motion;
+use clip_format::{Frame, MuscleClip};
+use muscle_space::{Bone, Placement, Posture, Rig};
+
+use crate::{GazeWeights, GoalSettings, RetargetError, look_at, reach_goals, stand_on_floor};
+
+const HIP_SMOOTHING_S: f32 = 0.05;
+
+/// How a clip is played.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PlaySettings {
+    /// How the body is put in the world.
+    pub placement: Placement,
+    /// Move the body so that the clip's floor is y = 0. It is on by default.
+    pub stand_on_floor: bool,
+    /// Which limbs are brought to their goals. By default the feet are, and the hands are not.
+    pub goals: GoalSettings,
+    /// A point in model space to look at, and how the turn is shared.
+    pub gaze: Option<(Vec3, GazeWeights)>,
+    /// The result's frame rate, if not the clip's.
+    pub rate: Option<FrameRate>,
+}
+
+impl Default for PlaySettings {
+    fn default() -> Self {
+        Self {
+            placement: Placement::default(),
+            stand_on_floor: true,
+            goals: GoalSettings::default(),
+            gaze: None,
+            rate: None,
+        }
+    }
+}
+
+/// The result's rate, and the time in the clip of each of its frames.
+pub(crate) fn frame_times(
+    clip: &MuscleClip,
+    settings: &PlaySettings,
+) -> (FrameRate, impl ExactSizeIterator<Item = f64> + Clone) {
+    let rate = settings.rate.unwrap_or(clip.info().rate);
+    let frames = ((clip.duration_s() * rate.hertz()).round() as usize).min(Motion::MAX_FRAMES) + 1;
+    (rate, (0..frames).map(move |frame| rate.time_s(frame)))
+}
+
+/// Plays the whole clip on `rig`.
+pub fn play(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Result<Motion, RetargetError> {
+    let (rate, times) = frame_times(clip, settings);
+    let hip_lines = smooth_hip_lines(clip, rig, settings);
+    let (mut frame, mut posture) = (Frame::default(), Posture::default());
+    Ok(Motion::record(&clip.info().name, rate, times.len(), rig.skeleton(), |index, joints| {
+        clip.sample(rate.time_s(index), &mut frame);
+        let pose = &mut frame.pose;
+        if settings.stand_on_floor {
+            stand_on_floor(pose, &clip.info().floor);
+        }
+        rig.play(pose, settings.placement, &mut posture);
+        if let (Some(&line), Some(pelvis)) = (hip_lines.get(index), pose.pelvis) {
+            turn_hips_alone(rig, &mut posture, rotation::arc(pelvis.rotation * Vec3::x(), line));
+        }
+        if let Some((target, weights)) = &settings.gaze {
+            look_at(rig, &mut posture, *target, weights);
+        }
+        reach_goals(rig, pose, settings.placement, &settings.goals, &mut posture);
+        rig.write_pose(&posture, joints);
+    })?)
+}
+
+/// Hips that are wide for their legs magnify every tremor of the pelvis, and jolt the knees. The wider they are, the
+/// more their line is smoothed. It is empty where there is no need.
+fn smooth_hip_lines(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Vec<Vec3> {
+    let excess = 1.0 - clip.frame(0).pose.proportions.hip_width / rig.proportions().hip_width;
+    if excess < 0.01 || settings.placement != Placement::Pelvis {
+        return Vec::new();
+    }
+    let ((rate, times), mut frame) = (frame_times(clip, settings), Frame::default());
+    let line = |time_s| {
+        clip.sample(time_s, &mut frame);
+        frame.pose.pelvis.map(|pelvis| pelvis.rotation * Vec3::x())
+    };
+    filter::gaussian(&times.filter_map(line).collect::<Vec<_>>(), rate.frames(HIP_SMOOTHING_S * excess))
+}
+
+/// Turns the hips about the midpoint of their joints. The spine and the legs go along, but keep their own turns.
+fn turn_hips_alone(rig: &Rig, posture: &mut Posture, turn: anim_math::Quat) {
+    let pivot = (posture.position(Bone::LeftUpperLeg) + posture.position(Bone::RightUpperLeg)) / 2.0;
+    let moved = |point: Vec3| pivot + turn * (point - pivot);
+    for bone in [Bone::Spine, Bone::LeftUpperLeg, Bone::RightUpperLeg] {
+        rig.move_bone(posture, bone, moved(posture.position(bone)), posture.turn(bone));
+    }
+    posture.place(Bone::Hips, moved(posture.position(Bone::Hips)), turn * posture.turn(Bone::Hips));
+}

@@ -1,0 +1,94 @@
+//! Root motion: the body's centre of mass and heading, projected on the ground.
+
+use anim_math::{Rigid, Transform, Vec3, curve, horizontal, rotation};
+use anim_scene::Motion;
+use muscle_space::{Bone, MusclePose, Rig};
+
+use crate::RetargetError;
+
+/// Which parts of the body's motion are root motion. The others are baked into the pose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the names say it all")]
+pub struct RootParts {
+    pub height: bool,
+    pub travel: bool,
+    pub heading: bool,
+}
+
+impl Default for RootParts {
+    /// Travel and heading.
+    fn default() -> Self {
+        Self { height: false, travel: true, heading: true }
+    }
+}
+
+/// The root of one pose, in the source's leg lengths. [`MusclePose::carry`] by its inverse leaves the pose in place.
+///
+/// Upside down, a body has no heading, so there it stays near `previous_heading`.
+pub fn root_of(pose: &MusclePose, parts: RootParts, previous_heading: Option<f32>) -> Rigid {
+    let raw = rotation::heading(pose.body.rotation);
+    let trust = curve::smoothstep(-0.6, 0.0, (pose.body.rotation * Vec3::y()).y);
+    let heading = previous_heading.map_or(raw, |previous| previous + trust * rotation::wrap(raw - previous));
+    let above_stance = Vec3::y() * (pose.body.position.y - 1.0);
+    Rigid {
+        position: (horizontal(pose.body.position) * f32::from(parts.travel) + above_stance * f32::from(parts.height))
+            * pose.proportions.scale,
+        rotation: rotation::about(Vec3::y(), heading * f32::from(parts.heading)),
+    }
+}
+
+/// The root in each frame of a motion, in model space.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RootTrack(Vec<Rigid>);
+
+impl RootTrack {
+    /// Follows the body through a motion of `rig`.
+    pub fn new(rig: &Rig, motion: &Motion, parts: RootParts) -> Self {
+        let mut roots: Vec<Rigid> = Vec::with_capacity(motion.frame_count());
+        rig.each_frame(motion, |_, posture, _| {
+            let root = root_of(&rig.extract(posture), parts, roots.last().map(|root| rotation::heading(root.rotation)));
+            roots.push(Rigid { position: root.position * rig.leg_length_m(), ..root });
+        });
+        Self(roots)
+    }
+
+    /// One root for each frame.
+    pub fn roots(&self) -> &[Rigid] {
+        &self.0
+    }
+
+    /// The motion that takes the first root to the last, which for a loop is one cycle.
+    pub fn cycle(&self) -> Rigid {
+        self.0.last().zip(self.0.first()).map(|(&last, first)| last * first.inverse()).unwrap_or_default()
+    }
+
+    /// `motion` with its root motion taken out, so that it plays in place.
+    pub fn removed_from(&self, rig: &Rig, motion: &Motion) -> Result<Motion, RetargetError> {
+        self.redistribute(rig, motion, None)
+    }
+
+    /// The same world poses, with the root motion on the joint above the hips and only the rest on the hips.
+    pub fn moved_to_root_joint(&self, rig: &Rig, motion: &Motion) -> Result<Motion, RetargetError> {
+        let root_joint = rig.bones()[Bone::Hips].and_then(|hips| rig.skeleton().parent(hips));
+        self.redistribute(rig, motion, Some(root_joint.ok_or(RetargetError::NoRootJoint)?))
+    }
+
+    fn redistribute(&self, rig: &Rig, motion: &Motion, root_joint: Option<usize>) -> Result<Motion, RetargetError> {
+        let (skeleton, to_model) = (rig.skeleton(), rig.description().to_model);
+        let mut world = skeleton.rest_pose().to_vec();
+        Ok(Motion::record(&motion.name, motion.rate(), motion.frame_count(), skeleton, |frame, pose| {
+            motion.pose(skeleton, frame, pose);
+            world.copy_from_slice(pose);
+            skeleton.local_to_world(to_model, &mut world);
+            let root = self.0.get(frame).or(self.0.last()).copied().unwrap_or_default();
+            let mut carry = |joint: usize, by: Rigid| {
+                let parent: Transform = skeleton.parent(joint).map_or(to_model, |parent| world[parent]);
+                pose[joint].translation = parent.inverse_point(by.point(world[joint].translation));
+                pose[joint].rotation = parent.child_rotation(by.rotation * world[joint].rotation);
+            };
+            rig.bones()[Bone::Hips].into_iter().for_each(|hips| carry(hips, root.inverse()));
+            root_joint.into_iter().for_each(|joint| carry(joint, root));
+        })?)
+    }
+}

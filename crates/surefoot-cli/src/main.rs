@@ -1,0 +1,19 @@
+//! The `surefoot` command: arguments and messages around the `surefoot` library.
+
+mod arguments;
+mod commands;
+mod print;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    match commands::run(arguments::Arguments::parse().command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            print::aside("error", &error.to_string());
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Reports as lines of text. Results go to standard output, and notes to standard error.
+
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use anyhow::Result;
+use surefoot::Demo;
+use surefoot::report::{ClipReport, FeetReport, Inspection, Report, RigReport};
+
+/// The rest are in the JSON.
+const MOST_LOSSES: usize = 4;
+
+/// Names from files may hold anything, so every line is made safe for a terminal here.
+pub(crate) fn lines(lines: &[String]) -> Result<()> {
+    emit(&lines.iter().map(|line| saved_text::printable(line) + "\n").collect::<String>())
+}
+
+fn emit(text: &str) -> Result<()> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn aside(kind: &str, text: &str) {
+    // There is nowhere left to tell of a failure to write here.
+    let _ = writeln!(std::io::stderr(), "{kind}: {}", saved_text::printable(text));
+}
+
+pub(crate) fn outcome<T: serde::Serialize>(
+    value: &T,
+    notes: &[String],
+    json: bool,
+    describe: impl FnOnce(&T) -> Vec<String>,
+) -> Result<()> {
+    notes.iter().for_each(|note| aside("note", note));
+    if json { emit(&(serde_json::to_string_pretty(value)? + "\n")) } else { lines(&describe(value)) }
+}
+
+pub(crate) fn report(report: &Report, written: &[&Path]) -> Vec<String> {
+    report.clips.iter().flat_map(clip).chain(written.iter().map(|path| format!("wrote {}", path.display()))).collect()
+}
+
+fn clip(clip: &ClipReport) -> Vec<String> {
+    let mut lines = vec![format!(
+        "{}: {} frames at {} fps, {:.2} s",
+        clip.name,
+        clip.frames,
+        (clip.fps * 1e3).round() / 1e3,
+        clip.duration_s
+    )];
+    lines.extend(clip.feet.iter().map(feet));
+    if let Some(storage) = &clip.storage {
+        let error = storage.error_mm.map_or(String::new(), |error| format!("; nothing moved more than {error:.2} mm"));
+        lines.push(format!(
+            "  size: {:.2} kB/s in the file, {:.2} kB/s loaded{error}",
+            storage.file_kb_per_s, storage.memory_kb_per_s
+        ));
+    }
+    // The largest loss of each kind says more than the largest few, which tend to share one cause.
+    let is_first_of_kind =
+        |index: &usize| clip.losses[..*index].iter().all(|earlier| earlier.kind != clip.losses[*index].kind);
+    let shown: Vec<usize> = (0..clip.losses.len()).filter(is_first_of_kind).take(MOST_LOSSES).collect();
+    lines.extend(shown.iter().map(|&index| format!("  lost: {}", clip.losses[index].message)));
+    if clip.losses.len() > shown.len() {
+        lines.push(format!("  lost: {} more, which --json lists", clip.losses.len() - shown.len()));
+    }
+    lines
+}
+
+fn feet(FeetReport { stances, before, after, .. }: &FeetReport) -> String {
+    if *stances == 0 {
+        return "  feet: never planted, so left as they are".into();
+    }
+    let change = |before: f32, after: f32| {
+        if before == after { format!("{after:.2}") } else { format!("{before:.2} → {after:.2}") }
+    };
+    format!(
+        "  feet: slide {} cm/s, sink {} cm, over {stances} stances",
+        change(before.slide_cm_s, after.slide_cm_s),
+        change(before.sink_cm, after.sink_cm)
+    )
+}
+
+pub(crate) fn demo(demo: &Demo, folder: &Path) -> Vec<String> {
+    let mut lines = report(&demo.report, &[]);
+    lines.push(format!("wrote to {}:", folder.display()));
+    lines.extend(demo.files.iter().map(|(file, purpose)| format!("  {:<18} {purpose}", file.path.display())));
+    lines.push("Open the last two in any glTF viewer, and watch the feet.".into());
+    lines
+}
+
+pub(crate) fn inspection(inspection: &Inspection) -> Vec<String> {
+    let mut lines = vec![format!("{}, {} bytes", inspection.format, inspection.bytes)];
+    if let Some(skeleton) = &inspection.skeleton {
+        lines.push(format!("{} joints, {} meshes, {} vertices", skeleton.joints, skeleton.meshes, skeleton.vertices));
+        lines.extend(skeleton.bones.map(|bones| format!("a humanoid with {bones} bones, which `surefoot rig` lists")));
+        lines.extend(skeleton.refusal.clone());
+    }
+    if let Some(facts) = &inspection.clip {
+        let parts: String = facts.parts.iter().map(|part| format!(", {part}")).collect();
+        lines.push(format!("{} muscles, body{parts}{}", facts.muscles, if facts.looping { "; it loops" } else { "" }));
+        lines.push(format!("the source had {:.2} m legs, and its floor at {:.2} m", facts.leg_length_m, facts.floor_m));
+        lines.push(format!("{} events, {} other curves", facts.events.len(), facts.curves.len()));
+    }
+    lines.extend(report(&inspection.report, &[]));
+    lines
+}
+
+pub(crate) fn rig(rig: &RigReport, written: Option<&Path>) -> Vec<String> {
+    let mut lines = Vec::new();
+    branch(rig, None, "", &mut lines);
+    lines.push(String::new());
+    lines.push(format!(
+        "up {}, facing {}, {} m a unit, legs {:.2} m",
+        rig.up, rig.facing, rig.metres_per_unit, rig.leg_length_m
+    ));
+    if !rig.twist_joints.is_empty() {
+        lines.push(format!("twist joints: {}", rig.twist_joints.join(", ")));
+    }
+    if rig.calibration_frames > 0 {
+        lines.push("the first frame is a calibration pose, and is left out of the motion".into());
+    }
+    lines.push(format!(
+        "T-stance made from {}{}",
+        rig.stance_made_from,
+        if rig.stance_steps.is_empty() { "" } else { ":" }
+    ));
+    lines.extend(rig.stance_steps.iter().map(|step| format!("  {step}")));
+    lines.extend(written.map(|path| format!("wrote {}", path.display())));
+    lines
+}
+
+/// A chain stays in one column, and only a fork indents.
+fn branch(rig: &RigReport, parent: Option<&str>, indent: &str, lines: &mut Vec<String>) {
+    let children: Vec<_> = rig.tree.iter().filter(|bone| bone.parent == parent).collect();
+    for (index, bone) in children.iter().enumerate() {
+        let (lead, below) = match children.len() - index {
+            _ if children.len() == 1 => ("", ""),
+            1 => ("└─ ", "   "),
+            _ => ("├─ ", "│  "),
+        };
+        lines.push(format!("{:<36} {:<9} {}", format!("{indent}{lead}{}", bone.bone), bone.certainty, bone.joint));
+        branch(rig, Some(bone.bone), &format!("{indent}{below}"), lines);
+    }
+}

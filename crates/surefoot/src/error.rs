@@ -1,0 +1,81 @@
+use std::path::{Path, PathBuf};
+
+/// What went wrong, and with which file.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+#[non_exhaustive]
+pub struct Error {
+    /// The file at fault.
+    pub path: PathBuf,
+    /// The place in it, the cause, and what to do.
+    pub cause: Box<Cause>,
+}
+
+/// Why a file can't be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum Cause {
+    #[error("can't be read: {0}")]
+    Read(std::io::Error),
+    #[error("can't be written: {0}")]
+    Write(std::io::Error),
+    #[error("is also an input, and would be overwritten; choose another name for the result")]
+    OverwritesInput,
+    #[error("is {found}, where {wanted} is needed")]
+    WrongKind { found: &'static str, wanted: &'static str },
+    #[error("has no motion; give it as the character, and a capture or an animated file as the motion")]
+    NoMotion,
+    #[error("has no animation {wanted:?}; it has {}", list(names))]
+    NoSuchAnimation { wanted: String, names: Vec<String> },
+    #[error("has {} animations, and only one fits the result; choose with --animation among {}", names.len(), list(names))]
+    SeveralAnimations { names: Vec<String> },
+    #[error("is one motion too many, since a BVH file holds only one; write a GLB instead")]
+    SeveralMotions,
+    #[error("line {line}: {cause}")]
+    Label { line: u64, cause: String },
+    #[error("{0}; if it is one, name its bones in a rig file")]
+    NotHumanoid(rig_detect::DetectError),
+    #[error(transparent)]
+    Detect(#[from] rig_detect::DetectError),
+    #[error(transparent)]
+    RigFile(#[from] rig_detect::rig_file::RigFileError),
+    #[error(transparent)]
+    Bvh(#[from] bvh_io::BvhError),
+    #[error(transparent)]
+    Gltf(#[from] gltf_io::GltfError),
+    #[error(transparent)]
+    Clip(#[from] clip_format::ClipError),
+    #[error(transparent)]
+    Contacts(#[from] contact_detect::ContactError),
+    #[error(transparent)]
+    Retarget(#[from] retarget::RetargetError),
+    #[error(transparent)]
+    Clean(#[from] foot_clean::CleanError),
+}
+
+fn list(names: &[String]) -> String {
+    const MOST: usize = 12;
+    let mut shown: Vec<String> = names.iter().take(MOST).map(|name| format!("{name:?}")).collect();
+    if names.len() > MOST {
+        shown.push(format!("and {} more, which `surefoot inspect` lists", names.len() - MOST));
+    }
+    if shown.is_empty() { "none".into() } else { shown.join(", ") }
+}
+
+impl Error {
+    pub(crate) fn new(path: &Path, cause: impl Into<Cause>) -> Self {
+        Self { path: path.to_owned(), cause: Box::new(cause.into()) }
+    }
+}
+
+/// Names the file at fault.
+pub(crate) trait Blame<T> {
+    fn blame(self, path: &Path) -> Result<T, Error>;
+}
+
+impl<T, E: Into<Cause>> Blame<T> for Result<T, E> {
+    fn blame(self, path: &Path) -> Result<T, Error> {
+        self.map_err(|cause| Error::new(path, cause))
+    }
+}

@@ -1,0 +1,61 @@
+use muscle_space::Rig;
+
+use crate::document::Content;
+use crate::error::Blame;
+use crate::report::{ClipReport, Report, Storage};
+use crate::{Error, Output, Source};
+
+/// What goes into a muscle clip.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BakeSettings {
+    /// How far compression may move any joint or goal, at human size. Zero keeps every value exactly.
+    pub tolerance_mm: f32,
+    /// Keep the hand and foot goals.
+    pub goals: bool,
+    /// Keep the translation of spine, neck, shoulder and hip joints.
+    pub translation: bool,
+    /// Exchange left and right.
+    pub mirror: bool,
+    /// Mark the clip as a loop.
+    pub looping: bool,
+}
+
+impl Default for BakeSettings {
+    fn default() -> Self {
+        Self { tolerance_mm: 1.0, goals: true, translation: false, mirror: false, looping: false }
+    }
+}
+
+/// Bakes one motion into a `.muscle` file. A clip has no skeleton, so one that is baked again is checked on a plain adult.
+pub fn bake(source: &Source, settings: &BakeSettings) -> Result<Output, Error> {
+    let mut report = Report::default();
+    let (rig, mut exact, clip_report) = match source.open(&mut report)? {
+        Content::Skeletal(mut document) => {
+            let animation = source.only_animation(&document)?;
+            let capture = source.capture(&mut document, animation, &mut report)?;
+            let mut baking = retarget::BakeSettings::default();
+            (baking.goals, baking.translation) = (settings.goals, settings.translation);
+            let (clip, clip_report) = source.bake(&capture, baking)?;
+            (capture.rig, clip, clip_report)
+        }
+        Content::Clip(clip) => {
+            let (rig, clip_report) = (Rig::standard(), ClipReport::of_clip(&clip));
+            let clip = source.grounded(*clip, &rig)?;
+            (rig, clip, clip_report)
+        }
+    };
+    if settings.mirror {
+        exact = retarget::mirrored(&exact).blame(source.path())?;
+    }
+    let mut info = exact.info().clone();
+    info.looping |= settings.looping;
+    let exact = exact.with_info(info).blame(source.path())?;
+
+    let clip = exact.compressed(&rig, settings.tolerance_mm / 1000.0);
+    let bytes = clip.to_bytes();
+    let storage =
+        Storage { error_mm: Some(1000.0 * clip.distance_m(&exact, &rig)), ..Storage::new(&clip, bytes.len()) };
+    report.clips.push(ClipReport { storage: Some(storage), ..clip_report });
+    Ok(Output { bytes, report })
+}

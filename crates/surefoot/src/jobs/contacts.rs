@@ -1,0 +1,50 @@
+use foot_clean::FootTracks;
+use muscle_space::Rig;
+use retarget::PlaySettings;
+
+use crate::document::Content;
+use crate::error::Blame;
+use crate::report::{ClipReport, FeetReport, Report};
+use crate::source::Capture;
+use crate::{ContactMethod, Error, Source, labels, plot};
+
+/// The contacts of a motion.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Labels {
+    /// A label file, which other jobs take back as [`Source::contacts`].
+    pub csv: String,
+    /// A plot of toe speed and height, with the contacts shaded.
+    pub svg: String,
+    /// Notes, and how the feet keep those contacts.
+    pub report: Report,
+}
+
+/// Finds when toes and heels are planted. A muscle clip gives the contacts that it holds, and a source with labels
+/// gives those, so that corrections can be plotted.
+pub fn contacts(source: &Source, method: ContactMethod) -> Result<Labels, Error> {
+    let mut report = Report::default();
+    let Capture { rig, motion, skipped_s, contacts } = match source.open(&mut report)? {
+        Content::Skeletal(mut document) => {
+            let animation = source.only_animation(&document)?;
+            source.capture(&mut document, animation, &mut report)?
+        }
+        Content::Clip(clip) => {
+            let rig = Rig::standard();
+            let clip = source.grounded(*clip, &rig)?;
+            let motion = retarget::play(&clip, &rig, &PlaySettings::default()).blame(source.path())?;
+            Capture { rig, motion, skipped_s: 0.0, contacts: retarget::contacts_of(&clip) }
+        }
+    };
+    let tracks = FootTracks::new(&rig, &motion);
+    let feet = tracks.feet().blame(source.path())?;
+    let contacts = contacts.unwrap_or_else(|| contact_detect::detect(&feet, method));
+    let footing = contact_detect::measure(&feet, &tracks.footholds(&contacts).blame(source.path())?);
+    report.clips.push(ClipReport {
+        feet: Some(FeetReport::new(footing, footing, rig.size())),
+        ..ClipReport::of_motion(&motion)
+    });
+
+    let in_file = contacts.delayed(skipped_s);
+    Ok(Labels { csv: labels::write(&in_file), svg: plot::svg(&motion.name, &feet, &in_file, skipped_s), report })
+}

@@ -1,0 +1,30 @@
+use crate::report::Report;
+use crate::{BakeSettings, Error, Feet, File, Format, RetargetSettings, Source, bake, retarget, samples};
+
+/// The files of the demonstration.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Demo {
+    /// Each file, under a bare name, with what it is.
+    pub files: Vec<(File, &'static str)>,
+    /// The figures of the planted result.
+    pub report: Report,
+}
+
+/// Puts the built-in walk of a tall figure on the built-in stout one, with and without care for the feet.
+pub fn demo() -> Result<Demo, Error> {
+    let (walk, character) = ([Source::new(samples::walk())], Source::new(samples::stout_mannequin()));
+    let planted = retarget(&walk, &character, Format::Glb, &RetargetSettings::default())?;
+    let sliding =
+        retarget(&walk, &character, Format::Glb, &RetargetSettings { feet: Feet::Off, ..RetargetSettings::default() })?;
+    let clip = bake(&walk[0], &BakeSettings::default())?;
+    let file = |name: &str, bytes| File { path: name.into(), bytes };
+    let files = vec![
+        (samples::walk(), "the motion, of a tall figure"),
+        (samples::stout_mannequin(), "the character, with short legs and wide hips"),
+        (file("walk.muscle", clip.bytes), "the motion as a muscle clip"),
+        (file("stout_sliding.glb", sliding.bytes), "the walk on the character, with nothing done for the feet"),
+        (file("stout_planted.glb", planted.bytes), "the same with the feet planted"),
+    ];
+    Ok(Demo { files, report: planted.report })
+}

@@ -1,0 +1,66 @@
+use clip_format::MuscleClip;
+use rig_detect::Overrides;
+
+use crate::document::{Content, Document};
+use crate::report::{ClipFacts, ClipReport, Inspection, Report, SkeletonFacts, Storage};
+use crate::{Error, Source};
+
+/// Says what a file holds. A skeleton that is not a humanoid is no error here.
+pub fn inspect(source: &Source) -> Result<Inspection, Error> {
+    let (mut report, bytes) = (Report::default(), source.file.bytes.len());
+    Ok(match source.open(&mut report)? {
+        Content::Skeletal(mut document) => {
+            // Backwards, so that the first animation is the one left for finding the rig.
+            for (index, name) in document.animation_names().into_iter().enumerate().rev() {
+                match document.choose(index) {
+                    Ok(()) => {
+                        report.clips.push(ClipReport { name, ..ClipReport::of_motion(&document.scene.motions[0]) })
+                    }
+                    Err(cause) => report.note(source.path(), cause),
+                }
+            }
+            report.clips.reverse();
+            Inspection {
+                format: document.format_name(),
+                bytes,
+                skeleton: Some(skeleton_facts(&document)),
+                clip: None,
+                report,
+            }
+        }
+        Content::Clip(clip) => {
+            report.clips.push(ClipReport { storage: Some(Storage::new(&clip, bytes)), ..ClipReport::of_clip(&clip) });
+            Inspection { format: "muscle clip", bytes, skeleton: None, clip: Some(clip_facts(&clip)), report }
+        }
+    })
+}
+
+fn skeleton_facts(Document { scene, .. }: &Document) -> SkeletonFacts {
+    let detected = rig_detect::detect(scene, &Overrides::default());
+    SkeletonFacts {
+        joints: scene.skeleton.joints().iter().filter(|joint| joint.kind == anim_scene::JointKind::Joint).count(),
+        meshes: scene.meshes.len(),
+        vertices: scene.meshes.iter().map(|mesh| mesh.positions.len()).sum(),
+        bones: detected.as_ref().ok().map(|detected| detected.rig.bones().mapped().count()),
+        refusal: detected.err().map(|error| error.to_string()),
+    }
+}
+
+fn clip_facts(clip: &MuscleClip) -> ClipFacts {
+    let (info, first) = (clip.info(), clip.frame(0));
+    let parts = [
+        ("pelvis", first.pose.pelvis.is_some()),
+        ("goals", first.pose.goals.is_some()),
+        ("translation", first.pose.shifts.is_some()),
+        ("contacts", first.grounding.is_some()),
+    ];
+    ClipFacts {
+        muscles: clip.muscles().count(),
+        parts: parts.into_iter().filter_map(|(name, is_there)| is_there.then_some(name)).collect(),
+        looping: info.looping,
+        leg_length_m: info.leg_length_m,
+        floor_m: info.floor.height * info.leg_length_m,
+        events: info.events.iter().map(|event| (event.name.clone(), event.time_s)).collect(),
+        curves: clip.curve_names().map(str::to_owned).collect(),
+    }
+}

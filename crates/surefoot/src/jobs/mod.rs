@@ -1,0 +1,9 @@
+//! One function for each job of the command.
+
+pub(crate) mod bake;
+pub(crate) mod clean;
+pub(crate) mod contacts;
+pub(crate) mod demo;
+pub(crate) mod inspect;
+pub(crate) mod retarget;
+pub(crate) mod rig;

@@ -1,0 +1,237 @@
+//! What the jobs have to say. Every type serialises to the JSON that `--json` prints.
+#![allow(missing_docs, reason = "the fields' names say it all")]
+
+use std::path::Path;
+
+use anim_scene::Motion;
+use clip_format::MuscleClip;
+use contact_detect::Footing;
+use retarget::{Amount, Loss};
+use serde::{Serialize, Serializer};
+
+/// What happened in a job that writes a file.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// What was odd about the inputs, each beginning with its file.
+    pub notes: Vec<String>,
+    pub clips: Vec<ClipReport>,
+}
+
+impl Report {
+    pub(crate) fn note(&mut self, path: &Path, text: impl std::fmt::Display) {
+        let note = format!("{}: {text}", path.display());
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+}
+
+/// One motion.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ClipReport {
+    pub name: String,
+    pub frames: usize,
+    pub fps: f64,
+    pub duration_s: f64,
+    /// What muscle space dropped, the largest first.
+    pub losses: Vec<LossReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feet: Option<FeetReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub storage: Option<Storage>,
+}
+
+impl ClipReport {
+    fn new(name: &str, frames: usize, rate: anim_math::FrameRate) -> Self {
+        Self {
+            name: name.into(),
+            frames,
+            fps: rate.hertz(),
+            duration_s: rate.time_s(frames - 1),
+            losses: Vec::new(),
+            feet: None,
+            storage: None,
+        }
+    }
+
+    pub(crate) fn of_clip(clip: &MuscleClip) -> Self {
+        Self::new(&clip.info().name, clip.frame_count(), clip.info().rate)
+    }
+
+    pub(crate) fn of_motion(motion: &Motion) -> Self {
+        Self::new(&motion.name, motion.frame_count(), motion.rate())
+    }
+
+    /// A loss's frame is told as the file counts it.
+    pub(crate) fn with_losses(self, losses: Vec<Loss>, skipped_frames: usize) -> Self {
+        let report = |mut loss: Loss| {
+            loss.frame += skipped_frames;
+            let (size, unit) = match loss.amount {
+                Amount::Millimetres(size) => (size, "mm"),
+                Amount::Degrees(size) => (size, "deg"),
+            };
+            LossReport {
+                kind: loss.kind.id(),
+                size,
+                unit,
+                frame: loss.frame,
+                message: loss.to_string(),
+                joint: loss.joint,
+            }
+        };
+        Self { losses: losses.into_iter().map(report).collect(), ..self }
+    }
+}
+
+/// One joint's loss of one kind, at its worst.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct LossReport {
+    pub kind: &'static str,
+    pub joint: String,
+    pub size: f32,
+    /// "mm" or "deg".
+    pub unit: &'static str,
+    pub frame: usize,
+    pub message: String,
+}
+
+/// The feet without any care, and as they were written.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FeetReport {
+    pub stances: usize,
+    pub before: FootFigures,
+    pub after: FootFigures,
+}
+
+/// Scaled to a person with 0.85 m legs.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FootFigures {
+    /// The mean speed of planted toes.
+    pub slide_cm_s: f32,
+    pub worst_slide_cm_s: f32,
+    pub worst_frame: usize,
+    /// The deepest that toes go under their ground.
+    pub sink_cm: f32,
+}
+
+impl FeetReport {
+    pub(crate) fn new(before: Footing, after: Footing, size: f32) -> Self {
+        let figures = |footing: Footing| FootFigures {
+            slide_cm_s: 100.0 * footing.slide_m_s / size,
+            worst_slide_cm_s: 100.0 * footing.worst_slide_m_s / size,
+            worst_frame: footing.worst_frame,
+            sink_cm: 100.0 * footing.sink_m / size,
+        };
+        Self { stances: after.stances, before: figures(before), after: figures(after) }
+    }
+}
+
+/// The size of a muscle clip.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Storage {
+    pub file_bytes: usize,
+    pub memory_bytes: usize,
+    pub file_kb_per_s: f64,
+    pub memory_kb_per_s: f64,
+    /// The furthest that compression moved anything, at human size. Only baking knows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error_mm: Option<f32>,
+}
+
+impl Storage {
+    pub(crate) fn new(clip: &MuscleClip, file_bytes: usize) -> Self {
+        let (memory_bytes, seconds) = (clip.size_in_memory(), clip.info().rate.time_s(clip.frame_count()));
+        let rate = |bytes: usize| bytes as f64 / 1000.0 / seconds;
+        Self {
+            file_bytes,
+            memory_bytes,
+            file_kb_per_s: rate(file_bytes),
+            memory_kb_per_s: rate(memory_bytes),
+            error_mm: None,
+        }
+    }
+}
+
+/// What a file holds.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Inspection {
+    pub format: &'static str,
+    pub bytes: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skeleton: Option<SkeletonFacts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clip: Option<ClipFacts>,
+    #[serde(flatten)]
+    pub report: Report,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SkeletonFacts {
+    pub joints: usize,
+    pub meshes: usize,
+    pub vertices: usize,
+    /// How many human bones it has, if it is a humanoid.
+    pub bones: Option<usize>,
+    /// Why it is not one.
+    pub refusal: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ClipFacts {
+    pub muscles: usize,
+    /// Which of "pelvis", "goals", "translation" and "contacts" it has.
+    pub parts: Vec<&'static str>,
+    pub looping: bool,
+    pub leg_length_m: f32,
+    pub floor_m: f32,
+    /// Each event's name and time in seconds.
+    pub events: Vec<(String, f32)>,
+    /// The curves that are not muscles.
+    pub curves: Vec<String>,
+}
+
+/// A rig as it was found.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct RigReport {
+    /// As JSON, the joint of each bone.
+    #[serde(serialize_with = "joint_of_each_bone")]
+    pub bones: Vec<BoneReport>,
+    /// The same bones, with all that is known of each.
+    pub tree: Vec<BoneReport>,
+    pub up: String,
+    pub facing: String,
+    pub metres_per_unit: f32,
+    pub leg_length_m: f32,
+    pub stance_made_from: &'static str,
+    pub stance_steps: Vec<String>,
+    pub twist_joints: Vec<String>,
+    pub calibration_frames: usize,
+    pub notes: Vec<String>,
+    /// All of it as TOML that can be corrected and passed back.
+    #[serde(skip)]
+    pub rig_file: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct BoneReport {
+    pub bone: &'static str,
+    pub parent: Option<&'static str>,
+    pub joint: String,
+    /// "given", "sure", "likely" or "doubtful".
+    pub certainty: &'static str,
+}
+
+fn joint_of_each_bone<S: Serializer>(bones: &[BoneReport], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(bones.iter().map(|bone| (bone.bone, &bone.joint)))
+}
