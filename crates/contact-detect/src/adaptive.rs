@@ -54,13 +54,14 @@ pub(crate) fn label(signals: &Signals) -> [Vec<bool>; 4] {
 /// Whether each point moves with the ground. The faster the gait, the less still a planted foot is.
 fn still_samples(signals: &Signals) -> [Vec<bool>; 4] {
     let ground = ground_motion::velocity(signals);
+
     let against_ground = |point: usize, n: usize| (signals.velocities[point][n] - ground[n]).norm();
     let fastest: Vec<f32> = (0..signals.count()).map(|n| against_ground(0, n).max(against_ground(1, n))).collect();
     let swing = filter::dilate(&fastest, signals.rate.whole_frames(0.3));
     [0, 1, 2, 3].map(|point| {
         // A foot that is really at rest counts, even where the ground's speed is misjudged.
         let is_still = |n: usize| {
-            against_ground(point, n) < (0.12 * swing[n]).clamp(0.35, 0.9) || signals.velocities[point][n].norm() < 0.22
+            against_ground(point, n) < (0.08 * swing[n]).clamp(0.3, 0.8) || signals.velocities[point][n].norm() < 0.22
         };
         without_flicker(signals, &(0..signals.count()).map(is_still).collect::<Vec<_>>())
     })

@@ -1,10 +1,11 @@
 //! Brings the legs to their targets, and writes them back into the motion's own joints.
 
+use crate::{CleanMethod, CleanSettings};
 use anim_math::lanes::V3;
 use anim_math::{Quat, Side, Transform, Vec3, rotation};
 use anim_scene::{Motion, SceneError};
-use ik_solvers::LegSettings;
 use ik_solvers::kernels::{self, LegLanes};
+use ik_solvers::{Extension, LegSettings};
 use muscle_space::{Bone, Posture, Rig};
 
 use crate::legs::Body;
@@ -25,10 +26,15 @@ pub(crate) fn to_motion(
     body: &Body,
     targets: &Targets,
     clearings: &[Clearing; 2],
-    stretch: f32,
+    cleaning: &CleanSettings,
 ) -> Result<Motion, SceneError> {
     let mut settings = LegSettings::default();
-    (settings.clearance, settings.tilt_foot, settings.reach.stretch) = (None, false, stretch);
+    (settings.clearance, settings.tilt_foot, settings.reach.stretch) = (None, false, cleaning.stretch);
+    // The direct solve has already kept each target within reach.
+    if cleaning.method == CleanMethod::Direct {
+        (settings.reach.extension, settings.reach.softening_m) = (Extension::Full, 0.015 * rig.leg_length_m());
+    }
+
     let (mut world, mut posture, mut changes) = (rig.skeleton().rest_pose().to_vec(), Posture::default(), Vec::new());
     Motion::record(&motion.name, motion.rate(), motion.frame_count(), rig.skeleton(), |frame, pose| {
         motion.pose(rig.skeleton(), frame, pose);

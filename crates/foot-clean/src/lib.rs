@@ -110,7 +110,7 @@ pub fn clean(
     let clearings = anim_math::Side::BOTH.map(|side| soles::Clearing::new(rig, side, &body, &first, footholds));
     let targets = targets::solve(rig, &body, footholds, clearings.each_ref(), settings)?;
 
-    let motion = apply::to_motion(rig, motion, &body, &targets, &clearings, settings.stretch)?;
+    let motion = apply::to_motion(rig, motion, &body, &targets, &clearings, settings)?;
     let after = FootTracks::new(rig, &motion).measure(footholds)?;
     Ok(Cleaned { motion, before, after })
 }

@@ -64,6 +64,7 @@ pub(crate) fn solve(
 fn lock(rig: &Rig, body: &Body, side: usize, planted: &[bool], min_heights: &[f32]) -> Vec<Vec3> {
     let (mut lock, mut settings) = (FootLock::default(), LockSettings::default().scaled(rig.size()));
     settings.toe_height_m = 0.0;
+
     let mut next_contacts = vec![None; planted.len() + 1];
     for frame in (0..planted.len()).rev() {
         next_contacts[frame] = if planted[frame] { Some(frame) } else { next_contacts[frame + 1] };

@@ -22,11 +22,11 @@ impl Default for LockSettings {
     fn default() -> Self {
         Self {
             toe_height_m: 0.02,
-            blend_s: 0.2,
+            blend_s: 0.16,
             lock_distance_m: 0.1,
             unlock_distance_m: 0.35,
             teleport_distance_m: 1.5,
-            landing_s: 0.1,
+            landing_s: 0.05,
             stay_above_ground: true,
         }
     }
@@ -35,7 +35,7 @@ impl Default for LockSettings {
 impl LockSettings {
     /// The method as published, with no look-ahead and no care for the ground between contacts.
     pub fn published() -> Self {
-        Self { unlock_distance_m: 0.25, landing_s: 0.0, stay_above_ground: false, ..Self::default() }
+        Self { blend_s: 0.2, unlock_distance_m: 0.25, landing_s: 0.0, stay_above_ground: false, ..Self::default() }
     }
 
     /// The same settings for a character `size` times as large.

@@ -7,6 +7,9 @@ use anim_math::lanes::{self, Lane, Q, V3};
 use crate::{Extension, LegSettings, ReachSettings};
 
 const TINY: f32 = 1e-12;
+/// Of the reach that a bent limb has in hand, what [`Extension::Gradual`] gives out. Allowing a leg all of it doubled
+/// the knee's sharpest acceleration.
+const GRADUAL_SHARE: f32 = 0.2;
 
 /// A limb after its hinge has moved. `end` is relative to its root.
 #[derive(Clone, Copy)]
@@ -44,10 +47,7 @@ fn allowed_span<L: Lane>(wanted: L, span: L, length: L, settings: &ReachSettings
     let (start, limit) = match settings.extension {
         Extension::Published => (span - softening, span),
         Extension::Full => (span.greater(length - softening), length),
-        Extension::Gradual => {
-            let start = span.greater(length * 0.985);
-            (start, (start + length) * 0.5)
-        }
+        Extension::Gradual => (span, span.mix(length, span.constant(GRADUAL_SHARE))),
     };
     soft_limit(wanted, start, (limit - start).at_least(0.0))
 }

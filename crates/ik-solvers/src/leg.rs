@@ -56,7 +56,7 @@ impl Default for LegSettings {
             aim_foot: true,
             aim_toes: true,
             tilt_foot: true,
-            heel_rise: 0.6,
+            heel_rise: 0.2,
         }
     }
 }

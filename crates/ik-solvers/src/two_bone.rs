@@ -23,7 +23,8 @@ pub enum Extension {
     /// All the way, softly over the last stretch.
     #[default]
     Full,
-    /// Freely to 98.5% of its length, then reluctantly, and never quite straight. A knee doesn't snap.
+    /// Part of the way to straight, and ever more reluctantly. The reach follows the input's own bend, so a knee
+    /// doesn't snap.
     Gradual,
     /// The published rule: not at all. Its soft zone lies inside the input's length, so it shortens even a limb whose
     /// target has not moved, by 37% of the softening.

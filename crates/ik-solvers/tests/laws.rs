@@ -121,7 +121,7 @@ fn stretch_closes_a_small_gap_and_reports_a_large_one() {
 #[test]
 fn the_heel_rises_to_reach_and_the_foot_tilts_to_a_slope() {
     let leg = leg(0.0);
-    let risen = solve_leg(&leg, leg.toe - Vec3::y() * 0.02, None, &LegSettings::default());
+    let risen = solve_leg(&leg, leg.toe - Vec3::y() * 0.015, None, &LegSettings::default());
     assert_eq!(risen.reach, Reach::Reached);
     assert!(rotation::angle_between(risen.turns[2], risen.turns[3]) > 0.1);
 

@@ -50,6 +50,8 @@ pub struct Sole {
     pub foot_corners: [Vec3; 4],
     /// The corners that move with the toes, in the same order.
     pub toe_corners: [Vec3; 4],
+    /// How thick the shoe's tip is, which matters when the toes point down.
+    pub toe_cap_m: f32,
 }
 
 impl Sole {
@@ -58,7 +60,7 @@ impl Sole {
         let size = leg_length_m / anim_math::HUMAN_LEG_M;
         let toe = toe.unwrap_or(Vec3::new(0.0, (0.02 * size - ankle_height_m).min(0.0), 0.13 * size));
         let [heel, ball, tip] = [-0.2 * toe.z, toe.z, 1.3 * toe.z].map(|z| Vec3::new(toe.x, -ankle_height_m, z));
-        Self { toe, foot_corners: [heel, heel, ball, ball], toe_corners: [ball, ball, tip, tip] }
+        Self { toe, foot_corners: [heel, heel, ball, ball], toe_corners: [ball, ball, tip, tip], toe_cap_m: 0.0 }
     }
 
     /// The middle of the heel's back edge.
@@ -169,7 +171,13 @@ impl RigDescription {
             return Err(RigError::BadRange(*muscle));
         }
         for (side, sole) in Side::BOTH.into_iter().zip(self.soles.iter().flatten()) {
-            if !sole.foot_corners.iter().chain(&sole.toe_corners).chain([&sole.toe]).all(anim_math::is_finite) {
+            if !sole
+                .foot_corners
+                .iter()
+                .chain(&sole.toe_corners)
+                .chain([&sole.toe, &Vec3::repeat(sole.toe_cap_m)])
+                .all(anim_math::is_finite)
+            {
                 return Err(RigError::BadSole(side));
             }
         }

@@ -36,6 +36,10 @@ pub fn sweep(clip: &Clip, settings: &SweepSettings) -> Solution {
         .map(|leg| leg.toe.iter().zip(clip.pelvis).map(|(toe, pelvis)| (toe - pelvis).norm()).collect::<Vec<_>>());
     for _ in 0..sweeps {
         for frame in 0..=last {
+            if frame > 0 {
+                let goals = follow(pelvis, clip.pelvis, frame);
+                pull(pelvis, frame, goals, soft);
+            }
             for ((leg, toe), spans) in clip.legs.iter().zip(&mut *toes).zip(&spans) {
                 if let Some(before) = frame.checked_sub(1) {
                     let heights = [leg.min_height[before], leg.min_height[frame]];
@@ -51,8 +55,6 @@ pub fn sweep(clip: &Clip, settings: &SweepSettings) -> Solution {
                             soft,
                         );
                     }
-                    let goals = follow(pelvis, clip.pelvis, frame);
-                    pull(pelvis, frame, goals, soft);
                 }
                 let apart = toe[frame] - pelvis[frame];
                 let excess = apart - normalize_or(apart, -Vec3::y()) * spans[frame];

@@ -1,7 +1,7 @@
 //! Brings hands and feet to their goals.
 
 use anim_math::Rigid;
-use ik_solvers::{Extension, Reach, ReachSettings, TwoBone, solve_two_bone};
+use ik_solvers::{Reach, ReachSettings, TwoBone, solve_two_bone};
 use muscle_space::{Limb, MusclePose, Placement, Posture, Rig};
 
 /// How strongly each limb is drawn to its goal.
@@ -41,8 +41,8 @@ pub fn reach(rig: &Rig, posture: &mut Posture, limb: Limb, goal: Rigid, weight: 
         Rigid { position: posture.position(end), rotation: posture.turn(end) }.blend(&goal, weight.clamp(0.0, 1.0));
     let [root, middle, tip] = limb.bones().map(|bone| posture.position(bone));
     let mut settings = ReachSettings::default();
-    settings.extension = if limb.is_leg() { Extension::Gradual } else { Extension::Full };
-    (settings.softening_m, settings.stretch) = (settings.softening_m * rig.size(), stretch);
+    // A wide soft zone keeps a nearly straight knee from snapping, and stretch makes up the difference.
+    (settings.softening_m, settings.stretch) = (0.015 * rig.leg_length_m(), stretch);
     let solved = solve_two_bone(
         &TwoBone { root, middle, end: tip, side: posture.turn(upper) * limb.hinge() },
         goal.position,

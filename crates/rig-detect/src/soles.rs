@@ -49,30 +49,32 @@ impl Footing {
             None if !is_trusted && source != StanceSource::RestPose => None,
             None => joints.iter().all(|height| (-0.01 * size..highest_joint).contains(height)).then_some(0.0),
         };
-        let is_symmetric = shoes[0].is_empty();
-        let mean = (joints[0] + joints[1]) / 2.0;
-        Self {
-            heights: floor.map(|floor| joints.map(|height| if is_symmetric { mean } else { height } - floor)),
-            shoes,
-        }
+        Self { heights: floor.map(|floor| joints.map(|height| height - floor)), shoes }
     }
 
     /// The soles in the T-stance, and how far the body must come down to stand on y = 0.
     pub(crate) fn soles(&self, stance: &Poser) -> ([Sole; 2], f32) {
         let size = stance.size();
-        let mut drop = 0.0;
+        let ankles = Side::BOTH.map(|side| stance.at(Bone::LeftFoot.on(side)).y);
+        let mut ankle_heights = Side::BOTH.map(|side| {
+            let lowest = lowest_bone(stance, side);
+            let usual = if lowest == Bone::LeftFoot.on(side) { ANKLE_HEIGHT_M } else { TOE_HEIGHT_M } * size;
+            ankles[side.index()] - stance.at(lowest).y + self.heights.map_or(usual, |heights| heights[side.index()])
+        });
+        let mean = |pair: [f32; 2]| (pair[0] + pair[1]) / 2.0;
+        // A capture's two toe joints may stand 3 cm apart in height, by how its markers sat. Its ankles agree better.
+        if self.shoes[0].is_empty() {
+            ankle_heights = [mean(ankle_heights); 2];
+        }
         let soles = Side::BOTH.map(|side| {
             let (foot, lowest) = (Bone::LeftFoot.on(side), lowest_bone(stance, side));
-            let usual = if lowest == foot { ANKLE_HEIGHT_M } else { TOE_HEIGHT_M } * size;
-            let floor = stance.at(lowest).y - self.heights.map_or(usual, |heights| heights[side.index()]);
-            drop += floor / 2.0;
             let toe = (lowest != foot).then(|| stance.at(lowest) - stance.at(foot));
-            let line = Sole::line(stance.at(foot).y - floor, toe, stance.shape().leg_length());
+            let line = Sole::line(ankle_heights[side.index()], toe, stance.shape().leg_length());
             let points =
                 self.shoes[side.index()].iter().map(|point| (stance.rotation(foot) * point.position, point.is_on_toes));
             boxed(line, points.collect(), toe.is_some(), size).unwrap_or(line)
         });
-        (soles, drop)
+        (soles, mean(ankles) - mean(ankle_heights))
     }
 }
 
@@ -108,6 +110,8 @@ fn shoe(probe: &Probe, rest: &Poser, side: Side) -> Vec<ShoePoint> {
 fn boxed(line: Sole, mut points: Vec<(Vec3, bool)>, has_toes: bool, size: f32) -> Option<Sole> {
     let floor = line.heel().y;
     let lowest = filter::percentile(points.iter().map(|(point, _)| point.y), 0.0)?;
+    let toe_cap_m =
+        points.iter().filter(|(_, is_on_toes)| *is_on_toes).map(|(point, _)| point.y - floor).fold(0.0, f32::max);
     points.retain(|(point, _)| point.y < lowest + (-0.4 * floor).max(0.03 * size));
     let bounds = |on_toes: bool| {
         let part = points.iter().filter(|(_, is_on_toes)| *is_on_toes == on_toes).map(|&(point, _)| (point, point));
@@ -128,5 +132,5 @@ fn boxed(line: Sole, mut points: Vec<(Vec3, bool)>, has_toes: bool, size: f32) -
         }
         None => [Vec3::new(toe.x, floor, toe.z); 4],
     };
-    Some(Sole { toe, foot_corners: corners((low, high)), toe_corners })
+    Some(Sole { toe, foot_corners: corners((low, high)), toe_corners, toe_cap_m })
 }

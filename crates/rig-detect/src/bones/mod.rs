@@ -57,8 +57,8 @@ pub(crate) fn find(
             bones = imposed(trunk::assemble(probe, sides::sort(probe, limbs, &bones, warnings)), &given);
             refusal::check(probe, &bones)?;
         }
-        bones = imposed(with_extremities(probe, bones), &given);
     }
+    bones = imposed(with_extremities(probe, bones, file_says_all), &given);
     drop_broken_fingers(&mut bones);
 
     let certainty = PerBone::from_fn(|bone| {
@@ -82,7 +82,8 @@ fn imposed(mut bones: BoneMap, given: &[(Bone, Option<usize>)]) -> BoneMap {
     bones
 }
 
-fn with_extremities(probe: &Probe, mut bones: BoneMap) -> BoneMap {
+/// A file's own map is taken at its word, but for the toes: many leave them out, and feet are planted by them.
+fn with_extremities(probe: &Probe, mut bones: BoneMap, toes_only: bool) -> BoneMap {
     let mut found = BoneMap::default();
     for side in Side::BOTH {
         let [_, shin, foot, toes] = Bone::leg(side);
@@ -90,7 +91,7 @@ fn with_extremities(probe: &Probe, mut bones: BoneMap) -> BoneMap {
         hands::find_fingers(probe, &bones, side, &mut found);
     }
     trunk::find_face(probe, &bones, &mut found);
-    for (bone, joint) in found.mapped() {
+    for (bone, joint) in found.mapped().filter(|(bone, _)| !toes_only || role(*bone) == Role::Toes) {
         if bones[bone].is_none() && bones.bone_of(joint).is_none() {
             bones[bone] = Some(joint);
         }
