@@ -23,6 +23,15 @@ pub fn gaussian<T: Linear>(samples: &[T], sigma: f32) -> Vec<T> {
     samples.iter().enumerate().map(blur).collect()
 }
 
+/// Takes `gap` off the last sample, and ever less of it off the `reach` samples before. It closes a loop's seam after
+/// a filter that knew nothing of the loop.
+pub fn close_gap<T: Linear>(samples: &mut [T], gap: T, reach: usize) {
+    let reach = reach.min(samples.len().saturating_sub(1));
+    for (back, sample) in samples.iter_mut().rev().take(reach).enumerate() {
+        *sample = *sample - gap * crate::curve::smoothstep(0.0, reach as f32, (reach - back) as f32);
+    }
+}
+
 /// The greatest value within `reach` samples of each.
 pub fn dilate(samples: &[f32], reach: usize) -> Vec<f32> {
     let greatest = |index| samples[window(index, reach, samples.len())].iter().copied().fold(f32::MIN, f32::max);

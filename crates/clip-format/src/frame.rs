@@ -111,7 +111,12 @@ impl Layout {
         }
         fn place(row: &mut &[f32]) -> Rigid {
             let position = take::<3>(row).into();
-            Rigid { position, rotation: Q::from(rotation::from_xyzw_unchecked(take(row))).normalize().into() }
+            let stored = Q::from(rotation::from_xyzw_unchecked(take(row)));
+            // Normalising what is already of unit length would change its last bits.
+            Rigid {
+                position,
+                rotation: if (stored.dot(stored) - 1.0).abs() < 4e-6 { stored } else { stored.normalize() }.into(),
+            }
         }
         let (pose, row) = (&mut frame.pose, &mut row);
         if pose.muscles() != self.muscles {

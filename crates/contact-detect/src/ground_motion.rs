@@ -78,7 +78,7 @@ fn supporting_points(signals: &Signals, heights: &[Vec<f32>; 4], lowest: &[f32])
 fn smooth(signals: &Signals, weight: impl Fn(usize, usize) -> f32) -> Vec<Vec3> {
     let weighted = |n| (0..4).map(|point| horizontal(signals.velocities[point][n]).push(1.0) * weight(point, n)).sum();
     let sums: Vec<Vector4<f32>> = (0..signals.count()).map(weighted).collect();
-    let near = filter::gaussian(&sums, signals.rate.frames(0.1));
+    let near = filter::gaussian(&sums, signals.rate.frames(0.05));
     let wide = filter::gaussian(&near, signals.rate.frames(0.25));
-    near.iter().zip(wide).map(|(near, wide)| near + wide * 0.1).map(|sum| sum.xyz() / sum.w.max(1e-20)).collect()
+    near.iter().zip(wide).map(|(near, wide)| near + wide * 0.05).map(|sum| sum.xyz() / sum.w.max(1e-20)).collect()
 }

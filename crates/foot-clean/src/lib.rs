@@ -107,7 +107,8 @@ pub fn clean(
     let untouched = soles::Clearing::none(expected);
     let first =
         targets::solve(rig, &body, footholds, [&untouched; 2], &CleanSettings { method: first_method, ..*settings })?;
-    let clearings = anim_math::Side::BOTH.map(|side| soles::Clearing::new(rig, side, &body, &first, footholds));
+    let clearings =
+        anim_math::Side::BOTH.map(|side| soles::Clearing::new(rig, side, &body, &first, footholds, settings.cycle));
     let targets = targets::solve(rig, &body, footholds, clearings.each_ref(), settings)?;
 
     let motion = apply::to_motion(rig, motion, &body, &targets, &clearings, settings)?;

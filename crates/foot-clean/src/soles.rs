@@ -3,7 +3,7 @@
 //! Foot and toes turn about the toe joint by the least that clears, and what remains is lifted. Lifting alone would
 //! make a character with big boots hover and crouch.
 
-use anim_math::{Quat, Side, Vec3, curve, filter, rotation};
+use anim_math::{Quat, Rigid, Side, Vec3, curve, filter, rotation};
 use contact_detect::Footholds;
 use muscle_space::{Bone, Rig};
 
@@ -34,14 +34,27 @@ impl Clearing {
     }
 
     /// `targets` is a first solve, which knew nothing of the shoes.
-    pub(crate) fn new(rig: &Rig, side: Side, body: &Body, targets: &Targets, footholds: &Footholds) -> Self {
+    pub(crate) fn new(
+        rig: &Rig,
+        side: Side,
+        body: &Body,
+        targets: &Targets,
+        footholds: &Footholds,
+        cycle: Option<Rigid>,
+    ) -> Self {
         let (leg, toes, ground) =
             (&body.legs[side.index()], &targets.toes[side.index()], &footholds.ground_m[side.index()]);
         let (shoe, frames) = (Shoe::new(rig, side), || 0..toes.len());
         // The shape of a raised support is unknown, and a heel may rightly hang below a rung, so only the floor is cleared.
         let floor = footholds.ground_m.iter().flatten().copied().fold(f32::MAX, f32::min);
         let room = |frame: usize| toes[frame].y - floor;
-        let smoothed = |turns: Vec<Vec3>, seconds: f32| filter::gaussian(&turns, body.rate.frames(seconds));
+        let smoothed = |vectors: Vec<Vec3>, seconds: f32| {
+            let mut smooth = filter::gaussian(&vectors, body.rate.frames(seconds));
+            if let (Some(cycle), &[first, .., last]) = (cycle, &smooth[..]) {
+                filter::close_gap(&mut smooth, last - cycle.rotation * first, body.rate.whole_frames(4.0 * seconds));
+            }
+            smooth
+        };
         let rotations =
             |turns: Vec<Vec3>| smoothed(turns, SMOOTHING_S).into_iter().map(rotation::from_vector).collect::<Vec<_>>();
 
@@ -60,9 +73,9 @@ impl Clearing {
         let lift = |frame: usize| {
             let foot = depth(&shoe.foot, foot_turns[frame] * leg.foot_turn[frame]);
             let toes = depth(&shoe.toes, toes_turns[frame] * leg.toes_turn[frame]);
-            (foot.max(toes) - shoe.toe_height - (ground[frame] - floor)).max(0.0)
+            Vec3::y() * (foot.max(toes) - shoe.toe_height - (ground[frame] - floor)).max(0.0)
         };
-        let lifts = filter::gaussian(&frames().map(lift).collect::<Vec<_>>(), body.rate.frames(SMOOTHING_S));
+        let lifts = smoothed(frames().map(lift).collect(), SMOOTHING_S).iter().map(|lift| lift.y).collect();
         Self { foot_turns, toes_turns, lifts }
     }
 }

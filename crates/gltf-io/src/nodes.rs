@@ -25,7 +25,9 @@ pub(crate) fn skeleton(json: &Value) -> Result<(Skeleton, Vec<usize>, Vec<usize>
     while let Some(index) = pending.pop() {
         let node = &nodes[index];
         let name = node.name.clone().unwrap_or_else(|| format!("node{index}"));
-        let holds = node.mesh.is_some() || node.camera.is_some();
+        // In a character of rigid parts, a mesh that hangs from another is a joint, such as a hand.
+        let is_rigid_part = skinning.is_empty() && parents[index].is_some_and(|parent| nodes[parent].mesh.is_some());
+        let holds = node.mesh.is_some() && !is_rigid_part || node.camera.is_some();
         let kind = match node.children[..] {
             [] if holds && !skinning.contains(&index) => JointKind::Holder,
             [] if name.ends_with("_end") => JointKind::Tip,

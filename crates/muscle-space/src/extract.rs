@@ -27,6 +27,7 @@ impl Rig {
         Extraction::run(self, posture, true).into_pose()
     }
 
+    /// Fingers, eyes and jaw keep the angles that have no muscle too.
     pub(crate) fn angles_of(&self, posture: &Posture) -> PerBone<[f32; 3]> {
         Extraction::run(self, posture, false).angles
     }
@@ -56,7 +57,8 @@ impl<'a> Extraction<'a> {
             this.trunk_bone(Bone::LeftToes.on(side));
         }
         for &bone in this.build.placed.iter().filter(|&&bone| bone as usize >= Bone::BODY_COUNT) {
-            this.angles[bone] = this.read(bone, source.turn(this.build.bones[bone].anchor), source.turn(bone));
+            this.angles[bone] =
+                angles(this.joint_rotation(bone, source.turn(this.build.bones[bone].anchor), source.turn(bone)));
         }
         this
     }

@@ -25,11 +25,12 @@ impl Rig {
         bones.turns[Bone::Hips] = pelvis.unwrap_or_default().rotation.into();
         bones.positions[Bone::Hips] = V3::default();
         kernels::turn_bones(build, bones, |bone| {
-            [0, 1, 2].map(|axis| {
-                let driven = build.bones[bone].drives[axis]
-                    .and_then(|(muscle, gains)| Some(kernels::angle(pose.get(muscle)?, gains)));
-                driven.unwrap_or(self.rest_angles[bone][axis])
-            })
+            let (drives, rest) = (&build.bones[bone].drives, self.rest_angles[bone]);
+            let given =
+                drives.map(|drive| drive.and_then(|(muscle, gains)| Some(kernels::angle(pose.get(muscle)?, gains))));
+            // A bone of which the pose says nothing rests, even on the axes that have no muscle.
+            let rests = |axis: usize| drives[axis].is_some() || given == [None; 3];
+            [0, 1, 2].map(|axis| given[axis].unwrap_or(if rests(axis) { rest[axis] } else { 0.0 }))
         });
         if pelvis.is_some() {
             bones.turns[Bone::Hips] = kernels::steady_hips(build, bones.turns[Bone::Hips], pose.proportions.hip_width);

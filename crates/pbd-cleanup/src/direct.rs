@@ -19,6 +19,8 @@ pub struct Weights {
     pub pelvis_across: f32,
     /// On the pelvis's offset up and down.
     pub pelvis_up: f32,
+    /// On the pelvis's offset along the ground at the first and the last frame, which keeps the clip's net travel.
+    pub ends: f32,
     /// On a toe's offset.
     pub toe: f32,
     /// On a toe's offset minus the pelvis's.
@@ -43,6 +45,7 @@ impl Default for Weights {
             toe_acceleration: 0.03,
             pelvis_across: 2.5,
             pelvis_up: 3.0,
+            ends: 30.0,
             toe: 0.3,
             leg: 2.0,
             span: 10.0,
@@ -64,6 +67,10 @@ pub fn solve_directly(clip: &Clip, weights: &Weights) -> Solution {
     let mut offsets = vec![[Wide3::zeros(); 3]; clip.pelvis.len()];
     for round in 0..weights.rounds {
         ask_for_little_change(&mut system, clip.rate.hertz(), weights);
+        let ends = if clip.cycle.is_some() { &[][..] } else { &[0, offsets.len() - 1] };
+        for (&frame, along) in ends.iter().flat_map(|frame| [(frame, Wide3::x()), (frame, Wide3::z())]) {
+            system.ask(weights.ends * (clip.rate.hertz() as f32).sqrt(), [(frame, PELVIS, 1.0)], along, 0.0);
+        }
         for (toe, leg) in (1..).zip(&clip.legs) {
             ask_for_footing(&mut system, leg, toe, clip.rate.hertz(), weights, (round > 0).then_some(&offsets));
             leg.reach.iter().for_each(|reach| ask_for_reach(&mut system, leg, reach, toe, weights, &offsets));

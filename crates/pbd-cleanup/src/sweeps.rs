@@ -67,6 +67,11 @@ pub fn sweep(clip: &Clip, settings: &SweepSettings) -> Solution {
                 track[0] = (track[0] + cycle.inverse().point(track[last])) / 2.0;
                 track[last] = cycle.point(track[0]);
             }
+        } else {
+            // Nothing else ties the clip to its place, and its net travel would shrink.
+            for frame in [0, last] {
+                (pelvis[frame].x, pelvis[frame].z) = (clip.pelvis[frame].x, clip.pelvis[frame].z);
+            }
         }
     }
     solution

@@ -82,7 +82,14 @@ fn smooth_hip_lines(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Ve
         clip.sample(time_s, &mut frame);
         frame.pose.pelvis.map(|pelvis| pelvis.rotation * Vec3::x())
     };
-    filter::gaussian(&times.filter_map(line).collect::<Vec<_>>(), rate.frames(HIP_SMOOTHING_S * excess))
+    let lines: Vec<Vec3> = times.filter_map(line).collect();
+    let mut smooth = filter::gaussian(&lines, rate.frames(HIP_SMOOTHING_S * excess));
+    if let (true, [first, .., last], &[smooth_first, .., smooth_last]) = (clip.info().looping, &lines[..], &smooth[..])
+    {
+        let gap = smooth_last - rotation::arc(*first, *last) * smooth_first;
+        filter::close_gap(&mut smooth, gap, rate.whole_frames(4.0 * HIP_SMOOTHING_S));
+    }
+    smooth
 }
 
 /// Turns the hips about the midpoint of their joints. The spine and the legs go along, but keep their own turns.

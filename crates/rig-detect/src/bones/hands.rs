@@ -17,6 +17,10 @@ pub(super) fn find_fingers(probe: &Probe, bones: &BoneMap, side: Side, found: &m
     } else {
         by_place(probe, hand, &chains)
     };
+    // A capture's lone stub only marks where the hand points. Played as a finger, it would stick out from the others.
+    if !probe.is_modelled && matches!(&fingers[..], [(_, chain)] if chain.len() == 1) {
+        return;
+    }
     for (finger, chain) in fingers.into_iter().rev() {
         let mut segments = segments(probe, hand, chain, finger == 0).into_iter();
         Bone::fingers(side)[finger].into_iter().for_each(|bone| found[bone] = segments.next());

@@ -14,10 +14,12 @@ pub(super) fn no_limbs(probe: &Probe) -> DetectError {
         let fits = move |&joint: &usize| {
             probe.names[joint].roles.first() == Some(&role(bone)) && probe.names[joint].side == bone.side()
         };
-        (0..probe.rest.len()).filter(|&joint| probe.is_joint(joint) && !probe.names[joint].is_tip).find(fits)
+        (0..probe.rest.len()).filter(|&joint| !probe.names[joint].is_tip).find(fits)
     };
-    let mut missing: Vec<Bone> =
-        Bone::ALL.into_iter().filter(|&bone| bone.is_required() && named(bone).is_none()).collect();
+    let mut missing: Vec<Bone> = Bone::ALL
+        .into_iter()
+        .filter(|&bone| bone.is_required() && bone.side().is_some() && named(bone).is_none())
+        .collect();
     let reason = match named(Bone::LeftLowerLeg).zip(named(Bone::LeftFoot)) {
         Some((shin, foot)) if !probe.skeleton.is_within(foot, shin) => {
             missing.extend([Bone::LeftFoot, Bone::RightFoot]);

@@ -1,0 +1,99 @@
+//! What the cross-crate tests share.
+#![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
+
+use std::path::Path;
+
+use anim_math::Vec3;
+use anim_scene::{Motion, Scene};
+use gltf_io::{Gltf, ReadSettings};
+use muscle_space::{Bone, Posture, Rig};
+use surefoot::{File, Source};
+
+/// The reference clips that travel.
+pub const CLIPS: [&str; 4] = ["walk", "run", "turn", "jump"];
+
+/// A file of `tests/reference`.
+pub fn reference(name: &str) -> File {
+    File {
+        path: name.into(),
+        bytes: std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("reference").join(name)).unwrap(),
+    }
+}
+
+/// A file of `tests/reference`, as an input.
+pub fn source(name: &str) -> Source {
+    Source::new(reference(name))
+}
+
+/// Bytes as an input.
+pub fn in_memory(name: &str, bytes: impl Into<Vec<u8>>) -> Source {
+    Source::new(File { path: name.into(), bytes: bytes.into() })
+}
+
+/// A BVH or glTF file, with its last animation.
+pub fn scene(bytes: &[u8]) -> Scene {
+    if bvh_io::recognizes(bytes) {
+        return bvh_io::read(bytes).unwrap().0;
+    }
+    let file = Gltf::read(bytes, &ReadSettings::default()).unwrap();
+    let mut scene = file.scene();
+    scene.motions.extend(file.animation_names().len().checked_sub(1).map(|last| file.motion(last, None).unwrap()));
+    scene
+}
+
+/// The rig that is found in a scene.
+pub fn rig_of(scene: &Scene) -> Rig {
+    rig_detect::detect(scene, &Default::default()).unwrap().rig
+}
+
+/// A motion on its rig, as it shows.
+pub struct Played {
+    /// The rig.
+    pub rig: Rig,
+    /// The motion.
+    pub motion: Motion,
+    /// Each frame.
+    pub postures: Vec<Posture>,
+}
+
+impl Played {
+    /// Plays `motion`.
+    pub fn new(rig: &Rig, motion: Motion) -> Self {
+        let mut postures = Vec::new();
+        rig.each_frame(&motion, |_, posture, _| postures.push(posture.clone()));
+        Self { rig: rig.clone(), motion, postures }
+    }
+
+    /// Plays the last animation of a file.
+    pub fn of(bytes: &[u8]) -> Self {
+        let mut scene = scene(bytes);
+        Self::new(&rig_of(&scene), scene.motions.remove(0))
+    }
+
+    /// Where a bone is in each frame.
+    pub fn track(&self, bone: Bone) -> Vec<Vec3> {
+        self.postures.iter().map(|posture| posture.position(bone)).collect()
+    }
+
+    /// The furthest that any bone is from the same one in `other`, which must be as long.
+    pub fn furthest_from(&self, other: &Self) -> f32 {
+        assert_eq!(self.postures.len(), other.postures.len());
+        let apart = |(bone, _)| self.track(bone).into_iter().zip(other.track(bone)).map(|(a, b)| (a - b).norm());
+        self.rig.bones().mapped().flat_map(apart).fold(0.0, f32::max)
+    }
+}
+
+/// A motion as a BVH input.
+pub fn as_bvh(rig: &Rig, motion: &Motion) -> Source {
+    in_memory("motion.bvh", bvh_io::write(rig.skeleton(), motion, &Default::default()))
+}
+
+/// A reference clip with its travel multiplied by `stride`, so that its feet slide.
+pub fn sliding(clip: &str, stride: f32) -> Source {
+    let Played { rig, motion, .. } = Played::of(&reference(&format!("{clip}.bvh")).bytes);
+    let stretched = Motion::record(clip, motion.rate(), motion.frame_count(), rig.skeleton(), |frame, pose| {
+        motion.pose(rig.skeleton(), frame, pose);
+        pose[0].translation.component_mul_assign(&Vec3::new(stride, 1.0, stride));
+    });
+    as_bvh(&rig, &stretched.unwrap())
+}

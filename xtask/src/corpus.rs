@@ -1,0 +1,101 @@
+//! The main job over a folder of real files, by our own figures.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anim_math::filter;
+use anyhow::{Context, Result, ensure};
+use surefoot::report::ClipReport;
+use surefoot::{File, Format, RetargetSettings, Source};
+
+const ENDINGS: [&str; 6] = ["bvh", "glb", "gltf", "vrm", "vrma", "muscle"];
+const COLUMNS: [&str; 6] = ["slide before", "slide cm/s", "sink before", "sink cm", "lost mm", "time ms"];
+
+pub(crate) fn run(folder: &Path) -> Result<()> {
+    let (mut motions, mut characters) = (Vec::new(), Vec::new());
+    for path in files_under(folder).with_context(|| format!("can't list {}", folder.display()))? {
+        let source = Source::new(File::read(path)?);
+        match surefoot::inspect(&source).map(|found| (found.skeleton, found.report.clips.len())) {
+            Err(error) => println!("skipped {error}"),
+            Ok((Some(facts), _)) if facts.refusal.is_some() => {
+                println!("skipped {}: {}", name(&source), facts.refusal.unwrap_or_default())
+            }
+            Ok((Some(facts), animations)) if facts.meshes > 0 || animations == 0 => characters.push(source),
+            Ok(_) => motions.push(source),
+        }
+    }
+    ensure!(!motions.is_empty(), "{} holds no humanoid motion", folder.display());
+    if characters.is_empty() {
+        characters.push(Source::new(surefoot::samples::stout_mannequin()));
+    }
+
+    println!("\n{:<50}{}", "at human size", COLUMNS.map(|title| format!("{title:>13}")).concat());
+    let (mut rows, mut failures) = (Vec::new(), 0);
+    for (motion, character) in
+        motions.iter().flat_map(|motion| characters.iter().map(move |character| (motion, character)))
+    {
+        let start = Instant::now();
+        match surefoot::retarget(std::slice::from_ref(motion), character, Format::Glb, &RetargetSettings::default()) {
+            Ok(output) => {
+                let milliseconds = start.elapsed().as_secs_f32() * 1000.0;
+                for row in output.report.clips.iter().filter_map(|clip| figures(clip, milliseconds)) {
+                    print_row(&format!("{} on {}", name(motion), name(character)), row);
+                    rows.push(row);
+                }
+            }
+            Err(error) => {
+                println!("failed: {error}");
+                failures += 1;
+            }
+        }
+    }
+    for (title, fraction) in [("median", 0.5), ("worst", 1.0)] {
+        print_row(
+            title,
+            std::array::from_fn(|column| {
+                filter::percentile(rows.iter().map(|row| row[column]), fraction).unwrap_or(0.0)
+            }),
+        );
+    }
+    ensure!(failures == 0, "{failures} pairs failed");
+    Ok(())
+}
+
+fn figures(clip: &ClipReport, milliseconds: f32) -> Option<[f32; COLUMNS.len()]> {
+    let feet = clip.feet.as_ref()?;
+    let displaced = clip.losses.iter().find(|loss| loss.kind == "displaced").map_or(0.0, |loss| loss.size);
+    Some([
+        feet.before.slide_cm_s,
+        feet.after.slide_cm_s,
+        feet.before.sink_cm,
+        feet.after.sink_cm,
+        displaced,
+        milliseconds,
+    ])
+}
+
+fn print_row(title: &str, figures: [f32; COLUMNS.len()]) {
+    println!("{title:<50}{}", figures.map(|figure| format!("{figure:>13.2}")).concat());
+}
+
+fn name(source: &Source) -> String {
+    source.file.path.file_name().unwrap_or_default().to_string_lossy().escape_debug().to_string()
+}
+
+fn files_under(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in std::fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            files.extend(files_under(&entry.path())?);
+        } else if entry
+            .path()
+            .extension()
+            .is_some_and(|own| ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+        {
+            files.push(entry.path());
+        }
+    }
+    files.sort();
+    Ok(files)
+}

@@ -1,0 +1,58 @@
+//! A crate depends only on lower floors.
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+/// From the ground up. docs/architecture.md says what each is for.
+const FLOORS: &[&[&str]] = &[
+    &["anim-math", "saved-text"],
+    &["anim-scene", "ik-solvers", "contact-detect", "pbd-cleanup"],
+    &["foot-lock", "muscle-space", "bvh-io", "gltf-io"],
+    &["clip-format", "rig-detect", "foot-clean"],
+    &["retarget"],
+    &["surefoot"],
+    &["surefoot-cli"],
+    &["surefoot-tests", "xtask"],
+];
+
+pub(crate) fn run() -> Result<()> {
+    let output = crate::cargo().args(["metadata", "--no-deps", "--format-version", "1"]).output()?;
+    ensure!(output.status.success(), "cargo metadata failed: {}", String::from_utf8_lossy(&output.stderr));
+    let metadata: Value = serde_json::from_slice(&output.stdout)?;
+    let packages = metadata["packages"].as_array().context("cargo metadata lists no packages")?;
+    let faults: Vec<String> = packages.iter().flat_map(faults).collect();
+    ensure!(faults.is_empty(), "{}", faults.join("\n"));
+    println!("{} crates, and every dependency points down", packages.len());
+    Ok(())
+}
+
+fn floor(package: &Value) -> Option<usize> {
+    FLOORS.iter().position(|crates| crates.iter().any(|name| package["name"] == *name))
+}
+
+fn faults(package: &Value) -> Vec<String> {
+    let Some(own) = floor(package) else {
+        return vec![format!("{} has no floor; give it one in {}", package["name"], file!())];
+    };
+    let dependencies = package["dependencies"].as_array().into_iter().flatten();
+    let upward = dependencies.filter(|dependency| floor(dependency).is_some_and(|floor| floor >= own));
+    upward
+        .map(|dependency| {
+            format!("{} depends on {}, which is not on a lower floor", package["name"], dependency["name"])
+        })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::faults;
+
+    #[test]
+    fn only_downward_and_outside_dependencies_pass() {
+        let uses = |name: &str| faults(&json!({"name": "foot-lock", "dependencies": [{"name": name}]})).len();
+        assert_eq!(["ik-solvers", "serde", "bvh-io", "retarget"].map(uses), [0, 0, 1, 1]);
+        assert_eq!(faults(&json!({"name": "stray"})).len(), 1);
+    }
+}

@@ -1,0 +1,198 @@
+//! The choreography, for the slim mannequin.
+
+use anim_math::Side::{self, Left, Right};
+use anim_math::{Rigid, Vec3, curve, rotation};
+use muscle_space::{Bone, MusclePose, Rig};
+
+use super::performance::{Performance, Stance, Stride, set, sine};
+
+pub(super) fn all(rig: &Rig) -> [Performance; 5] {
+    let track_m = 0.8 * rig.stance().position(Bone::LeftFoot).x;
+    [
+        WALK.perform("walk", 2, track_m, |_| 0.0),
+        RUN.perform("run", 2, track_m, |_| 0.0),
+        WALK.perform("turn", 3, track_m, |time| std::f32::consts::FRAC_PI_2 * curve::smoothstep(0.4, 2.9, time)),
+        jump(1.4 * track_m),
+        wave(1.4 * track_m),
+    ]
+}
+
+#[derive(Clone, Copy)]
+struct Gait {
+    cycle_s: f32,
+    speed_m_s: f32,
+    /// When the foot is flat, when its heel leaves and when its toes do, as shares of a cycle from the heel's strike.
+    phases: [f32; 3],
+    /// The share of a cycle at which the hip passes over the ankle.
+    passing: f32,
+    stride: Stride,
+    hip_height_m: f32,
+    /// A walk is highest over the planted foot, and a run is lowest there.
+    bob_m: f32,
+    lean: f32,
+    arm_swing: f32,
+    elbow: f32,
+}
+
+const WALK: Gait = Gait {
+    cycle_s: 1.1,
+    speed_m_s: 1.2,
+    phases: [0.1, 0.36, 0.62],
+    passing: 0.22,
+    stride: Stride { strike_pitch: -0.28, toe_off_pitch: 0.95, lift_m: 0.05 },
+    hip_height_m: 0.942,
+    bob_m: 0.018,
+    lean: 0.04,
+    arm_swing: 0.16,
+    elbow: 0.72,
+};
+
+const RUN: Gait = Gait {
+    cycle_s: 0.7,
+    speed_m_s: 3.0,
+    phases: [0.05, 0.16, 0.34],
+    passing: 0.11,
+    stride: Stride { strike_pitch: -0.1, toe_off_pitch: 1.0, lift_m: 0.26 },
+    hip_height_m: 0.885,
+    bob_m: -0.03,
+    lean: 0.16,
+    arm_swing: 0.3,
+    elbow: -0.15,
+};
+
+impl Gait {
+    /// Whole cycles, so that a straight one loops. It starts as the left hip passes over its foot.
+    fn perform(self, name: &'static str, cycles: i16, track_m: f32, heading: fn(f32) -> f32) -> Performance {
+        let path = move |time: f32| {
+            const STEPS: u8 = 200;
+            let facing = |time| rotation::about(Vec3::y(), heading(time));
+            let travel: Vec3 =
+                (0..STEPS).map(|step| facing(time * (f32::from(step) + 0.5) / f32::from(STEPS)) * Vec3::z()).sum();
+            Rigid { position: travel * self.speed_m_s * time / f32::from(STEPS), rotation: facing(time) }
+        };
+        let stance = |side: Side, cycle: i16| {
+            let passing_s = (f32::from(cycle) + 0.5 * side.index() as f32) * self.cycle_s;
+            let strike_s = passing_s - self.passing * self.cycle_s;
+            let [flat_s, heel_off_s, toe_off_s] = self.phases.map(|phase| strike_s + phase * self.cycle_s);
+            Stance { place: path(passing_s) * beside(side, track_m, 0.0), strike_s, flat_s, heel_off_s, toe_off_s }
+        };
+        let body = move |time: f32, pose: &mut MusclePose| {
+            // +1 with the left leg ahead, and with the weight on it.
+            let (ahead, weight) = (-sine(time / self.cycle_s), sine(time / self.cycle_s + 0.2));
+            arms(pose, [ahead, -ahead].map(|ahead| self.arm_swing * ahead), self.elbow);
+            set(pose, "Spine Twist Left-Right", Left, -0.15 * ahead);
+            set(pose, "Chest Twist Left-Right", Left, -0.12 * ahead);
+            set(pose, "Neck Turn Left-Right", Left, 0.12 * ahead);
+            set(pose, "Spine Left-Right", Left, -0.05 * weight);
+            set(pose, "Head Nod Down-Up", Left, self.lean);
+            let sway = rotation::from_vector(Vec3::new(self.lean, -0.1 * ahead, 0.035 * weight));
+            let height = self.hip_height_m + self.bob_m * sine(2.0 * time / self.cycle_s + 0.2);
+            path(time) * Rigid { position: Vec3::new(0.018 * weight, height, 0.0), rotation: sway }
+        };
+        Performance {
+            name,
+            duration_s: f32::from(cycles) * self.cycle_s,
+            stances: Side::BOTH.map(|side| (-1..=cycles + 1).map(|cycle| stance(side, cycle)).collect()),
+            stride: self.stride,
+            body: Box::new(body),
+        }
+    }
+}
+
+/// A foothold to one side of the path, with the toes a little out.
+fn beside(side: Side, track_m: f32, ahead_m: f32) -> Rigid {
+    Rigid {
+        position: Vec3::new(side.sign() * track_m, 0.0, ahead_m),
+        rotation: rotation::about(Vec3::y(), 0.08 * side.sign()),
+    }
+}
+
+/// Hanging arms, each swung back by `back`. An arm that swings forward bends a little more.
+fn arms(pose: &mut MusclePose, back: [f32; 2], elbow: f32) {
+    for (side, back) in Side::BOTH.into_iter().zip(back) {
+        set(pose, "Left Arm Down-Up", side, -0.62);
+        set(pose, "Left Arm Front-Back", side, 0.26 + back);
+        set(pose, "Left Arm Twist In-Out", side, 0.1 - 0.4 * back);
+        set(pose, "Left Forearm Stretch", side, elbow + 0.7 * back);
+        set(pose, "Left Hand Down-Up", side, -0.08);
+    }
+}
+
+/// A curve through (time, value, slope) keys.
+fn keyed(keys: &[(f32, f32, f32)], time: f32) -> f32 {
+    let index = keys.iter().rposition(|key| key.0 <= time).unwrap_or(0).min(keys.len() - 2);
+    let [(start_s, start, start_slope), (end_s, end, end_slope)] = [keys[index], keys[index + 1]];
+    let span = end_s - start_s;
+    curve::hermite(start, start_slope * span, end, end_slope * span, ((time - start_s) / span).clamp(0.0, 1.0))
+}
+
+/// A standing jump forward. Between 0.8 s and 1.2 s the pelvis falls freely.
+fn jump(track_m: f32) -> Performance {
+    let body = |time: f32, pose: &mut MusclePose| {
+        let height = [
+            (0.2, 0.96, 0.0),
+            (0.58, 0.72, 0.0),
+            (0.8, 0.98, 1.66),
+            (1.2, 0.86, -2.26),
+            (1.36, 0.68, 0.0),
+            (1.9, 0.96, 0.0),
+        ];
+        let ahead = [
+            (0.2, 0.02, 0.0),
+            (0.58, 0.0, 0.3),
+            (0.8, 0.22, 1.0),
+            (1.2, 0.62, 1.0),
+            (1.5, 0.71, 0.1),
+            (1.9, 0.72, 0.0),
+        ];
+        let lean =
+            keyed(&[(0.2, 0.0, 0.0), (0.58, 0.6, 0.0), (0.9, 0.1, 0.0), (1.38, 0.5, 0.0), (1.9, 0.0, 0.0)], time);
+        let back =
+            keyed(&[(0.2, 0.0, 0.0), (0.55, 0.35, 0.0), (0.9, -0.6, 0.0), (1.35, -0.4, 0.0), (1.9, 0.0, 0.0)], time);
+        arms(pose, [back; 2], 0.72);
+        set(pose, "Neck Nod Down-Up", Left, 0.6 * lean);
+        Rigid {
+            position: Vec3::new(0.0, keyed(&height, time), keyed(&ahead, time)),
+            rotation: rotation::about(Vec3::x(), lean),
+        }
+    };
+    let stances = |side| {
+        let take_off =
+            Stance { place: beside(side, track_m, 0.0), strike_s: -2.0, flat_s: -1.0, heel_off_s: 0.6, toe_off_s: 0.8 };
+        vec![
+            take_off,
+            Stance { place: beside(side, track_m, 0.7), strike_s: 1.2, flat_s: 1.25, heel_off_s: 8.0, toe_off_s: 9.0 },
+        ]
+    };
+    let stride = Stride { strike_pitch: -0.1, toe_off_pitch: 0.8, lift_m: 0.27 };
+    Performance { name: "jump", duration_s: 2.0, stances: Side::BOTH.map(stances), stride, body: Box::new(body) }
+}
+
+/// Standing, with the right hand waving. It loops.
+fn wave(track_m: f32) -> Performance {
+    let body = |time: f32, pose: &mut MusclePose| {
+        arms(pose, [0.0; 2], 0.75);
+        set(pose, "Left Arm Down-Up", Right, 0.45);
+        set(pose, "Left Arm Front-Back", Right, 0.05);
+        set(pose, "Left Arm Twist In-Out", Right, 0.9);
+        set(pose, "Left Forearm Stretch", Right, -0.05 + 0.3 * sine(2.0 * time));
+        set(pose, "Left Shoulder Down-Up", Right, 0.3);
+        Rigid { position: Vec3::new(0.008 * sine(time), 0.96, 0.02), ..Rigid::default() }
+    };
+    let stance = |side| {
+        vec![Stance {
+            place: beside(side, track_m, 0.0),
+            strike_s: -2.0,
+            flat_s: -1.0,
+            heel_off_s: 8.0,
+            toe_off_s: 9.0,
+        }]
+    };
+    Performance {
+        name: "wave",
+        duration_s: 1.0,
+        stances: Side::BOTH.map(stance),
+        stride: WALK.stride,
+        body: Box::new(body),
+    }
+}
