@@ -1,6 +1,7 @@
 //! The jobs from file to file. They are one binary, because linking is most of a test's cost.
 #![allow(clippy::unwrap_used)]
 
+mod clips;
 mod feet;
 mod losses;
 mod retargeting;

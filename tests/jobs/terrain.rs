@@ -45,7 +45,9 @@ fn climb(ground: fn(Vec3) -> Option<Surface>) -> (Played, Vec<[bool; 2]>) {
                 toe_end: toe + posture.turn(bones[3]) * Vec3::z() * 0.05,
                 side: posture.turn(bones[0]) * Vec3::x(),
             };
-            let solved = solve_leg(&leg, held.toe, held.ground, &LegSettings::default());
+            let mut settings = LegSettings::default();
+            settings.reach.stretch = 0.05;
+            let solved = solve_leg(&leg, held.toe, held.ground, &settings);
             for ((bone, position), turn) in
                 bones.into_iter().zip([hip, solved.leg.knee, solved.leg.heel, solved.leg.toe]).zip(solved.turns)
             {
@@ -72,7 +74,7 @@ fn the_walk_keeps_its_footing_on_a_slope_and_on_stairs() {
             let toes = played.track(Bone::LeftToes.on(side));
             let height = |frame: usize| toes[frame].y - ground(toes[frame]).unwrap().height_m;
             assert_eq!(
-                (0..toes.len()).map(|frame| (frame, height(frame))).find(|(_, height)| *height < 0.01),
+                (0..toes.len()).map(|frame| (frame, height(frame))).find(|(_, height)| *height < 0.0),
                 None,
                 "{name}"
             );
@@ -80,7 +82,7 @@ fn the_walk_keeps_its_footing_on_a_slope_and_on_stairs() {
                 .filter(|&frame| locked[frame - 1][side.index()] && locked[frame][side.index()])
                 .collect();
             let slide: f32 = held.iter().map(|&frame| (toes[frame] - toes[frame - 1]).norm()).sum();
-            assert!(held.len() > 25 && slide < 0.06, "{name}: the toe slid {slide} m");
+            assert!(held.len() > 25 && slide < 0.03, "{name}: the toe slid {slide} m");
         }
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use surefoot::report::ClipReport;
 use surefoot::{File, Format, RetargetSettings, Source};
 
-const ENDINGS: [&str; 6] = ["bvh", "glb", "gltf", "vrm", "vrma", "muscle"];
+const ENDINGS: [&str; 7] = ["bvh", "glb", "gltf", "vrm", "vrma", "muscle", "anim"];
 const COLUMNS: [&str; 6] = ["slide before", "slide cm/s", "sink before", "sink cm", "lost mm", "time ms"];
 
 pub(crate) fn run(folder: &Path) -> Result<()> {

@@ -9,7 +9,7 @@ const FLOORS: &[&[&str]] = &[
     &["anim-scene", "ik-solvers", "contact-detect", "pbd-cleanup"],
     &["foot-lock", "muscle-space", "bvh-io", "gltf-io"],
     &["clip-format", "rig-detect", "foot-clean"],
-    &["retarget"],
+    &["retarget", "unity-anim"],
     &["surefoot"],
     &["surefoot-cli"],
     &["surefoot-tests", "xtask"],

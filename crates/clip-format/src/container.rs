@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::codec::{self, Predictor};
 use crate::frame::Layout;
+use crate::list::grown;
 use crate::table::{Curve, LARGEST_VALUE, Step, Table};
 use crate::{ClipError, ClipInfo, Event, MuscleClip};
 
@@ -33,18 +34,23 @@ struct Body<'a> {
     /// Pelvis, goals, shifts and grounding.
     parts: [bool; 4],
     /// Each event's name is stored once.
+    #[serde(deserialize_with = "grown")]
     event_names: Vec<&'a str>,
+    #[serde(deserialize_with = "grown")]
     events: Vec<(u32, f32)>,
+    #[serde(deserialize_with = "grown")]
     curve_names: Vec<&'a str>,
+    #[serde(deserialize_with = "grown")]
     curves: Vec<StoredCurve>,
     stream: &'a [u8],
+    #[serde(deserialize_with = "grown")]
     sections: Vec<(u32, &'a [u8])>,
 }
 
 #[derive(Serialize, Deserialize)]
 enum StoredCurve {
     Constant(f32),
-    Exact(Vec<f32>),
+    Exact(#[serde(deserialize_with = "grown")] Vec<f32>),
     Quantised(u8, Predictor),
 }
 

@@ -27,6 +27,7 @@ mod codec;
 mod compress;
 mod container;
 mod frame;
+mod list;
 mod table;
 
 pub use builder::ClipBuilder;

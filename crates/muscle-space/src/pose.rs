@@ -1,6 +1,6 @@
 //! A pose that knows nothing of the skeleton that it came from.
 
-use anim_math::{Quat, Rigid, Vec3, rotation};
+use anim_math::{Floor, Quat, Rigid, Vec3, rotation};
 
 use crate::{Bone, Muscle, MuscleSet};
 
@@ -97,6 +97,12 @@ impl MusclePose {
     pub fn carry(&mut self, motion: Rigid) {
         self.body = Rigid { position: motion.position / self.proportions.scale, ..motion } * self.body;
         self.pelvis = self.pelvis.map(|pelvis| motion * pelvis);
+    }
+
+    /// Lowers or raises the body so that `floor`, which is in the source's leg lengths, becomes y = 0 under it.
+    pub fn stand_on(&mut self, floor: &Floor) {
+        let height = floor.height_under(self.body.position * self.proportions.scale);
+        self.carry(Rigid { position: Vec3::y() * -height, ..Rigid::default() });
     }
 
     /// The pose with left and right exchanged. Mirroring twice gives the same bits back.

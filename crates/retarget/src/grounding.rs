@@ -1,9 +1,9 @@
 //! A clip's contacts and floor: finding them, and reading them back for a rig.
 
-use anim_math::{Floor, FrameRate, Rigid, Side, Vec3};
+use anim_math::{FrameRate, Side, Vec3};
 use clip_format::{ClipBuilder, ClipInfo, Event, Frame, Grounding, MuscleClip};
 use contact_detect::{ContactError, Contacts, Feet, Foot, Footholds, Method, Part, Terrain};
-use muscle_space::{MusclePose, Placement, Posture, Rig};
+use muscle_space::{Placement, Posture, Rig};
 
 use crate::{PlaySettings, RetargetError, play};
 
@@ -110,10 +110,4 @@ pub fn footholds(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Footh
         }
     }
     footholds
-}
-
-/// Lowers or raises a pose so that `floor`, which is its clip's, becomes y = 0 under it.
-pub fn stand_on_floor(pose: &mut MusclePose, floor: &Floor) {
-    let height = floor.height_under(pose.body.position * pose.proportions.scale);
-    pose.carry(Rigid { position: Vec3::y() * -height, ..Rigid::default() });
 }

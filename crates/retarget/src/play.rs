@@ -5,7 +5,7 @@ use anim_scene::Motion;
 use clip_format::{Frame, MuscleClip};
 use muscle_space::{Bone, Placement, Posture, Rig};
 
-use crate::{GazeWeights, GoalSettings, RetargetError, look_at, reach_goals, stand_on_floor};
+use crate::{GazeWeights, GoalSettings, RetargetError, look_at, reach_goals};
 
 const HIP_SMOOTHING_S: f32 = 0.05;
 
@@ -56,7 +56,7 @@ pub fn play(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Result<Mot
         clip.sample(rate.time_s(index), &mut frame);
         let pose = &mut frame.pose;
         if settings.stand_on_floor {
-            stand_on_floor(pose, &clip.info().floor);
+            pose.stand_on(&clip.info().floor);
         }
         rig.play(pose, settings.placement, &mut posture);
         if let (Some(&line), Some(pelvis)) = (hip_lines.get(index), pose.pelvis) {

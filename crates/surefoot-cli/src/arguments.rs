@@ -66,7 +66,7 @@ pub(crate) struct About {
 
 #[derive(Args)]
 pub(crate) struct Retarget {
-    /// BVH, glTF, VRMA or .muscle files
+    /// BVH, glTF, VRMA, .muscle or Unity .anim files
     #[arg(required = true, value_name = "MOTION")]
     pub motions: Vec<PathBuf>,
     /// Any file with a humanoid skeleton
@@ -117,8 +117,8 @@ pub(crate) struct Retarget {
 #[derive(Args)]
 pub(crate) struct Bake {
     pub motion: PathBuf,
-    /// The clip: .muscle
-    #[arg(short, long, value_name = "CLIP.muscle", value_parser = |text: &str| ending_in(text, &["muscle"]))]
+    /// The clip: .muscle, or .anim for Unity
+    #[arg(short, long, value_name = "CLIP.muscle", value_parser = |text: &str| ending_in(text, &["muscle", "anim"]))]
     pub output: PathBuf,
     /// How far compression may move any joint, at human size; 0 keeps every value exactly
     #[arg(long, value_name = "MM", default_value = "1", value_parser = |text: &str| number_within(text, 0.0, 1000.0))]

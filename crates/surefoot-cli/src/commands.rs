@@ -96,6 +96,9 @@ fn retarget(call: typed::Retarget) -> Result<()> {
 fn bake(call: typed::Bake) -> Result<()> {
     let source = open_motion(&call.motion, &call.about, &call.common)?;
     let mut settings = BakeSettings::default();
+    if call.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("anim")) {
+        settings.format = surefoot::ClipFormat::Unity;
+    }
     settings.tolerance_mm = call.tolerance_mm;
     settings.goals = !call.no_goals;
     settings.translation = call.translation;

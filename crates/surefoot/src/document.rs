@@ -27,8 +27,9 @@ enum Origin {
 
 impl Content {
     pub(crate) fn parse(file: &File, allow_outside_folder: bool) -> Result<Self, Cause> {
-        let (mut scene, origin) = match &file.bytes[..] {
+        let (scene, origin) = match &file.bytes[..] {
             bytes if MuscleClip::recognizes(bytes) => return Ok(Self::Clip(MuscleClip::from_bytes(bytes)?.into())),
+            bytes if unity_anim::recognizes(bytes) => return Ok(Self::Clip(unity_anim::read(bytes)?.into())),
             bytes if bvh_io::recognizes(bytes) => {
                 let (mut scene, layout) = bvh_io::read(bytes)?;
                 let motion = scene.motions.pop();
@@ -42,10 +43,13 @@ impl Content {
                 (gltf.scene(), Origin::Gltf(gltf))
             }
             bytes => {
-                return Err(Cause::WrongKind { found: describe(bytes), wanted: "a BVH, glTF, VRM or .muscle file" });
+                return Err(Cause::WrongKind {
+                    found: describe(bytes),
+                    wanted: "a BVH, glTF, VRM, .muscle or .anim file",
+                });
             }
         };
-        scene.motions.clear();
+
         Ok(Self::Skeletal(Document { scene, origin, stem: file.stem() }.into()))
     }
 }

@@ -47,6 +47,8 @@ pub enum Cause {
     #[error(transparent)]
     Clip(#[from] clip_format::ClipError),
     #[error(transparent)]
+    Unity(#[from] unity_anim::UnityError),
+    #[error(transparent)]
     Contacts(#[from] contact_detect::ContactError),
     #[error(transparent)]
     Retarget(#[from] retarget::RetargetError),

@@ -29,7 +29,7 @@ pub use contact_detect::{Method as ContactMethod, Thresholds};
 pub use error::{Cause, Error};
 pub use files::{File, Format, write_whole};
 pub use foot_clean::CleanMethod;
-pub use jobs::bake::{BakeSettings, bake};
+pub use jobs::bake::{BakeSettings, ClipFormat, bake};
 pub use jobs::clean::clean;
 pub use jobs::contacts::{Labels, contacts};
 pub use jobs::demo::{Demo, demo};

@@ -41,7 +41,7 @@ impl Tap {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Predictor(pub Vec<Tap>);
+pub(crate) struct Predictor(#[serde(deserialize_with = "crate::list::grown")] Vec<Tap>);
 
 impl Predictor {
     pub(super) fn is_valid(&self, earlier_curves: usize) -> bool {

@@ -51,12 +51,10 @@ pub(crate) fn find(
     }
 
     let mut bones = imposed(BoneMap::default(), &given);
-    if !file_says_all {
-        if !has_required(&bones) {
-            let limbs = limbs::find(probe, &bones).ok_or_else(|| refusal::no_limbs(probe))?;
-            bones = imposed(trunk::assemble(probe, sides::sort(probe, limbs, &bones, warnings)), &given);
-            refusal::check(probe, &bones)?;
-        }
+    if !file_says_all && !has_required(&bones) {
+        let limbs = limbs::find(probe, &bones).ok_or_else(|| refusal::no_limbs(probe))?;
+        bones = imposed(trunk::assemble(probe, sides::sort(probe, limbs, &bones, warnings)), &given);
+        refusal::check(probe, &bones)?;
     }
     bones = imposed(with_extremities(probe, bones, file_says_all), &given);
     drop_broken_fingers(&mut bones);

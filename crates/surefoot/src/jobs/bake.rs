@@ -5,10 +5,23 @@ use crate::error::Blame;
 use crate::report::{ClipReport, Report, Storage};
 use crate::{Error, Output, Source};
 
+/// A format that a muscle clip can be written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ClipFormat {
+    /// Our own `.muscle`.
+    #[default]
+    Muscle,
+    /// Unity's humanoid `.anim`. It is not compressed, and holds no pelvis, contacts or translations.
+    Unity,
+}
+
 /// What goes into a muscle clip.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BakeSettings {
+    /// The file to make.
+    pub format: ClipFormat,
     /// How far compression may move any joint or goal, at human size. Zero keeps every value exactly.
     pub tolerance_mm: f32,
     /// Keep the hand and foot goals.
@@ -23,11 +36,18 @@ pub struct BakeSettings {
 
 impl Default for BakeSettings {
     fn default() -> Self {
-        Self { tolerance_mm: 1.0, goals: true, translation: false, mirror: false, looping: false }
+        Self {
+            format: ClipFormat::default(),
+            tolerance_mm: 1.0,
+            goals: true,
+            translation: false,
+            mirror: false,
+            looping: false,
+        }
     }
 }
 
-/// Bakes one motion into a `.muscle` file. A clip has no skeleton, so one that is baked again is checked on a plain adult.
+/// Bakes one motion into a muscle clip. A clip has no skeleton, so one that is baked again is checked on a plain adult.
 pub fn bake(source: &Source, settings: &BakeSettings) -> Result<Output, Error> {
     let mut report = Report::default();
     let (rig, mut exact, clip_report) = match source.open(&mut report)? {
@@ -35,7 +55,8 @@ pub fn bake(source: &Source, settings: &BakeSettings) -> Result<Output, Error> {
             let animation = source.only_animation(&document)?;
             let capture = source.capture(&mut document, animation, &mut report)?;
             let mut baking = retarget::BakeSettings::default();
-            (baking.goals, baking.translation) = (settings.goals, settings.translation);
+            (baking.goals, baking.translation) =
+                (settings.goals, settings.translation && settings.format == ClipFormat::Muscle);
             let (clip, clip_report) = source.bake(&capture, baking)?;
             (capture.rig, clip, clip_report)
         }
@@ -52,6 +73,10 @@ pub fn bake(source: &Source, settings: &BakeSettings) -> Result<Output, Error> {
     info.looping |= settings.looping;
     let exact = exact.with_info(info).blame(source.path())?;
 
+    if settings.format == ClipFormat::Unity {
+        report.clips.push(clip_report);
+        return Ok(Output { bytes: unity_anim::write(&exact).into_bytes(), report });
+    }
     let clip = exact.compressed(&rig, settings.tolerance_mm / 1000.0);
     let bytes = clip.to_bytes();
     let storage =

@@ -30,7 +30,8 @@ pub fn inspect(source: &Source) -> Result<Inspection, Error> {
         }
         Content::Clip(clip) => {
             report.clips.push(ClipReport { storage: Some(Storage::new(&clip, bytes)), ..ClipReport::of_clip(&clip) });
-            Inspection { format: "muscle clip", bytes, skeleton: None, clip: Some(clip_facts(&clip)), report }
+            let format = if MuscleClip::recognizes(&source.file.bytes) { "muscle clip" } else { "Unity humanoid clip" };
+            Inspection { format, bytes, skeleton: None, clip: Some(clip_facts(&clip)), report }
         }
     })
 }

@@ -1,0 +1,145 @@
+//! The command, as a user calls it.
+#![allow(clippy::unwrap_used)]
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A folder that holds the demo's files.
+struct Desk(TempDir);
+
+struct Outcome {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Desk {
+    fn new() -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        assert!(desk.ok("demo -o .").contains("→ 0.0"));
+        desk
+    }
+
+    fn run(&self, words: &str) -> Outcome {
+        let done = Command::new(env!("CARGO_BIN_EXE_surefoot"))
+            .args(words.split(' '))
+            .current_dir(self.0.path())
+            .output()
+            .unwrap();
+        let [out, err] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Outcome { status: done.status.code().unwrap(), out, err }
+    }
+
+    fn ok(&self, words: &str) -> String {
+        let outcome = self.run(words);
+        assert_eq!(outcome.status, 0, "{words}: {}", outcome.err);
+        outcome.out
+    }
+
+    fn json(&self, words: &str) -> Value {
+        serde_json::from_str(&self.ok(&format!("{words} --json"))).unwrap()
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+}
+
+#[test]
+fn each_command_feeds_the_next() {
+    let desk = Desk::new();
+    desk.ok("contacts walk.bvh -o labels.csv --plot");
+    desk.ok("rig walk.bvh -o walk.toml");
+    desk.ok("clean walk.bvh --contacts labels.csv --source-rig walk.toml --method lock -o clean.gltf");
+    desk.ok("bake clean.gltf --contacts labels.csv -o clips/walk.muscle");
+    desk.ok("bake clips/walk.muscle -o walk.anim");
+    let report = desk.json("retarget clips/walk.muscle walk.anim --to stout.glb --fps 60 -o OUT.GLB");
+    assert_eq!([&report["clips"][0]["frames"], &report["clips"][1]["frames"]], [133, 133]);
+    assert!(report["clips"][0]["feet"]["after"]["slide_cm_s"].as_f64().unwrap() < 0.2);
+    assert_eq!(desk.json("rig OUT.GLB")["bones"]["LeftUpperLeg"], "LeftUpperLeg");
+    assert!(desk.ok("inspect clips/walk.muscle").contains("kB/s loaded"));
+    assert!(desk.text("labels.svg").contains("Left toe speed"));
+}
+
+#[test]
+fn a_file_with_several_animations_asks_which_where_only_one_fits() {
+    let desk = Desk::new();
+    desk.write("stroll.bvh", desk.read("walk.bvh"));
+    desk.ok("retarget walk.bvh stroll.bvh --to stout.glb -o both.glb");
+    assert!(desk.run("bake both.glb -o x.muscle").err.contains("choose with --animation among \"walk\", \"stroll\""));
+    assert_eq!(desk.json("bake both.glb --animation stroll -o x.muscle")["clips"][0]["name"], "stroll");
+}
+
+#[test]
+fn bad_input_gets_status_1_with_its_file_and_cause_and_leaves_the_old_output() {
+    let desk = Desk::new();
+    desk.write("cut.bvh", &desk.read("walk.bvh")[..9000]);
+    desk.write("cut.glb", &desk.read("stout.glb")[..9000]);
+    desk.write("page.bvh", "<!DOCTYPE html>");
+    desk.write(
+        "stick.bvh",
+        "HIERARCHY\nROOT a\n{\nOFFSET 0 0 0\nCHANNELS 1 Xposition\n}\nMOTION\nFrames: 1\nFrame Time: 1\n0\n",
+    );
+    desk.write("labels.csv", "joint,start_s,end_s\nLeftToes,0,soon\n");
+    desk.write("out.glb", "earlier");
+    let cases = [
+        ("gone.bvh --to stout.glb", "gone.bvh: can't be read"),
+        ("cut.bvh --to stout.glb", "channel values"),
+        ("walk.bvh --to cut.glb", "cut.glb: byte "),
+        ("page.bvh --to stout.glb", "page.bvh: is a web page"),
+        ("walk.bvh --to stick.bvh", "stick.bvh: the skeleton is not a humanoid"),
+        ("stout.glb --to walk.bvh", "stout.glb: has no motion"),
+        ("walk.bvh --to walk.muscle", "walk.muscle: is a muscle clip"),
+        ("walk.bvh --to stout.glb --contacts labels.csv", "labels.csv: line 2: end_s is \"soon\""),
+    ];
+    for (words, message) in cases {
+        let outcome = desk.run(&format!("retarget {words} -o out.glb"));
+        assert!(
+            outcome.status == 1 && outcome.err.contains(message) && outcome.out.is_empty(),
+            "{words}: {}",
+            outcome.err
+        );
+    }
+    assert_eq!(desk.text("out.glb"), "earlier");
+}
+
+#[test]
+fn an_input_is_never_overwritten() {
+    let desk = Desk::new();
+    let before = desk.read("stout.glb");
+    assert_eq!(desk.run("retarget walk.bvh --to stout.glb -o ./stout.glb").status, 1);
+    assert!(desk.read("stout.glb") == before);
+}
+
+#[test]
+fn a_wrong_call_gets_status_2() {
+    let desk = Desk::new();
+    let calls = [
+        "retarget walk.bvh",
+        "retarget walk.bvh --to stout.glb -o x.obj",
+        "bake walk.bvh -o x.muscle --tolerance-mm nan",
+        "dance",
+    ];
+    assert_eq!(calls.map(|words| desk.run(words).status), [2; 4]);
+}
+
+#[test]
+fn names_stay_text_in_every_output() {
+    let desk = Desk::new();
+    desk.write("<b>&.bvh", desk.text("walk.bvh").replace("JOINT Neck", "JOINT \x1b[2J\"\\=#"));
+    assert!(!desk.ok("rig <b>&.bvh -o rig.toml").contains('\x1b'));
+    assert_eq!(desk.json("rig <b>&.bvh --source-rig rig.toml")["bones"]["Neck"], "\x1b[2J\"\\=#");
+    desk.ok("contacts <b>&.bvh -o labels.csv --plot plot.svg");
+    assert!(desk.text("plot.svg").contains(">&lt;b&gt;&amp;<"));
+}
