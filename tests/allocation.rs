@@ -74,3 +74,30 @@ fn a_huge_length_anywhere_in_a_clip_asks_for_little_memory() {
         assert!(requested < 100 * bytes.len(), "{requested} bytes, for a change at byte {at}");
     }
 }
+
+#[test]
+fn an_animator_allocates_nothing_after_set_up_whatever_is_called() {
+    use animator::{Animator, BlendSpace, Call, Clip, ClipPlayer, Limb, LookAt, Mask, ReachFor, SkillSettings};
+
+    let [walk, turn] =
+        [WALK, include_bytes!("golden/v1_everything.muscle")].map(|bytes| Clip::from_bytes(bytes).unwrap());
+    let mut animator = Animator::new(Rig::standard());
+    let (base, upper, mut special) = (animator.base_layer(), animator.add_layer(), SkillSettings::default());
+    (special.inertialized, special.mask) = (true, Some(animator.dofs().mask(Mask::UPPER_BODY)));
+    animator.add(base, "a", ClipPlayer::looping(&walk), Default::default());
+    animator.add(base, "b", ClipPlayer::once(&turn), Default::default());
+    let space = animator.add(base, "c", BlendSpace::line(&[(0.0, &walk), (1.0, &turn)]).unwrap(), Default::default());
+    animator.add(upper, "d", ClipPlayer::looping(&turn), special);
+    animator.add(upper, "e", LookAt { target: Vec3::x() }, Default::default());
+    animator.add(upper, "f", ReachFor { limb: Limb::LeftLeg, position: Vec3::y(), turn: None }, Default::default());
+    let ticks = || {
+        for tick in 0..3000 {
+            let call = [Call::Activate, Call::Stop, Call::Activate, Call::Suspend, Call::Resume][tick / 3 % 5];
+            animator.call(["a", "b", "c", "d", "e", "f", "a"][tick % 7], call).unwrap();
+            animator.skill_mut(space).unwrap().set(tick as f32 / 3000.0);
+            animator.update([0.016, 0.0, 0.1, 90.0][tick % 11 % 4], &Surface::level(0.0));
+            assert!(animator.local_pose().iter().all(anim_math::Transform::is_finite), "tick {tick}");
+        }
+    };
+    assert_eq!(bytes_requested_by(ticks), 0);
+}

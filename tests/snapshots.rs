@@ -87,3 +87,10 @@ fn poses_on_the_stout_mannequin() {
 fn rig_file() {
     insta::assert_snapshot!(surefoot::rig(&source("stout.glb")).unwrap().rig_file);
 }
+
+#[test]
+fn walk_to_run_to_turn_under_a_wave() {
+    let take = surefoot::File::read(concat!(env!("CARGO_MANIFEST_DIR"), "/reference/stroll.toml")).unwrap();
+    let performance = surefoot::perform(&take, &source("stout.glb"), Format::Glb).unwrap();
+    insta::assert_snapshot!(poses(&Played::of(&performance.output.bytes), 15));
+}

@@ -93,7 +93,8 @@ fn cleaning_keeps_the_floor_the_travel_and_the_upper_body() {
         let after = Played::of(&surefoot::clean(&slid, Format::Bvh, method).unwrap().bytes);
         assert!(drift(&after, &truth("walk")) < most_drift, "{method:?}: {}", drift(&after, &truth("walk")));
         assert!((after.track(Bone::LeftToes)[0].y - 0.02).abs() < 0.003);
-        assert!((after.track(Bone::Hips)[66] - before.track(Bone::Hips)[66]).xz().norm() < 0.002);
+        let travel = |played: &Played| (played.track(Bone::Hips)[66] - played.track(Bone::Hips)[0]).xz();
+        assert!((travel(&after) - travel(&before)).norm() < 0.002);
         assert!(
             rotation::angle_between(after.postures[30].turn(Bone::LeftHand), before.postures[30].turn(Bone::LeftHand))
                 < 1e-3
@@ -172,12 +173,24 @@ fn a_rig_without_toes_is_planted_by_a_stand_in() {
 
 #[test]
 fn a_looping_clip_closes_its_seam() {
-    let mut settings = surefoot::BakeSettings::default();
-    (settings.looping, settings.tolerance_mm) = (true, 0.0);
-    let clip = in_memory("walk.muscle", surefoot::bake(&source("walk.bvh"), &settings).unwrap().bytes);
-    let played = Played::of(&onto(clip, &source("stout.glb"), Format::Glb, Feet::Clean));
-    let from_hips = |frame: usize, bone| played.track(bone)[frame] - played.track(Bone::Hips)[frame];
-    assert!(
-        [Bone::LeftToes, Bone::RightToes].iter().all(|&bone| (from_hips(0, bone) - from_hips(66, bone)).norm() < 1e-3)
-    );
+    let retargeted = onto(source("walk.bvh"), &source("stout.glb"), Format::Glb, Feet::Clean);
+    let cleaned = surefoot::clean(&sliding("walk", 1.2), Format::Bvh, CleanMethod::Direct).unwrap().bytes;
+    for played in [retargeted, cleaned].map(|bytes| Played::of(&bytes)) {
+        assert!(played.rig.cycle_of(&played.motion).is_some());
+    }
+}
+
+#[test]
+fn a_characters_own_clip_keeps_its_height_when_its_feet_never_reach_the_floor() {
+    let mut file = gltf_io::Gltf::read(&reference("slim.glb").bytes, &Default::default()).unwrap();
+    let hips = file.skeleton().find("Hips").unwrap();
+    for (frames, lift) in [(1, 0.4), (30, 0.4), (30, -0.6)] {
+        let raised = |_, pose: &mut [anim_math::Transform]| pose[hips].translation.y = 1.03 + lift;
+        let name = format!("{frames} {lift}");
+        file.append(&Motion::record(&name, FrameRate::THIRTY, frames, file.skeleton(), raised).unwrap());
+        let mut motion = in_memory("chair.glb", file.to_glb().unwrap());
+        motion.animation = Some(name);
+        let played = Played::of(&onto(motion, &source("slim.glb"), Format::Glb, Feet::Clean));
+        assert!((played.track(Bone::Hips)[0].y - 1.03 - lift).abs() < 1e-3, "{frames} frames at {lift}");
+    }
 }

@@ -1,9 +1,11 @@
 //! The jobs from file to file. They are one binary, because linking is most of a test's cost.
 #![allow(clippy::unwrap_used)]
 
+mod animating;
 mod clips;
 mod feet;
 mod losses;
 mod retargeting;
 mod rig_files;
+mod takes;
 mod terrain;

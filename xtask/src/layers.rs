@@ -6,10 +6,11 @@ use serde_json::Value;
 /// From the ground up. docs/architecture.md says what each is for.
 const FLOORS: &[&[&str]] = &[
     &["anim-math", "saved-text"],
-    &["anim-scene", "ik-solvers", "contact-detect", "pbd-cleanup"],
+    &["anim-scene", "ik-solvers", "contact-detect", "pbd-cleanup", "skill-layers"],
     &["foot-lock", "muscle-space", "bvh-io", "gltf-io"],
     &["clip-format", "rig-detect", "foot-clean"],
     &["retarget", "unity-anim"],
+    &["animator"],
     &["surefoot"],
     &["surefoot-cli"],
     &["surefoot-tests", "xtask"],

@@ -11,13 +11,13 @@ use crate::terrain::{self, LEVELLED_M};
 const SHORTEST_CONTACT_S: f32 = 0.05;
 const SHORTEST_RAISED_CONTACT_S: f32 = 0.15;
 
-pub(crate) fn label(signals: &Signals) -> [Vec<bool>; 4] {
+pub(crate) fn label(signals: &Signals, known_floor: Option<f32>) -> [Vec<bool>; 4] {
     let still = still_samples(signals);
     let resting = |points: Range<usize>| {
         let runs = points.flat_map(|point| filter::runs(&still[point]).map(move |run| &signals.positions[point][run]));
         runs.collect::<Vec<_>>()
     };
-    let floor = terrain::fit_floor(&resting(0..2), signals.rate, 1.0);
+    let floor = terrain::fit_floor(&resting(0..2), signals.rate, 1.0, known_floor);
     let above_floor = |point: &Vec3| point.y - floor.height_under(*point);
     let heel_level = filter::percentile(resting(2..4).into_iter().flatten().map(above_floor), 0.15).unwrap_or(0.0);
     let heights = [0, 1, 2, 3].map(|point| {
@@ -31,9 +31,9 @@ pub(crate) fn label(signals: &Signals) -> [Vec<bool>; 4] {
         for run in filter::runs(&still[toe]) {
             let usual = filter::median(heights[toe][run.clone()].iter().copied()).unwrap_or(0.0);
             let limit = if usual < LEVELLED_M { LEVELLED_M.max(usual + 0.04) } else { LEVELLED_M - 0.02 };
-            run.clone().for_each(|n| flags[toe][n] = heights[toe][n] < limit);
+            run.clone().for_each(|n| flags[toe][n] = (-2.0 * LEVELLED_M..limit).contains(&heights[toe][n]));
             let steady: Vec<bool> =
-                run.clone().map(|n| !flags[toe][n] && (heights[toe][n] - usual).abs() < 0.04).collect();
+                run.clone().map(|n| heights[toe][n] >= limit && (heights[toe][n] - usual).abs() < 0.04).collect();
             raised.extend(filter::runs(&steady).map(|part| (toe, run.start + part.start..run.start + part.end)));
         }
     }

@@ -59,7 +59,7 @@ pub fn detect(feet: &Feet, method: Method) -> Contacts {
     }
     let signals = signal::Signals::new(feet);
     let flags = match method {
-        Method::Adaptive => adaptive::label(&signals),
+        Method::Adaptive => adaptive::label(&signals, feet.known_floor_m.map(|height| height / feet.size())),
         Method::Published(thresholds) => published::label(&signals, thresholds),
     };
     Contacts::from_flags(signals.rate, &flags)

@@ -27,11 +27,11 @@ pub fn survey(feet: &Feet, contacts: &Contacts) -> Terrain {
     let mut stances: Vec<&[Vec3]> =
         (0..2).flat_map(|side| filter::runs(&flags[side]).map(move |run| &toes[side][run])).collect();
     if stances.is_empty() {
-        stances.extend(
-            toes.iter().flat_map(|track| track.iter().min_by(|a, b| a.y.total_cmp(&b.y))).map(std::slice::from_ref),
-        );
+        // Without contacts the lowest toes stand in, unless they are plainly in the air.
+        let lowest = toes.iter().flat_map(|track| track.iter().min_by(|a, b| a.y.total_cmp(&b.y)));
+        stances.extend(lowest.filter(|toe| toe.y < 2.0 * LEVELLED_M * feet.size()).map(std::slice::from_ref));
     }
-    let floor = fit_floor(&stances, feet.rate(), feet.size());
+    let floor = fit_floor(&stances, feet.rate(), feet.size(), feet.known_floor_m);
     let above_floor = |point: &Vec3| point.y - floor.height_under(*point);
     let levelled = LEVELLED_M * feet.size();
 
@@ -60,8 +60,8 @@ pub fn survey(feet: &Feet, contacts: &Contacts) -> Terrain {
     }
 }
 
-/// The plane through the lowest stances.
-pub(crate) fn fit_floor(stances: &[&[Vec3]], rate: FrameRate, size: f32) -> Floor {
+/// The plane through the lowest stances, or through those near a `known` height.
+pub(crate) fn fit_floor(stances: &[&[Vec3]], rate: FrameRate, size: f32, known: Option<f32>) -> Floor {
     /// Added to the stances' spread, so that a clip that stays in one spot finds no tilt.
     const SPREAD_PRIOR_M2: f32 = 0.3;
     const STEEPEST: f32 = 0.03;
@@ -69,7 +69,8 @@ pub(crate) fn fit_floor(stances: &[&[Vec3]], rate: FrameRate, size: f32) -> Floo
         |stance: &[Vec3]| Vec3::from_fn(|axis, _| filter::median(stance.iter().map(|at| at[axis])).unwrap_or(0.0));
     let spots: Vec<(Vec3, f32)> =
         stances.iter().map(|stance| (middle(stance), (stance.len() as f32).min(rate.frames(1.0)))).collect();
-    let mut floor = Floor::level(filter::percentile(spots.iter().map(|(at, _)| at.y), 0.05).unwrap_or(0.0));
+    let mut floor =
+        Floor::level(known.or_else(|| filter::percentile(spots.iter().map(|(at, _)| at.y), 0.05)).unwrap_or(0.0));
     for _ in 0..4 {
         let on_floor =
             || spots.iter().filter(move |(at, _)| (at.y - floor.height_under(*at)).abs() < LEVELLED_M * size);

@@ -24,6 +24,7 @@ pub struct Feet<'a> {
     feet: [Foot<'a>; 2],
     rate: FrameRate,
     size: f32,
+    pub(crate) known_floor_m: Option<f32>,
 }
 
 impl<'a> Feet<'a> {
@@ -33,7 +34,7 @@ impl<'a> Feet<'a> {
         if !(leg_length_m.is_finite() && leg_length_m > 0.0) {
             return Err(ContactError::LegLength(leg_length_m));
         }
-        let this = Self { feet, rate, size: leg_length_m / HUMAN_LEG_M };
+        let this = Self { feet, rate, size: leg_length_m / HUMAN_LEG_M, known_floor_m: None };
         for (side, part) in crate::contacts::POINTS {
             let (track, expected) = (this.track(side, part), this.frame_count());
             if track.len() != expected {
@@ -44,6 +45,13 @@ impl<'a> Feet<'a> {
             }
         }
         Ok(this)
+    }
+
+    /// Says where the floor is, for a clip that was made on one. Feet that never come near it, on a chair or in water,
+    /// are then not taken to show another.
+    #[must_use]
+    pub fn on_floor(self, height_m: Option<f32>) -> Self {
+        Self { known_floor_m: height_m.filter(|height| height.is_finite()), ..self }
     }
 
     /// How many frames each track has.

@@ -10,6 +10,7 @@ pub struct FootTracks {
     heels: [Vec<Vec3>; 2],
     rate: FrameRate,
     leg_length_m: f32,
+    floor_m: Option<f32>,
 }
 
 impl FootTracks {
@@ -23,7 +24,7 @@ impl FootTracks {
                 heels[side.index()].push(heel);
             }
         });
-        Self { toes, heels, rate: motion.rate(), leg_length_m: rig.leg_length_m() }
+        Self { toes, heels, rate: motion.rate(), leg_length_m: rig.leg_length_m(), floor_m: rig.rest_floor_m() }
     }
 
     /// The tracks as contact detection takes them.
@@ -33,6 +34,7 @@ impl FootTracks {
             self.rate.hertz(),
             self.leg_length_m,
         )
+        .map(|feet| feet.on_floor(self.floor_m))
     }
 
     /// What `contacts` stand on, with the floor at the height that the tracks show.

@@ -12,12 +12,31 @@ const BINARY_CHUNK: &[u8] = b"BIN\0";
 /// The JSON, which is an object, and the binary chunk if there is one.
 pub(crate) fn split(bytes: &[u8]) -> Result<(Value, Option<&[u8]>), GltfError> {
     let (text, binary) = if bytes.starts_with(MAGIC) { chunks(bytes)? } else { (bytes, None) };
-    let json: Value =
+    let mut json: Value =
         serde_json::from_str(&saved_text::decode(text)).map_err(|error| GltfError::Json(error.to_string()))?;
+    drop_empty_fractions(&mut json);
     match json["asset"]["version"].as_str() {
         Some(version) if version.starts_with('2') => Ok((json, binary)),
         Some(version) => Err(GltfError::Version(saved_text::excerpt(version))),
         None => Err(GltfError::Json("it has no asset.version, so it is probably not glTF at all".into())),
+    }
+}
+
+/// glTF lets an index or a count be written as 3.0.
+fn drop_empty_fractions(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(drop_empty_fractions),
+        Value::Object(fields) => {
+            fields.iter_mut().filter(|(key, _)| *key != "extras").for_each(|(_, field)| drop_empty_fractions(field))
+        }
+        _ => {
+            if let Some(whole) = value
+                .as_f64()
+                .filter(|number| number.fract() == 0.0 && (0.0..1e15).contains(number) && number.is_sign_positive())
+            {
+                *value = (whole as u64).into();
+            }
+        }
     }
 }
 

@@ -130,6 +130,13 @@ fn both_vrm_versions_name_the_first_thumb_joint_alike() {
 }
 
 #[test]
+fn a_whole_number_may_be_written_with_a_point() {
+    let mut json = sliding("LINEAR");
+    (json["accessors"][0]["count"], json["nodes"][0]["children"]) = (3.0.into(), json!([1.0]));
+    assert_eq!(read(&json).unwrap().motion(0, None).unwrap().frame_count(), 3);
+}
+
+#[test]
 fn errors_name_their_place() {
     let mut json = sliding("LINEAR");
     json["accessors"][1]["count"] = 4_000_000_000u64.into();

@@ -1,6 +1,6 @@
 //! A humanoid description laid over a skeleton.
 
-use anim_math::{HUMAN_LEG_M, Quat, Side, Transform, Vec3};
+use anim_math::{HUMAN_LEG_M, Quat, Rigid, Side, Transform, Vec3, rotation};
 use anim_scene::{Motion, Skeleton};
 
 use crate::binding::{self, Driven};
@@ -21,6 +21,7 @@ pub struct Rig {
     /// What each axis plays as when a pose lacks its muscle.
     pub(crate) rest_angles: PerBone<[f32; 3]>,
     soles: [Sole; 2],
+    rest_floor_m: Option<f32>,
 }
 
 impl Rig {
@@ -55,12 +56,26 @@ impl Rig {
             })
         });
         let driven = binding::driven_joints(&skeleton, &description, &stance_world);
-        let mut rig =
-            Self { skeleton, description, stance_world, stance, build, driven, rest_angles: PerBone::default(), soles };
+        let mut rig = Self {
+            skeleton,
+            description,
+            stance_world,
+            stance,
+            build,
+            driven,
+            rest_angles: PerBone::default(),
+            soles,
+            rest_floor_m: None,
+        };
 
         let mut rest = rig.stance.clone();
         if rig.description.rest_is_natural {
             rig.read_pose(&mut rig.skeleton.rest_pose().to_vec(), &mut rest);
+            rig.rest_floor_m = Side::BOTH
+                .into_iter()
+                .flat_map(|side| rig.contact_points(&rest, side))
+                .map(|point| point.y)
+                .reduce(f32::min);
         }
         rig.rest_angles = rig.angles_of(&rest);
         Ok(rig)
@@ -122,6 +137,30 @@ impl Rig {
             hip_width: self.build.hip_line.norm() / self.build.leg_length,
             scale: self.build.scale / self.build.leg_length,
         }
+    }
+
+    /// The floor that the rest pose stands on, if it is a natural one. Motion that was made for this skeleton shares it.
+    pub fn rest_floor_m(&self) -> Option<f32> {
+        self.rest_floor_m
+    }
+
+    /// The motion that takes the first frame to the last, if the two hold the same pose and so make a loop.
+    pub fn cycle_of(&self, motion: &Motion) -> Option<Rigid> {
+        const SAME_PLACE_M: f32 = 0.004;
+        let [first, last] = [0, motion.frame_count() - 1].map(|frame| {
+            let mut posture = Posture::default();
+            self.read_pose(&mut motion.pose_at(&self.skeleton, frame), &mut posture);
+            posture
+        });
+        let turn =
+            rotation::about(Vec3::y(), rotation::heading(last.turn(Bone::Hips) * first.turn(Bone::Hips).inverse()));
+        let cycle = Rigid {
+            position: anim_math::horizontal(last.position(Bone::Hips) - turn * first.position(Bone::Hips)),
+            rotation: turn,
+        };
+        let meets =
+            |(bone, _)| (cycle.point(first.position(bone)) - last.position(bone)).norm() < SAME_PLACE_M * self.size();
+        (motion.frame_count() > 2 && self.bones().mapped().all(meets)).then_some(cycle)
     }
 
     /// The underside of a foot.

@@ -20,7 +20,7 @@ pub struct BakeSettings {
     pub translation: bool,
     /// Contacts that replace those that would be found.
     pub contacts: Option<Contacts>,
-    /// Mark the clip as a loop.
+    /// Mark the clip as a loop even if its last frame does not repeat its first. One that does is always marked.
     pub looping: bool,
 }
 
@@ -49,10 +49,10 @@ pub fn bake(rig: &Rig, motion: &Motion, settings: &BakeSettings) -> Result<Baked
     let (repair, mut tally) = (AnkleRepair::find(rig, motion), Tally::new(rig, motion, settings.translation));
     let mut feet = FootTracks::default();
     rig.each_frame(motion, |index, posture, _| feet.push(rig, &repair.apply(rig, index, posture)));
-    let survey = Survey::new(rig, &feet, motion.rate(), settings.contacts.as_ref())?;
+    let survey = Survey::new(rig, &feet, motion.rate(), rig.rest_floor_m(), settings.contacts.as_ref())?;
 
     let mut info = ClipInfo::new(&motion.name, motion.rate());
-    (info.looping, info.leg_length_m) = (settings.looping, rig.leg_length_m());
+    (info.looping, info.leg_length_m) = (settings.looping || rig.cycle_of(motion).is_some(), rig.leg_length_m());
     let mut builder = ClipBuilder::new(survey.describe(info));
     rig.each_frame(motion, |index, posture, _| {
         let posture = repair.apply(rig, index, posture);

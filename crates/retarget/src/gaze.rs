@@ -23,6 +23,16 @@ impl Default for GazeWeights {
     }
 }
 
+impl GazeWeights {
+    /// Each weight times `factor`, which fades the gaze in or out.
+    #[must_use]
+    pub fn scaled(self, factor: f32) -> Self {
+        let [spine, chest, neck, head, eyes] =
+            [self.spine, self.chest, self.neck, self.head, self.eyes].map(|weight| weight * factor);
+        Self { spine, chest, neck, head, eyes }
+    }
+}
+
 /// Turns the body to look at `target`, in model space. No joint is turned out of its muscles' range, unless its
 /// animation already had it there. The result tells how near the head's own line of sight came.
 pub fn look_at(rig: &Rig, posture: &mut Posture, target: Vec3, weights: &GazeWeights) -> Aim {

@@ -7,7 +7,8 @@ use muscle_space::{Placement, Posture, Rig};
 
 use crate::{PlaySettings, RetargetError, play};
 
-pub(crate) const FOOTSTEPS: [&str; 2] = ["LeftFootstep", "RightFootstep"];
+/// The names of the events that baking adds for the left and the right foot.
+pub const FOOTSTEPS: [&str; 2] = ["LeftFootstep", "RightFootstep"];
 
 /// Each foot's toe and heel tracks.
 #[derive(Default)]
@@ -34,10 +35,12 @@ impl Survey {
         rig: &Rig,
         tracks: &FootTracks,
         rate: FrameRate,
+        floor_m: Option<f32>,
         given: Option<&Contacts>,
     ) -> Result<Self, ContactError> {
         let feet =
-            Feet::new(tracks.0.each_ref().map(|[toe, heel]| Foot { toe, heel }), rate.hertz(), rig.leg_length_m())?;
+            Feet::new(tracks.0.each_ref().map(|[toe, heel]| Foot { toe, heel }), rate.hertz(), rig.leg_length_m())?
+                .on_floor(floor_m);
         let contacts = given.cloned().unwrap_or_else(|| contact_detect::detect(&feet, Method::Adaptive));
         let weights = [0, 1, 2, 3]
             .map(|n| contacts.weights(Side::BOTH[n % 2], [Part::Toes, Part::Heel][n / 2], rate, feet.frame_count()));
@@ -75,7 +78,7 @@ pub fn with_contacts(clip: &MuscleClip, rig: &Rig, contacts: Option<&Contacts>) 
         rig.play(&frame.pose, Placement::Pelvis, &mut posture);
         tracks.push(rig, &posture);
     }
-    let mut survey = Survey::new(rig, &tracks, clip.info().rate, contacts)?;
+    let mut survey = Survey::new(rig, &tracks, clip.info().rate, None, contacts)?;
     survey.leg_length_m = rig.travel_unit_m(&clip.frame(0).pose, Placement::Pelvis);
     let mut builder = ClipBuilder::like(clip, survey.describe(clip.info().clone()));
     for (index, mut frame) in clip.frames().enumerate() {

@@ -21,7 +21,7 @@ pub use bake::{BakeSettings, Baked, bake};
 pub use clip_format::MuscleClip;
 pub use gaze::{GazeWeights, look_at};
 pub use goals::{GoalSettings, reach, reach_goals};
-pub use grounding::{contacts_of, footholds, with_contacts};
+pub use grounding::{FOOTSTEPS, contacts_of, footholds, with_contacts};
 pub use loss::{Amount, Loss, LossKind};
 pub use mirror::mirrored;
 pub use muscle_space::{Placement, Rig};

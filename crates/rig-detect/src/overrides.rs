@@ -44,19 +44,30 @@ fn namesakes<'a>(skeleton: &'a Skeleton, name: &'a str) -> impl Iterator<Item = 
 
 /// The joint with this label. `role` says what named it, for the error.
 pub(crate) fn find_joint(skeleton: &Skeleton, label: &str, role: impl ToString) -> Result<usize, DetectError> {
+    let in_another_case = || {
+        let mut alike =
+            (0..skeleton.joints().len()).filter(|&joint| skeleton.name(joint).eq_ignore_ascii_case(label.trim()));
+        alike.next().filter(|_| alike.next().is_none())
+    };
     let numbered = || {
         let (name, number) = label.rsplit_once('#')?;
         namesakes(skeleton, name).nth(number.parse::<usize>().ok()?.checked_sub(1)?)
     };
-    namesakes(skeleton, label).next().or_else(numbered).or_else(|| skeleton.find(label)).ok_or_else(|| {
-        let comparable =
-            |name: &str| name.rsplit(':').next().unwrap_or(name).chars().take(100).collect::<String>().to_lowercase();
-        let names = skeleton.joints().iter().map(|joint| &joint.name);
-        let nearest = names.min_by_key(|name| strsim::damerau_levenshtein(&comparable(name), &comparable(label)));
-        DetectError::UnknownJoint {
-            role: role.to_string(),
-            name: label.to_owned(),
-            nearest: nearest.cloned().unwrap_or_default(),
-        }
-    })
+    namesakes(skeleton, label)
+        .next()
+        .or_else(numbered)
+        .or_else(|| skeleton.find(label))
+        .or_else(in_another_case)
+        .ok_or_else(|| {
+            let comparable = |name: &str| {
+                name.rsplit(':').next().unwrap_or(name).chars().take(100).collect::<String>().to_lowercase()
+            };
+            let names = skeleton.joints().iter().map(|joint| &joint.name);
+            let nearest = names.min_by_key(|name| strsim::damerau_levenshtein(&comparable(name), &comparable(label)));
+            DetectError::UnknownJoint {
+                role: role.to_string(),
+                name: label.to_owned(),
+                nearest: nearest.cloned().unwrap_or_default(),
+            }
+        })
 }

@@ -134,13 +134,14 @@ impl<'a> Entry<'a> {
         self.value.get_ref().as_bool().ok_or_else(|| self.expected("true or false"))
     }
 
-    /// A finite number, whole or not.
+    /// A finite number, whole or not, and in quotes or not.
     pub fn number(&self) -> Result<f64, TomlError> {
         let number = match self.value.get_ref() {
             DeValue::Integer(whole) => {
                 i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|whole| whole as f64)
             }
             DeValue::Float(float) => float.as_str().parse().ok(),
+            DeValue::String(text) if text.trim().parse::<f64>().is_ok() => text.trim().parse().ok(),
             _ => return Err(self.expected("a number")),
         };
         number

@@ -31,6 +31,8 @@ pub(crate) enum Command {
     Contacts(Contacts),
     /// Show which joint is which bone, and how the T-stance was reached
     Rig(Rig),
+    /// Play a take, which is tracks of triggered clips, through the run time
+    Perform(Perform),
     /// Say what a file holds
     Inspect {
         file: PathBuf,
@@ -64,11 +66,9 @@ pub(crate) struct About {
     pub contacts: Option<PathBuf>,
 }
 
+/// The character, and where it goes.
 #[derive(Args)]
-pub(crate) struct Retarget {
-    /// BVH, glTF, VRMA, .muscle or Unity .anim files
-    #[arg(required = true, value_name = "MOTION")]
-    pub motions: Vec<PathBuf>,
+pub(crate) struct Onto {
     /// Any file with a humanoid skeleton
     #[arg(long, value_name = "CHARACTER")]
     pub to: PathBuf,
@@ -78,6 +78,15 @@ pub(crate) struct Retarget {
     /// A rig file that corrects the character's rig
     #[arg(long, value_name = "RIG.toml")]
     pub target_rig: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct Retarget {
+    /// BVH, glTF, VRMA, .muscle or Unity .anim files
+    #[arg(required = true, value_name = "MOTION")]
+    pub motions: Vec<PathBuf>,
+    #[command(flatten)]
+    pub onto: Onto,
     /// What is done for the feet
     #[arg(long, default_value = "clean")]
     pub feet: Feet,
@@ -172,6 +181,16 @@ pub(crate) struct Contacts {
     pub common: Common,
     #[command(flatten)]
     pub about: About,
+}
+
+#[derive(Args)]
+pub(crate) struct Perform {
+    #[arg(value_name = "TAKE.toml")]
+    pub take: PathBuf,
+    #[command(flatten)]
+    pub onto: Onto,
+    #[command(flatten)]
+    pub common: Common,
 }
 
 #[derive(Args)]

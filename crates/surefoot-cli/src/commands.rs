@@ -16,6 +16,7 @@ pub(crate) fn run(command: Command) -> Result<()> {
         Command::Clean(call) => clean(call),
         Command::Contacts(call) => contacts(call),
         Command::Rig(call) => rig(call),
+        Command::Perform(call) => perform(call),
         Command::Inspect { file, common } => {
             let inspection = surefoot::inspect(&open(&file, None, &common)?)?;
             print::outcome(&inspection, &inspection.report.notes, common.json, print::inspection)
@@ -63,7 +64,7 @@ fn demo(folder: &Path) -> Result<()> {
 fn retarget(call: typed::Retarget) -> Result<()> {
     let motions: Vec<Source> =
         call.motions.iter().map(|path| open_motion(path, &call.about, &call.common)).collect::<Result<_>>()?;
-    let character = open(&call.to, call.target_rig.as_ref(), &call.common)?;
+    let character = open(&call.onto.to, call.onto.target_rig.as_ref(), &call.common)?;
     let mut settings = RetargetSettings::default();
     settings.feet = match call.feet {
         typed::Feet::Clean => surefoot::Feet::Clean,
@@ -89,8 +90,18 @@ fn retarget(call: typed::Retarget) -> Result<()> {
     settings.mirror = call.mirror;
     settings.look_at = call.look_at;
     settings.rate = call.fps;
-    let output = surefoot::retarget(&motions, &character, call.output.format, &settings)?;
-    finish(&call.output.path, &output, motions.iter().chain([&character]), &call.common)
+    let output = surefoot::retarget(&motions, &character, call.onto.output.format, &settings)?;
+    finish(&call.onto.output.path, &output, motions.iter().chain([&character]), &call.common)
+}
+
+fn perform(typed::Perform { take, onto, common }: typed::Perform) -> Result<()> {
+    let character = open(&onto.to, onto.target_rig.as_ref(), &common)?;
+    let performance = surefoot::perform(&File::read(&take)?, &character, onto.output.format)?;
+    let (path, report) = (&onto.output.path, &performance.output.report);
+    let inputs: Vec<&Path> =
+        performance.clips.iter().chain([&take, &onto.to]).chain(&onto.target_rig).map(PathBuf::as_path).collect();
+    surefoot::write_whole(path, &performance.output.bytes, &inputs)?;
+    print::outcome(report, &report.notes, common.json, |report| print::report(report, &[path]))
 }
 
 fn bake(call: typed::Bake) -> Result<()> {

@@ -41,11 +41,15 @@ pub(crate) fn report(report: &Report, written: &[&Path]) -> Vec<String> {
     report.clips.iter().flat_map(clip).chain(written.iter().map(|path| format!("wrote {}", path.display()))).collect()
 }
 
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 fn clip(clip: &ClipReport) -> Vec<String> {
     let mut lines = vec![format!(
-        "{}: {} frames at {} fps, {:.2} s",
+        "{}: {} at {} fps, {:.2} s",
         clip.name,
-        clip.frames,
+        counted(clip.frames, "frame"),
         (clip.fps * 1e3).round() / 1e3,
         clip.duration_s
     )];
@@ -76,9 +80,10 @@ fn feet(FeetReport { stances, before, after, .. }: &FeetReport) -> String {
         if before == after { format!("{after:.2}") } else { format!("{before:.2} → {after:.2}") }
     };
     format!(
-        "  feet: slide {} cm/s, sink {} cm, over {stances} stances",
+        "  feet: slide {} cm/s, sink {} cm, over {}",
         change(before.slide_cm_s, after.slide_cm_s),
-        change(before.sink_cm, after.sink_cm)
+        change(before.sink_cm, after.sink_cm),
+        counted(*stances, "stance")
     )
 }
 

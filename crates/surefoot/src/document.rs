@@ -116,6 +116,9 @@ impl Document {
             let layout = if let Origin::Bvh(layout, _) = &self.origin { layout } else { &bvh_io::Layout::default() };
             return Ok(bvh_io::write(&self.scene.skeleton, motion, layout).into_bytes());
         }
+        if format == Format::Vrm && self.scene.bone_hints.is_empty() {
+            return Err(Cause::WrongKind { found: "no VRM", wanted: "one, for a .vrm result," });
+        }
         let mut gltf = match &self.origin {
             Origin::Gltf(gltf) => gltf.clone(),
             Origin::Bvh(..) => Gltf::from_scene(&self.scene, to_model),

@@ -34,6 +34,10 @@ pub enum Cause {
     SeveralMotions,
     #[error("line {line}: {cause}")]
     Label { line: u64, cause: String },
+    #[error("line {line}: {cause}")]
+    Take { line: usize, cause: String },
+    #[error(transparent)]
+    Animator(#[from] animator::AnimatorError),
     #[error("{0}; if it is one, name its bones in a rig file")]
     NotHumanoid(rig_detect::DetectError),
     #[error(transparent)]

@@ -32,8 +32,10 @@ impl File {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// Binary glTF, which is also the form of a VRM.
+    /// Binary glTF.
     Glb,
+    /// Binary glTF, of a character that is a VRM already.
+    Vrm,
     /// Text glTF, with its data embedded.
     Gltf,
     /// BVH.
@@ -44,7 +46,8 @@ impl Format {
     /// The format that a file's ending asks for, in any letter case.
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "glb" | "vrm" => Some(Self::Glb),
+            "glb" => Some(Self::Glb),
+            "vrm" => Some(Self::Vrm),
             "gltf" => Some(Self::Gltf),
             "bvh" => Some(Self::Bvh),
             _ => None,

@@ -23,6 +23,7 @@ mod plot;
 pub mod report;
 pub mod samples;
 mod source;
+mod take;
 
 pub use anim_math::{FrameRate, Vec3};
 pub use contact_detect::{Method as ContactMethod, Thresholds};
@@ -34,6 +35,7 @@ pub use jobs::clean::clean;
 pub use jobs::contacts::{Labels, contacts};
 pub use jobs::demo::{Demo, demo};
 pub use jobs::inspect::inspect;
+pub use jobs::perform::{Performance, perform};
 pub use jobs::retarget::{Feet, RetargetSettings, RootMotion, retarget};
 pub use jobs::rig::rig;
 pub use muscle_space::Placement;

@@ -51,8 +51,25 @@ impl Source {
 
     pub(crate) fn open(&self, report: &mut Report) -> Result<Content, Error> {
         let content = Content::parse(&self.file, self.allow_outside_folder).blame(self.path())?;
-        if let Content::Skeletal(document) = &content {
-            document.scene.warnings.iter().for_each(|warning| report.note(self.path(), warning));
+        match &content {
+            Content::Skeletal(document) => {
+                document.scene.warnings.iter().for_each(|warning| report.note(self.path(), warning))
+            }
+            Content::Clip(clip) => {
+                if self.rig.is_some() || self.animation.as_ref().is_some_and(|name| *name != clip.info().name) {
+                    report.note(
+                        self.path(),
+                        "a clip has no skeleton and one animation, so a rig file or an animation's name has no effect",
+                    );
+                }
+                if let Some(name) = clip.curve_names().next() {
+                    let count = clip.curve_names().count();
+                    report.note(
+                        self.path(),
+                        format!("curves that are not muscles move no bone: {name:?}, and {} more", count - 1),
+                    );
+                }
+            }
         }
         Ok(content)
     }
@@ -139,6 +156,27 @@ impl Source {
         match self.labels(clip.duration_s())? {
             None if clip.frame(0).grounding.is_some() => Ok(clip),
             labels => retarget::with_contacts(&clip, rig, labels.as_ref()).blame(self.path()),
+        }
+    }
+
+    /// The source's one motion as an exact clip, with the rig that it was baked on. A stored clip has no rig of its own,
+    /// and is judged on `fallback`, or else on a plain adult.
+    pub(crate) fn only_clip(
+        &self,
+        fallback: Option<&Rig>,
+        settings: retarget::BakeSettings,
+        report: &mut Report,
+    ) -> Result<(Rig, MuscleClip, ClipReport), Error> {
+        match self.open(report)? {
+            Content::Skeletal(mut document) => {
+                let animation = self.only_animation(&document)?;
+                let capture = self.capture(&mut document, animation, report)?;
+                self.bake(&capture, settings).map(|(clip, clip_report)| (capture.rig, clip, clip_report))
+            }
+            Content::Clip(clip) => {
+                let (rig, clip_report) = (fallback.cloned().unwrap_or_else(Rig::standard), ClipReport::of_clip(&clip));
+                self.grounded(*clip, &rig).map(|clip| (rig, clip, clip_report))
+            }
         }
     }
 

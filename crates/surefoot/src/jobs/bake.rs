@@ -1,6 +1,3 @@
-use muscle_space::Rig;
-
-use crate::document::Content;
 use crate::error::Blame;
 use crate::report::{ClipReport, Report, Storage};
 use crate::{Error, Output, Source};
@@ -50,22 +47,10 @@ impl Default for BakeSettings {
 /// Bakes one motion into a muscle clip. A clip has no skeleton, so one that is baked again is checked on a plain adult.
 pub fn bake(source: &Source, settings: &BakeSettings) -> Result<Output, Error> {
     let mut report = Report::default();
-    let (rig, mut exact, clip_report) = match source.open(&mut report)? {
-        Content::Skeletal(mut document) => {
-            let animation = source.only_animation(&document)?;
-            let capture = source.capture(&mut document, animation, &mut report)?;
-            let mut baking = retarget::BakeSettings::default();
-            (baking.goals, baking.translation) =
-                (settings.goals, settings.translation && settings.format == ClipFormat::Muscle);
-            let (clip, clip_report) = source.bake(&capture, baking)?;
-            (capture.rig, clip, clip_report)
-        }
-        Content::Clip(clip) => {
-            let (rig, clip_report) = (Rig::standard(), ClipReport::of_clip(&clip));
-            let clip = source.grounded(*clip, &rig)?;
-            (rig, clip, clip_report)
-        }
-    };
+    let mut baking = retarget::BakeSettings::default();
+    (baking.goals, baking.translation) =
+        (settings.goals, settings.translation && settings.format == ClipFormat::Muscle);
+    let (rig, mut exact, clip_report) = source.only_clip(None, baking, &mut report)?;
     if settings.mirror {
         exact = retarget::mirrored(&exact).blame(source.path())?;
     }

@@ -36,6 +36,6 @@ fn mend(Capture { rig, motion, contacts, .. }: &Capture, method: CleanMethod) ->
     let feet = tracks.feet()?;
     let contacts = contacts.clone().unwrap_or_else(|| contact_detect::detect(&feet, ContactMethod::Adaptive));
     let mut settings = CleanSettings::default();
-    settings.method = method;
+    (settings.method, settings.cycle) = (method, rig.cycle_of(motion));
     Ok(foot_clean::clean(rig, motion, &tracks.footholds(&contacts)?, &settings)?)
 }

@@ -5,5 +5,6 @@ pub(crate) mod clean;
 pub(crate) mod contacts;
 pub(crate) mod demo;
 pub(crate) mod inspect;
+pub(crate) mod perform;
 pub(crate) mod retarget;
 pub(crate) mod rig;

@@ -99,7 +99,11 @@ pub fn retarget(
         }
         for (clip, baked) in clips(source, &detected.rig, format, &settings, &mut report)? {
             let (motion, feet) = play(&clip, &detected.rig, &settings).blame(source.path())?;
-            let motion = place_root(motion, &detected.rig, &settings).blame(character.path())?;
+            let mut motion = place_root(motion, &detected.rig, &settings).blame(character.path())?;
+            let mut names =
+                [motion.name.clone()].into_iter().chain((2..).map(|number| format!("{}_{number}", clip.info().name)));
+            motion.name =
+                names.find(|name| results.iter().all(|earlier: &Motion| earlier.name != *name)).unwrap_or_default();
             report.clips.push(ClipReport { losses: baked.losses, feet: Some(feet), ..ClipReport::of_motion(&motion) });
             results.push(motion);
         }
@@ -117,6 +121,14 @@ fn clips(
 ) -> Result<Vec<(MuscleClip, ClipReport)>, Error> {
     let mut document = match source.open(report)? {
         Content::Skeletal(document) => document,
+        Content::Clip(clip)
+            if clip.frame(0).pose.goals.is_none() && (settings.hand_goals || settings.feet == Feet::Goals) =>
+        {
+            return Err(Error::new(
+                source.path(),
+                Cause::WrongKind { found: "a clip without goals", wanted: "one with them" },
+            ));
+        }
         Content::Clip(clip) => {
             let clip_report = ClipReport::of_clip(&clip);
             return Ok(vec![(source.grounded(*clip, target)?, clip_report)]);

@@ -1,0 +1,68 @@
+use anim_math::{Side, Vec3};
+
+use crate::Clip;
+
+/// More than this in one tick are dropped, since a tick can't allocate.
+pub(crate) const MOST_EVENTS: usize = 64;
+
+/// Something that happened in the last tick.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// A foot came down. It follows the blended contacts, so a blend never doubles it.
+    #[allow(missing_docs, reason = "the names say it all")]
+    Footstep { side: Side, position: Vec3 },
+    /// A clip that has at least half its weight passed one of its named events.
+    Clip {
+        /// The clip.
+        clip: Clip,
+        /// The event's place in its list.
+        index: usize,
+    },
+}
+
+impl Event {
+    /// "LeftFootstep", "RightFootstep", or the name that the clip gives it.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Footstep { side, .. } => retarget::FOOTSTEPS[side.index()],
+            Self::Clip { clip, index } => clip.muscle_clip().info().events.get(*index).map_or("", |event| &event.name),
+        }
+    }
+}
+
+/// The stretch of a clip that a skill played in one tick.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct Span {
+    pub(crate) clip: Clip,
+    pub(crate) from_s: f64,
+    pub(crate) to_s: f64,
+    pub(crate) looping: bool,
+}
+
+impl Span {
+    /// Each event from its start up to, but not at, its end.
+    pub(crate) fn events(&self) -> impl Iterator<Item = Event> + '_ {
+        let (duration_s, direction) = (self.clip.duration_s(), (self.to_s - self.from_s).signum());
+        let passes = move |time_s: f32| {
+            let [from, to] = [self.from_s, self.to_s].map(|at| direction * (at - f64::from(time_s)));
+            if self.looping && duration_s > 0.0 {
+                ((to / duration_s).ceil() - (from / duration_s).ceil()) as usize
+            } else {
+                usize::from(from <= 0.0 && to > 0.0)
+            }
+        };
+        let named = self
+            .clip
+            .muscle_clip()
+            .info()
+            .events
+            .iter()
+            .enumerate()
+            .filter(|(_, event)| !retarget::FOOTSTEPS.contains(&event.name.as_str()));
+        named
+            .flat_map(move |(index, event)| std::iter::repeat_n(index, passes(event.time_s)))
+            .map(|index| Event::Clip { clip: self.clip.clone(), index })
+    }
+}

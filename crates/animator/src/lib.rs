@@ -1,0 +1,59 @@
+//! The run time that a game links: muscle clips, blended on layers, on any humanoid, with locked feet.
+//!
+//! Each tick blends the layers in muscle space, plays the result on the rig, reaches for goals, and locks the feet on
+//! the blended contacts. After set-up it allocates nothing, and the same calls give the same poses.
+//!
+//! ```
+//! use animator::{Animator, Clip, ClipPlayer, Rig, Surface};
+//! # let rig = Rig::standard();
+//! # let mut builder = clip_format::ClipBuilder::new(clip_format::ClipInfo::new("walk", anim_math::FrameRate::THIRTY));
+//! # builder.push(&clip_format::Frame::new(rig.extract(rig.stance())));
+//! # let bytes = builder.finish()?.to_bytes();
+//!
+//! let walk = Clip::from_bytes(&bytes)?;
+//! let mut animator = Animator::new(Rig::standard());
+//! animator.add(animator.base_layer(), "walk", ClipPlayer::looping(&walk), Default::default());
+//! animator.play("walk")?;
+//!
+//! animator.update(1.0 / 60.0, &Surface::level(0.0));
+//! let (joints, travel) = (animator.local_pose(), animator.root_motion());
+//! # assert_eq!((joints.len(), travel.position.y), (22, 0.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod animator;
+mod blend_space;
+mod clip;
+mod dofs;
+mod events;
+mod feet;
+mod player;
+mod sample;
+mod steering;
+
+pub use anim_math::{Quat, Rigid, Side, Transform, Vec3};
+pub use animator::{Animator, AnimatorSettings, BodySkill, Bound};
+pub use blend_space::BlendSpace;
+pub use clip::Clip;
+pub use dofs::{BodyDofs, Mask};
+pub use events::Event;
+pub use foot_lock::{Ground, LockSettings, Surface};
+pub use muscle_space::{Limb, Muscle, Rig};
+pub use player::{ClipPlayer, Ending};
+pub use skill_layers::{self, Call, Context, Fade, Handle, LayerId, SkillSettings};
+pub use steering::{LookAt, ReachFor};
+
+/// Why an animator can't do as asked.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum AnimatorError {
+    #[error("the animator has no skill called {0:?}")]
+    NoSuchSkill(String),
+    #[error("a blend space needs at least one clip, and a finite point of its own for each")]
+    BlendSpace,
+    #[error(transparent)]
+    Clip(#[from] clip_format::ClipError),
+    #[error(transparent)]
+    Retarget(#[from] retarget::RetargetError),
+}

@@ -1,0 +1,113 @@
+use skill_layers::{Call, Context};
+
+use crate::events::Span;
+use crate::sample::Turns;
+use crate::{BodyDofs, BodySkill, Clip};
+
+/// What a player does at the end of its clip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// It stops itself, and fades out.
+    Stop,
+    /// It holds the last pose.
+    Hold,
+    /// It goes round again.
+    Loop,
+}
+
+/// The skill that plays one clip. Each activation starts it again, from where the character stands and faces.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ClipPlayer {
+    /// A negative speed plays in reverse.
+    pub speed: f32,
+    /// What it does at the end.
+    pub ending: Ending,
+    /// Exchange left and right.
+    pub mirror: bool,
+    /// Add the clip's difference from its own first frame onto what lies beneath.
+    pub additive: bool,
+    /// How far into the clip an activation starts, counted from the end in reverse.
+    pub start_s: f64,
+    clip: Clip,
+    time_s: f64,
+    sought_s: Option<f64>,
+    turns: Option<Turns>,
+    velocity: (anim_math::Vec3, f32),
+    played: Option<Span>,
+}
+
+impl ClipPlayer {
+    /// Plays the clip once, and stops.
+    pub fn once(clip: &Clip) -> Self {
+        let (time_s, sought_s, turns, velocity, played) = Default::default();
+        Self {
+            speed: 1.0,
+            ending: Ending::Stop,
+            mirror: false,
+            additive: false,
+            start_s: 0.0,
+            clip: clip.clone(),
+            time_s,
+            sought_s,
+            turns,
+            velocity,
+            played,
+        }
+    }
+
+    /// Plays the clip round and round.
+    pub fn looping(clip: &Clip) -> Self {
+        Self { ending: Ending::Loop, ..Self::once(clip) }
+    }
+
+    /// Where it is in the clip. A loop counts on past the end.
+    pub fn time_s(&self) -> f64 {
+        self.sought_s.unwrap_or(self.time_s)
+    }
+
+    /// Goes to a time at the next update, with no travel and no events on the way.
+    pub fn seek(&mut self, time_s: f64) {
+        self.sought_s = Some(time_s).filter(|time_s| time_s.is_finite());
+    }
+}
+
+impl BodySkill for ClipPlayer {
+    fn update(&mut self, context: &mut Context, body: &BodyDofs) {
+        let (dt_s, looping, duration_s) = (context.dt_s(), self.ending == Ending::Loop, self.clip.duration_s());
+        let speed = if self.speed.is_finite() { self.speed.into() } else { 0.0 };
+        let from_s = self.sought_s.take().unwrap_or(self.time_s);
+        let wanted_s = from_s + speed * dt_s;
+        self.time_s = if looping { wanted_s } else { wanted_s.clamp(0.0, duration_s) };
+        self.played = Some(Span { clip: self.clip.clone(), from_s, to_s: wanted_s, looping });
+
+        if dt_s > 0.0 {
+            let travel = self.clip.travel(from_s, self.time_s, looping, self.mirror);
+            self.velocity = (travel.position() / dt_s as f32, (travel.heading / dt_s) as f32);
+        }
+        let mut sample = self.clip.sample(self.time_s, looping, self.mirror, speed);
+        if self.additive {
+            body.write(context, &sample, Some(&self.clip.sample(0.0, false, self.mirror, speed)));
+        } else {
+            (sample.body.velocity, sample.body.turn_rate) = self.velocity;
+            self.turns.get_or_insert_with(|| sample.turns_to(&body.beneath(context))).add_to(&mut sample);
+            body.write(context, &sample, None);
+        }
+        // It stops in the tick after its last step, so that what it holds while fading has no velocity.
+        if self.ending == Ending::Stop && wanted_s != self.time_s && from_s == self.time_s {
+            context.call(context.own_id(), Call::Stop);
+        }
+    }
+
+    fn notify(&mut self, call: Call) {
+        if call == Call::Activate {
+            self.time_s = if self.speed < 0.0 { self.clip.duration_s() - self.start_s } else { self.start_s };
+            self.turns = None;
+        }
+    }
+
+    fn take_played(&mut self) -> Option<Span> {
+        self.played.take()
+    }
+}

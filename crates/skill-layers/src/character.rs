@@ -1,0 +1,147 @@
+use std::any::Any;
+use std::marker::PhantomData;
+
+use crate::dof::Dofs;
+use crate::layer::{Layer, Stage};
+use crate::skill::Seat;
+use crate::{Call, Dof, DofId, Handle, LayerId, LayerSettings, Skill, SkillId, SkillSettings, State, Value};
+
+/// Calls that are yet to take effect. Each list holds a skill, or a skill's call, once at most.
+#[derive(Default)]
+pub(crate) struct Calls {
+    deferred: Vec<(SkillId, Call)>,
+    activations: Vec<usize>,
+}
+
+impl Calls {
+    pub(crate) fn defer(&mut self, skill: SkillId, call: Call) {
+        self.deferred.retain(|earlier| *earlier != (skill, call));
+        self.deferred.push((skill, call));
+    }
+
+    pub(crate) fn deliver(&mut self, seats: &mut [Seat]) {
+        for (SkillId(skill), call) in self.deferred.drain(..) {
+            let Some(seat) = seats.get_mut(skill) else { continue };
+            if matches!(call, Call::Activate | Call::Stop) {
+                self.activations.retain(|&other| other != skill);
+            }
+            if call == Call::Activate { self.activations.push(skill) } else { seat.receive(call) }
+        }
+    }
+}
+
+/// DOFs, and the layers of skills that write them. The default has none.
+#[derive(Default)]
+pub struct Character {
+    dofs: Dofs,
+    layers: Vec<Layer>,
+    seats: Vec<Seat>,
+    calls: Calls,
+    tick: u64,
+}
+
+impl Character {
+    /// Adds a DOF, with the value that each tick starts from.
+    pub fn add_dof<T: Value>(&mut self, base: T) -> Dof<T> {
+        self.dofs.add(base)
+    }
+
+    /// Removes a DOF. Blends on the others carry on.
+    pub fn remove_dof(&mut self, dof: DofId) {
+        self.dofs.remove(dof);
+    }
+
+    /// Changes the value that each tick starts from.
+    pub fn set_base<T: Value>(&mut self, dof: Dof<T>, base: T) {
+        self.dofs.column_mut(dof).into_iter().zip([base]).for_each(|(column, base)| column.base = base);
+    }
+
+    /// The value at the end of the last tick. `None` if the DOF was removed.
+    pub fn get<T: Value>(&self, dof: Dof<T>) -> Option<&T> {
+        Some(&self.dofs.column(dof)?.value)
+    }
+
+    /// Adds a layer over the others.
+    pub fn add_layer(&mut self, settings: LayerSettings) -> LayerId {
+        self.layers.push(Layer { settings, order: Vec::new() });
+        LayerId(self.layers.len() - 1)
+    }
+
+    /// Adds an idle skill.
+    ///
+    /// # Panics
+    /// If the layer is another character's, and this one has fewer.
+    pub fn add_skill<S: Skill>(&mut self, LayerId(layer): LayerId, skill: S, settings: SkillSettings) -> Handle<S> {
+        let (is_exempt, active_s, stopped_s, written_since, weight) = Default::default();
+        self.seats.push(Seat {
+            skill: Box::new(skill),
+            settings,
+            layer,
+            state: State::Idle,
+            is_exempt,
+            active_s,
+            stopped_s,
+            written_since,
+            weight,
+        });
+        self.dofs.add_skill();
+        let count = self.seats.len();
+        self.layers[layer].order.reserve(count);
+        self.calls.activations.reserve(count);
+        self.calls.deferred.reserve(4 * count);
+        Handle(SkillId(count - 1), PhantomData)
+    }
+
+    /// The skill with this name.
+    pub fn find(&self, name: &str) -> Option<SkillId> {
+        self.seats.iter().position(|seat| seat.settings.name == name).map(SkillId)
+    }
+
+    /// A skill, to read. `None` for another character's handle.
+    pub fn skill<S: Skill>(&self, Handle(SkillId(skill), _): Handle<S>) -> Option<&S> {
+        (&*self.seats.get(skill)?.skill as &dyn Any).downcast_ref()
+    }
+
+    /// A skill, to change. `None` for another character's handle.
+    pub fn skill_mut<S: Skill>(&mut self, Handle(SkillId(skill), _): Handle<S>) -> Option<&mut S> {
+        (&mut *self.seats.get_mut(skill)?.skill as &mut dyn Any).downcast_mut()
+    }
+
+    /// Where a skill is in its life. A queued activation doesn't show until the next update.
+    pub fn state(&self, skill: impl Into<SkillId>) -> State {
+        self.seats.get(skill.into().0).map_or(State::Idle, |seat| seat.state)
+    }
+
+    /// A skill's own weight in the last tick, by its fades alone.
+    pub fn weight(&self, skill: impl Into<SkillId>) -> f32 {
+        self.seats.get(skill.into().0).map_or(0.0, |seat| seat.weight)
+    }
+
+    /// Calls a skill. An activation waits for the next update, and a stop before then cancels it.
+    pub fn call(&mut self, skill: impl Into<SkillId>, call: Call) {
+        self.calls.defer(skill.into(), call);
+        self.calls.deliver(&mut self.seats);
+    }
+
+    /// Runs one tick. Calls since the last one count from its start, so a fade has already run for `dt_s`.
+    pub fn update(&mut self, dt_s: f64) {
+        // An inertialized skill first runs for no time, to show where it starts from.
+        if self.calls.activations.iter().any(|&skill| self.seats[skill].settings.inertialized) {
+            self.step(0.0);
+        }
+        self.step(if dt_s > 0.0 && dt_s.is_finite() { dt_s } else { 0.0 });
+    }
+
+    fn step(&mut self, dt_s: f64) {
+        self.tick += 1;
+        self.dofs.each().for_each(|(_, column)| column.begin_tick());
+        let mut stage = Stage { dofs: &mut self.dofs, seats: &mut self.seats, calls: &mut self.calls, tick: self.tick };
+        for (index, layer) in self.layers.iter_mut().enumerate() {
+            while let Some(place) = stage.calls.activations.iter().position(|&skill| stage.seats[skill].layer == index)
+            {
+                layer.activate(stage.calls.activations.remove(place), &mut stage);
+            }
+            layer.update(dt_s, &mut stage);
+        }
+    }
+}

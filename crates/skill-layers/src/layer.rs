@@ -1,0 +1,150 @@
+//! One layer's turn in a tick.
+
+use crate::character::Calls;
+use crate::dof::Dofs;
+use crate::skill::Seat;
+use crate::{Call, Context, SkillId, State};
+
+/// A layer of a character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LayerId(pub(crate) usize);
+
+/// What kind of layer it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LayerSettings {
+    /// Whether it blends. A plain layer runs its skills at full weight, in the order that they were added.
+    pub blends: bool,
+    /// Whether the first skill to start while it is idle plays at full weight at once.
+    pub exempts_first: bool,
+    /// Whether a skill that a later one wholly covers is stopped.
+    pub retires_covered: bool,
+}
+
+impl Default for LayerSettings {
+    /// A blending layer.
+    fn default() -> Self {
+        Self { blends: true, exempts_first: true, retires_covered: false }
+    }
+}
+
+impl LayerSettings {
+    /// A layer that doesn't blend.
+    pub fn plain() -> Self {
+        Self { blends: false, ..Self::default() }
+    }
+
+    /// A blending layer whose every skill fades in, as one that lies over another must.
+    pub fn overlay() -> Self {
+        Self { exempts_first: false, ..Self::default() }
+    }
+}
+
+pub(crate) struct Layer {
+    pub settings: LayerSettings,
+    /// The skills that show, lowest first.
+    pub order: Vec<usize>,
+}
+
+/// The rest of the character.
+pub(crate) struct Stage<'a> {
+    pub dofs: &'a mut Dofs,
+    pub seats: &'a mut [Seat],
+    pub calls: &'a mut Calls,
+    pub tick: u64,
+}
+
+impl Layer {
+    pub(crate) fn activate(&mut self, skill: usize, Stage { dofs, seats, .. }: &mut Stage) {
+        let (priority, blends) = (seats[skill].settings.priority, self.settings.blends);
+        let is_exempt = !blends || self.settings.exempts_first && self.order.is_empty();
+        let is_beneath =
+            |&other: &usize| if blends { seats[other].settings.priority <= priority } else { other <= skill };
+        let beneath = self.order.iter().take_while(|other| is_beneath(other)).count();
+        let inertializes = seats[skill].settings.inertialized && !is_exempt;
+        for (id, column) in dofs.each() {
+            // Starting from what shows hides the removal of its own earlier self.
+            let needs_start =
+                !is_exempt && (column.shows(skill) || inertializes && seats[skill].settings.strength(id) > 0.0);
+            let over = self.order[..beneath].iter().copied().rfind(|&other| column.shows(other));
+            column.restart(skill, over.filter(|_| needs_start));
+        }
+        if inertializes {
+            self.order[..beneath]
+                .iter()
+                .filter(|&&other| other != skill)
+                .for_each(|&other| seats[other].receive(Call::Stop));
+        }
+        let was_showing = self.order.contains(&skill);
+        self.order.retain(|&other| other != skill);
+        self.order.insert((beneath - usize::from(was_showing)).min(self.order.len()), skill);
+        let seat = &mut seats[skill];
+        (seat.state, seat.is_exempt, seat.active_s, seat.stopped_s) = (State::Active, is_exempt, 0.0, 0.0);
+        seat.skill.notify(Call::Activate);
+    }
+
+    pub(crate) fn update(&mut self, dt_s: f64, stage: &mut Stage) {
+        let mut place = 0;
+        while let Some(&skill) = self.order.get(place) {
+            let was_stopped = stage.seats[skill].state == State::FadingOut;
+            if stage.seats[skill].state == State::Active {
+                run(skill, dt_s, stage);
+            }
+            let Some(fade_out) = self.fade_out(place, if was_stopped { dt_s } else { 0.0 }, stage.seats) else {
+                (stage.seats[skill].state, stage.seats[skill].weight) = (State::Idle, 0.0);
+                stage.dofs.each().for_each(|(_, column)| column.forget(skill));
+                self.order.remove(place);
+                continue;
+            };
+            let seat = &mut stage.seats[skill];
+            let mix = seat.mix(skill, if self.settings.blends { fade_out } else { 0.0 }, dt_s);
+            seat.weight = mix.fade_in * (1.0 - mix.fade_out);
+            for (id, column) in stage.dofs.each() {
+                column.mix(&mix, seat.settings.strength(id), seat.settings.locks.contains(&id));
+            }
+            place += 1;
+        }
+        if self.settings.retires_covered {
+            self.retire_covered(stage);
+        }
+    }
+
+    /// Advances a stopped skill's fade, and gives the weight of what lies beneath it. `None` once it is gone.
+    fn fade_out(&self, place: usize, dt_s: f64, seats: &mut [Seat]) -> Option<f32> {
+        let is_held = self.order[place + 1..].iter().any(|&above| seats[above].is_fading_in());
+        let seat = &mut seats[self.order[place]];
+        if seat.state != State::FadingOut || is_held && seat.stopped_s == 0.0 {
+            return Some(0.0);
+        }
+        seat.stopped_s += dt_s;
+        // A skill that stops itself on a plain layer still has its say in that tick.
+        let is_gone =
+            if self.settings.blends { seat.settings.fade_out.is_done(seat.stopped_s) } else { seat.stopped_s > 0.0 };
+        (!is_gone).then(|| seat.settings.fade_out.weight(seat.stopped_s))
+    }
+
+    fn retire_covered(&self, Stage { dofs, seats, .. }: &mut Stage) {
+        for (place, &skill) in self.order.iter().enumerate() {
+            let is_solid = |other: usize| seats[other].state != State::FadingOut && !seats[other].is_fading_in();
+            let above = || self.order[place + 1..].iter().copied().filter(|&other| is_solid(other));
+            if above().next().is_some()
+                && dofs
+                    .each()
+                    .all(|(_, column)| !column.shows(skill) || above().any(|other| column.is_covered_by(other)))
+            {
+                seats[skill].receive(Call::Stop);
+            }
+        }
+    }
+}
+
+fn run(skill: usize, dt_s: f64, Stage { dofs, seats, calls, tick }: &mut Stage) {
+    let seat = &mut seats[skill];
+    seat.active_s += dt_s;
+    seat.skill.update(&mut Context { dofs, calls, skill: SkillId(skill), tick: *tick, dt_s, active_s: seat.active_s });
+    calls.deliver(seats);
+    // A skill that has just stopped or suspended itself keeps what it wrote in the tick before, too.
+    if seats[skill].state == State::Active {
+        seats[skill].written_since = *tick;
+    }
+}

@@ -1,0 +1,96 @@
+//! Calls, recorded in tracks as a MIDI sequencer records notes.
+
+use crate::{Call, Character};
+
+/// One call at one time.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Trigger {
+    /// Counted from the sequencer's start.
+    pub at_s: f64,
+    /// The skill's name.
+    pub skill: String,
+    /// What is done to it.
+    pub call: Call,
+}
+
+/// A performance. With the feature `serde`, it serialises.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct TriggerTrack {
+    /// Calls at the same time are made in this order.
+    pub triggers: Vec<Trigger>,
+}
+
+/// What a sequencer asks for next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cue<'a> {
+    /// Call the skill of this name.
+    Call(&'a str, Call),
+    /// Update by this many seconds.
+    Advance(f64),
+}
+
+/// Plays tracks, and records a new one over them.
+#[derive(Clone, Debug, Default)]
+pub struct Sequencer {
+    queue: Vec<Trigger>,
+    played: usize,
+    time_s: f64,
+    live: TriggerTrack,
+    live_played: usize,
+}
+
+impl Sequencer {
+    /// At time zero. Of calls at the same time, a later track's come later, and so win.
+    pub fn new(tracks: &[TriggerTrack]) -> Self {
+        let mut queue: Vec<Trigger> = tracks
+            .iter()
+            .flat_map(|track| &track.triggers)
+            .filter(|trigger| trigger.at_s.is_finite())
+            .cloned()
+            .collect();
+        queue.sort_by(|a, b| a.at_s.total_cmp(&b.at_s));
+        Self { queue, ..Self::default() }
+    }
+
+    /// The time that has been played.
+    pub fn time_s(&self) -> f64 {
+        self.time_s
+    }
+
+    /// Makes a call now, and records it. It is played just as it will be played back.
+    pub fn perform(&mut self, skill: impl Into<String>, call: Call) {
+        self.live.triggers.push(Trigger { at_s: self.time_s, skill: skill.into(), call });
+    }
+
+    /// What has been performed, as a new track.
+    pub fn recording(&self) -> &TriggerTrack {
+        &self.live
+    }
+
+    /// Plays `dt_s`, and splits the step at each trigger within it, so that no tick rate moves a call.
+    pub fn advance(&mut self, dt_s: f64, mut cue: impl FnMut(Cue)) {
+        let mut left_s = if dt_s > 0.0 && dt_s.is_finite() { dt_s } else { 0.0 };
+        let end_s = self.time_s + left_s;
+        loop {
+            let due = self.queue[self.played..].iter().take_while(|trigger| trigger.at_s <= self.time_s).count();
+            let triggers = self.queue[self.played..][..due].iter().chain(&self.live.triggers[self.live_played..]);
+            triggers.for_each(|trigger| cue(Cue::Call(&trigger.skill, trigger.call)));
+            (self.played, self.live_played) = (self.played + due, self.live.triggers.len());
+            let Some(next) = self.queue.get(self.played).filter(|next| next.at_s < end_s) else { break };
+            cue(Cue::Advance(next.at_s - self.time_s));
+            (self.time_s, left_s) = (next.at_s, end_s - next.at_s);
+        }
+        cue(Cue::Advance(left_s));
+        self.time_s = end_s;
+    }
+
+    /// Plays `dt_s` on a character. A trigger for a skill that it lacks is passed over.
+    pub fn update(&mut self, character: &mut Character, dt_s: f64) {
+        self.advance(dt_s, |cue| match cue {
+            Cue::Call(name, call) => character.find(name).into_iter().for_each(|skill| character.call(skill, call)),
+            Cue::Advance(dt_s) => character.update(dt_s),
+        });
+    }
+}

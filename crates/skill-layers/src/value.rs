@@ -1,0 +1,66 @@
+use anim_math::{Quat, Rigid, Transform, Vec3, rotation};
+
+/// What a DOF can hold. Cloning one should not allocate, or ticks will.
+pub trait Value: Clone + Send + 'static {
+    /// Moves `weight` of the way to `other`.
+    fn blend(&mut self, other: &Self, weight: f32);
+
+    /// Adds `factor` times the change that leads from `from` to `to`. Additive and inertialized skills use it.
+    fn add_change(&mut self, from: &Self, to: &Self, factor: f32);
+}
+
+macro_rules! linear {
+    ($($kind:ty),*) => {$(
+        impl Value for $kind {
+            fn blend(&mut self, other: &Self, weight: f32) {
+                *self = *self * (1.0 - weight) + *other * weight;
+            }
+
+            fn add_change(&mut self, from: &Self, to: &Self, factor: f32) {
+                *self += (*to - *from) * factor;
+            }
+        }
+    )*};
+}
+
+linear!(f32, Vec3);
+
+/// By the shorter arc.
+impl Value for Quat {
+    fn blend(&mut self, other: &Self, weight: f32) {
+        *self = rotation::nlerp(*self, *other, weight);
+    }
+
+    fn add_change(&mut self, from: &Self, to: &Self, factor: f32) {
+        *self = rotation::from_vector(rotation::to_vector(to * from.inverse()) * factor) * *self;
+    }
+}
+
+impl<T: Value, const N: usize> Value for [T; N] {
+    fn blend(&mut self, other: &Self, weight: f32) {
+        self.iter_mut().zip(other).for_each(|(own, other)| own.blend(other, weight));
+    }
+
+    fn add_change(&mut self, from: &Self, to: &Self, factor: f32) {
+        self.iter_mut().zip(from.iter().zip(to)).for_each(|(own, (from, to))| own.add_change(from, to, factor));
+    }
+}
+
+/// Makes a struct a [`Value`], field by field: `impl_value!(Lens { zoom, focus });`
+#[macro_export]
+macro_rules! impl_value {
+    ($kind:ty { $($field:ident),* $(,)? }) => {
+        impl $crate::Value for $kind {
+            fn blend(&mut self, other: &Self, weight: f32) {
+                $($crate::Value::blend(&mut self.$field, &other.$field, weight);)*
+            }
+
+            fn add_change(&mut self, from: &Self, to: &Self, factor: f32) {
+                $($crate::Value::add_change(&mut self.$field, &from.$field, &to.$field, factor);)*
+            }
+        }
+    };
+}
+
+impl_value!(Rigid { position, rotation });
+impl_value!(Transform { translation, rotation, scale });

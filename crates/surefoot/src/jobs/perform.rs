@@ -1,0 +1,104 @@
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anim_scene::Motion;
+use animator::skill_layers::{Cue, Sequencer, Trigger, TriggerTrack};
+use animator::{Animator, Call, Clip, ClipPlayer, Ending, Fade, SkillSettings, Surface};
+use muscle_space::{Bone, Rig};
+
+use crate::error::Blame;
+use crate::report::{ClipReport, Report};
+use crate::take::{self, Take};
+use crate::{Cause, Error, File, Format, Output, Source};
+
+/// A played take.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Performance {
+    /// The character with the take as its animation.
+    pub output: Output,
+    /// The files that the take named.
+    pub clips: Vec<PathBuf>,
+}
+
+/// Plays a take through the animator, on a level floor. Its clips are read from disk, relative to the take's path.
+pub fn perform(file: &File, character: &Source, format: Format) -> Result<Performance, Error> {
+    let take = take::parse(&file.bytes)
+        .map_err(|error| Cause::Take { line: error.line, cause: error.cause })
+        .blame(&file.path)?;
+    let mut report = Report::default();
+    let (document, detected) = character.open_rigged(&mut report)?;
+    let rig = &detected.rig;
+
+    let (mut clips, mut paths) = (BTreeMap::new(), Vec::new());
+    for trigger in take.tracks.iter().flat_map(|track| &track.triggers) {
+        if let std::collections::btree_map::Entry::Vacant(place) = clips.entry((&trigger.clip, &trigger.animation)) {
+            let path = file.path.parent().unwrap_or(Path::new("")).join(trigger.clip.replace('\\', "/"));
+            let clip = load(&path, trigger, character.allow_outside_folder, rig, &mut report);
+            place.insert(
+                clip.map_err(|error| Cause::Take { line: trigger.line, cause: error.to_string() }).blame(&file.path)?,
+            );
+            paths.push(path);
+        }
+    }
+    let (mut animator, mut sequencer) = stage(&take, rig, |trigger| &clips[&(&trigger.clip, &trigger.animation)]);
+    if format == Format::Bvh {
+        animator.settings.goals.stretch = 0.0;
+    }
+
+    let frames = (take.duration_s * take.rate.hertz()).round() as usize + 1;
+    let motion = Motion::record(file.stem(), take.rate, frames, rig.skeleton(), |frame, joints| {
+        sequencer.advance(take.rate.time_s(frame) - sequencer.time_s(), |cue| match cue {
+            Cue::Call(name, call) => drop(animator.call(name, call)),
+            Cue::Advance(dt_s) => animator.update(dt_s, &Surface::level(0.0)),
+        });
+        let (mut posture, place) = (animator.posture().clone(), animator.place());
+        let (position, turn) = (place.point(posture.position(Bone::Hips)), place.rotation * posture.turn(Bone::Hips));
+        rig.move_bone(&mut posture, Bone::Hips, position, turn);
+        rig.write_pose(&posture, joints);
+    });
+    let motion = motion.map_err(retarget::RetargetError::from).blame(&file.path)?;
+    report.clips.push(ClipReport::of_motion(&motion));
+    let bytes = document.encode(&[motion], format, rig.description().to_model).blame(character.path())?;
+    Ok(Performance { output: Output { bytes, report }, clips: paths })
+}
+
+fn load(
+    path: &Path,
+    trigger: &take::Trigger,
+    allow_outside_folder: bool,
+    rig: &Rig,
+    report: &mut Report,
+) -> Result<Clip, Error> {
+    let source =
+        Source { animation: trigger.animation.clone(), allow_outside_folder, ..Source::new(File::read(path)?) };
+    let (_, clip, _) = source.only_clip(Some(rig), retarget::BakeSettings::default(), report)?;
+    Clip::new(clip).blame(path)
+}
+
+/// One layer for each track, and one skill for each trigger.
+fn stage<'a>(take: &'a Take, rig: &Rig, clip_of: impl Fn(&'a take::Trigger) -> &'a Clip) -> (Animator, Sequencer) {
+    let (mut animator, mut calls) = (Animator::new(rig.clone()), TriggerTrack::default());
+    for (index, track) in take.tracks.iter().enumerate() {
+        let layer = if index == 0 { animator.base_layer() } else { animator.add_layer() };
+        for trigger in &track.triggers {
+            let mut player = ClipPlayer::once(clip_of(trigger));
+            // Under the first track there is only the rest pose, so a clip there holds its last one.
+            let holds = index == 0 || trigger.until_s.is_some();
+            player.ending =
+                if trigger.looping { Ending::Loop } else { [Ending::Stop, Ending::Hold][usize::from(holds)] };
+            (player.speed, player.mirror, player.additive, player.start_s) =
+                (trigger.speed, trigger.mirror, trigger.additive, trigger.start_s);
+            let mut settings = SkillSettings::fading(Fade::eased(trigger.fade_in_s), Fade::eased(trigger.fade_out_s));
+            (settings.mask, settings.inertialized) = (Some(animator.dofs().mask(track.mask)), trigger.inertialized);
+
+            let name = calls.triggers.len().to_string();
+            animator.add(layer, &name, player, settings);
+            let times = [(Some(trigger.at_s), Call::Activate), (trigger.until_s, Call::Stop)];
+            calls.triggers.extend(
+                times.into_iter().filter_map(|(at_s, call)| Some(Trigger { at_s: at_s?, skill: name.clone(), call })),
+            );
+        }
+    }
+    (animator, Sequencer::new(&[calls]))
+}

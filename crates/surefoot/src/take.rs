@@ -1,0 +1,131 @@
+//! A take: tracks of triggered clips, as TOML.
+
+use anim_math::FrameRate;
+use animator::Mask;
+use saved_text::toml::{Document, Entry, TomlError};
+
+/// Longer than any performance, and short enough that a slip of the finger doesn't fill the memory.
+const MOST_FRAMES: f64 = 1e6;
+const USUAL_FADE_S: f64 = 0.2;
+
+pub(crate) struct Take {
+    pub rate: FrameRate,
+    pub duration_s: f64,
+    pub tracks: Vec<Track>,
+}
+
+pub(crate) struct Track {
+    pub mask: Mask,
+    pub triggers: Vec<Trigger>,
+}
+
+pub(crate) struct Trigger {
+    /// The line that names its clip.
+    pub line: usize,
+    pub clip: String,
+    pub animation: Option<String>,
+    pub at_s: f64,
+    pub until_s: Option<f64>,
+    pub start_s: f64,
+    pub fade_in_s: f32,
+    pub fade_out_s: f32,
+    pub speed: f32,
+    pub looping: bool,
+    pub mirror: bool,
+    pub additive: bool,
+    pub inertialized: bool,
+}
+
+pub(crate) fn parse(bytes: &[u8]) -> Result<Take, TomlError> {
+    let text = saved_text::decode(bytes);
+    let document = Document::parse(&text)?;
+    let root = document.root();
+    let [fps, duration, tracks] = root.fields(["fps", "duration", "track"])?;
+    let rate = |fps: Entry| {
+        FrameRate::new(fps.number()?)
+            .filter(|rate| (1.0..=2000.0).contains(&rate.hertz()))
+            .ok_or(fps.error("fps must be from 1 to 2000"))
+    };
+    let rate = fps.map(rate).transpose()?.unwrap_or(FrameRate::THIRTY);
+    let duration = duration.ok_or_else(|| root.error("a take needs a duration, in seconds"))?;
+    let duration_s = seconds(duration)?;
+    if duration_s * rate.hertz() > MOST_FRAMES {
+        return Err(duration.error("the take would have more than a million frames"));
+    }
+    let tracks = tracks.ok_or_else(|| root.error("a take needs a [[track]]"))?;
+    Ok(Take { rate, duration_s, tracks: tracks.items()?.into_iter().map(track).collect::<Result<_, _>>()? })
+}
+
+fn seconds(entry: Entry) -> Result<f64, TomlError> {
+    Some(entry.number()?)
+        .filter(|&seconds| seconds >= 0.0)
+        .ok_or_else(|| entry.error(format!("{} is a time, and can't be negative", entry.key())))
+}
+
+fn track(entry: Entry) -> Result<Track, TomlError> {
+    let [name, masks, triggers] = entry.fields(["name", "mask", "trigger"])?;
+    name.map(|name| name.text()).transpose()?;
+    let masks: Vec<Entry> = masks.map_or(Vec::new(), |masks| masks.items().unwrap_or(vec![masks]));
+    let masks: Vec<Mask> = masks.into_iter().map(mask).collect::<Result<_, _>>()?;
+    Ok(Track {
+        mask: masks.into_iter().reduce(|a, b| a | b).unwrap_or(Mask::WHOLE_BODY),
+        triggers: triggers
+            .map_or(Ok(Vec::new()), |triggers| triggers.items())?
+            .into_iter()
+            .map(trigger)
+            .collect::<Result<_, _>>()?,
+    })
+}
+
+fn mask(entry: Entry) -> Result<Mask, TomlError> {
+    let name = entry.text()?;
+    let found =
+        Mask::NAMED.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(&name.trim().replace(['_', ' '], "-")));
+    found.map(|(_, mask)| mask).ok_or_else(|| entry.unknown("mask", name, Mask::NAMED.map(|(known, _)| known)))
+}
+
+fn trigger(entry: Entry) -> Result<Trigger, TomlError> {
+    let keys = [
+        "clip",
+        "animation",
+        "at",
+        "until",
+        "start",
+        "fade_in",
+        "fade_out",
+        "speed",
+        "loop",
+        "mirror",
+        "additive",
+        "inertialize",
+    ];
+    let [clip, animation, at, until, start, fade_in, fade_out, speed, looping, mirror, additive, inertialized] =
+        entry.fields(keys)?;
+    let (Some(clip), Some(at)) = (clip, at) else { return Err(entry.error("a trigger needs `at` and `clip`")) };
+    let (at_s, until_s) = (seconds(at)?, until.map(seconds).transpose()?);
+    if let Some(until) = until.filter(|_| until_s <= Some(at_s)) {
+        return Err(until.error("`until` must be later than `at`"));
+    }
+    let flag = |entry: Option<Entry>| entry.map_or(Ok(false), |entry| entry.flag());
+    let fade = |entry: Option<Entry>| entry.map_or(Ok(USUAL_FADE_S), seconds).map(|seconds| seconds as f32);
+    let bounded = |speed: Entry| {
+        Some(speed.number()? as f32)
+            .filter(|speed| speed.abs() <= 100.0)
+            .ok_or(speed.error("speed must be from -100 to 100"))
+    };
+    Ok(Trigger {
+        line: clip.line(),
+        clip: clip.text()?.to_owned(),
+        animation: animation.map(|name| name.text().map(str::to_owned)).transpose()?,
+        at_s,
+        until_s,
+        start_s: start.map_or(Ok(0.0), seconds)?,
+        fade_in_s: fade(fade_in)?,
+        fade_out_s: fade(fade_out)?,
+        speed: speed.map_or(Ok(1.0), bounded)?,
+        looping: flag(looping)?,
+        mirror: flag(mirror)?,
+        additive: flag(additive)?,
+        inertialized: flag(inertialized)?,
+    })
+}
