@@ -83,6 +83,26 @@ fn kept_translation_is_no_loss() {
 }
 
 #[test]
+fn a_leg_that_flips_with_its_faulty_ankle_is_held_steady() {
+    let rig = Rig::standard();
+    let half_turn = rotation::about(Vec3::y(), 3.0);
+    let motion = posed(&rig, 30, |frame, posture| {
+        if [10, 11, 14, 15, 16].contains(&frame) {
+            rig.turn_bone(posture, LeftUpperLeg, half_turn);
+            rig.turn_bone(posture, LeftFoot, Default::default());
+        }
+    });
+    let clip = retarget::bake(&rig, &motion, &BakeSettings::default()).unwrap().clip;
+    let played = Played::new(&rig, retarget::play(&clip, &rig, &Default::default()).unwrap());
+    assert!(
+        played
+            .postures
+            .iter()
+            .all(|posture| [LeftUpperLeg, LeftFoot].iter().all(|&bone| rotation::angle(posture.turn(bone)) < 0.05))
+    );
+}
+
+#[test]
 fn a_turned_over_ankle_is_reported_and_the_shin_does_not_spin() {
     let rig = Rig::standard();
     let spin = |frame: usize| rotation::about(Vec3::y(), (frame.clamp(10, 19) - 10) as f32 * 40f32.to_radians());

@@ -142,6 +142,19 @@ fn a_calibration_frame_is_used_dropped_and_told_of() {
 }
 
 #[test]
+fn a_character_stands_on_y_zero_if_its_joints_do_and_otherwise_on_its_shoes() {
+    let toe_height = |lower_joints: f32, lower_mesh: f32| {
+        let mut scene = scene(&reference("slim.glb").bytes);
+        let mut joints = scene.skeleton.joints().to_vec();
+        joints[0].rest.translation.y -= lower_joints;
+        scene.skeleton = Skeleton::new(joints).unwrap();
+        scene.meshes.iter_mut().flat_map(|mesh| &mut mesh.positions).for_each(|point| point.y -= lower_mesh);
+        rig_of(&scene).stance().position(Bone::LeftToes).y
+    };
+    assert!([toe_height(0.0, 0.15), toe_height(1.0, 1.0)].iter().all(|height| (height - 0.02).abs() < 1e-4));
+}
+
+#[test]
 fn a_foot_that_rests_heel_up_is_checked_against_the_motion() {
     let Played { rig, motion, .. } = Played::of(&reference("walk.bvh").bytes);
     let (tilt, feet) =

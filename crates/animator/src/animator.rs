@@ -6,50 +6,18 @@ use clip_format::Frame;
 use foot_lock::{Ground, LockSettings, Surface};
 use muscle_space::{Limb, MusclePose, Placement, Posture, Rig};
 use retarget::{GazeWeights, GoalSettings};
-use skill_layers::{Call, Character, Context, Handle, LayerId, LayerSettings, Skill, SkillSettings};
+use skill_layers::{Call, Character, Handle, LayerId, LayerSettings, SkillSettings};
 
+use crate::dofs::Target;
 use crate::events::{MOST_EVENTS, Span};
 use crate::feet::{Foot, Footwork};
 use crate::sample::Sample;
-use crate::{AnimatorError, BodyDofs, Event};
+use crate::{AnimatorError, BodyDofs, BodySkill, Bound, Event};
 
 /// The locks work about a nearby origin, since single precision far from zero steps by enough to be slide.
 const REBASE_M: f64 = 32.0;
 /// How quickly a character that moves itself rises and falls with the ground, per second.
 const CLIMB_RATE: f32 = 12.0;
-
-/// A skill that moves a humanoid. A closure that takes a [`Context`] and the [`BodyDofs`] is one.
-pub trait BodySkill: Send + 'static {
-    /// Runs once a tick while it is active.
-    fn update(&mut self, context: &mut Context, body: &BodyDofs);
-
-    /// Is told of each call that changes its state.
-    fn notify(&mut self, _call: Call) {}
-
-    #[doc(hidden)]
-    fn take_played(&mut self) -> Option<Span> {
-        None
-    }
-}
-
-impl<F: FnMut(&mut Context, &BodyDofs) + Send + 'static> BodySkill for F {
-    fn update(&mut self, context: &mut Context, body: &BodyDofs) {
-        self(context, body);
-    }
-}
-
-/// A [`BodySkill`] in its animator.
-pub struct Bound<S>(S, BodyDofs);
-
-impl<S: BodySkill> Skill for Bound<S> {
-    fn update(&mut self, context: &mut Context) {
-        self.0.update(context, &self.1);
-    }
-
-    fn notify(&mut self, call: Call) {
-        self.0.notify(call);
-    }
-}
 
 /// What an animator does after blending.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -260,7 +228,7 @@ impl Animator {
 
     fn reach(&mut self, sample: &Sample, pose: &MusclePose) {
         let (rig, to_model, mut goals) = (&*self.rig, self.place().inverse(), self.settings.goals);
-        let target = |dof| self.character.get(dof).copied().filter(|target: &crate::dofs::Target| target.weight > 0.0);
+        let target = |dof| self.character.get(dof).copied().filter(|target: &Target| target.weight > 0.0);
         goals.weights.iter_mut().zip(sample.ends).for_each(|(weight, end)| *weight *= end.goal_weight);
         retarget::reach_goals(rig, pose, Placement::Pelvis, &goals, &mut self.posture);
         if let Some(gaze) = target(self.dofs.gaze) {

@@ -23,6 +23,7 @@
 
 mod animator;
 mod blend_space;
+mod body_skill;
 mod clip;
 mod dofs;
 mod events;
@@ -32,8 +33,9 @@ mod sample;
 mod steering;
 
 pub use anim_math::{Quat, Rigid, Side, Transform, Vec3};
-pub use animator::{Animator, AnimatorSettings, BodySkill, Bound};
+pub use animator::{Animator, AnimatorSettings};
 pub use blend_space::BlendSpace;
+pub use body_skill::{BodySkill, Bound};
 pub use clip::Clip;
 pub use dofs::{BodyDofs, Mask};
 pub use events::Event;

@@ -8,6 +8,8 @@ use crate::ground_motion;
 use crate::signal::Signals;
 use crate::terrain::{self, LEVELLED_M};
 
+/// A heel's track may be that of the ankle, which stands up to this far above the toes.
+const HIGHEST_ANKLE_M: f32 = 0.3;
 const SHORTEST_CONTACT_S: f32 = 0.05;
 const SHORTEST_RAISED_CONTACT_S: f32 = 0.15;
 
@@ -19,7 +21,8 @@ pub(crate) fn label(signals: &Signals, known_floor: Option<f32>) -> [Vec<bool>; 
     };
     let floor = terrain::fit_floor(&resting(0..2), signals.rate, 1.0, known_floor);
     let above_floor = |point: &Vec3| point.y - floor.height_under(*point);
-    let heel_level = filter::percentile(resting(2..4).into_iter().flatten().map(above_floor), 0.15).unwrap_or(0.0);
+    let heel_level = filter::percentile(resting(2..4).into_iter().flatten().map(above_floor), 0.15)
+        .map_or(0.0, |level| level.min(HIGHEST_ANKLE_M));
     let heights = [0, 1, 2, 3].map(|point| {
         let level = if point < 2 { 0.0 } else { heel_level };
         signals.positions[point].iter().map(|at| above_floor(at) - level).collect::<Vec<f32>>()
@@ -60,9 +63,9 @@ fn still_samples(signals: &Signals) -> [Vec<bool>; 4] {
     let swing = filter::dilate(&fastest, signals.rate.whole_frames(0.3));
     [0, 1, 2, 3].map(|point| {
         // A foot that is really at rest counts, even where the ground's speed is misjudged.
-        let is_still = |n: usize| {
-            against_ground(point, n) < (0.08 * swing[n]).clamp(0.3, 0.8) || signals.velocities[point][n].norm() < 0.22
-        };
+        // Ground that races by is known only roughly, so its own speed widens the limit.
+        let limit = |n: usize| (0.08 * swing[n]).clamp(0.3, 0.8).max(0.2 * ground[n].norm());
+        let is_still = |n: usize| against_ground(point, n) < limit(n) || signals.velocities[point][n].norm() < 0.22;
         without_flicker(signals, &(0..signals.count()).map(is_still).collect::<Vec<_>>())
     })
 }
@@ -84,13 +87,17 @@ fn is_supported(
     run: Range<usize>,
 ) -> bool {
     let (other, heel) = (1 - toe, toe + 2);
+    let usual = |value: &dyn Fn(usize) -> f32| filter::median(run.clone().map(value)).unwrap_or(f32::MAX);
+    // A swimmer's foot is slow too, but it keeps rising and falling.
+    if usual(&|n| signals.velocities[toe][n].y.abs()) > 0.08 {
+        return false;
+    }
     // It bears weight if, for a while, the other foot is not standing lower.
     let unaided = run.clone().filter(|&n| !(still[other][n] && heights[other][n] < heights[toe][n] - 0.05)).count();
     if unaided >= signals.rate.whole_frames(0.1) {
         return true;
     }
     // Otherwise it must lie flat and dead still, as no foot held in the air does.
-    let usual = |value: &dyn Fn(usize) -> f32| filter::median(run.clone().map(value)).unwrap_or(f32::MAX);
     usual(&|n| (heights[heel][n] - heights[toe][n]).abs()) < 0.03
         && usual(&|n| signals.velocities[toe][n].norm()) < 0.03
 }

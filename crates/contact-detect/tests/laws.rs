@@ -90,6 +90,12 @@ fn a_foot_held_in_the_air_is_no_contact_and_one_on_a_box_is() {
 }
 
 #[test]
+fn a_swimmers_slow_kick_is_no_contact() {
+    let tracks = tracks(60.0, |time, side| Vec3::new(0.0, 0.9 + 0.04 * side.sign() * (4.0 * time).sin(), 0.0));
+    assert_eq!(detect(&feet(&tracks, 60.0, 1.0).on_floor(Some(0.0)), Method::Adaptive), Contacts::default());
+}
+
+#[test]
 fn slide_is_measured_against_the_floor_or_the_belt() {
     for (drift, slide) in [(0.25, 0.25), (-1.2, 0.0)] {
         let tracks = tracks(60.0, |time, side| walking(time, side, 0.0) + Vec3::z() * drift * time);

@@ -6,7 +6,7 @@ use contact_detect::Contacts;
 use muscle_space::Rig;
 
 use crate::RetargetError;
-use crate::faults::AnkleRepair;
+use crate::faults::Repair;
 use crate::grounding::{FootTracks, Survey};
 use crate::loss::{Loss, Tally};
 
@@ -46,7 +46,7 @@ pub fn bake(rig: &Rig, motion: &Motion, settings: &BakeSettings) -> Result<Baked
     if tracks > joints {
         return Err(RetargetError::WrongSkeleton { tracks, joints });
     }
-    let (repair, mut tally) = (AnkleRepair::find(rig, motion), Tally::new(rig, motion, settings.translation));
+    let (repair, mut tally) = (Repair::find(rig, motion), Tally::new(rig, motion, settings.translation));
     let mut feet = FootTracks::default();
     rig.each_frame(motion, |index, posture, _| feet.push(rig, &repair.apply(rig, index, posture)));
     let survey = Survey::new(rig, &feet, motion.rate(), rig.rest_floor_m(), settings.contacts.as_ref())?;

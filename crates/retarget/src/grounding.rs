@@ -105,8 +105,8 @@ pub fn footholds(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Footh
         for side in 0..2 {
             // A support changes in a step, so it is read from the frame that the contact is in.
             let at = time_s * clip.info().rate.hertz();
-            let neighbours =
-                [at as usize, at.ceil() as usize].map(|index| clip.frame(index).grounding.unwrap_or_default());
+            let neighbours = [(at + 1e-6) as usize, (at - 1e-6).ceil() as usize]
+                .map(|index| clip.frame(index).grounding.unwrap_or_default());
             let own = neighbours[usize::from(neighbours[1].contacts[side] > neighbours[0].contacts[side])];
             footholds.planted[side].push(contacts[side] > 0.5);
             footholds.ground_m[side].push(own.supports[side] * unit_m);

@@ -43,11 +43,12 @@ impl Footing {
             .flat_map(|side| shoes[side.index()].iter().map(move |point| on(reference, side, point).y));
         let joints = Side::BOTH.map(|side| reference.at(lowest_bone(reference, side)).y);
         let highest_joint = if reference.bones[Bone::LeftToes].is_some() { 0.08 } else { 0.2 } * size;
+        let stands_on_zero = joints.iter().all(|height| (-0.01 * size..highest_joint).contains(height));
         let floor = match under_shoes.reduce(f32::min) {
-            // A character that was modelled on y = 0 stands there, even if its shoes are a little off.
-            Some(lowest) => Some(if lowest.abs() < 0.05 * size { 0.0 } else { lowest }),
+            // A character that was modelled on y = 0 stands there, even if its shoes are off.
+            Some(lowest) => Some(if stands_on_zero || lowest.abs() < 0.05 * size { 0.0 } else { lowest }),
             None if !is_trusted && source != StanceSource::RestPose => None,
-            None => joints.iter().all(|height| (-0.01 * size..highest_joint).contains(height)).then_some(0.0),
+            None => stands_on_zero.then_some(0.0),
         };
         Self { heights: floor.map(|floor| joints.map(|height| height - floor)), shoes }
     }

@@ -115,6 +115,25 @@ fn bad_input_gets_status_1_with_its_file_and_cause_and_leaves_the_old_output() {
 }
 
 #[test]
+fn a_take_is_performed_and_its_clips_are_not_overwritten() {
+    let desk = Desk::new();
+    desk.write("take.toml", "duration = 1\n[[track]]\n[[track.trigger]]\nat = 0\nclip = 'walk.bvh'\n");
+    assert_eq!(desk.json("perform take.toml --to stout.glb -o take.glb")["clips"][0]["frames"], 31);
+    assert!(desk.run("perform take.toml --to stout.glb -o walk.bvh").err.contains("is also an input"));
+}
+
+#[test]
+fn what_cannot_be_done_is_not_passed_over_in_silence() {
+    let desk = Desk::new();
+    desk.ok("bake walk.bvh --no-goals -o bare.muscle");
+    assert!(
+        desk.run("retarget bare.muscle --to stout.glb --feet goals -o x.glb").err.contains("is a clip without goals")
+    );
+    assert!(desk.run("retarget walk.bvh --to stout.glb -o x.vrm").err.contains("stout.glb: is no VRM"));
+    assert_eq!(desk.json("retarget walk.bvh walk.muscle --to stout.glb -o x.glb")["clips"][1]["name"], "walk_2");
+}
+
+#[test]
 fn an_input_is_never_overwritten() {
     let desk = Desk::new();
     let before = desk.read("stout.glb");
