@@ -90,14 +90,29 @@ fn an_animator_allocates_nothing_after_set_up_whatever_is_called() {
     animator.add(upper, "d", ClipPlayer::looping(&turn), special);
     animator.add(upper, "e", LookAt { target: Vec3::x() }, Default::default());
     animator.add(upper, "f", ReachFor { limb: Limb::LeftLeg, position: Vec3::y(), turn: None }, Default::default());
+    let mut joints = animator.rig().skeleton().rest_pose().to_vec();
     let ticks = || {
         for tick in 0..3000 {
             let call = [Call::Activate, Call::Stop, Call::Activate, Call::Suspend, Call::Resume][tick / 3 % 5];
             animator.call(["a", "b", "c", "d", "e", "f", "a"][tick % 7], call).unwrap();
             animator.skill_mut(space).unwrap().set(tick as f32 / 3000.0);
             animator.update([0.016, 0.0, 0.1, 90.0][tick % 11 % 4], &Surface::level(0.0));
-            assert!(animator.local_pose().iter().all(anim_math::Transform::is_finite), "tick {tick}");
+            animator.write_local_pose(&mut joints);
+            assert!(joints.iter().all(anim_math::Transform::is_finite), "tick {tick}");
         }
     };
     assert_eq!(bytes_requested_by(ticks), 0);
+}
+
+#[test]
+fn a_crowd_allocates_nothing_in_a_tick_and_keeps_under_two_kilobytes_for_each_member() {
+    use animator::{Clip, ClipMix, Crowd, Track};
+
+    let walk = Clip::from_bytes(WALK).unwrap();
+    let mut crowd = Crowd::new(Rig::standard());
+    for _ in 0..100 {
+        crowd.join(ClipMix::in_step([(); 4].map(|()| Track::looping(&walk))), Vec3::zeros(), 0.0);
+    }
+    assert!(crowd.state_bytes() < 100 * 2000);
+    assert_eq!(bytes_requested_by(|| (0..50).for_each(|_| crowd.update(0.1, &Surface::level(0.0)))), 0);
 }

@@ -3,6 +3,7 @@
 
 mod animating;
 mod clips;
+mod crowds;
 mod feet;
 mod losses;
 mod retargeting;

@@ -1,10 +1,10 @@
 //! The main job over a folder of real files, by our own figures.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 
 use anim_math::filter;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use surefoot::report::ClipReport;
 use surefoot::{File, Format, RetargetSettings, Source};
 
@@ -13,7 +13,7 @@ const COLUMNS: [&str; 6] = ["slide before", "slide cm/s", "sink before", "sink c
 
 pub(crate) fn run(folder: &Path) -> Result<()> {
     let (mut motions, mut characters) = (Vec::new(), Vec::new());
-    for path in files_under(folder).with_context(|| format!("can't list {}", folder.display()))? {
+    for path in crate::files_under(folder)?.into_iter().filter(|path| is_readable(path)) {
         let source = Source::new(File::read(path)?);
         match surefoot::inspect(&source).map(|found| (found.skeleton, found.report.clips.len())) {
             Err(error) => println!("skipped {error}"),
@@ -82,20 +82,6 @@ fn name(source: &Source) -> String {
     source.file.path.file_name().unwrap_or_default().to_string_lossy().escape_debug().to_string()
 }
 
-fn files_under(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in std::fs::read_dir(folder)? {
-        let entry = entry?;
-        if entry.file_type()?.is_dir() {
-            files.extend(files_under(&entry.path())?);
-        } else if entry
-            .path()
-            .extension()
-            .is_some_and(|own| ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
-        {
-            files.push(entry.path());
-        }
-    }
-    files.sort();
-    Ok(files)
+fn is_readable(path: &Path) -> bool {
+    path.extension().is_some_and(|own| ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }

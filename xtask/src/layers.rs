@@ -1,6 +1,6 @@
 //! A crate depends only on lower floors.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::Value;
 
 /// From the ground up. docs/architecture.md says what each is for.
@@ -17,10 +17,7 @@ const FLOORS: &[&[&str]] = &[
 ];
 
 pub(crate) fn run() -> Result<()> {
-    let output = crate::cargo().args(["metadata", "--no-deps", "--format-version", "1"]).output()?;
-    ensure!(output.status.success(), "cargo metadata failed: {}", String::from_utf8_lossy(&output.stderr));
-    let metadata: Value = serde_json::from_slice(&output.stdout)?;
-    let packages = metadata["packages"].as_array().context("cargo metadata lists no packages")?;
+    let packages = crate::packages(crate::cargo().args(["metadata", "--no-deps"]))?;
     let faults: Vec<String> = packages.iter().flat_map(faults).collect();
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
     println!("{} crates, and every dependency points down", packages.len());

@@ -1,5 +1,6 @@
 //! Chores of the workspace. Run `cargo xtask --help`.
 
+mod bench;
 mod corpus;
 mod layers;
 mod samples;
@@ -8,6 +9,7 @@ mod snapshot;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
 /// Chores of the Surefoot workspace.
@@ -30,14 +32,20 @@ enum Task {
     Corpus { folder: PathBuf },
     /// Check that each crate depends only on lower floors
     Layers,
+    /// Time the run time and the offline jobs against their peers
+    Bench(bench::Options),
+    /// Run clippy on the peers' side of the benchmark
+    LintPeers,
 }
 
-fn main() -> anyhow::Result<()> {
+fn main() -> Result<()> {
     match Task::parse() {
         Task::Samples { check } => samples::run(check),
         Task::Snapshot { accept } => snapshot::run(accept),
         Task::Corpus { folder } => corpus::run(&folder),
         Task::Layers => layers::run(),
+        Task::Bench(options) => bench::run(&options),
+        Task::LintPeers => bench::peers::cargo(&["clippy", "--no-deps", "--", "-D", "warnings"]),
     }
 }
 
@@ -49,4 +57,28 @@ fn cargo() -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
     command.current_dir(workspace());
     command
+}
+
+fn run(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| format!("can't start {:?}", command.get_program()))?;
+    ensure!(status.success(), "{command:?} failed");
+    Ok(())
+}
+
+/// The packages that a `cargo metadata` command lists.
+fn packages(metadata: &mut Command) -> Result<Vec<serde_json::Value>> {
+    let output = metadata.args(["--format-version", "1"]).output()?;
+    ensure!(output.status.success(), "cargo metadata failed: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(serde_json::from_value(serde_json::from_slice::<serde_json::Value>(&output.stdout)?["packages"].take())?)
+}
+
+/// Every file in a folder and those below it, in order.
+fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in std::fs::read_dir(folder).with_context(|| format!("can't list {}", folder.display()))? {
+        let path = entry?.path();
+        if path.is_dir() { files.extend(files_under(&path)?) } else { files.push(path) }
+    }
+    files.sort();
+    Ok(files)
 }

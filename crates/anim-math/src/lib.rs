@@ -36,20 +36,26 @@ pub type Vec3 = nalgebra::Vector3<f32>;
 /// A rotation.
 pub type Quat = nalgebra::UnitQuaternion<f32>;
 
+/// An affine transform as a renderer takes it, column by column.
+pub type Mat4 = nalgebra::Matrix4<f32>;
+
 /// The hip-to-ankle length of the person for whom lengths are stated. They scale with a character's own legs.
 pub const HUMAN_LEG_M: f32 = 0.85;
 
 /// `vector` at unit length, or `fallback` where it is too short to have a direction.
+#[inline]
 pub fn normalize_or(vector: Vec3, fallback: Vec3) -> Vec3 {
     lanes::V3::from(vector).normalize_or(fallback.into()).into()
 }
 
 /// `vector` without its vertical part.
+#[inline]
 pub fn horizontal(vector: Vec3) -> Vec3 {
     Vec3::new(vector.x, 0.0, vector.z)
 }
 
 /// Whether no component is NaN or infinite.
+#[inline]
 pub fn is_finite(vector: &Vec3) -> bool {
     vector.iter().all(|component| component.is_finite())
 }

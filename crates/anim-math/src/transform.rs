@@ -14,12 +14,14 @@ pub struct Rigid {
 
 impl Rigid {
     /// Carries a point from this frame into its parent's.
+    #[inline]
     pub fn point(&self, point: Vec3) -> Vec3 {
         self.position + self.rotation * point
     }
 
     /// The frame that undoes this one.
     #[must_use]
+    #[inline]
     pub fn inverse(&self) -> Self {
         let rotation = self.rotation.inverse();
         Self { position: rotation * -self.position, rotation }
@@ -27,6 +29,7 @@ impl Rigid {
 
     /// `weight` of the way to `other`, turning by the shorter arc.
     #[must_use]
+    #[inline]
     pub fn blend(&self, other: &Self, weight: f32) -> Self {
         let rotation = rotation::nlerp(self.rotation, other.rotation, weight);
         Self { position: self.position.lerp(&other.position, weight), rotation }
@@ -36,6 +39,7 @@ impl Rigid {
 impl Mul for Rigid {
     type Output = Self;
 
+    #[inline]
     fn mul(self, child: Self) -> Self {
         Self { position: self.point(child.position), rotation: self.rotation * child.rotation }
     }
@@ -57,6 +61,7 @@ pub struct Transform {
 }
 
 impl Default for Transform {
+    #[inline]
     fn default() -> Self {
         Self::from_translation(Vec3::zeros())
     }
@@ -64,6 +69,7 @@ impl Default for Transform {
 
 impl Transform {
     /// A transform that only moves.
+    #[inline]
     pub fn from_translation(translation: Vec3) -> Self {
         Self { translation, rotation: Quat::identity(), scale: Vec3::repeat(1.0) }
     }
@@ -76,28 +82,33 @@ impl Transform {
     }
 
     /// Carries a point from this space into its parent's.
+    #[inline]
     pub fn point(&self, point: Vec3) -> Vec3 {
         self.translation + self.rotation * self.scale.component_mul(&point)
     }
 
     /// Carries a point from the parent's space into this one. An axis of no size gives zero.
+    #[inline]
     pub fn inverse_point(&self, point: Vec3) -> Vec3 {
         let scaled = self.rotation.inverse() * (point - self.translation);
         scaled.zip_map(&self.scale, |length, scale| if scale.abs() > 1e-20 { length / scale } else { 0.0 })
     }
 
     /// The local rotation that gives a child of this transform the rotation `world`.
+    #[inline]
     pub fn child_rotation(&self, world: Quat) -> Quat {
         self.reflect(self.rotation.inverse() * world)
     }
 
     /// A rotation as seen through this transform's mirrors. It is its own inverse.
+    #[inline]
     pub fn reflect(&self, rotation: Quat) -> Quat {
         let [x, y, z] = [self.scale.x, self.scale.y, self.scale.z].map(f32::signum);
         rotation::from_xyzw_unchecked([rotation.i * y * z, rotation.j * x * z, rotation.k * x * y, rotation.w])
     }
 
     /// Whether no part is NaN or infinite.
+    #[inline]
     pub fn is_finite(&self) -> bool {
         self.translation.iter().chain(&self.rotation.coords).chain(&self.scale).all(|value| value.is_finite())
     }

@@ -80,7 +80,7 @@ fn filters_keep_what_is_steady() {
 #[test]
 fn every_lane_gives_the_scalar_result() {
     use fearless_simd::{Level, dispatch, prelude::*};
-    use lanes::{Lane, Q, V3, Wide};
+    use lanes::{Lane, Q, V3};
 
     fn kernel<L: Lane>(x: L) -> L {
         let (sine, cosine) = lanes::sin_cos(x);
@@ -88,9 +88,22 @@ fn every_lane_gives_the_scalar_result() {
         lanes::atan2(turn.v.y, turn.w) + lanes::exp_negative(x.abs())
     }
     fn check<S: Simd>(simd: S) {
-        let inputs: Vec<f32> = (0..S::f32s::LEN).map(|lane| lane as f32 * 0.9 - 3.0).collect();
-        let outputs = kernel(Wide::<S>(S::f32s::from_slice(simd, &inputs))).0;
-        assert_eq!(outputs.as_slice(), inputs.into_iter().map(kernel).collect::<Vec<_>>());
+        let input = |lane: usize| lane as f32 * 0.9 - 3.0;
+        let x = lanes::widest(simd).gather(input);
+        let mut matrices = vec![anim_math::Mat4::zeros(); S::f32s::LEN];
+        lanes::write_matrices(
+            V3::new(x, -x, x * x),
+            Q::about(V3::constant(x, Vec3::x()), x),
+            V3::constant(x, Vec3::new(1.0, 2.0, 3.0)),
+            &mut matrices,
+            1,
+        );
+        for (lane, matrix) in matrices.into_iter().enumerate() {
+            let own = input(lane);
+            assert_eq!(kernel(x).lane(lane), kernel(own));
+            let expected = Vec3::new(own, -own, own * own) + rotation::about(Vec3::x(), own) * Vec3::new(1.0, 2.0, 3.0);
+            assert!((matrix * Vec3::repeat(1.0).push(1.0) - expected.push(1.0)).norm() < 1e-4);
+        }
     }
     dispatch!(Level::new(), simd => check(simd));
 }

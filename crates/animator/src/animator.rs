@@ -1,23 +1,19 @@
 use std::sync::Arc;
 
-use anim_math::nalgebra::Vector3;
-use anim_math::{Rigid, Side, Transform, Vec3, lanes, rotation};
-use clip_format::Frame;
-use foot_lock::{Ground, LockSettings, Surface};
-use muscle_space::{Limb, MusclePose, Placement, Posture, Rig};
+use anim_math::lanes::{self, Q, V3};
+use anim_math::{Mat4, Rigid, Side, Transform, Vec3, rotation};
+use fearless_simd::dispatch;
+use foot_lock::{Ground, LockSettings};
+use muscle_space::{Bone, Limb, Placement, Posture, Rig, kernels};
 use retarget::{GazeWeights, GoalSettings};
 use skill_layers::{Call, Character, Handle, LayerId, LayerSettings, SkillSettings};
 
 use crate::dofs::Target;
-use crate::events::{MOST_EVENTS, Span};
-use crate::feet::{Foot, Footwork};
+use crate::events::MOST_EVENTS;
+use crate::feet::{Footwork, LegPose, LockMemory, Shoe};
 use crate::sample::Sample;
+use crate::walker::Walker;
 use crate::{AnimatorError, BodyDofs, BodySkill, Bound, Event};
-
-/// The locks work about a nearby origin, since single precision far from zero steps by enough to be slide.
-const REBASE_M: f64 = 32.0;
-/// How quickly a character that moves itself rises and falls with the ground, per second.
-const CLIMB_RATE: f32 = 12.0;
 
 /// What an animator does after blending.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,8 +39,8 @@ impl Default for AnimatorSettings {
     }
 }
 
-/// Takes what a skill played in this tick, if it has half its weight or more.
-type Poll = Box<dyn Fn(&mut Character) -> Option<Span> + Send>;
+/// Takes the events of one skill.
+type Poll = Box<dyn Fn(&mut Character, &mut Vec<Event>) + Send>;
 
 /// One character.
 pub struct Animator {
@@ -55,47 +51,44 @@ pub struct Animator {
     dofs: BodyDofs,
     base_layer: LayerId,
     polls: Vec<Poll>,
-    position: Vector3<f64>,
-    heading: f64,
-    origin: Vector3<f64>,
-    has_stood: bool,
-    root_motion: Rigid,
-    feet: [Foot; 2],
+    sample: Sample,
+    walker: Walker,
+    shoes: [Shoe; 2],
+    /// How far each foot is taken over by a skill that reaches.
+    reaching: [f32; 2],
+    /// The left foot's lock in lane 0, and the right one's in lane 1.
+    locks: LockMemory<4>,
     posture: Posture,
-    local: Vec<Transform>,
-    model: Vec<Transform>,
     events: Vec<Event>,
 }
 
 impl Animator {
     /// A character at rest at the origin, with one layer. Pass an `Arc` to share a rig.
     pub fn new(rig: impl Into<Arc<Rig>>) -> Self {
-        let (rig, mut character, mut posture) = (rig.into(), Character::default(), Posture::default());
-        let mut rest = rig.extract(rig.stance());
-        rest.clear_muscles();
-        rig.play(&rest, Placement::Pelvis, &mut posture);
-        let dofs = BodyDofs::new(&mut character, &Sample::new(&Frame::new(rig.extract(&posture))));
-        let joints = rig.skeleton().rest_pose().to_vec();
+        let (rig, mut character) = (rig.into(), Character::default());
+        let sample = Sample::at_rest(&rig);
         let mut animator = Self {
             settings: AnimatorSettings::default(),
+            dofs: BodyDofs::new(&mut character, &sample),
             base_layer: character.add_layer(layer(LayerSettings::default())),
             polls: Vec::new(),
-            position: Vector3::zeros(),
-            heading: 0.0,
-            origin: Vector3::zeros(),
-            has_stood: false,
-            root_motion: Rigid::default(),
-            feet: Side::BOTH.map(Foot::new),
-            local: joints.clone(),
-            model: joints,
+            walker: Walker::default(),
+            shoes: Shoe::pair(&rig),
+            reaching: [0.0; 2],
+            locks: LockMemory::default(),
+            posture: Posture::default(),
             events: Vec::with_capacity(MOST_EVENTS),
             rig,
             character,
-            dofs,
-            posture,
+            sample,
         };
-        animator.write_poses();
+        animator.pose();
         animator
+    }
+
+    /// The rig that it plays on.
+    pub fn rig(&self) -> &Arc<Rig> {
+        &self.rig
     }
 
     /// The lowest layer. The first skill to start on it plays at full weight at once.
@@ -123,8 +116,11 @@ impl Animator {
     ) -> Handle<Bound<S>> {
         settings.name = name.into();
         let handle = self.character.add_skill(layer, Bound(skill, self.dofs), settings);
-        self.polls.push(Box::new(move |character| {
-            character.skill_mut(handle)?.0.take_played().filter(|_| character.weight(handle) >= 0.5)
+        self.polls.push(Box::new(move |character, events| {
+            let counts = character.weight(handle) >= 0.5;
+            if let Some(Bound(skill, _)) = character.skill_mut(handle) {
+                skill.take_events(&mut |event| events.extend((counts && events.len() < MOST_EVENTS).then_some(event)));
+            }
         }));
         handle
     }
@@ -153,40 +149,33 @@ impl Animator {
 
     /// Where the character's root is in the world.
     pub fn place(&self) -> Rigid {
-        Rigid { position: self.position.cast(), rotation: rotation::about(Vec3::y(), self.heading as f32) }
+        self.walker.place()
     }
 
     /// Puts the root somewhere, facing `heading` radians about +Y. Planted feet stay, unless it is a teleport.
     pub fn set_place(&mut self, position: Vec3, heading: f32) {
-        if anim_math::is_finite(&position) && heading.is_finite() {
-            (self.position, self.heading) = (position.cast(), heading.into());
-        }
+        self.walker.set_place(position, heading);
     }
 
     /// Runs one tick. `ground` is asked about points in the world.
     pub fn update(&mut self, dt_s: f64, ground: &(impl Ground + ?Sized)) {
-        let dt_s = if dt_s > 0.0 && dt_s.is_finite() { dt_s } else { 0.0 };
-        self.character.update(dt_s);
-        let (sample, mut pose) = (self.dofs.read(&self.character), MusclePose::default());
-        self.travel(&sample, dt_s as f32, ground);
-        sample.write(&mut pose);
-        self.rig.play(&pose, Placement::Pelvis, &mut self.posture);
-        self.reach(&sample, &pose);
-        self.plant(&sample, dt_s as f32, ground);
-        self.write_poses();
-        for span in self.polls.iter().filter_map(|poll| poll(&mut self.character)) {
-            self.events.extend(span.events().take(MOST_EVENTS - self.events.len()));
-        }
+        self.tick(if dt_s > 0.0 && dt_s.is_finite() { dt_s } else { 0.0 }, &|point| ground.under(point));
     }
 
-    /// Each joint's transform in its parent's space, in the rig's own units and axes, with the root at the origin.
-    pub fn local_pose(&self) -> &[Transform] {
-        &self.local
+    /// Writes each joint's transform in its parent's space, in the rig's own units and axes, with the root at the
+    /// origin. Like the two below, it fills one item for each joint of the skeleton.
+    pub fn write_local_pose(&self, joints: &mut [Transform]) {
+        self.rig.write_pose(&self.posture, joints);
     }
 
-    /// Each joint's transform relative to the root, in metres with +Y up.
-    pub fn model_pose(&self) -> &[Transform] {
-        &self.model
+    /// Writes each joint's transform relative to the root, in metres with +Y up.
+    pub fn write_model_pose(&self, joints: &mut [Transform]) {
+        self.rig.write_model_pose(&self.posture, joints);
+    }
+
+    /// Writes the model pose as matrices, for skinning.
+    pub fn write_model_matrices(&self, matrices: &mut [Mat4]) {
+        dispatch!(self.dofs.instructions, simd => kernels::write_matrices_across(lanes::widest(simd), &self.rig, &self.posture.bones, matrices));
     }
 
     /// Each bone, relative to the root.
@@ -196,12 +185,12 @@ impl Animator {
 
     /// How the clips moved the root in the last tick, in its own heading before that tick.
     pub fn root_motion(&self) -> Rigid {
-        self.root_motion
+        self.walker.root_motion()
     }
 
     /// How firmly a foot's toes are planted after blending, from 0 to 1. Over one half, they are locked.
     pub fn contact(&self, side: Side) -> f32 {
-        self.dofs.read(&self.character).ends[side.index()].toes.clamp(0.0, 1.0)
+        self.sample.feet[side.index()].toes.clamp(0.0, 1.0)
     }
 
     /// What happened in the last tick.
@@ -209,84 +198,93 @@ impl Animator {
         &self.events
     }
 
-    fn travel(&mut self, sample: &Sample, dt_s: f32, ground: &(impl Ground + ?Sized)) {
-        let turn = sample.body.turn_rate * dt_s;
-        self.root_motion = Rigid {
-            position: sample.body.velocity * dt_s * self.rig.leg_length_m(),
-            rotation: rotation::about(Vec3::y(), turn),
-        };
-        if self.settings.moves_itself {
-            self.position += (self.place().rotation * self.root_motion.position).cast();
-            self.heading = (self.heading + f64::from(turn)) % std::f64::consts::TAU;
-            if let Some(surface) = ground.under(self.position.cast()) {
-                let lag = if self.has_stood { lanes::exp_negative(CLIMB_RATE * dt_s) } else { 0.0 };
-                self.position.y += (f64::from(surface.height_m) - self.position.y) * f64::from(1.0 - lag);
-            }
+    fn tick(&mut self, dt_s: f64, ground: &dyn Ground) {
+        let wants_goals = self.settings.goals.weights.iter().any(|&weight| weight > 0.0);
+        if wants_goals != self.sample.goals.is_some() {
+            self.dofs.want_goals(&mut self.character, wants_goals);
         }
-        self.has_stood = true;
+        self.character.update(dt_s);
+        self.dofs.read(&self.character, &mut self.sample);
+        self.walker.advance(
+            &self.sample,
+            dt_s as f32,
+            self.rig.leg_length_m(),
+            self.settings.moves_itself.then_some(ground),
+        );
+        self.pose();
+        self.reach();
+        self.plant(dt_s as f32, ground);
+
+        self.events.clear();
+        for side in self.walker.footsteps() {
+            let position = self.place().point(self.rig.toe_point(&self.posture, side));
+            self.events.push(Event::Footstep { side, position });
+        }
+        self.polls.iter().for_each(|poll| poll(&mut self.character, &mut self.events));
     }
 
-    fn reach(&mut self, sample: &Sample, pose: &MusclePose) {
-        let (rig, to_model, mut goals) = (&*self.rig, self.place().inverse(), self.settings.goals);
-        let target = |dof| self.character.get(dof).copied().filter(|target: &Target| target.weight > 0.0);
-        goals.weights.iter_mut().zip(sample.ends).for_each(|(weight, end)| *weight *= end.goal_weight);
-        retarget::reach_goals(rig, pose, Placement::Pelvis, &goals, &mut self.posture);
+    fn pose(&mut self) {
+        let (build, bones, Sample { muscles, body, shifts, .. }) =
+            (self.rig.build(), &mut self.posture.bones, &self.sample);
+        bones.turns[Bone::Hips] = body.pelvis.rotation.into();
+        dispatch!(self.dofs.instructions, simd => {
+            kernels::turn_bones_across(lanes::widest(simd), build, &muscles.values, bones);
+            kernels::place_by_pelvis(build, bones, body.pelvis.position.into(), body.hip_width, |bone| build.offset(bone, shifts.as_ref()).into());
+        });
+    }
+
+    fn reach(&mut self) {
+        let (rig, place, mut goals) = (&*self.rig, self.place(), self.settings.goals);
+        let target = |dof| self.character.get(dof).filter(|target: &&Target| target.weight > 0.0);
+        if let Some(given) = &self.sample.goals {
+            goals.weights.iter_mut().zip(given.ends).for_each(|(weight, end)| *weight *= end.weight);
+            retarget::reach_goals(rig, &self.sample.placing(), Placement::Pelvis, &goals, &mut self.posture);
+        }
         if let Some(gaze) = target(self.dofs.gaze) {
             retarget::look_at(
                 rig,
                 &mut self.posture,
-                to_model.point(gaze.place.position),
+                place.inverse().point(gaze.place.position),
                 &self.settings.gaze.scaled(gaze.weight),
             );
         }
+        self.reaching = [0.0; 2];
         for (limb, target) in
             Limb::ALL.into_iter().filter_map(|limb| Some((limb, target(self.dofs.reaches[limb as usize])?)))
         {
-            let (mut goal, own) = (to_model * target.place, self.posture.turn(limb.bones()[2]));
+            let (mut goal, own) = (place.inverse() * target.place, self.posture.turn(limb.bones()[2]));
             goal.rotation = rotation::nlerp(own, goal.rotation, (target.turn_weight / target.weight).clamp(0.0, 1.0));
+            if limb.is_leg() {
+                self.reaching[limb.side().index()] = target.weight.min(1.0);
+            }
             let _ = retarget::reach(rig, &mut self.posture, limb, goal, target.weight, goals.stretch);
         }
     }
 
-    fn plant(&mut self, sample: &Sample, dt_s: f32, ground: &(impl Ground + ?Sized)) {
-        if (self.position - self.origin).norm() > REBASE_M {
-            self.feet.iter_mut().for_each(|foot| foot.lock.shift_origin((self.origin - self.position).cast()));
-            self.origin = self.position;
-        }
-        let (origin, world) = (self.origin.cast::<f32>(), self.place());
-        let ground = |point: Vec3| {
-            ground.under(point + origin).map(|surface| Surface { height_m: surface.height_m - origin.y, ..surface })
+    /// Both legs at once, each in its own lane.
+    fn plant(&mut self, dt_s: f32, ground: &dyn Ground) {
+        let Some(lock) = self.settings.lock else {
+            self.locks = LockMemory::default();
+            return;
         };
-        let place = Rigid { position: (self.position - self.origin).cast(), ..world };
-        self.events.clear();
-        for ((side, foot), end) in Side::BOTH.into_iter().zip(&mut self.feet).zip(&sample.ends) {
-            match self.settings.lock {
-                Some(lock) => {
-                    let work = Footwork {
-                        rig: &self.rig,
-                        place,
-                        ground: &ground,
-                        lock: lock.scaled(self.rig.size()),
-                        stretch: self.settings.goals.stretch,
-                        dt_s,
-                    };
-                    let reaching =
-                        self.character.get(self.dofs.reaches[side.index()]).map_or(0.0, |target| target.weight);
-                    foot.plant(&work, end, 1.0 - reaching.clamp(0.0, 1.0), &mut self.posture);
+        let work = Footwork::new(&self.shoes, ground, lock.scaled(self.rig.size()), self.settings.goals.stretch, dt_s);
+        let [left, right] = self.reaching;
+        let feet = [self.walker.foot(Side::Left, 1.0 - left), self.walker.foot(Side::Right, 1.0 - right)];
+        let (posture, bones) = (&mut self.posture, const { [Bone::leg(Side::Left), Bone::leg(Side::Right)] });
+        dispatch!(self.dofs.instructions, simd => {
+            let like = lanes::four(simd);
+            let mut legs = LegPose { positions: [V3::zero(like); 4], turns: [Q::identity(like); 4] };
+            for (joint, (position, turn)) in legs.positions.iter_mut().zip(&mut legs.turns).enumerate() {
+                *position = V3::gather(like, |lane| posture.position(bones[lane % 2][joint]));
+                *turn = Q::gather(like, |lane| posture.turn(bones[lane % 2][joint]));
+            }
+            work.plant(&feet, &mut self.locks, 0, &mut legs);
+            for (lane, bones) in bones.into_iter().enumerate() {
+                for (joint, bone) in bones.into_iter().enumerate() {
+                    posture.place(bone, legs.positions[joint].lane(lane), legs.turns[joint].lane(lane));
                 }
-                None => foot.lock.reset(),
             }
-            if foot.steps(end) {
-                self.events
-                    .push(Event::Footstep { side, position: world.point(self.rig.toe_point(&self.posture, side)) });
-            }
-        }
-    }
-
-    fn write_poses(&mut self) {
-        self.rig.write_pose(&self.posture, &mut self.local);
-        self.model.copy_from_slice(&self.local);
-        self.rig.skeleton().local_to_world(self.rig.description().to_model, &mut self.model);
+        });
     }
 }
 

@@ -1,17 +1,7 @@
 use anim_math::nalgebra::Vector2;
-use skill_layers::{Call, Context, Value};
+use skill_layers::{Call, Context};
 
-use crate::events::Span;
-use crate::sample::{Sample, Turns};
-use crate::{AnimatorError, BodyDofs, BodySkill, Clip};
-
-#[derive(Clone, Debug)]
-struct Member {
-    clip: Clip,
-    point: Vector2<f32>,
-    weight: f32,
-    turns: Option<Turns>,
-}
+use crate::{AnimatorError, BodyDofs, BodySkill, Clip, ClipMix, Event, Track};
 
 /// The skill that blends looping clips by where a parameter lies among their points, such as by speed and turn.
 ///
@@ -19,9 +9,8 @@ struct Member {
 /// as an idle, keeps its own time.
 #[derive(Clone, Debug)]
 pub struct BlendSpace {
-    members: Vec<Member>,
-    steps: f64,
-    played: Option<Span>,
+    points: Vec<Vector2<f32>>,
+    mix: ClipMix,
 }
 
 impl BlendSpace {
@@ -38,13 +27,8 @@ impl BlendSpace {
         if clips.is_empty() || !(0..clips.len()).all(is_own) {
             return Err(AnimatorError::BlendSpace);
         }
-        let members = clips.iter().map(|&(point, clip)| Member {
-            clip: clip.clone(),
-            point: point.into(),
-            weight: 0.0,
-            turns: None,
-        });
-        let mut space = Self { members: members.collect(), steps: 0.0, played: None };
+        let mix = ClipMix::in_step(clips.iter().map(|(_, clip)| Track::looping(clip)));
+        let mut space = Self { points: clips.iter().map(|&(point, _)| point.into()).collect(), mix };
         space.set_point(clips[0].0);
         Ok(space)
     }
@@ -59,68 +43,35 @@ impl BlendSpace {
         if !point.iter().all(|x| x.is_finite()) {
             return;
         }
-        for index in 0..self.members.len() {
-            let own = self.members[index].point;
-            let band = |other: &Member| {
-                1.0 - (Vector2::from(point) - own).dot(&(other.point - own)) / (other.point - own).norm_squared()
+        for (own, track) in self.points.iter().zip(self.mix.tracks_mut()) {
+            let band = |other: &Vector2<f32>| {
+                1.0 - (Vector2::from(point) - own).dot(&(other - own)) / (other - own).norm_squared()
             };
-            self.members[index].weight =
-                self.members.iter().filter(|other| other.point != own).map(band).fold(1.0, f32::min).max(0.0);
+            track.weight = self.points.iter().filter(|other| *other != own).map(band).fold(1.0, f32::min).max(0.0);
         }
         let total: f32 = self.weights().sum();
-        self.members.iter_mut().for_each(|member| member.weight /= total.max(1e-9));
+        self.mix.tracks_mut().iter_mut().for_each(|track| track.weight /= total.max(1e-9));
     }
 
     /// Each clip's share, in the order that they were given.
     pub fn weights(&self) -> impl Iterator<Item = f32> + '_ {
-        self.members.iter().map(|member| member.weight)
+        self.mix.tracks().iter().map(|track| track.weight)
     }
 }
 
 impl BodySkill for BlendSpace {
     fn update(&mut self, context: &mut Context, body: &BodyDofs) {
-        let (dt_s, now_s) = (context.dt_s(), context.active_s());
-        let stepping = self.members.iter().filter_map(|member| Some((f64::from(member.weight), member.clip.step_s()?)));
-        let (share, step_s) =
-            stepping.fold((0.0, 0.0), |(share, sum), (weight, step_s)| (share + weight, sum + weight * step_s));
-        let (before, cadence) = (self.steps, if step_s > 0.0 { share / step_s } else { 0.0 });
-        self.steps += cadence * dt_s;
-
-        let (mut blended, mut total, mut heaviest) = (Sample::default(), 0.0, 0.0);
-        for member in &mut self.members {
-            if member.weight <= 0.0 {
-                member.turns = None;
-                continue;
-            }
-            let clip = &member.clip;
-            let (from_s, to_s) =
-                clip.time_at_step(before).zip(clip.time_at_step(self.steps)).unwrap_or((now_s - dt_s, now_s));
-            let mut sample = clip.sample(to_s, true, false, clip.step_s().map_or(1.0, |step_s| step_s * cadence));
-            let (travel, per_second) = (clip.travel(from_s, to_s, true, false), dt_s.max(1e-9).recip());
-            (sample.body.velocity, sample.body.turn_rate) =
-                (travel.position() * per_second as f32, (travel.heading * per_second) as f32);
-            member
-                .turns
-                .get_or_insert_with(|| sample.turns_to(&if total > 0.0 { blended } else { body.beneath(context) }))
-                .add_to(&mut sample);
-            total += member.weight;
-            blended.blend(&sample, member.weight / total);
-            if member.weight > heaviest {
-                (heaviest, self.played) =
-                    (member.weight, Some(Span { clip: clip.clone(), from_s, to_s, looping: true }));
-            }
-        }
-        body.write(context, &blended, None);
+        self.mix.update(context, body);
     }
 
     fn notify(&mut self, call: Call) {
         if call == Call::Activate {
-            self.steps = 0.0;
-            self.members.iter_mut().for_each(|member| member.turns = None);
+            self.mix.seek(0.0);
         }
+        self.mix.notify(call);
     }
 
-    fn take_played(&mut self) -> Option<Span> {
-        self.played.take()
+    fn take_events(&mut self, take: &mut dyn FnMut(Event)) {
+        self.mix.take_events(take);
     }
 }

@@ -1,7 +1,7 @@
 use skill_layers::{Call, Context, Skill};
 
 use crate::BodyDofs;
-use crate::events::Span;
+use crate::Event;
 
 /// A skill that moves a humanoid. A closure that takes a [`Context`] and the [`BodyDofs`] is one.
 pub trait BodySkill: Send + 'static {
@@ -11,10 +11,8 @@ pub trait BodySkill: Send + 'static {
     /// Is told of each call that changes its state.
     fn notify(&mut self, _call: Call) {}
 
-    #[doc(hidden)]
-    fn take_played(&mut self) -> Option<Span> {
-        None
-    }
+    /// Hands over what its last update passed, and forgets it. It counts if the skill has half its weight or more.
+    fn take_events(&mut self, _take: &mut dyn FnMut(Event)) {}
 }
 
 impl<F: FnMut(&mut Context, &BodyDofs) + Send + 'static> BodySkill for F {

@@ -3,56 +3,29 @@
 use std::sync::Arc;
 
 use anim_math::lanes::{self, V3};
-use anim_math::nalgebra::{Complex, Vector2};
-use anim_math::{Rigid, Vec3, rotation};
+use anim_math::{Rigid, Vec3};
 use clip_format::{ClipBuilder, Frame, MuscleClip};
 use muscle_space::{Placement, Posture, Rig};
-use retarget::RootParts;
 use skill_layers::Value;
 
 use crate::AnimatorError;
-use crate::sample::{FAR_CONTACT_S, Sample};
+use crate::muscles::Muscles;
+use crate::root::RootPath;
+use crate::sample::{Body, FAR_CONTACT_S, Footing, Goal, Goals, Sample, Trunk};
 
 /// A loop whose ends don't meet is led into its start over this long.
 const SEAM_S: f64 = 0.25;
 /// Muscles that differ by less than this at the two ends do meet.
 const MEETING: f32 = 0.02;
 
-/// A place on the ground in leg lengths, with a heading that is not wrapped.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Root {
-    /// z + ix, so that a heading is a multiplication.
-    place: Complex<f64>,
-    pub heading: f64,
-}
-
-fn facing(heading: f64) -> Complex<f64> {
-    Complex::new(libm::cos(heading), libm::sin(heading))
-}
-
-impl Root {
-    pub(crate) fn position(self) -> Vec3 {
-        Vec3::new(self.place.im as f32, 0.0, self.place.re as f32)
-    }
-
-    fn then(self, step: Self) -> Self {
-        Self { place: self.place + facing(self.heading) * step.place, heading: self.heading + step.heading }
-    }
-
-    fn inverse(self) -> Self {
-        Self { place: -facing(-self.heading) * self.place, heading: -self.heading }
-    }
-
-    /// The step taken `times` times, which is a geometric series.
-    fn repeated(self, times: f64) -> Self {
-        let half = self.heading / 2.0;
-        let sum = if facing(half).im.abs() < 1e-9 {
-            times.into()
-        } else {
-            facing(half * (times - 1.0)) * facing(half * times).im / facing(half).im
-        };
-        Self { place: self.place * sum, heading: self.heading * times }
-    }
+/// The stretch of a clip that is played in one tick. A loop's times count on past its end.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    pub from_s: f64,
+    pub to_s: f64,
+    pub looping: bool,
+    pub mirror: bool,
+    pub speed: f64,
 }
 
 /// A clip that any number of animators share. Cloning it is cheap.
@@ -62,13 +35,18 @@ pub struct Clip(Arc<Prepared>);
 #[derive(Debug)]
 struct Prepared {
     clip: MuscleClip,
-    roots: Vec<(Vector2<f32>, f32)>,
+    /// It shows which parts every frame has.
+    first: Frame,
+    duration_s: f64,
+    roots: RootPath,
+    /// The place and time of each event that is not a footstep.
+    named_events: Vec<(usize, f32)>,
     /// When each foot's toes come down.
     landings: [Vec<f64>; 2],
     /// Left and right in turn, from a left one, over one cycle.
     footfalls: Vec<f64>,
-    /// The first two frames and the last two, plain and mirrored.
-    ends: [[Sample; 4]; 2],
+    /// The first two frames and the last two.
+    ends: [Sample; 4],
     ends_meet: bool,
 }
 
@@ -81,16 +59,10 @@ impl Clip {
     /// A clip that lacks a pelvis or contacts, as Unity's do, is given those that it shows on a plain adult.
     pub fn new(clip: MuscleClip) -> Result<Self, AnimatorError> {
         let clip = completed(clip)?;
-        let (mut roots, mut planted) = (Vec::<(Vector2<f32>, f32)>::new(), Vec::new());
-        for frame in clip.frames() {
-            let previous = roots.last().map(|root| root.1);
-            let root = retarget::root_of(&frame.pose, RootParts::default(), previous);
-            roots.push((
-                root.position.xz(),
-                rotation::unwrap(rotation::heading(root.rotation), previous.unwrap_or(0.0)),
-            ));
-            planted.push(frame.grounding.unwrap_or_default().contacts.map(|weight| weight > 0.5));
-        }
+        let planted: Vec<[bool; 4]> = clip
+            .frames()
+            .map(|frame| frame.grounding.unwrap_or_default().contacts.map(|weight| weight > 0.5))
+            .collect();
         let edges = |is_down: &dyn Fn([bool; 4]) -> bool| -> Vec<f64> {
             let rising = (1..planted.len()).filter(|&frame| is_down(planted[frame]) && !is_down(planted[frame - 1]));
             rising.map(|frame| (frame as f64 - 0.5) / clip.info().rate.hertz()).collect()
@@ -98,17 +70,33 @@ impl Clip {
         let landings = [0, 1].map(|side| edges(&|flags| flags[side]));
         let footfalls = footfalls([0, 1].map(|side| edges(&|flags| flags[side] || flags[2 + side])), clip.duration_s());
 
-        let mut prepared = Prepared { clip, roots, landings, footfalls, ends: Default::default(), ends_meet: true };
-        let (step_s, end_s) = (prepared.clip.info().rate.time_s(1), prepared.clip.duration_s());
-        prepared.ends = [false, true]
-            .map(|mirror| [0.0, step_s, end_s - step_s, end_s].map(|time_s| prepared.sample(time_s, mirror)));
-        let [first, .., last] = prepared.ends[0];
-        let pairs = first
-            .muscles
-            .into_iter()
-            .zip(last.muscles)
-            .flat_map(|(first, last)| first.values.into_iter().zip(last.values));
-        prepared.ends_meet = pairs.into_iter().all(|(first, last)| (first - last).abs() < MEETING);
+        let named = clip
+            .info()
+            .events
+            .iter()
+            .enumerate()
+            .filter(|(_, event)| !retarget::FOOTSTEPS.contains(&event.name.as_str()));
+
+        let mut prepared = Prepared {
+            first: clip.frame(0),
+            duration_s: clip.duration_s(),
+            roots: RootPath::new(&clip),
+            named_events: named.map(|(index, event)| (index, event.time_s)).collect(),
+            landings,
+            footfalls,
+            ends: Default::default(),
+            ends_meet: true,
+            clip,
+        };
+        let (step_s, end_s) = (prepared.clip.info().rate.time_s(1), prepared.duration_s);
+        prepared.ends = [0.0, step_s, end_s - step_s, end_s].map(|time_s| {
+            let mut sample = Sample::default();
+            prepared.sample(time_s, true, &mut sample);
+            sample
+        });
+        let [first, .., last] = &prepared.ends;
+        prepared.ends_meet =
+            first.muscles.values.iter().zip(last.muscles.values).all(|(first, last)| (first - last).abs() < MEETING);
         Ok(Self(prepared.into()))
     }
 
@@ -119,59 +107,49 @@ impl Clip {
 
     /// The time from its first frame to its last.
     pub fn duration_s(&self) -> f64 {
-        self.0.clip.duration_s()
+        self.0.duration_s
+    }
+
+    pub(crate) fn named_events(&self) -> &[(usize, f32)] {
+        &self.0.named_events
     }
 
     /// How many whole loops lie before `time_s`, and the time in the clip.
+    #[inline(always)]
     fn locate(&self, time_s: f64, looping: bool) -> (f64, f64) {
         let duration_s = self.duration_s();
-        if looping && duration_s > 0.0 {
-            (time_s.div_euclid(duration_s), time_s.rem_euclid(duration_s))
-        } else {
-            (0.0, time_s.clamp(0.0, duration_s))
-        }
+        let loops = if looping && duration_s > 0.0 { floor(time_s / duration_s) } else { 0.0 };
+        (loops, (time_s - loops * duration_s).max(0.0).min(duration_s))
     }
 
-    /// The pose at `time_s`, relative to its root, for playing at `speed`.
-    pub(crate) fn sample(&self, time_s: f64, looping: bool, mirror: bool, speed: f64) -> Sample {
-        let (own, duration_s) = (self.locate(time_s, looping).1, self.duration_s());
-        let mut sample = self.0.sample(own, mirror);
-        let (left_s, seam_s) = (duration_s - own, SEAM_S.min(duration_s / 2.0));
-        if looping && left_s < seam_s {
-            // Inertialization run backwards from the seam needs no state, and so holds in reverse and after a seek.
-            let [first, second, last_but_one, last] = &self.0.ends[usize::from(mirror)];
-            let left = lanes::decay(V3::new(1.0, 0.0, 0.0), V3::new(0.0, 1.0, 0.0), left_s as f32, seam_s as f32).0;
-            let (per_step, ends) =
-                (left.y * self.0.clip.info().rate.hertz() as f32 * f32::from(!self.0.ends_meet), sample.ends);
-            sample.add_change(last, first, left.x);
-            sample.add_change(second, first, per_step);
-            sample.add_change(last_but_one, last, per_step);
-            // Contacts are flags at heart, and have no velocity to keep.
-            for (limb, (end, mut plain)) in sample.ends.iter_mut().zip(ends).enumerate() {
-                plain.add_change(&last.ends[limb], &first.ends[limb], left.x);
-                *end = crate::sample::End { goal: end.goal, ..plain };
-            }
+    /// The pose at the end of `span`, relative to its root. It has no velocity.
+    #[inline(always)]
+    pub(crate) fn sample(&self, span: &Span, with_goals: bool, sample: &mut Sample) {
+        let (own, duration_s) = (self.locate(span.to_s, span.looping).1, self.duration_s());
+        self.0.sample(own, with_goals, sample);
+        let seam_s = SEAM_S.min(duration_s / 2.0);
+        if span.looping && duration_s - own < seam_s {
+            self.0.close_seam((duration_s - own) as f32, seam_s as f32, sample);
         }
-        for side in 0..2 {
-            let landings = &self.0.landings[side ^ usize::from(mirror)];
+        for (foot, landings) in sample.feet.iter_mut().zip(&self.0.landings).filter(|_| span.speed > 0.0) {
             let next = landings.get(landings.partition_point(|&landing| landing < own)).copied();
-            let next = next.or_else(|| landings.first().filter(|_| looping).map(|first| first + duration_s));
-            sample.ends[side].next_contact_s = next
-                .filter(|_| speed > 0.0)
-                .map_or(FAR_CONTACT_S, |next| (((next - own) / speed) as f32).min(FAR_CONTACT_S));
+            let next = next.or_else(|| landings.first().filter(|_| span.looping).map(|first| first + duration_s));
+            foot.next_contact_s =
+                next.map_or(FAR_CONTACT_S, |next| ((next - own) as f32 / span.speed as f32).min(FAR_CONTACT_S));
         }
-        sample
+        if span.mirror {
+            sample.mirror();
+        }
     }
 
-    /// The root's motion from one time to another, in its own heading at the first.
-    pub(crate) fn travel(&self, from_s: f64, to_s: f64, looping: bool, mirror: bool) -> Root {
-        let ((from_loop, from_s), (to_loop, to_s)) = (self.locate(from_s, looping), self.locate(to_s, looping));
-        let since_start = |time_s| self.0.root(0.0).inverse().then(self.0.root(time_s));
-        let step = since_start(from_s)
-            .inverse()
-            .then(since_start(self.duration_s()).repeated(to_loop - from_loop))
-            .then(since_start(to_s));
-        if mirror { Root { place: step.place.conj(), heading: -step.heading } } else { step }
+    /// The root's velocity and rate of turn over a span that took `dt_s`, in its own heading at the start.
+    #[inline(always)]
+    pub(crate) fn velocity(&self, span: &Span, dt_s: f64) -> (Vec3, f32) {
+        let ((from_loop, from_s), (to_loop, to_s)) =
+            (self.locate(span.from_s, span.looping), self.locate(span.to_s, span.looping));
+        let (step, turn) = self.0.roots.travel(from_s, to_s, to_loop - from_loop);
+        let (per_second, sign) = (dt_s.max(1e-9).recip() as f32, if span.mirror { -1.0 } else { 1.0 });
+        (Vec3::new(step.x * sign, 0.0, step.z) * per_second, turn * sign * per_second)
     }
 
     /// The mean time between footfalls, if it has any.
@@ -181,35 +159,66 @@ impl Clip {
 
     /// The time, looping, at which it has taken `steps` steps from a left footfall.
     pub(crate) fn time_at_step(&self, steps: f64) -> Option<f64> {
-        let (falls, whole) = (&self.0.footfalls, steps.floor());
-        let count = (!falls.is_empty()).then_some(falls.len() as f64)?;
-        let at = |step: f64| {
-            step.div_euclid(count) * self.duration_s() + falls[(step.rem_euclid(count) as usize).min(falls.len() - 1)]
-        };
-        Some(at(whole) + (at(whole + 1.0) - at(whole)) * (steps - whole))
+        let (falls, whole) = (&self.0.footfalls, floor(steps));
+        let (&first, count) = (falls.first()?, falls.len() as f64);
+        let loops = floor(whole / count);
+        let index = ((whole - loops * count) as usize).min(falls.len() - 1);
+        let next = falls.get(index + 1).copied().unwrap_or(first + self.duration_s());
+        Some(loops * self.duration_s() + falls[index] + (next - falls[index]) * (steps - whole))
     }
 }
 
+/// `f64::floor` is a library call on a default x86 build.
+#[inline(always)]
+fn floor(value: f64) -> f64 {
+    let whole = value as i64 as f64;
+    if whole > value { whole - 1.0 } else { whole }
+}
+
 impl Prepared {
-    fn root(&self, time_s: f64) -> Root {
-        let at = (time_s * self.clip.info().rate.hertz()).max(0.0);
-        let [from, to] = [0, 1].map(|next| self.roots[(at as usize + next).min(self.roots.len() - 1)]);
-        let mix = |from: f32, to: f32| f64::from(from) + f64::from(to - from) * at.fract();
-        Root { place: Complex::new(mix(from.0.y, to.0.y), mix(from.0.x, to.0.x)), heading: mix(from.1, to.1) }
+    #[inline(always)]
+    fn sample(&self, time_s: f64, with_goals: bool, sample: &mut Sample) {
+        let (row, mut root, proportions) =
+            (self.clip.short_row(time_s), self.roots.at(time_s), self.first.pose.proportions);
+        root.position.y = self.clip.info().floor.height_under(root.position);
+        let undo = root.rotation.inverse();
+        let relative = |place: Rigid, unit: f32| Rigid {
+            position: undo * (place.position - root.position / unit),
+            rotation: undo * place.rotation,
+        };
+
+        sample.muscles = Muscles::new(row.muscles(), self.clip.muscles());
+        sample.body = Body { pelvis: relative(row.pelvis(), 1.0), hip_width: proportions.hip_width, ..Body::default() };
+        let feet = row.grounding();
+        sample.feet = [0, 1].map(|side| Footing {
+            toes: feet.contacts[side],
+            heel: feet.contacts[2 + side],
+            support: feet.supports[side],
+            ..Footing::default()
+        });
+        (sample.shifts, sample.goals) = (None, None);
+        if with_goals || self.first.pose.shifts.is_some() {
+            let row = self.clip.row(time_s);
+            sample.shifts = self.first.pose.shifts.map(|_| row.shifts());
+            sample.goals = with_goals.then(|| Goals {
+                trunk: Trunk { place: relative(row.body(), proportions.scale), scale: proportions.scale },
+                ends: row.goals().map(|place| Goal { place, weight: self.first.pose.goals.is_some().into() }),
+            });
+        }
     }
 
-    fn sample(&self, time_s: f64, mirror: bool) -> Sample {
-        let (mut frame, root) = (Frame::default(), self.root(time_s));
-        self.clip.sample(time_s, &mut frame);
-        frame.pose.stand_on(&self.clip.info().floor);
-        frame.pose.carry(
-            Rigid { position: root.position(), rotation: rotation::about(Vec3::y(), root.heading as f32) }.inverse(),
-        );
-        if mirror {
-            (frame.pose, frame.grounding) =
-                (frame.pose.mirrored(), frame.grounding.map(clip_format::Grounding::mirrored));
+    /// Inertialization run backwards from the seam needs no state, and so holds in reverse and after a seek.
+    fn close_seam(&self, left_s: f32, seam_s: f32, sample: &mut Sample) {
+        let [first, second, last_but_one, last] = &self.ends;
+        let left = lanes::decay(V3::new(1.0, 0.0, 0.0), V3::new(0.0, 1.0, 0.0), left_s, seam_s).0;
+        sample.add_change(last, first, left.x);
+        if !self.ends_meet {
+            // Contacts are flags at heart, and have no velocity to keep.
+            let (feet, per_step) = (sample.feet, left.y * self.clip.info().rate.hertz() as f32);
+            sample.add_change(second, first, per_step);
+            sample.add_change(last_but_one, last, per_step);
+            sample.feet = feet;
         }
-        Sample::new(&frame)
     }
 }
 

@@ -3,10 +3,12 @@
 use std::ops::BitOr;
 
 use anim_math::{Rigid, Vec3};
+use fearless_simd::Level;
 use muscle_space::{Limb, Muscle};
 use skill_layers::{Character, Context, Dof, DofId, Value};
 
-use crate::sample::{Body, End, GROUPS, Muscles, Sample, group_of};
+use crate::muscles::{GROUPS, Group, Muscles, group_of};
+use crate::sample::{Body, Footing, Goal, Goals, Sample, Shifts, Trunk};
 
 /// Some parts of the body. Join masks with `|`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,37 +84,58 @@ impl Value for Target {
     }
 }
 
+/// Most clips have no shifts, and a share of zero says so at a glance.
+#[derive(Clone, Copy, Default)]
+struct Shifted {
+    shifts: Shifts,
+    share: f32,
+}
+skill_layers::impl_value!(Shifted { shifts, share });
+
 /// What a [`BodySkill`](crate::BodySkill) reads and writes.
 #[derive(Clone, Copy)]
 pub struct BodyDofs {
-    muscles: [Dof<Muscles>; GROUPS.len()],
+    muscles: [Dof<Group>; GROUPS.len()],
     body: Dof<Body>,
-    ends: [Dof<End>; 4],
+    feet: [Dof<Footing>; 2],
+    shifts: Dof<Shifted>,
+    trunk: Dof<Trunk>,
+    goals: [Dof<Goal>; 4],
+    /// Over zero while any limb follows its goal. Until then no clip spends time on goals.
+    goals_wanted: Dof<f32>,
     pub(crate) reaches: [Dof<Target>; 4],
     pub(crate) gaze: Dof<Target>,
+    /// The widest that the processor has.
+    pub(crate) instructions: Level,
 }
 
 impl BodyDofs {
     pub(crate) fn new(character: &mut Character, rest: &Sample) -> Self {
         Self {
-            muscles: rest.muscles.map(|group| character.add_dof(Muscles { present: u32::MAX, ..group })),
+            muscles: std::array::from_fn(|group| character.add_dof(rest.muscles.group(group).whole())),
             body: character.add_dof(rest.body),
-            ends: rest.ends.map(|end| character.add_dof(end)),
+            feet: rest.feet.map(|foot| character.add_dof(foot)),
+            shifts: character.add_dof(Shifted::default()),
+            trunk: character.add_dof(Trunk { place: Rigid::default(), scale: 1.0 }),
+            goals: [(); 4].map(|()| character.add_dof(Goal::default())),
+            goals_wanted: character.add_dof(0.0),
             reaches: [(); 4].map(|()| character.add_dof(Target::default())),
             gaze: character.add_dof(Target::default()),
+            instructions: Level::new(),
         }
     }
 
     /// The DOFs of `mask` at full strength, for [`SkillSettings::mask`](crate::SkillSettings::mask).
     pub fn mask(&self, mask: Mask) -> Vec<(DofId, f32)> {
-        let limbs = (0..4).flat_map(|limb| [(2 + limb, self.ends[limb].id()), (2 + limb, self.reaches[limb].id())]);
+        let limbs = (0..4).flat_map(|limb| [(2 + limb, self.goals[limb].id()), (2 + limb, self.reaches[limb].id())]);
         let all = self
             .muscles
             .iter()
             .map(|dof| dof.id())
             .enumerate()
             .chain(limbs)
-            .chain([(1, self.gaze.id()), (8, self.body.id())]);
+            .chain([(1, self.gaze.id()), (2, self.feet[0].id()), (3, self.feet[1].id())])
+            .chain([self.body.id(), self.shifts.id(), self.trunk.id()].map(|dof| (8, dof)));
         all.filter(|(bit, _)| mask.0 >> bit & 1 == 1).map(|(_, dof)| (dof, 1.0)).collect()
     }
 
@@ -149,37 +172,67 @@ impl BodyDofs {
     }
 
     /// With a reference, the sample is added as a change from it.
+    #[inline(always)]
     pub(crate) fn write(&self, context: &mut Context, sample: &Sample, reference: Option<&Sample>) {
+        #[inline(always)]
         fn put<T: Value + Copy>(context: &mut Context, dof: Dof<T>, value: T, reference: Option<T>) {
             match reference {
                 Some(reference) => context.add(dof, value, reference),
                 None => context.set(dof, value),
             }
         }
-        for group in (0..GROUPS.len()).filter(|&group| sample.muscles[group].present != 0) {
-            put(
-                context,
-                self.muscles[group],
-                sample.muscles[group],
-                reference.map(|reference| reference.muscles[group]),
-            );
+        for (index, &dof) in self.muscles.iter().enumerate() {
+            let group = sample.muscles.group(index);
+            if !group.is_empty() {
+                put(context, dof, group, reference.map(|reference| reference.muscles.group(index)));
+            }
         }
         put(context, self.body, sample.body, reference.map(|reference| reference.body));
-        if reference.is_none() {
-            self.ends.into_iter().zip(sample.ends).for_each(|(dof, end)| context.set(dof, end));
+        if sample.shifts.is_some() || context.get(self.shifts).is_some_and(|beneath| beneath.share != 0.0) {
+            let shifted = Shifted { shifts: sample.shifts.unwrap_or_default(), share: sample.shifts.is_some().into() };
+            put(
+                context,
+                self.shifts,
+                shifted,
+                reference.map(|reference| Shifted { shifts: reference.shifts.unwrap_or_default(), share: 0.0 }),
+            );
         }
+        if let Some(goals) = &sample.goals {
+            put(context, self.trunk, goals.trunk, reference.map(|reference| reference.goals.unwrap_or(*goals).trunk));
+        }
+        if reference.is_none() {
+            self.feet.into_iter().zip(sample.feet).for_each(|(dof, foot)| context.set(dof, foot));
+            sample
+                .goals
+                .iter()
+                .flat_map(|goals| self.goals.into_iter().zip(goals.ends))
+                .for_each(|(dof, goal)| context.set(dof, goal));
+        }
+    }
+
+    pub(crate) fn want_goals(&self, character: &mut Character, wanted: bool) {
+        character.set_base(self.goals_wanted, wanted.into());
+    }
+
+    pub(crate) fn wants_goals(&self, context: &Context) -> bool {
+        context.get(self.goals_wanted) > Some(&0.0)
     }
 
     /// The muscles that lie beneath a skill.
-    pub(crate) fn beneath(&self, context: &Context) -> Sample {
-        Sample { muscles: self.muscles.map(|dof| context.get(dof).copied().unwrap_or_default()), ..Sample::default() }
+    pub(crate) fn beneath(&self, context: &Context) -> Muscles {
+        let mut muscles = Muscles::default();
+        muscles.join(|group| context.get(self.muscles[group]));
+        muscles
     }
 
-    pub(crate) fn read(&self, character: &Character) -> Sample {
-        Sample {
-            muscles: self.muscles.map(|dof| character.get(dof).copied().unwrap_or_default()),
-            body: character.get(self.body).copied().unwrap_or_default(),
-            ends: self.ends.map(|dof| character.get(dof).copied().unwrap_or_default()),
+    pub(crate) fn read(&self, character: &Character, sample: &mut Sample) {
+        fn get<T: Value + Copy + Default>(character: &Character, dof: Dof<T>) -> T {
+            character.get(dof).copied().unwrap_or_default()
         }
+        sample.muscles.join(|group| character.get(self.muscles[group]));
+        (sample.body, sample.feet) = (get(character, self.body), self.feet.map(|dof| get(character, dof)));
+        sample.shifts = character.get(self.shifts).filter(|shifted| shifted.share != 0.0).map(|shifted| shifted.shifts);
+        sample.goals = (get(character, self.goals_wanted) > 0.0)
+            .then(|| Goals { trunk: get(character, self.trunk), ends: self.goals.map(|dof| get(character, dof)) });
     }
 }

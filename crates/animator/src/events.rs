@@ -1,6 +1,7 @@
 use anim_math::{Side, Vec3};
 
 use crate::Clip;
+use crate::clip::Span;
 
 /// More than this in one tick are dropped, since a tick can't allocate.
 pub(crate) const MOST_EVENTS: usize = 64;
@@ -31,20 +32,10 @@ impl Event {
     }
 }
 
-/// The stretch of a clip that a skill played in one tick.
-#[doc(hidden)]
-#[derive(Clone, Debug)]
-pub struct Span {
-    pub(crate) clip: Clip,
-    pub(crate) from_s: f64,
-    pub(crate) to_s: f64,
-    pub(crate) looping: bool,
-}
-
 impl Span {
-    /// Each event from its start up to, but not at, its end.
-    pub(crate) fn events(&self) -> impl Iterator<Item = Event> + '_ {
-        let (duration_s, direction) = (self.clip.duration_s(), (self.to_s - self.from_s).signum());
+    /// Each event of `clip` from the span's start up to, but not at, its end.
+    pub(crate) fn events(self, clip: &Clip) -> impl Iterator<Item = Event> + '_ {
+        let (duration_s, direction) = (clip.duration_s(), (self.to_s - self.from_s).signum());
         let passes = move |time_s: f32| {
             let [from, to] = [self.from_s, self.to_s].map(|at| direction * (at - f64::from(time_s)));
             if self.looping && duration_s > 0.0 {
@@ -53,16 +44,8 @@ impl Span {
                 usize::from(from <= 0.0 && to > 0.0)
             }
         };
-        let named = self
-            .clip
-            .muscle_clip()
-            .info()
-            .events
-            .iter()
-            .enumerate()
-            .filter(|(_, event)| !retarget::FOOTSTEPS.contains(&event.name.as_str()));
-        named
-            .flat_map(move |(index, event)| std::iter::repeat_n(index, passes(event.time_s)))
-            .map(|index| Event::Clip { clip: self.clip.clone(), index })
+        let passed =
+            clip.named_events().iter().flat_map(move |&(index, time_s)| std::iter::repeat_n(index, passes(time_s)));
+        passed.take(MOST_EVENTS).map(|index| Event::Clip { clip: clip.clone(), index })
     }
 }

@@ -1,83 +1,178 @@
-//! One foot's lock and leg solve.
+//! The lock and the leg solve, for one foot in each lane: both feet of an animator, or one side of a crowd.
 
-use anim_math::{Rigid, Side, Vec3, rotation};
-use foot_lock::{FootLock, Ground, LockInput, LockSettings, Surface};
-use ik_solvers::{Clearance, Leg, LegSettings, solve_leg};
-use muscle_space::{Bone, Posture, Rig};
+use anim_math::lanes::{Lane, Q, V3};
+use anim_math::{Rigid, Side, Vec3};
+use foot_lock::kernels::{Input, LOCK_NUMBERS, Lock};
+use foot_lock::{Ground, LockSettings, Surface};
+use ik_solvers::LegSettings;
+use ik_solvers::kernels::{self, LegLanes, Underfoot};
+use muscle_space::{Bone, Rig};
 
-use crate::sample::End;
+/// Where the ground is taken to be over a void, so that it holds nothing up.
+const VOID_DEPTH_M: f32 = 1e4;
 
-/// A foot must have been this free of the ground before it can make another footstep.
-const LIFTED: f32 = 0.2;
-
-pub(crate) struct Foot {
-    side: Side,
-    pub lock: FootLock,
-    contact: f32,
-    is_down: bool,
-}
-
-/// What both feet need to know of a tick.
-pub(crate) struct Footwork<'a, G> {
-    pub rig: &'a Rig,
-    /// The character, in the space of `ground` and of the locks.
+/// What is known of one foot in this tick.
+#[derive(Clone, Copy)]
+pub(crate) struct FootInput {
+    pub side: Side,
+    /// The character, in the locks' space.
     pub place: Rigid,
-    pub ground: &'a G,
-    pub lock: LockSettings,
-    pub stretch: f32,
-    pub dt_s: f32,
+    /// Where that space is in the world, and what its last move added to the points in it.
+    pub origin: Vec3,
+    pub origin_shift: Vec3,
+    pub contact: f32,
+    pub next_contact_s: f32,
+    /// A clip that climbs brings its own supports, of which the game's ground knows nothing. Zero is none.
+    pub support_m: f32,
+    pub strength: f32,
 }
 
-impl Foot {
-    pub(crate) fn new(side: Side) -> Self {
-        Self { side, lock: FootLock::default(), contact: 0.0, is_down: true }
+/// `N` locks between ticks, in a form that any instruction set can load. They start out new.
+#[derive(Clone, Debug)]
+pub(crate) struct LockMemory<const N: usize>([[f32; N]; LOCK_NUMBERS]);
+
+impl<const N: usize> Default for LockMemory<N> {
+    fn default() -> Self {
+        Self([[0.0; N]; LOCK_NUMBERS])
+    }
+}
+
+impl<const N: usize> LockMemory<N> {
+    /// Puts `lock` in one lane, and returns what was there.
+    pub(crate) fn replace(&mut self, lane: usize, LockMemory(lock): LockMemory<1>) -> LockMemory<1> {
+        LockMemory(std::array::from_fn(|number| [std::mem::replace(&mut self.0[number][lane], lock[number][0])]))
+    }
+}
+
+/// Thigh, shin, foot and toes, in model space.
+pub(crate) struct LegPose<L> {
+    pub positions: [V3<L>; 4],
+    pub turns: [Q<L>; 4],
+}
+
+/// What the solve needs of a sole.
+#[derive(Clone, Copy)]
+pub(crate) struct Shoe {
+    has_toes: bool,
+    toe: Vec3,
+    toe_length: f32,
+    toe_height: f32,
+    heel_height: f32,
+}
+
+impl Shoe {
+    pub(crate) fn pair(rig: &Rig) -> [Self; 2] {
+        Side::BOTH.map(|side| {
+            let sole = rig.sole(side);
+            Self {
+                has_toes: rig.has(Bone::LeftToes.on(side)),
+                toe: sole.toe,
+                toe_length: sole.tip().z - sole.toe.z,
+                toe_height: rig.toe_height_m(side),
+                heel_height: -sole.heel().y,
+            }
+        })
+    }
+}
+
+/// What all feet share in a tick.
+pub(crate) struct Footwork<'a> {
+    ground: &'a dyn Ground,
+    shoes: &'a [Shoe; 2],
+    lock: LockSettings,
+    leg: LegSettings,
+    dt_s: f32,
+}
+
+impl<'a> Footwork<'a> {
+    #[inline(always)]
+    pub(crate) fn new(
+        shoes: &'a [Shoe; 2],
+        ground: &'a dyn Ground,
+        lock: LockSettings,
+        stretch: f32,
+        dt_s: f32,
+    ) -> Self {
+        let mut leg = LegSettings::default();
+        leg.reach.stretch = stretch;
+        Self { ground, shoes, lock, leg, dt_s }
     }
 
-    /// Whether it has just come down.
-    pub(crate) fn steps(&mut self, end: &End) -> bool {
-        let was_down = self.is_down;
-        self.is_down = end.toes.max(end.heel) > if was_down { LIFTED } else { 0.5 };
-        self.is_down && !was_down
-    }
+    /// Plants `feet`, whose locks begin at the lane `first` of `memory`. Lanes past the last foot hold nothing of use.
+    #[inline(always)]
+    pub(crate) fn plant<L: Lane, const N: usize>(
+        &self,
+        feet: &[FootInput],
+        memory: &mut LockMemory<N>,
+        first: usize,
+        pose: &mut LegPose<L>,
+    ) {
+        let (like, [hip, knee, heel, toes], turns) = (pose.turns[0].w, pose.positions, pose.turns);
+        let foot = |lane: usize| &feet[lane.min(feet.len() - 1)];
+        let shoe = |lane: usize| &self.shoes[foot(lane).side.index()];
+        let (has_toes, toe_height) =
+            (like.gather_mask(|lane| shoe(lane).has_toes), like.gather(|lane| shoe(lane).toe_height));
+        let toe = V3::select(has_toes, toes, heel + turns[2].rotate(V3::gather(like, |lane| shoe(lane).toe)));
+        let (position, facing) =
+            (V3::gather(like, |lane| foot(lane).place.position), Q::gather(like, |lane| foot(lane).place.rotation));
 
-    /// Holds the foot by `strength`, from 0 to 1.
-    pub(crate) fn plant(&mut self, work: &Footwork<impl Ground>, end: &End, strength: f32, posture: &mut Posture) {
-        let (rig, place, side) = (work.rig, work.place, self.side);
-        let (sole, toe_height, toe) = (rig.sole(side), rig.toe_height_m(side), rig.toe_point(posture, side));
-        let mut input = LockInput::new(place.point(toe), end.toes > 0.5);
-        // A fade can bring a contact that neither clip foretells, but its weight is seen rising.
-        let rise =
-            if work.dt_s > 0.0 { (end.toes - std::mem::replace(&mut self.contact, end.toes)) / work.dt_s } else { 0.0 };
-        input.next_contact_s =
-            Some(if rise > 0.0 { end.next_contact_s.min((0.5 - end.toes) / rise) } else { end.next_contact_s });
-        // A clip that climbs brings its own supports, of which the game's ground knows nothing.
-        let support = (end.support > 0.01).then(|| Surface::level(place.position.y + end.support * rig.leg_length_m()));
-        input.animated_floor_m = Some(support.map_or(place.position.y, |support| support.height_m));
-        let mut settings = work.lock;
-        settings.toe_height_m = toe_height;
-        let held =
-            self.lock.update(&input, &|point| support.or_else(|| work.ground.under(point)), work.dt_s, &settings);
+        let mut lock = Lock::new(like);
+        lock.each_number(
+            #[inline(always)]
+            |number, _| like.load(&memory.0[number][first..]),
+        );
+        lock.shift(V3::gather(like, |lane| foot(lane).origin_shift));
+        let input = Input {
+            toe: position + facing.rotate(toe),
+            contact: like.gather(|lane| foot(lane).contact).over(0.5),
+            next_contact_s: like.gather(|lane| foot(lane).next_contact_s),
+            animated_floor: Some(position.y + like.gather(|lane| foot(lane).support_m)),
+            toe_height,
+        };
+        let surface = lock.update(&input, &|lane, point| self.under(feet.get(lane)?, point), self.dt_s, &self.lock);
+        lock.each_number(
+            #[inline(always)]
+            |number, value| {
+                value.store(&mut memory.0[number][first..]);
+                value
+            },
+        );
 
-        let bones = Bone::leg(side);
-        let [hip, knee, heel] = [0, 1, 2].map(|joint| posture.position(bones[joint]));
-        let has_toes = rig.has(bones[3]);
-        let to_end = posture.turn(bones[2 + usize::from(has_toes)]) * Vec3::z() * (sole.tip().z - sole.toe.z);
-        let leg = Leg { hip, knee, heel, toe, toe_end: toe + to_end, side: posture.turn(bones[0]) * Vec3::x() };
-        let mut solving = LegSettings::default();
-        solving.clearance = Some(Clearance { heel_m: -sole.heel().y, toe_m: toe_height, toe_end_m: toe_height });
-        solving.reach.stretch = work.stretch;
-        let to_model = place.inverse();
-        let ground = held.ground.map(|surface| Surface {
-            height_m: surface.height_m - place.position.y,
-            normal: to_model.rotation * surface.normal,
-            ..surface
-        });
-        let solved = solve_leg(&leg, to_model.point(held.toe), ground, &solving);
+        let to_end = Q::select(has_toes, turns[3], turns[2]).rotate(V3::constant(like, Vec3::z()))
+            * like.gather(|lane| shoe(lane).toe_length);
+        let leg = LegLanes {
+            hip,
+            knee,
+            heel,
+            toe,
+            toe_end: toe + to_end,
+            side: turns[0].rotate(V3::constant(like, Vec3::x())),
+        };
+        let (undo, level) = (facing.inverse(), Underfoot::none(like));
+        let ground = Underfoot {
+            height: L::select(surface.exists, surface.height - position.y, like.constant(-VOID_DEPTH_M)),
+            normal: V3::select(surface.exists, undo.rotate(surface.normal), level.normal),
+            clearance: Some([like.gather(|lane| shoe(lane).heel_height), toe_height, toe_height]),
+        };
+        let mut solved = kernels::leg(&leg, None, undo.rotate(lock.toe() - position), &ground, &self.leg);
 
-        let moved = [hip, solved.leg.knee, solved.leg.heel, solved.leg.toe];
-        for ((bone, position), turn) in bones.into_iter().zip(moved).zip(solved.turns) {
-            let turn = rotation::nlerp(Default::default(), turn, strength) * posture.turn(bone);
-            posture.place(bone, posture.position(bone).lerp(&position, strength), turn);
+        let (strength, moved) =
+            (like.gather(|lane| foot(lane).strength), [hip, solved.leg.knee, solved.leg.heel, solved.leg.toe]);
+        for (joint, turn) in solved.turns.iter_mut().enumerate() {
+            if L::any(strength.under(1.0)) {
+                *turn = Q::identity(like).nlerp(*turn, strength);
+            }
+            pose.positions[joint] = pose.positions[joint].mix(moved[joint], strength);
+            pose.turns[joint] = *turn * turns[joint];
         }
+    }
+
+    #[inline(always)]
+    fn under(&self, foot: &FootInput, point: Vec3) -> Option<Surface> {
+        if foot.support_m > 0.0 {
+            return Some(Surface::level(foot.place.position.y + foot.support_m));
+        }
+        let surface = self.ground.under(point + foot.origin)?;
+        Some(Surface { height_m: surface.height_m - foot.origin.y, ..surface })
     }
 }

@@ -1,7 +1,8 @@
 //! The run time that a game links: muscle clips, blended on layers, on any humanoid, with locked feet.
 //!
 //! Each tick blends the layers in muscle space, plays the result on the rig, reaches for goals, and locks the feet on
-//! the blended contacts. After set-up it allocates nothing, and the same calls give the same poses.
+//! the blended contacts. After set-up it allocates nothing, and the same calls give the same poses. A [`Crowd`] does
+//! the same for many characters at once, in SIMD lanes.
 //!
 //! ```
 //! use animator::{Animator, Clip, ClipPlayer, Rig, Surface};
@@ -16,8 +17,9 @@
 //! animator.play("walk")?;
 //!
 //! animator.update(1.0 / 60.0, &Surface::level(0.0));
-//! let (joints, travel) = (animator.local_pose(), animator.root_motion());
-//! # assert_eq!((joints.len(), travel.position.y), (22, 0.0));
+//! let mut joints = animator.rig().skeleton().rest_pose().to_vec();
+//! animator.write_local_pose(&mut joints);
+//! # assert_eq!((joints.len(), animator.root_motion().position.y), (22, 0.0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -25,21 +27,28 @@ mod animator;
 mod blend_space;
 mod body_skill;
 mod clip;
+mod crowd;
 mod dofs;
 mod events;
 mod feet;
+mod mix;
+mod muscles;
 mod player;
+mod root;
 mod sample;
 mod steering;
+mod walker;
 
-pub use anim_math::{Quat, Rigid, Side, Transform, Vec3};
+pub use anim_math::{Mat4, Quat, Rigid, Side, Transform, Vec3};
 pub use animator::{Animator, AnimatorSettings};
 pub use blend_space::BlendSpace;
 pub use body_skill::{BodySkill, Bound};
 pub use clip::Clip;
+pub use crowd::{Crowd, CrowdSettings, Member, MemberId};
 pub use dofs::{BodyDofs, Mask};
 pub use events::Event;
 pub use foot_lock::{Ground, LockSettings, Surface};
+pub use mix::{ClipMix, Track};
 pub use muscle_space::{Limb, Muscle, Rig};
 pub use player::{ClipPlayer, Ending};
 pub use skill_layers::{self, Call, Context, Fade, Handle, LayerId, SkillSettings};

@@ -1,8 +1,9 @@
 use skill_layers::{Call, Context};
 
-use crate::events::Span;
-use crate::sample::Turns;
-use crate::{BodyDofs, BodySkill, Clip};
+use crate::clip::Span;
+use crate::muscles::Turns;
+use crate::sample::Sample;
+use crate::{BodyDofs, BodySkill, Clip, Event};
 
 /// What a player does at the end of its clip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,18 +81,23 @@ impl BodySkill for ClipPlayer {
         let from_s = self.sought_s.take().unwrap_or(self.time_s);
         let wanted_s = from_s + speed * dt_s;
         self.time_s = if looping { wanted_s } else { wanted_s.clamp(0.0, duration_s) };
-        self.played = Some(Span { clip: self.clip.clone(), from_s, to_s: wanted_s, looping });
+        let span = Span { from_s, to_s: wanted_s, looping, mirror: self.mirror, speed };
+        self.played = Some(span);
 
-        if dt_s > 0.0 {
-            let travel = self.clip.travel(from_s, self.time_s, looping, self.mirror);
-            self.velocity = (travel.position() / dt_s as f32, (travel.heading / dt_s) as f32);
-        }
-        let mut sample = self.clip.sample(self.time_s, looping, self.mirror, speed);
+        let (mut sample, with_goals) = (Sample::default(), body.wants_goals(context));
+        self.clip.sample(&span, with_goals, &mut sample);
         if self.additive {
-            body.write(context, &sample, Some(&self.clip.sample(0.0, false, self.mirror, speed)));
+            let mut first = Sample::default();
+            self.clip.sample(&Span { to_s: 0.0, looping: false, ..span }, with_goals, &mut first);
+            body.write(context, &sample, Some(&first));
         } else {
+            if dt_s > 0.0 {
+                self.velocity = self.clip.velocity(&span, dt_s);
+            }
             (sample.body.velocity, sample.body.turn_rate) = self.velocity;
-            self.turns.get_or_insert_with(|| sample.turns_to(&body.beneath(context))).add_to(&mut sample);
+            self.turns
+                .get_or_insert_with(|| sample.muscles.turns_to(&body.beneath(context)))
+                .add_to(&mut sample.muscles);
             body.write(context, &sample, None);
         }
         // It stops in the tick after its last step, so that what it holds while fading has no velocity.
@@ -107,7 +113,9 @@ impl BodySkill for ClipPlayer {
         }
     }
 
-    fn take_played(&mut self) -> Option<Span> {
-        self.played.take()
+    fn take_events(&mut self, take: &mut dyn FnMut(Event)) {
+        if let Some(span) = self.played.take() {
+            span.events(&self.clip).for_each(take);
+        }
     }
 }

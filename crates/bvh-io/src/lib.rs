@@ -13,7 +13,9 @@ mod channel;
 mod cursor;
 mod euler;
 mod hierarchy;
+mod numbers;
 mod rows;
+mod tracks;
 mod write;
 
 use anim_scene::{Scene, SceneError};

@@ -70,7 +70,9 @@ impl ClipBuilder {
         for (index, column) in layout.columns().into_iter().enumerate() {
             match column {
                 Column::Muscle(muscle) => {
-                    muscle.whole_turn().into_iter().for_each(|turn| unwrap(&mut self.columns[index], turn))
+                    if let Some(turn) = muscle.whole_turn() {
+                        unwrap(&mut self.columns[index], turn);
+                    }
                 }
                 Column::Rotation(0) => keep_sign(&mut self.columns[index..index + 4]),
                 _ => {}
@@ -86,7 +88,7 @@ impl ClipBuilder {
             info: self.info.checked(proportions)?,
             proportions,
             layout,
-            table: Table::new(&self.columns.into_iter().map(Curve::exact).collect::<Vec<_>>(), frames),
+            table: Table::new(&self.columns.into_iter().map(Curve::exact).collect::<Vec<_>>(), &layout.slots(), frames),
             named_curves: self.named_curves.into_iter().map(|(name, values)| (name, Curve::exact(values))).collect(),
             sections: self.sections,
         })

@@ -3,9 +3,9 @@
 use anim_math::{Floor, FrameRate, HUMAN_LEG_M};
 use muscle_space::{MuscleSet, Proportions};
 
-use crate::ClipError;
 use crate::frame::{Frame, Layout};
 use crate::table::{Curve, LARGEST_VALUE, Table};
+use crate::{ClipError, Row};
 
 /// Something that happens at a moment of a clip.
 #[derive(Clone, Debug, PartialEq)]
@@ -130,6 +130,21 @@ impl MuscleClip {
         self.read(index, weight, frame);
     }
 
+    /// The bare numbers of a moment, for a run time that takes only some. A part that the clip lacks is zero.
+    #[doc(hidden)]
+    pub fn row(&self, time_s: f64) -> Row {
+        let (index, weight) = self.locate(time_s);
+        self.table.row(index, weight)
+    }
+
+    /// Only the muscles, the pelvis and the grounding.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn short_row(&self, time_s: f64) -> Row<{ crate::row::SHORT }> {
+        let (index, weight) = self.locate(time_s);
+        self.table.row(index, weight)
+    }
+
     /// The names of its curves that are not muscles.
     pub fn curve_names(&self) -> impl Iterator<Item = &str> {
         self.named_curves.iter().map(|(name, _)| name.as_str())
@@ -159,15 +174,13 @@ impl MuscleClip {
     fn locate(&self, time_s: f64) -> (usize, f32) {
         // The nudge lands a frame's own time on that frame. `max` also turns NaN into the start.
         let at = (time_s * self.info.rate.hertz() + 1e-9).max(0.0).min((self.frame_count() - 1) as f64);
-        let (index, weight) = (at as usize, (at - (at as usize) as f64) as f32);
-        (index, if weight < 1e-8 { 0.0 } else { weight })
+        let (index, weight) = (at as u32, (at - f64::from(at as u32)) as f32);
+        (index as usize, if weight < 1e-8 { 0.0 } else { weight })
     }
 
     #[inline]
     fn read(&self, index: usize, weight: f32, frame: &mut Frame) {
-        let mut row = [0.0; Layout::MOST_COLUMNS];
-        self.table.row(index, weight, &mut row);
-        self.layout.unflatten(&row, frame);
+        self.layout.unflatten(&self.table.row(index, weight), frame);
         frame.pose.proportions = self.proportions;
     }
 }

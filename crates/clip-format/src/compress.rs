@@ -4,9 +4,9 @@ use anim_math::{Rigid, Transform, filter};
 use anim_scene::JointKind;
 use muscle_space::{Bone, Limb, Placement, Posture, Rig};
 
-use crate::MuscleClip;
-use crate::frame::{Column, Frame, Layout};
+use crate::frame::{Column, Frame};
 use crate::table::{Curve, LARGEST_LEVEL, Step, Table};
+use crate::{MuscleClip, Row};
 
 /// Skin is taken to lie this far from each joint, at human size.
 const SKIN_M: f32 = 0.03;
@@ -43,7 +43,7 @@ impl MuscleClip {
         }
         best.map_or_else(
             || self.clone(),
-            |curves| Self { table: Table::new(&curves, self.frame_count()), ..self.clone() },
+            |curves| Self { table: Table::new(&curves, &self.layout.slots(), self.frame_count()), ..self.clone() },
         )
     }
 
@@ -105,6 +105,7 @@ struct Search<'a> {
     clip: &'a MuscleClip,
     tolerance: f32,
     columns: Vec<Column>,
+    slots: Vec<u8>,
     curves: Vec<Curve>,
     /// How far one unit of each curve moves the thing that it moves most.
     levers: Vec<f32>,
@@ -115,14 +116,20 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(clip: &'a MuscleClip, rig: &'a Rig, tolerance: f32) -> Self {
-        let (columns, curves, gauges) =
-            (clip.layout.columns(), clip.table.curves(), [Gauge::new(rig), Gauge::new(rig)]);
-        let mut search = Self { clip, tolerance, columns, curves, levers: Vec::new(), gauges, hardest_frame: 0 };
+        let (columns, slots, gauges) = (clip.layout.columns(), clip.layout.slots(), [Gauge::new(rig), Gauge::new(rig)]);
+        let curves = clip.table.curves(&slots);
+        let mut search = Self { clip, tolerance, columns, slots, curves, levers: Vec::new(), gauges, hardest_frame: 0 };
         search.levers = search.levers();
         search
     }
 
-    fn frame_of(&self, row: &[f32]) -> Frame {
+    fn row_of(&self, curves: &[Curve], frame: usize) -> Row {
+        let mut row = Row::ZERO;
+        self.slots.iter().zip(curves).for_each(|(&slot, curve)| row.0[usize::from(slot)] = curve.value(frame));
+        row
+    }
+
+    fn frame_of(&self, row: &Row) -> Frame {
         let mut frame = Frame::default();
         self.clip.layout.unflatten(row, &mut frame);
         frame.pose.proportions = self.clip.proportions;
@@ -134,14 +141,14 @@ impl<'a> Search<'a> {
         let frames = self.clip.frame_count();
         let mut moves = vec![Vec::new(); self.curves.len()];
         for frame in (0..frames).step_by(frames.div_ceil(LEVER_FRAMES)) {
-            let mut row = row_of(&self.curves, frame);
+            let mut row = self.row_of(&self.curves, frame);
             let exact = self.frame_of(&row);
             self.gauges[0].place(&exact);
-            for (column, moves) in moves.iter_mut().enumerate() {
-                let value = row[column];
-                row[column] += NUDGE;
+            for (slot, moves) in self.slots.iter().map(|&slot| usize::from(slot)).zip(&mut moves) {
+                let value = row.0[slot];
+                row.0[slot] += NUDGE;
                 let nudged = self.frame_of(&row);
-                row[column] = value;
+                row.0[slot] = value;
                 let [exact, other] = &mut self.gauges;
                 moves.push(other.place(&nudged).distance(exact) / NUDGE);
             }
@@ -178,15 +185,9 @@ impl<'a> Search<'a> {
         let start = self.hardest_frame;
         (start..self.clip.frame_count()).chain(0..start).all(|frame| {
             self.hardest_frame = frame;
-            let frames = [&self.curves[..], curves].map(|curves| self.frame_of(&row_of(curves, frame)));
+            let frames = [&self.curves[..], curves].map(|curves| self.frame_of(&self.row_of(curves, frame)));
             let [exact, coarse] = &mut self.gauges;
             exact.place(&frames[0]).distance(coarse.place(&frames[1])) <= self.tolerance
         })
     }
-}
-
-fn row_of(curves: &[Curve], frame: usize) -> [f32; Layout::MOST_COLUMNS] {
-    let mut row = [0.0; Layout::MOST_COLUMNS];
-    row.iter_mut().zip(curves).for_each(|(value, curve)| *value = curve.value(frame));
-    row
 }

@@ -70,8 +70,12 @@ impl MuscleClip {
 
     /// The clip as a `.muscle` file, which loads as exactly this clip.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let curves: Vec<Curve> =
-            self.table.curves().into_iter().chain(self.named_curves.iter().map(|(_, curve)| curve.clone())).collect();
+        let curves: Vec<Curve> = self
+            .table
+            .curves(&self.layout.slots())
+            .into_iter()
+            .chain(self.named_curves.iter().map(|(_, curve)| curve.clone()))
+            .collect();
         let levels: Vec<&[i32]> = curves
             .iter()
             .filter_map(|curve| if let Curve::Quantised(_, levels) = curve { Some(&levels[..]) } else { None })
@@ -156,7 +160,14 @@ impl MuscleClip {
         let mut curves = curves(body.curves, body.stream, frames)?;
         let named_curves = body.curve_names.into_iter().map(str::to_owned).zip(curves.split_off(columns)).collect();
         let sections = body.sections.into_iter().map(|(tag, bytes)| (tag, bytes.to_vec())).collect();
-        Ok(Self { info, proportions, layout, table: Table::new(&curves, frames), named_curves, sections })
+        Ok(Self {
+            info,
+            proportions,
+            layout,
+            table: Table::new(&curves, &layout.slots(), frames),
+            named_curves,
+            sections,
+        })
     }
 }
 

@@ -1,8 +1,8 @@
 //! One moment of a clip, and its place in a row of numbers.
 
-use anim_math::lanes::Q;
-use anim_math::{Rigid, Vec3, rotation};
 use muscle_space::{Muscle, MusclePose, MuscleSet, SHIFTING_BONES};
+
+use crate::row::{self, Row};
 
 /// How the feet stand.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -64,8 +64,6 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub(crate) const MOST_COLUMNS: usize = Muscle::COUNT + 6 * 7 + 3 * SHIFTING_BONES.len() + 6;
-
     pub(crate) fn of(frame: &Frame) -> Self {
         let pose = &frame.pose;
         Self {
@@ -89,6 +87,19 @@ impl Layout {
         columns
     }
 
+    /// Where each column goes in a [`Row`].
+    pub(crate) fn slots(&self) -> Vec<u8> {
+        let parts = [
+            (true, row::BODY),
+            (self.pelvis, row::PELVIS),
+            (self.goals, row::GOALS),
+            (self.shifts, row::SHIFTS),
+            (self.grounding, row::GROUNDING),
+        ];
+        let others = parts.into_iter().filter(|(is_there, _)| *is_there).flat_map(|(_, slots)| slots);
+        self.muscles.iter().map(Muscle::index).chain(others).map(|slot| slot as u8).collect()
+    }
+
     /// Appends the frame's values.
     pub(crate) fn flatten(frame: &Frame, row: &mut Vec<f32>) {
         let pose = &frame.pose;
@@ -102,33 +113,13 @@ impl Layout {
 
     /// Fills all of the frame but its proportions.
     #[inline]
-    pub(crate) fn unflatten(&self, mut row: &[f32], frame: &mut Frame) {
-        fn take<const N: usize>(row: &mut &[f32]) -> [f32; N] {
-            let (values, rest) = row.split_first_chunk().unwrap_or((&[0.0; N], &[]));
-            let values = *values;
-            *row = rest;
-            values
-        }
-        fn place(row: &mut &[f32]) -> Rigid {
-            let position = take::<3>(row).into();
-            let stored = Q::from(rotation::from_xyzw_unchecked(take(row)));
-            // Normalising what is already of unit length would change its last bits.
-            Rigid {
-                position,
-                rotation: if (stored.dot(stored) - 1.0).abs() < 4e-6 { stored } else { stored.normalize() }.into(),
-            }
-        }
-        let (pose, row) = (&mut frame.pose, &mut row);
-        if pose.muscles() != self.muscles {
-            pose.clear_muscles();
-        }
-        self.muscles.iter().for_each(|muscle| pose.set(muscle, take::<1>(row)[0]));
-        pose.body = place(row);
-        pose.pelvis = self.pelvis.then(|| place(row));
-        pose.goals = self.goals.then(|| std::array::from_fn(|_| place(row)));
-        pose.shifts = self.shifts.then(|| std::array::from_fn(|_| Vec3::from(take::<3>(row))));
-        frame.grounding = self
-            .grounding
-            .then(|| Grounding { contacts: take(row).map(|weight| weight.clamp(0.0, 1.0)), supports: take(row) });
+    pub(crate) fn unflatten(&self, row: &Row, frame: &mut Frame) {
+        let pose = &mut frame.pose;
+        pose.set_all(row.muscles(), self.muscles);
+        pose.body = row.body();
+        pose.pelvis = self.pelvis.then(|| row.pelvis());
+        pose.goals = self.goals.then(|| row.goals());
+        pose.shifts = self.shifts.then(|| row.shifts());
+        frame.grounding = self.grounding.then(|| row.grounding());
     }
 }

@@ -28,11 +28,14 @@ mod compress;
 mod container;
 mod frame;
 mod list;
+mod row;
 mod table;
 
 pub use builder::ClipBuilder;
 pub use clip::{ClipInfo, Event, MuscleClip};
 pub use frame::{Frame, Grounding};
+#[doc(hidden)]
+pub use row::Row;
 
 /// Why a clip can't be built or loaded.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

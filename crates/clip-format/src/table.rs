@@ -1,5 +1,10 @@
 //! Curves in memory: one row for each frame, so that a sample reads two short runs of bytes.
 
+use crate::Row;
+
+/// So many neighbouring curves are decoded at once, which the compiler turns into vector instructions.
+pub(crate) const RUN: usize = 8;
+
 /// The most that any value may be. It keeps every product in playback finite.
 pub(crate) const LARGEST_VALUE: f32 = 1e7;
 
@@ -53,58 +58,70 @@ impl Curve {
     }
 }
 
-/// A curve whose levels span no more than 16 bits.
+/// Up to [`RUN`] narrow curves in neighbouring slots. A narrow curve's levels span no more than 16 bits.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Narrow {
-    column: u8,
-    step: Step,
-    size: f32,
-    lowest: f32,
+struct Run {
+    /// Where it starts in a frame's levels.
+    level: u8,
+    slot: u8,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Table {
     frames: usize,
-    /// The value of each constant curve, and zero for the others.
-    constants: Box<[f32]>,
-    narrow: Box<[Narrow]>,
+    /// The value of each constant curve, and of each narrow one at its lowest level.
+    bases: Box<Row>,
+    /// The step of each narrow curve, and zero in every other slot.
+    steps: Box<Row>,
+    runs: Box<[Run]>,
+    narrow_count: usize,
+    /// With a run to spare at the end, so that the last one can be read whole.
     narrow_rows: Box<[u16]>,
     wide: Box<[(u8, Option<Step>)]>,
     wide_rows: Box<[f32]>,
 }
 
 impl Table {
-    /// There are at most 256 curves, each constant or of `frames` values.
-    pub(crate) fn new(curves: &[Curve], frames: usize) -> Self {
-        let (mut narrow, mut narrow_levels, mut wide) = (Vec::new(), Vec::new(), Vec::new());
-        for (column, curve) in (0..=u8::MAX).zip(curves) {
+    /// Each curve is constant or of `frames` values. `slots` are their places in a row.
+    pub(crate) fn new(curves: &[Curve], slots: &[u8], frames: usize) -> Self {
+        let (mut bases, mut steps) = (Box::new(Row::ZERO), Box::new(Row::ZERO));
+        let (mut runs, mut narrow, mut wide) = (Vec::<Run>::new(), Vec::new(), Vec::new());
+        for (&slot, curve) in slots.iter().zip(curves) {
             match curve {
-                Curve::Constant(_) => {}
-                Curve::Exact(_) => wide.push((column, None)),
+                Curve::Constant(value) => bases.0[usize::from(slot)] = *value,
+                Curve::Exact(_) => wide.push((slot, None, curve)),
                 Curve::Quantised(step, levels) => match levels.iter().min().zip(levels.iter().max()) {
                     Some((&lowest, &highest)) if highest - lowest <= u16::MAX.into() => {
-                        narrow.push(Narrow { column, step: *step, size: step.size(), lowest: lowest as f32 });
-                        narrow_levels.push((lowest, levels));
+                        let level = narrow.len() as u8;
+                        if !runs.last().is_some_and(|run| {
+                            slot.checked_sub(run.slot) == Some(level - run.level) && level - run.level < RUN as u8
+                        }) {
+                            runs.push(Run { level, slot });
+                        }
+                        bases.0[usize::from(slot)] = lowest as f32 * step.size();
+                        steps.0[usize::from(slot)] = step.size();
+                        narrow.push((lowest, levels));
                     }
-                    _ => wide.push((column, Some(*step))),
+                    _ => wide.push((slot, Some(*step), curve)),
                 },
             }
         }
         let (mut narrow_rows, mut wide_rows) =
-            (Vec::with_capacity(frames * narrow.len()), Vec::with_capacity(frames * wide.len()));
+            (Vec::with_capacity(frames * narrow.len() + RUN), Vec::with_capacity(frames * wide.len()));
         for frame in 0..frames {
-            narrow_rows.extend(narrow_levels.iter().map(|(lowest, levels)| (levels[frame] - lowest) as u16));
-            wide_rows.extend(wide.iter().map(|&(column, _)| curves[usize::from(column)].value(frame)));
+            narrow_rows.extend(narrow.iter().map(|(lowest, levels)| (levels[frame] - lowest) as u16));
+            wide_rows.extend(wide.iter().map(|(.., curve)| curve.value(frame)));
         }
+        narrow_rows.extend([0; RUN]);
+        runs.sort_by_key(|run| run.slot);
         Self {
             frames,
-            constants: curves
-                .iter()
-                .map(|curve| if let Curve::Constant(value) = curve { *value } else { 0.0 })
-                .collect(),
-            narrow: narrow.into(),
+            bases,
+            steps,
+            runs: runs.into(),
+            narrow_count: narrow.len(),
             narrow_rows: narrow_rows.into(),
-            wide: wide.into(),
+            wide: wide.into_iter().map(|(slot, step, _)| (slot, step)).collect(),
             wide_rows: wide_rows.into(),
         }
     }
@@ -113,46 +130,60 @@ impl Table {
         self.frames
     }
 
-    /// The curves that it was made from.
-    pub(crate) fn curves(&self) -> Vec<Curve> {
-        let mut curves: Vec<Curve> = self.constants.iter().map(|&value| Curve::Constant(value)).collect();
-        for (index, narrow) in self.narrow.iter().enumerate() {
-            let levels = self.narrow_rows[index..]
-                .iter()
-                .step_by(self.narrow.len())
-                .map(|&level| narrow.lowest as i32 + i32::from(level));
-            curves[usize::from(narrow.column)] = Curve::Quantised(narrow.step, levels.collect());
-        }
-        for (index, &(column, step)) in self.wide.iter().enumerate() {
+    /// The curves that it was made from, with the same `slots`.
+    pub(crate) fn curves(&self, slots: &[u8]) -> Vec<Curve> {
+        let mut narrow_seen = 0;
+        let curve = |&slot: &u8| {
+            let (base, size) = (self.bases.0[usize::from(slot)], self.steps.0[usize::from(slot)]);
+            if let Some(step) = Step::at_most(size) {
+                let levels = self.narrow_rows[narrow_seen..].iter().step_by(self.narrow_count).take(self.frames);
+                narrow_seen += 1;
+                return Curve::Quantised(step, levels.map(|&level| step.level(base) + i32::from(level)).collect());
+            }
+            let Some(index) = self.wide.iter().position(|wide| wide.0 == slot) else { return Curve::Constant(base) };
             let values = self.wide_rows[index..].iter().step_by(self.wide.len()).copied();
-            curves[usize::from(column)] = match step {
+            match self.wide[index].1 {
                 Some(step) => Curve::Quantised(step, values.map(|value| step.level(value)).collect()),
                 None => Curve::Exact(values.collect()),
-            };
-        }
-        curves
+            }
+        };
+        slots.iter().map(curve).collect()
     }
 
-    /// Writes every curve's value, `weight` of the way from `frame` to the next.
-    #[inline]
-    pub(crate) fn row(&self, frame: usize, weight: f32, row: &mut [f32]) {
-        fn pair<T>(rows: &[T], width: usize, [frame, next]: [usize; 2]) -> impl Iterator<Item = (&T, &T)> {
-            rows[frame * width..][..width].iter().zip(&rows[next * width..][..width])
+    /// The value of every curve that fits the row, `weight` of the way from `frame` to the next.
+    #[inline(always)]
+    pub(crate) fn row<const SLOTS: usize>(&self, frame: usize, weight: f32) -> Row<SLOTS> {
+        #[inline(always)]
+        fn run_at<T: Copy>(values: &[T], start: u8) -> [T; RUN] {
+            let run = &values[usize::from(start)..usize::from(start) + RUN];
+            std::array::from_fn(|n| run[n])
         }
-        let frames = [frame, frame.saturating_add(1)].map(|frame| frame.min(self.frames - 1));
-        row[..self.constants.len()].copy_from_slice(&self.constants);
-        for (curve, (&from, &to)) in self.narrow.iter().zip(pair(&self.narrow_rows, self.narrow.len(), frames)) {
-            let (from, to) = (f32::from(from), f32::from(to));
-            row[usize::from(curve.column)] = (curve.lowest + from + (to - from) * weight) * curve.size;
+        let (frame, next) = (frame.min(self.frames - 1), frame.saturating_add(1).min(self.frames - 1));
+        let mut row = Row(*self.bases.0.first_chunk().unwrap_or(&[0.0; SLOTS]));
+        // Past its end a run gives a constant's own value, or rubbish that a later curve overwrites.
+        let (from, to) =
+            (&self.narrow_rows[frame * self.narrow_count..], &self.narrow_rows[next * self.narrow_count..]);
+        for &Run { level, slot } in self.runs.iter().take_while(|run| usize::from(run.slot) + RUN < SLOTS) {
+            let (from, to, bases, steps) =
+                (run_at(from, level), run_at(to, level), run_at(&self.bases.0, slot), run_at(&self.steps.0, slot));
+            let values: [f32; RUN] = std::array::from_fn(|n| {
+                let (from, to) = (f32::from(from[n]), f32::from(to[n]));
+                bases[n] + (from + (to - from) * weight) * steps[n]
+            });
+            row.0[usize::from(slot)..][..RUN].copy_from_slice(&values);
         }
-        for (&(column, _), (from, to)) in self.wide.iter().zip(pair(&self.wide_rows, self.wide.len(), frames)) {
-            row[usize::from(column)] = from + (to - from) * weight;
+        let (from, to) = (&self.wide_rows[frame * self.wide.len()..], &self.wide_rows[next * self.wide.len()..]);
+        for (&(slot, _), (from, to)) in self.wide.iter().zip(from.iter().zip(to)) {
+            if let Some(value) = row.0.get_mut(usize::from(slot)) {
+                *value = from + (to - from) * weight;
+            }
         }
+        row
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.constants)
-            + size_of_val(&*self.narrow)
+        2 * size_of::<Row>()
+            + size_of_val(&*self.runs)
             + size_of_val(&*self.narrow_rows)
             + size_of_val(&*self.wide)
             + size_of_val(&*self.wide_rows)

@@ -4,7 +4,7 @@ use crate::{CleanMethod, CleanSettings};
 use anim_math::lanes::V3;
 use anim_math::{Quat, Side, Transform, Vec3, rotation};
 use anim_scene::{Motion, SceneError};
-use ik_solvers::kernels::{self, LegLanes};
+use ik_solvers::kernels::{self, LegLanes, Underfoot};
 use ik_solvers::{Extension, LegSettings};
 use muscle_space::{Bone, Posture, Rig};
 
@@ -29,7 +29,7 @@ pub(crate) fn to_motion(
     cleaning: &CleanSettings,
 ) -> Result<Motion, SceneError> {
     let mut settings = LegSettings::default();
-    (settings.clearance, settings.tilt_foot, settings.reach.stretch) = (None, false, cleaning.stretch);
+    settings.reach.stretch = cleaning.stretch;
     // The direct solve has already kept each target within reach.
     if cleaning.method == CleanMethod::Direct {
         (settings.reach.extension, settings.reach.softening_m) = (Extension::Full, 0.015 * rig.leg_length_m());
@@ -38,8 +38,7 @@ pub(crate) fn to_motion(
     let (mut world, mut posture, mut changes) = (rig.skeleton().rest_pose().to_vec(), Posture::default(), Vec::new());
     Motion::record(&motion.name, motion.rate(), motion.frame_count(), rig.skeleton(), |frame, pose| {
         motion.pose(rig.skeleton(), frame, pose);
-        world.copy_from_slice(pose);
-        rig.read_pose(&mut world, &mut posture);
+        rig.read_legs(motion, frame, &mut world, &mut posture);
         changes.clear();
         let mut change = |bone: Bone, position, turn| {
             changes.extend(rig.bones()[bone].map(|joint| Change { joint, position, turn }))
@@ -54,7 +53,7 @@ pub(crate) fn to_motion(
             let leg = LegLanes { hip, knee, heel, toe, toe_end: toe, side: (posture.turn(thigh) * Vec3::x()).into() };
             let cleared = clearing.foot_turns[frame] * Vec3::from(heel - toe);
             let target = targets.toes[side.index()][frame] - body.travel[frame];
-            let solved = kernels::leg(&leg, cleared.into(), target.into(), 0.0, Vec3::y().into(), &settings);
+            let solved = kernels::leg(&leg, Some(cleared.into()), target.into(), &Underfoot::none(0.0), &settings);
             // The kernel knows the cleared foot only as a line, so its roll about that line is added here.
             let roll = rotation::arc(cleared, (heel - toe).into()) * clearing.foot_turns[frame];
             change(thigh, solved.leg.hip.into(), solved.turns[0].into());

@@ -27,7 +27,7 @@ impl Body {
     pub(crate) fn new(rig: &Rig, motion: &Motion, treadmill: Option<Vec<Vec3>>) -> Self {
         let mut body = Self { rate: motion.rate(), pelvis: Vec::new(), legs: Default::default(), travel: Vec::new() };
         let mut travelled = Vec3::zeros().cast::<f64>();
-        rig.each_frame(motion, |frame, posture, _| {
+        rig.each_frame_of_legs(motion, |frame, posture| {
             if let Some(belt) = treadmill.as_ref().filter(|_| frame > 0) {
                 travelled -= belt[frame].cast() / motion.rate().hertz();
             }

@@ -17,7 +17,7 @@ impl FootTracks {
     /// Follows the feet through `motion`.
     pub fn new(rig: &Rig, motion: &Motion) -> Self {
         let (mut toes, mut heels) = <([Vec<Vec3>; 2], [Vec<Vec3>; 2])>::default();
-        rig.each_frame(motion, |_, posture, _| {
+        rig.each_frame_of_legs(motion, |_, posture| {
             for side in Side::BOTH {
                 let [toe, heel] = rig.contact_points(posture, side);
                 toes[side.index()].push(toe);

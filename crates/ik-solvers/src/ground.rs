@@ -13,6 +13,7 @@ pub struct Surface {
 
 impl Surface {
     /// Level ground that stays still.
+    #[inline]
     pub fn level(height_m: f32) -> Self {
         Self { height_m, normal: Vec3::y(), velocity: Vec3::zeros() }
     }
@@ -25,12 +26,14 @@ pub trait Ground {
 }
 
 impl<F: Fn(Vec3) -> Option<Surface>> Ground for F {
+    #[inline]
     fn under(&self, point: Vec3) -> Option<Surface> {
         self(point)
     }
 }
 
 impl Ground for Surface {
+    #[inline]
     fn under(&self, _point: Vec3) -> Option<Surface> {
         Some(*self)
     }

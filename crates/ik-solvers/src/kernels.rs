@@ -17,6 +17,8 @@ pub struct Bent<L> {
     pub upper_turn: Q<L>,
     pub lower_turn: Q<L>,
     pub end: V3<L>,
+    /// The length of `end`.
+    pub span: L,
     pub stretch: L,
 }
 
@@ -36,6 +38,9 @@ impl<L: Lane> Bent<L> {
 /// `value` up to `start`, and from there easing towards `start + room`.
 #[inline(always)]
 fn soft_limit<L: Lane>(value: L, start: L, room: L) -> L {
+    if !L::any(start.below(value)) {
+        return value;
+    }
     let beyond = (value - start).at_least(0.0);
     value.lesser(start) + room * (-lanes::exp_negative(beyond / room.at_least(TINY)) + 1.0)
 }
@@ -59,9 +64,25 @@ fn hinge<L: Lane>(upper: V3<L>, lower: V3<L>, side: V3<L>) -> V3<L> {
     let along = upper.normalize_or(lower.normalize_or_zero());
     let normal = along.cross(lower.normalize_or_zero());
     let side = side.across(along);
-    let side = V3::select(side.dot(side).over(1e-8), side.normalize_or_zero(), along.any_perpendicular());
+    let is_lost = side.dot(side).under(1e-8);
+    let side = if L::any(is_lost) {
+        V3::select(is_lost, along.any_perpendicular(), side.normalize_or_zero())
+    } else {
+        side.normalize_or_zero()
+    };
     let trust = lanes::smoothstep(0.02, 0.15, normal.dot(side)).greater(lanes::smoothstep(0.35, 0.5, normal.length()));
-    side.mix(normal.normalize_or(side), trust).normalize_or(side)
+    let (normal, is_doubted) = (normal.normalize_or(side), trust.under(1.0));
+    if L::any(is_doubted) { V3::select(is_doubted, side.mix(normal, trust).normalize_or(side), normal) } else { normal }
+}
+
+/// The sine and cosine of half the angle of (x, y), which has this `length`. The origin has no angle.
+#[inline(always)]
+fn half_angle<L: Lane>(y: L, x: L, length: L) -> (L, L) {
+    let (is_obtuse, sum) = (x.under(0.0), length + x.abs() + TINY);
+    let per_length = x.constant(1.0) / (y * y + sum * sum).sqrt();
+    let (sine, cosine) =
+        (L::select(is_obtuse, L::select(y.under(0.0), -sum, sum), y), L::select(is_obtuse, y.abs(), sum));
+    (sine * per_length, cosine * per_length)
 }
 
 /// Moves the hinge so that the limb spans `wanted`, keeping the direction from its root to its end.
@@ -69,25 +90,35 @@ fn hinge<L: Lane>(upper: V3<L>, lower: V3<L>, side: V3<L>) -> V3<L> {
 pub fn bend<L: Lane>(upper: V3<L>, lower: V3<L>, side: V3<L>, wanted: L, settings: &ReachSettings) -> Bent<L> {
     let axis = hinge(upper, lower, side);
     let (flat_upper, flat_lower) = (upper.across(axis), lower.across(axis));
-    let angle = lanes::atan2(flat_upper.cross(flat_lower).dot(axis), flat_upper.dot(flat_lower));
+    let lengths = flat_upper.length() * flat_lower.length();
+    let (sine, cosine) = half_angle(flat_upper.cross(flat_lower).dot(axis), flat_upper.dot(flat_lower), lengths);
     let span = (upper + lower).length();
     let allowed = allowed_span(wanted, span, upper.length() + lower.length(), settings);
 
     // The cosine rule on the half angle's sine, which keeps its precision in a straight limb. Stopping a degree short
     // of folded leaves the limb a direction to aim.
-    let half_sine = lanes::sin_cos(angle * 0.5).0;
-    let change = (span - allowed) * (span + allowed) / (flat_upper.length() * flat_lower.length() * 4.0).at_least(TINY);
-    let square = (half_sine * half_sine + change).at_least(0.0).lesser((half_sine * half_sine).at_least(0.999_924));
-    let forward = lanes::atan2(square.sqrt(), (-square + 1.0).at_least(0.0).sqrt()) * 2.0;
+    let change = (span - allowed) * (span + allowed) / (lengths * 4.0).at_least(TINY);
+    let square = (sine * sine + change).at_least(0.0).lesser((sine * sine).at_least(0.999_924));
+    let (mut new_sine, mut new_cosine) = (square.sqrt(), (-square + 1.0).at_least(0.0).sqrt());
     // A hinge that is past straight starts from its own side, and crosses over as the bend grows.
-    let past = (-angle).at_least(0.0);
-    let crossed = ((forward - past) / (past * 2.0).at_least(1e-6)).within(0.0, 1.0);
-    let solved = L::select(past.over(0.0), -forward + forward * crossed * 2.0, forward);
+    let is_past = sine.under(0.0);
+    if L::any(is_past) {
+        let (past, forward) = (lanes::atan2(-sine, cosine), lanes::atan2(new_sine, new_cosine));
+        let crossed = ((forward - past) / (past * 2.0).at_least(5e-7)).within(0.0, 1.0);
+        let crossing = lanes::sin_cos(-forward + forward * crossed * 2.0);
+        (new_sine, new_cosine) = (L::select(is_past, crossing.0, new_sine), L::select(is_past, crossing.1, new_cosine));
+    }
 
-    let fold = Q::about(axis, solved - angle);
-    let end = upper + fold.rotate(lower);
+    let fold = Q { v: axis * (new_sine * cosine - new_cosine * sine), w: new_cosine * cosine + new_sine * sine };
+    let (end, line) = (upper + fold.rotate(lower), upper + lower);
     let stretch = (wanted / end.length().at_least(TINY)).within(1.0, 1.0 + settings.stretch.max(0.0));
-    Bent { upper_turn: Q::identity(span), lower_turn: fold, end: end * stretch, stretch }.aimed(upper + lower)
+    let (swing, new_span) = (Q::arc(end, line), end.length() * stretch);
+    // Taking the end from the old line lets what follows start before the swing is known.
+    let mut aimed = line * (new_span / span);
+    if L::any(span.under(1e-6)) {
+        aimed = V3::select(span.under(1e-6), swing.rotate(end) * stretch, aimed);
+    }
+    Bent { upper_turn: swing, lower_turn: swing * fold, end: aimed, span: new_span, stretch }
 }
 
 /// A [`Leg`](crate::Leg) in each lane.
@@ -123,48 +154,83 @@ fn raise_heel<L: Lane>(toe_to_heel: V3<L>, toe_to_hip: V3<L>, span: L, most: f32
         .rotate(toe_to_heel)
 }
 
-/// Solves a leg. `toe_to_heel` is the foot as it should lie, which is the leg's own unless the caller has turned it.
+/// The ground under a toe's target.
+#[derive(Clone, Copy)]
+pub struct Underfoot<L> {
+    pub height: L,
+    pub normal: V3<L>,
+    /// The least heights of heel, toe and toe end. They stand in for those of the settings.
+    pub clearance: Option<[L; 3]>,
+}
+
+impl<L: Lane> Underfoot<L> {
+    /// Ground that holds nothing up.
+    #[inline(always)]
+    pub fn none(like: L) -> Self {
+        Self { height: like.constant(0.0), normal: V3::constant(like, Vec3::y()), clearance: None }
+    }
+
+    /// `point`, which is relative to `target`, lifted to `clearance` above the ground.
+    #[inline(always)]
+    fn raised(&self, point: V3<L>, target: V3<L>, clearance: L) -> V3<L> {
+        let rise = (point.x * self.normal.x + point.z * self.normal.z) / -self.normal.y.at_least(0.1);
+        point.with_y(point.y.greater(self.height - target.y + rise + clearance))
+    }
+}
+
+/// Solves a leg. `turned_foot` is the line from toe to heel as it should lie, if not as it does.
 #[inline(always)]
 pub fn leg<L: Lane>(
     leg: &LegLanes<L>,
-    toe_to_heel: V3<L>,
-    target: V3<L>,
-    ground_height: L,
-    normal: V3<L>,
+    turned_foot: Option<V3<L>>,
+    mut target: V3<L>,
+    ground: &Underfoot<L>,
     settings: &LegSettings,
 ) -> SolvedLeg<L> {
-    let like = ground_height;
+    let like = ground.height;
+    let is_sloped = L::any(ground.normal.x.abs().over(0.0) | ground.normal.z.abs().over(0.0));
+    let (mut tilt, mut lying) = (Q::identity(like), turned_foot.unwrap_or(leg.heel - leg.toe));
+    if settings.tilt_foot && is_sloped {
+        tilt = Q::arc(V3::constant(like, Vec3::y()), ground.normal);
+        lying = tilt.rotate(lying);
+    }
     // Points are relative to the target, where the ground's height is known.
-    let target =
-        settings.clearance.map_or(target, |clear| target.with_y(target.y.greater(ground_height + clear.toe_m)));
-    let raised = |point: V3<L>, clearance: f32| {
-        let rise = (point.x * normal.x + point.z * normal.z) / -normal.y.at_least(0.1);
-        point.with_y(point.y.greater(ground_height - target.y + rise + clearance))
-    };
-    let tilt = if settings.tilt_foot { Q::arc(V3::constant(like, Vec3::y()), normal) } else { Q::identity(like) };
-    let lying = tilt.rotate(toe_to_heel);
-    let mut heel = settings.clearance.map_or(lying, |clear| raised(lying, clear.heel_m));
-    if settings.heel_rise > 0.0 {
-        heel = heel.normalize_or_zero() * lying.length();
+    let mut heel = lying;
+    if let Some([heel_clearance, toe_clearance, _]) = ground.clearance {
+        target.y = target.y.greater(ground.height + toe_clearance);
+        heel = ground.raised(lying, target, heel_clearance);
+    }
+    let is_raised = lying.y.below(heel.y);
+    if settings.heel_rise > 0.0 && L::any(is_raised) {
+        heel = V3::select(is_raised, heel.normalize_or_zero() * lying.length(), heel);
     }
 
     let (thigh, shin, to_hip) = (leg.knee - leg.hip, leg.heel - leg.knee, leg.hip - target);
-    let bent = bend(thigh, shin, leg.side, (heel - to_hip).length(), &settings.reach);
-    if settings.heel_rise > 0.0 && settings.aim_foot {
-        heel = raise_heel(heel, to_hip, bent.end.length(), settings.heel_rise);
+    let wanted = (heel - to_hip).length();
+    let bent = bend(thigh, shin, leg.side, wanted, &settings.reach);
+    let misses = (wanted * 1e-6).below((bent.span - wanted).abs());
+    if settings.heel_rise > 0.0 && settings.aim_foot && L::any(misses) {
+        heel = V3::select(misses, raise_heel(heel, to_hip, bent.span, settings.heel_rise), heel);
     }
     let bent = bent.aimed(heel - to_hip);
     let heel = to_hip + bent.end;
 
     let foot_turn = if settings.aim_foot {
-        Q::arc(-lying, -heel) * tilt * Q::arc(leg.heel - leg.toe, toe_to_heel)
+        let turn = Q::arc(lying, heel) * tilt;
+        match turned_foot {
+            Some(turned) => turn * Q::arc(leg.heel - leg.toe, turned),
+            None => turn,
+        }
     } else {
         bent.lower_turn
     };
     let toe = heel + foot_turn.rotate(leg.toe - leg.heel);
     let toes_turn = if settings.aim_toes {
         let level = tilt.rotate(leg.toe_end - leg.toe);
-        Q::arc(level, settings.clearance.map_or(level, |clear| raised(toe + level, clear.toe_end_m) - toe)) * tilt
+        let lifted =
+            ground.clearance.map_or(toe + level, |[.., clearance]| ground.raised(toe + level, target, clearance));
+        let sinks = (toe + level).y.below(lifted.y);
+        if L::any(sinks) { Q::select(sinks, Q::arc(level, lifted - toe) * tilt, tilt) } else { tilt }
     } else {
         foot_turn
     };

@@ -1,6 +1,6 @@
 use anim_math::{Quat, Vec3};
 
-use crate::kernels::{self, LegLanes};
+use crate::kernels::{self, LegLanes, Underfoot};
 use crate::{Extension, Reach, ReachSettings, Surface, TwoBone};
 
 /// A posed leg.
@@ -98,10 +98,13 @@ impl LegSolution {
 pub fn solve_leg(leg: &Leg, toe_target: Vec3, ground: Option<Surface>, settings: &LegSettings) -> LegSolution {
     let [hip, knee, heel, toe, toe_end, side] =
         [leg.hip, leg.knee, leg.heel, leg.toe, leg.toe_end, leg.side].map(Into::into);
-    let settings = LegSettings { clearance: ground.and(settings.clearance), ..*settings };
-    let ground = ground.unwrap_or(Surface::level(0.0));
+    let ground = ground.map_or(Underfoot::none(0.0), |ground| Underfoot {
+        height: ground.height_m,
+        normal: ground.normal.into(),
+        clearance: settings.clearance.map(|least| [least.heel_m, least.toe_m, least.toe_end_m]),
+    });
     let lanes = LegLanes { hip, knee, heel, toe, toe_end, side };
-    let solved = kernels::leg(&lanes, heel - toe, toe_target.into(), ground.height_m, ground.normal.into(), &settings);
+    let solved = kernels::leg(&lanes, None, toe_target.into(), &ground, settings);
     let LegLanes { hip, knee, heel, toe, toe_end, side } = solved.leg;
     let [hip, knee, heel, toe, toe_end, side] = [hip, knee, heel, toe, toe_end, side].map(Vec3::from);
     LegSolution {

@@ -1,33 +1,46 @@
 //! Between the bones and the joints of one skeleton.
 
-use anim_math::{Quat, Transform, Vec3, rotation};
+use std::collections::BTreeSet;
 
-use crate::{Bone, Limb, Posture, Rig, RigDescription, kernels};
+use anim_math::lanes::{Lane, Q, V3};
+use anim_math::{Quat, Side, Transform, Vec3, rotation};
+use anim_scene::{Motion, Skeleton};
+
+use crate::kernels::{self, Bones, Build};
+use crate::{Bone, BoneMap, Limb, Posture, Rig, RigDescription};
 
 /// Something on a bone, which moves rigidly with it but for the share of twist that it passes on.
 #[derive(Clone, Copy, Debug)]
-struct Mount {
-    bone: Bone,
-    joint: usize,
-    twist_share: f32,
+pub(crate) struct Mount {
+    pub bone: Bone,
+    pub joint: usize,
+    pub twist_share: f32,
+}
+
+impl Mount {
+    #[inline(always)]
+    pub(crate) fn turn<L: Lane>(&self, build: &Build, bones: &Bones<L>) -> Q<L> {
+        let turn = bones.turns[self.bone];
+        if self.twist_share <= 0.0 {
+            return turn;
+        }
+        let axis = V3::constant(turn.w, build.bones[self.bone].twist_axis);
+        kernels::untwisted(turn, axis, bones.twists[self.bone], turn.w.constant(self.twist_share))
+    }
 }
 
 /// A joint that playing a pose writes.
 #[derive(Clone, Debug)]
 pub(crate) struct Driven {
-    mount: Mount,
+    pub mount: Mount,
     /// The nearest driven joint above it. The joints between keep their stance.
-    carrier: Option<Mount>,
+    pub carrier: Option<Mount>,
     /// Its parent's transform in the T-stance, in model space.
     parent: Transform,
-    is_bone: bool,
+    pub is_bone: bool,
 }
 
-pub(crate) fn driven_joints(
-    skeleton: &anim_scene::Skeleton,
-    description: &RigDescription,
-    world: &[Transform],
-) -> Vec<Driven> {
+pub(crate) fn driven_joints(skeleton: &Skeleton, description: &RigDescription, world: &[Transform]) -> Vec<Driven> {
     let mut mounts = vec![None; world.len()];
     for (bone, joint) in description.bones.mapped() {
         let segments = Limb::ALL
@@ -48,20 +61,45 @@ pub(crate) fn driven_joints(
     mounts.iter().flatten().map(drive).collect()
 }
 
+pub(crate) fn leg_joints(skeleton: &Skeleton, bones: &BoneMap) -> Vec<(usize, Option<Bone>)> {
+    let legs = Side::BOTH.into_iter().flat_map(Bone::leg).chain([Bone::Hips]).filter_map(|bone| bones[bone]);
+    let joints: BTreeSet<usize> = legs.flat_map(|joint| skeleton.ancestors(joint).chain([joint])).collect();
+    joints.into_iter().map(|joint| (joint, bones.bone_of(joint))).collect()
+}
+
 impl Rig {
+    /// Reads the hips and legs of one frame into `posture`, and their joints and those above them into `pose` in model
+    /// space. `pose` has one transform for each joint, or nothing is read.
+    pub fn read_legs(&self, motion: &Motion, frame: usize, pose: &mut [Transform], posture: &mut Posture) {
+        let rest = self.skeleton.rest_pose();
+        let Some(pose) = pose.get_mut(..rest.len()) else { return };
+        for &(joint, bone) in &self.leg_joints {
+            let local = motion.tracks().get(joint).map_or(rest[joint], |track| track.at(frame, &rest[joint]));
+            pose[joint] = self.skeleton.parent(joint).map_or(self.description.to_model, |parent| pose[parent]) * local;
+            if let Some(bone) = bone {
+                self.read_bone(bone, joint, &pose[joint], posture);
+            }
+        }
+    }
+
+    #[inline]
+    fn read_bone(&self, bone: Bone, joint: usize, now: &Transform, posture: &mut Posture) {
+        posture.place(
+            bone,
+            now.translation,
+            rotation::renormalize(now.rotation * self.stance_world[joint].rotation.inverse()),
+        );
+        posture.bones.twists[bone] = 0.0;
+    }
     /// Reads a pose of the rig's skeleton. `pose` comes in local and is left in model space, one transform a joint.
     ///
     /// The turns are taken in the world, so the rotation of in-between joints is folded into the bones.
     pub fn read_pose(&self, pose: &mut [Transform], posture: &mut Posture) {
         self.skeleton.local_to_world(self.description.to_model, pose);
         for (bone, joint) in self.description.bones.mapped() {
-            let Some(now) = pose.get(joint) else { continue };
-            posture.place(
-                bone,
-                now.translation,
-                rotation::renormalize(now.rotation * self.stance_world[joint].rotation.inverse()),
-            );
-            posture.bones.twists[bone] = 0.0;
+            if let Some(now) = pose.get(joint) {
+                self.read_bone(bone, joint, now, posture);
+            }
         }
     }
 
@@ -73,13 +111,18 @@ impl Rig {
         pose.iter_mut().zip(&self.description.stance).for_each(|(out, stance)| *out = *stance);
         // Rounding grows with the distance from the origin.
         let unmoved = 2e-5 * self.build.scale + 4e-7 * posture.position(Bone::Hips).norm();
+        let mut last_mounted = None;
         for driven in &self.driven {
             let Some(out) = pose.get_mut(driven.mount.joint) else { continue };
             let stance = &self.stance_world[driven.mount.joint];
             let (position, turn) = self.mounted(posture, driven.mount);
+            let before = last_mounted.replace((driven.mount.joint, (position, turn)));
             // Undoing the carrier's motion leaves the joint under a parent that is still in the stance.
             let (position, turn) = driven.carrier.map_or((position, turn), |carrier| {
-                let (origin, carrier_turn) = self.mounted(posture, carrier);
+                let (origin, carrier_turn) = match before {
+                    Some((joint, mounted)) if joint == carrier.joint => mounted,
+                    _ => self.mounted(posture, carrier),
+                };
                 let undo = carrier_turn.inverse();
                 (self.stance_world[carrier.joint].translation + undo * (position - origin), undo * turn)
             });
@@ -90,15 +133,12 @@ impl Rig {
         }
     }
 
-    fn mounted(&self, posture: &Posture, Mount { bone, joint, twist_share }: Mount) -> (Vec3, Quat) {
-        let (mut position, mut turn) = (posture.position(bone), posture.turn(bone));
+    #[inline]
+    fn mounted(&self, posture: &Posture, mount @ Mount { bone, joint, .. }: Mount) -> (Vec3, Quat) {
+        let mut position = posture.position(bone);
         if self.description.bones[bone] != Some(joint) {
-            position += turn * (self.stance_world[joint].translation - self.stance.position(bone));
+            position += posture.turn(bone) * (self.stance_world[joint].translation - self.stance.position(bone));
         }
-        if twist_share > 0.0 {
-            turn = kernels::untwisted(&self.build.bones[bone], turn.into(), posture.bones.twists[bone], twist_share)
-                .into();
-        }
-        (position, turn)
+        (position, mount.turn(&self.build, &posture.bones).into())
     }
 }

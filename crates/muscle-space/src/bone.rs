@@ -57,6 +57,7 @@ impl Bone {
     }
 
     /// Upper leg, lower leg, foot and toes.
+    #[inline]
     pub const fn leg(side: Side) -> [Self; 4] {
         let upper = Self::LeftUpperLeg.on(side);
         [upper, upper.step(1), upper.step(2), upper.step(3)]
@@ -91,6 +92,7 @@ impl Bone {
 
     /// The same bone on `side`.
     #[must_use]
+    #[inline]
     pub const fn on(self, side: Side) -> Self {
         match self.side() {
             Some(own) if own.index() != side.index() => self.mirrored(),
@@ -99,6 +101,7 @@ impl Bone {
     }
 
     /// Its parent in a rig that has every bone.
+    #[inline]
     pub const fn parent(self) -> Option<Self> {
         use Bone::*;
         Some(match self {
@@ -170,6 +173,14 @@ impl<T> PerBone<T> {
     #[inline(always)]
     pub fn from_fn(value: impl FnMut(Bone) -> T) -> Self {
         Self(Bone::ALL.map(value))
+    }
+}
+
+impl<T: Copy> PerBone<T> {
+    /// The same value for every bone.
+    #[inline(always)]
+    pub fn repeat(value: T) -> Self {
+        Self([value; Bone::COUNT])
     }
 }
 

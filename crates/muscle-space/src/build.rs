@@ -3,17 +3,24 @@
 
 use anim_math::{Quat, Side, Vec3, normalize_or, rotation};
 
+use crate::across::Columns;
 use crate::kernels;
-use crate::{Bone, BoneMap, Limb, Muscle, PerBone, Posture, RigSettings};
+use crate::{Bone, BoneMap, Limb, Muscle, PerBone, Posture, RigSettings, SHIFTING_BONES};
 
 /// One bone's constants.
 #[derive(Clone, Debug)]
 pub struct BoneBuild {
     /// The nearest bone above it that the rig has, from which its joint is offset.
     pub anchor: Bone,
+    /// The bone above it, whether or not the rig has that.
+    pub parent: Bone,
     pub offset: Vec3,
     /// Its muscle frame in the T-stance.
     pub frame: Quat,
+    /// That frame's X axis.
+    pub twist_axis: Vec3,
+    /// Its place among [`SHIFTING_BONES`].
+    pub shift: Option<usize>,
     /// Its muscle frame with its muscles at zero.
     pub neutral: Quat,
     /// The muscle of each axis, and its radians for each unit below and above zero.
@@ -30,6 +37,7 @@ pub struct Build {
     pub placed: Vec<Bone>,
     /// Those, and a stand-in for each body bone that it lacks.
     pub turned: Vec<Bone>,
+    pub(crate) columns: Box<Columns>,
     /// The height of the centre of mass in the T-stance.
     pub scale: f32,
     pub leg_length: f32,
@@ -49,19 +57,30 @@ impl Build {
             let (frame, neutral) = frames(bone, aim(bone, map, stance));
             BoneBuild {
                 anchor,
+                parent: bone.parent().unwrap_or(Bone::Hips),
                 offset: if map[bone].is_some() { at(bone) - at(anchor) } else { Vec3::zeros() },
                 frame,
+                twist_axis: frame * Vec3::x(),
+                shift: SHIFTING_BONES.iter().position(|&other| other == bone),
                 neutral,
                 drives: Muscle::of(bone)
                     .map(|muscle| muscle.map(|muscle| (muscle, muscle.gains(settings.range(muscle))))),
                 mass_share: mass_shares[bone],
             }
         });
-        let below_hips = || Bone::ALL.into_iter().skip(1);
+        // Going level by level, no bone waits for the one just before it.
+        let mut in_order = Bone::ALL;
+        in_order.sort_by_key(|&bone| {
+            (bone as usize >= Bone::BODY_COUNT, std::iter::successors(bone.parent(), |bone| bone.parent()).count())
+        });
+        let below_hips = || in_order.into_iter().skip(1);
         let leg_length = |limb: Limb| limb.bones()[1..].iter().map(|&bone| bones[bone].offset.norm()).sum::<f32>();
+        let turned: Vec<Bone> =
+            below_hips().filter(|&bone| map[bone].is_some() || (bone as usize) < Bone::BODY_COUNT).collect();
         Self {
             placed: below_hips().filter(|&bone| map[bone].is_some()).collect(),
-            turned: below_hips().filter(|&bone| map[bone].is_some() || (bone as usize) < Bone::BODY_COUNT).collect(),
+            columns: Columns::new(&bones, &turned).into(),
+            turned,
             scale: map.mapped().map(|(bone, _)| mass_shares[bone] * at(bone).y).sum(),
             leg_length: (leg_length(Limb::LeftLeg) + leg_length(Limb::RightLeg)) / 2.0,
             ankle_heights: [at(Bone::LeftFoot).y, at(Bone::RightFoot).y],
@@ -71,6 +90,14 @@ impl Build {
         }
     }
 
+    /// A joint's offset from its anchor, with its shift if a pose has them.
+    #[inline(always)]
+    pub fn offset(&self, bone: Bone, shifts: Option<&[Vec3; SHIFTING_BONES.len()]>) -> Vec3 {
+        let BoneBuild { offset, shift, .. } = self.bones[bone];
+        shifts.zip(shift).map_or(offset, |(shifts, shift)| offset + shifts[shift] * self.scale)
+    }
+
+    #[inline(always)]
     pub(crate) fn ankle_height(&self) -> f32 {
         (self.ankle_heights[0] + self.ankle_heights[1]) / 2.0
     }

@@ -6,7 +6,9 @@ use std::f32::consts::TAU;
 use anim_math::Vec3;
 use anim_math::lanes::{self, Lane, Q, V3};
 
+pub use crate::across::turn_bones_across;
 pub use crate::build::{BoneBuild, Build};
+pub use crate::riders::{each_joint, write_matrices_across};
 use crate::{Bone, PerBone};
 
 /// A [`Posture`](crate::Posture) in each lane.
@@ -22,16 +24,16 @@ impl<L: Lane> Bones<L> {
     #[inline(always)]
     pub fn new(like: L) -> Self {
         Self {
-            turns: PerBone::from_fn(|_| Q::identity(like)),
-            positions: PerBone::from_fn(|_| V3::zero(like)),
-            twists: PerBone::from_fn(|_| like.constant(0.0)),
+            turns: PerBone::repeat(Q::identity(like)),
+            positions: PerBone::repeat(V3::zero(like)),
+            twists: PerBone::repeat(like.constant(0.0)),
         }
     }
 }
 
 /// The angle that a muscle's value stands for.
 #[inline(always)]
-pub fn angle<L: Lane>(value: L, [below, above]: [f32; 2]) -> L {
+pub fn angle<L: Lane>(value: L, [below, above]: [L; 2]) -> L {
     L::select(value.under(0.0), value * below, value * above)
 }
 
@@ -44,11 +46,16 @@ pub fn joint_rotation<L: Lane>([x, y, z]: [L; 3]) -> Q<L> {
     Q { v: V3::new(w * sin_x, j * cos_x + k * sin_x, k * cos_x - j * sin_x), w: w * cos_x }.normalize()
 }
 
+/// What a bone's three angles add to its parent's turn.
+#[inline(always)]
+pub(crate) fn own_turn<L: Lane>(neutral: Q<L>, frame: Q<L>, angles: [L; 3]) -> Q<L> {
+    neutral * joint_rotation(angles) * frame.inverse()
+}
+
 /// A bone's turn, from its parent's and its own three angles.
 #[inline(always)]
 pub fn turn<L: Lane>(build: &BoneBuild, parent: Q<L>, angles: [L; 3]) -> Q<L> {
-    let like = parent.w;
-    parent * (Q::constant(like, build.neutral) * joint_rotation(angles) * Q::constant(like, build.frame).inverse())
+    parent * own_turn(Q::constant(parent.w, build.neutral), Q::constant(parent.w, build.frame), angles)
 }
 
 /// Turns every bone, going down from the hips' turn.
@@ -57,7 +64,7 @@ pub fn turn_bones<L: Lane>(build: &Build, bones: &mut Bones<L>, angles_of: impl 
     for &bone in &build.turned {
         let angles = angles_of(bone);
         bones.twists[bone] = angles[0];
-        bones.turns[bone] = turn(&build.bones[bone], bones.turns[bone.parent().unwrap_or(Bone::Hips)], angles);
+        bones.turns[bone] = turn(&build.bones[bone], bones.turns[build.bones[bone].parent], angles);
     }
 }
 
@@ -68,6 +75,23 @@ pub fn place_joints<L: Lane>(build: &Build, bones: &mut Bones<L>, offset_of: imp
         let anchor = build.bones[bone].anchor;
         bones.positions[bone] = bones.positions[anchor] + bones.turns[anchor].rotate(offset_of(bone));
     }
+}
+
+/// Steadies the hips of turned bones, and places every joint by the [`pelvis`](crate::MusclePose::pelvis).
+#[inline(always)]
+pub fn place_by_pelvis<L: Lane>(
+    build: &Build,
+    bones: &mut Bones<L>,
+    pelvis: V3<L>,
+    source_hip_width: L,
+    offset_of: impl Fn(Bone) -> V3<L>,
+) {
+    let turn = steady_hips(build, bones.turns[Bone::Hips], source_hip_width);
+    let (scaled, midpoint) =
+        (pelvis.scaled(build.leg_length), (offset_of(Bone::LeftUpperLeg) + offset_of(Bone::RightUpperLeg)).scaled(0.5));
+    bones.turns[Bone::Hips] = turn;
+    bones.positions[Bone::Hips] = scaled.with_y(scaled.y + build.ankle_height()) - turn.rotate(midpoint);
+    place_joints(build, bones, offset_of);
 }
 
 #[inline(always)]
@@ -120,6 +144,9 @@ pub fn move_rigidly<L: Lane>(build: &Build, bones: &mut Bones<L>, from: V3<L>, t
 pub fn steady_hips<L: Lane>(build: &Build, turn: Q<L>, source_hip_width: L) -> Q<L> {
     let like = turn.w;
     let kept = (source_hip_width * (build.leg_length / build.hip_line.norm())).within(0.0, 1.0);
+    if !L::any(kept.under(1.0)) {
+        return turn;
+    }
     let line = turn.rotate(V3::constant(like, build.hip_line.normalize()));
     let sway = -lanes::smoothstep(0.3, 0.9, line.y.abs()) + 1.0;
     Q::arc(line, line.with_y(line.y * like.constant(1.0).mix(kept, sway))) * turn
@@ -127,9 +154,9 @@ pub fn steady_hips<L: Lane>(build: &Build, turn: Q<L>, source_hip_width: L) -> Q
 
 /// The turn of something on a limb bone that passes `share` of the bone's twist on.
 #[inline(always)]
-pub fn untwisted<L: Lane>(build: &BoneBuild, turn: Q<L>, twist: L, share: f32) -> Q<L> {
+pub(crate) fn untwisted<L: Lane>(turn: Q<L>, axis: V3<L>, twist: L, share: L) -> Q<L> {
     // A whole turn is no twist at all, so the share fades out on the way there. Otherwise it would leave the bone
     // rolled for the rest of the clip.
     let limit = ((-twist.abs() + TAU) * 2.0).at_least(0.0);
-    turn * Q::about(V3::constant(twist, build.frame * Vec3::x()), twist.greater(-limit).lesser(limit) * -share)
+    turn * Q::about(axis, twist.greater(-limit).lesser(limit) * -share)
 }

@@ -19,6 +19,7 @@
 //! rig.write_pose(&posture, &mut joints);
 //! ```
 
+mod across;
 mod binding;
 mod bone;
 mod build;
@@ -30,6 +31,7 @@ mod muscle;
 mod play;
 mod pose;
 mod posture;
+mod riders;
 mod rig;
 mod standard;
 

@@ -3,7 +3,7 @@
 use anim_math::lanes::{Q, V3};
 use anim_math::{Rigid, Vec3};
 
-use crate::{Bone, Limb, MusclePose, Posture, Rig, SHIFTING_BONES, kernels};
+use crate::{Bone, Limb, MusclePose, Posture, Rig, kernels};
 
 /// How a played pose is put in the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,34 +24,34 @@ impl Rig {
         let pelvis = pose.pelvis.filter(|_| placement == Placement::Pelvis);
         bones.turns[Bone::Hips] = pelvis.unwrap_or_default().rotation.into();
         bones.positions[Bone::Hips] = V3::default();
-        kernels::turn_bones(build, bones, |bone| {
-            let (drives, rest) = (&build.bones[bone].drives, self.rest_angles[bone]);
-            let given =
-                drives.map(|drive| drive.and_then(|(muscle, gains)| Some(kernels::angle(pose.get(muscle)?, gains))));
+        for &bone in &build.turned {
+            let (own, rest) = (&build.bones[bone], self.rest_angles[bone]);
+            let given = own
+                .drives
+                .map(|drive| drive.and_then(|(muscle, gains)| Some(kernels::angle(pose.get(muscle)?, gains))));
+            let parent = bones.turns[own.parent];
             // A bone of which the pose says nothing rests, even on the axes that have no muscle.
-            let rests = |axis: usize| drives[axis].is_some() || given == [None; 3];
-            [0, 1, 2].map(|axis| given[axis].unwrap_or(if rests(axis) { rest[axis] } else { 0.0 }))
-        });
-        if pelvis.is_some() {
-            bones.turns[Bone::Hips] = kernels::steady_hips(build, bones.turns[Bone::Hips], pose.proportions.hip_width);
+            (bones.turns[bone], bones.twists[bone]) = if given == [None; 3] {
+                (parent * self.rest_turns[bone].into(), rest[0])
+            } else {
+                let angles = [0, 1, 2]
+                    .map(|axis| given[axis].unwrap_or(if own.drives[axis].is_some() { rest[axis] } else { 0.0 }));
+                (kernels::turn(own, parent, angles), angles[0])
+            };
         }
-        kernels::place_joints(build, bones, |bone| {
-            let shift = pose
-                .shifts
-                .as_ref()
-                .and_then(|shifts| Some(shifts[SHIFTING_BONES.iter().position(|&other| other == bone)?]));
-            (build.bones[bone].offset + shift.unwrap_or_default() * build.scale).into()
-        });
-        let (from, to, turn) = match pelvis {
-            Some(pelvis) => {
-                let to = pelvis.position * build.leg_length + Vec3::y() * build.ankle_height();
-                (kernels::hip_midpoint(bones), to, Q::identity(0.0))
-            }
-            None => {
-                let turn = Q::from(pose.body.rotation) * kernels::body_rotation(build, bones).inverse();
-                (kernels::centre_of_mass(build, bones), pose.body.position * build.scale, turn)
-            }
-        };
+        let offset_of = |bone| build.offset(bone, pose.shifts.as_ref()).into();
+        if let Some(pelvis) = pelvis {
+            return kernels::place_by_pelvis(
+                build,
+                bones,
+                pelvis.position.into(),
+                pose.proportions.hip_width,
+                offset_of,
+            );
+        }
+        kernels::place_joints(build, bones, offset_of);
+        let turn = Q::from(pose.body.rotation) * kernels::body_rotation(build, bones).inverse();
+        let (from, to) = (kernels::centre_of_mass(build, bones), pose.body.position * build.scale);
         kernels::move_rigidly(build, bones, from, to.into(), turn);
     }
 

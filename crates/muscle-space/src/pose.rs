@@ -73,6 +73,13 @@ impl MusclePose {
         self.values[muscle.index()] = value;
     }
 
+    /// Replaces every muscle. The values of those that are not `known` must be zero.
+    #[doc(hidden)]
+    #[inline]
+    pub fn set_all(&mut self, values: &[f32; Muscle::COUNT], known: MuscleSet) {
+        (self.values, self.known) = (*values, known);
+    }
+
     /// The muscles that it has.
     pub fn muscles(&self) -> MuscleSet {
         self.known

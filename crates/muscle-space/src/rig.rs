@@ -5,6 +5,7 @@ use anim_scene::{Motion, Skeleton};
 
 use crate::binding::{self, Driven};
 use crate::kernels::{self, Build};
+use crate::riders::{self, JointLanes, Riders};
 use crate::{Bone, BoneMap, Limb, Muscle, MuscleSet, PerBone, Posture, Proportions, RigDescription, RigError, Sole};
 
 /// A skeleton with its human bones, its T-stance and its muscle frames.
@@ -18,8 +19,14 @@ pub struct Rig {
     pub(crate) stance: Posture,
     pub(crate) build: Build,
     pub(crate) driven: Vec<Driven>,
+    pub(crate) riders: Vec<Riders>,
+    pub(crate) joint_lanes: Vec<JointLanes>,
+    /// The joints from the root down to the toes, each with its bone if it is one.
+    pub(crate) leg_joints: Vec<(usize, Option<Bone>)>,
     /// What each axis plays as when a pose lacks its muscle.
     pub(crate) rest_angles: PerBone<[f32; 3]>,
+    /// What those angles add to the parent's turn.
+    pub(crate) rest_turns: PerBone<Quat>,
     soles: [Sole; 2],
     rest_floor_m: Option<f32>,
 }
@@ -56,7 +63,11 @@ impl Rig {
             })
         });
         let driven = binding::driven_joints(&skeleton, &description, &stance_world);
+        let riders = riders::of(&skeleton, &driven, &stance_world, &stance);
         let mut rig = Self {
+            leg_joints: binding::leg_joints(&skeleton, &description.bones),
+            joint_lanes: riders::in_lanes(&riders, &build),
+            riders,
             skeleton,
             description,
             stance_world,
@@ -64,6 +75,7 @@ impl Rig {
             build,
             driven,
             rest_angles: PerBone::default(),
+            rest_turns: PerBone::default(),
             soles,
             rest_floor_m: None,
         };
@@ -78,6 +90,9 @@ impl Rig {
                 .reduce(f32::min);
         }
         rig.rest_angles = rig.angles_of(&rest);
+        rig.rest_turns = PerBone::from_fn(|bone| {
+            kernels::turn(&rig.build.bones[bone], Quat::identity().into(), rig.rest_angles[bone]).into()
+        });
         Ok(rig)
     }
 
@@ -204,6 +219,16 @@ impl Rig {
             motion.pose(&self.skeleton, frame, &mut pose);
             self.read_pose(&mut pose, &mut posture);
             visit(frame, &posture, &pose);
+        }
+    }
+
+    /// [`each_frame`](Self::each_frame) for the hips and legs alone, at a fraction of the cost. The other bones
+    /// hold nothing of use.
+    pub fn each_frame_of_legs(&self, motion: &Motion, mut visit: impl FnMut(usize, &Posture)) {
+        let (mut pose, mut posture) = (self.description.stance.clone(), Posture::default());
+        for frame in 0..motion.frame_count() {
+            self.read_legs(motion, frame, &mut pose, &mut posture);
+            visit(frame, &posture);
         }
     }
 

@@ -1,5 +1,8 @@
 //! A symmetric, positive definite band matrix, solved by LDLᵀ.
 
+/// The width for a clip that is no loop.
+const OPEN_WIDTH: usize = 2 * crate::system::PER_FRAME + 1;
+
 /// Row `i` holds the entries from the diagonal rightwards.
 pub(crate) struct Banded {
     width: usize,
@@ -8,7 +11,7 @@ pub(crate) struct Banded {
 
 impl Banded {
     pub(crate) fn new(size: usize, half_bandwidth: usize) -> Self {
-        Self { width: half_bandwidth + 1, entries: vec![0.0; size * (half_bandwidth + 1)] }
+        Self { width: half_bandwidth + 1, entries: vec![0.0; (size + half_bandwidth) * (half_bandwidth + 1)] }
     }
 
     pub(crate) fn clear(&mut self) {
@@ -24,21 +27,31 @@ impl Banded {
 
     /// Overwrites `values`, the right-hand side, with the solution, and the matrix with its factors.
     pub(crate) fn solve(&mut self, values: &mut [f64]) {
-        let width = self.width;
+        // With the width as a constant the loops unroll, which halves the time.
+        match self.width {
+            OPEN_WIDTH => self.solve_in(OPEN_WIDTH, values),
+            width => self.solve_in(width, values),
+        }
+    }
+
+    #[inline(always)]
+    fn solve_in(&mut self, width: usize, values: &mut [f64]) {
+        // The spare rows let every step of the last ones be taken whole.
         for row in 0..values.len() {
-            let (pivot_row, below) = self.entries[row * width..].split_at_mut(width);
+            let (pivot_row, below) = self.entries[row * width..][..width * width].split_at_mut(width);
             // Weights of zero may leave an unknown free, which then stays where it is.
             let inverse = if pivot_row[0] > 1e-12 { pivot_row[0].recip() } else { 0.0 };
             pivot_row[0] = inverse;
-            for (step, other) in (1..width).zip(below.chunks_exact_mut(width)) {
+            for step in 1..width {
                 let factor = pivot_row[step] * inverse;
-                if factor != 0.0 {
-                    other.iter_mut().zip(&pivot_row[step..]).for_each(|(entry, above)| *entry -= factor * above);
-                    values[row + step] -= factor * values[row];
+                for column in step..width {
+                    below[(step - 1) * width + column - step] -= factor * pivot_row[column];
                 }
             }
+            let share = values[row] * inverse;
+            values[row + 1..].iter_mut().zip(&pivot_row[1..]).for_each(|(value, entry)| *value -= entry * share);
         }
-        for (row, factors) in self.entries.chunks_exact(width).enumerate().rev() {
+        for (row, factors) in self.entries.chunks_exact(width).enumerate().take(values.len()).rev() {
             let known: f64 = factors[1..].iter().zip(&values[row + 1..]).map(|(entry, value)| entry * value).sum();
             values[row] = (values[row] - known) * factors[0];
         }

@@ -91,25 +91,23 @@ pub fn solve_directly(clip: &Clip, weights: &Weights) -> Solution {
 fn ask_for_little_change(system: &mut System, hertz: f64, weights: &Weights) {
     for frame in system.starts(0) {
         for particle in 0..3 {
-            for axis in 0..3 {
-                let along = Wide3::ith(axis, 1.0);
-                let (stay, acceleration) = match (particle, axis) {
-                    (PELVIS, 1) => (weights.pelvis_up, weights.pelvis_acceleration),
-                    (PELVIS, _) => (weights.pelvis_across, weights.pelvis_acceleration),
-                    _ => (weights.toe, weights.toe_acceleration),
-                };
-                system.ask(stay, [(frame, particle, 1.0)], along, 0.0);
-                if particle != PELVIS {
-                    system.ask(weights.leg, [(frame, particle, 1.0), (frame, PELVIS, -1.0)], along, 0.0);
+            let (stay, acceleration) = match particle {
+                PELVIS => {
+                    ([weights.pelvis_across, weights.pelvis_up, weights.pelvis_across], weights.pelvis_acceleration)
                 }
-                if system.starts(1).contains(&frame) {
-                    system.ask(weights.velocity, [(frame, particle, -hertz), (frame + 1, particle, hertz)], along, 0.0);
-                }
-                if system.starts(2).contains(&frame) {
-                    let parts = [(0, 1.0), (1, -2.0), (2, 1.0)]
-                        .map(|(step, factor)| (frame + step, particle, factor * hertz * hertz));
-                    system.ask(acceleration, parts, along, 0.0);
-                }
+                _ => ([weights.toe; 3], weights.toe_acceleration),
+            };
+            system.ask_for_none(stay, [(frame, particle, 1.0)]);
+            if particle != PELVIS {
+                system.ask_for_none([weights.leg; 3], [(frame, particle, 1.0), (frame, PELVIS, -1.0)]);
+            }
+            if system.starts(1).contains(&frame) {
+                system.ask_for_none([weights.velocity; 3], [(frame, particle, -hertz), (frame + 1, particle, hertz)]);
+            }
+            if system.starts(2).contains(&frame) {
+                let parts = [(0, 1.0), (1, -2.0), (2, 1.0)]
+                    .map(|(step, factor)| (frame + step, particle, factor * hertz * hertz));
+                system.ask_for_none([acceleration; 3], parts);
             }
         }
     }

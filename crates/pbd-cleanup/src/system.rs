@@ -7,7 +7,7 @@ use crate::banded::Banded;
 
 pub(crate) type Wide3 = Vector3<f64>;
 
-const PER_FRAME: usize = 9;
+pub(crate) const PER_FRAME: usize = 9;
 
 /// One part of a residual: `factor` times the offset of a particle in a frame.
 pub(crate) type Part = (usize, usize, f64);
@@ -83,6 +83,22 @@ impl System {
                 .iter()
                 .filter(|(column, _)| *column >= row)
                 .for_each(|&(column, b)| self.matrix.add(row, column, a * b));
+        }
+    }
+
+    /// Asks that the sum of `parts` be zero, with a weight for each axis.
+    #[inline(always)]
+    pub(crate) fn ask_for_none<const N: usize>(&mut self, weights: [f32; 3], parts: [Part; N]) {
+        if parts.iter().any(|part| part.0 >= self.frames) {
+            return (0..3).for_each(|axis| self.ask(weights[axis], parts, Wide3::ith(axis, 1.0), 0.0));
+        }
+        let terms = parts.map(|(frame, particle, factor)| (self.column(frame, particle), factor));
+        for (row, a) in terms {
+            for (column, b) in terms.into_iter().filter(|&(column, _)| column >= row) {
+                (0..3).for_each(|axis| {
+                    self.matrix.add(row + axis, column + axis, a * b * f64::from(weights[axis]).powi(2))
+                });
+            }
         }
     }
 

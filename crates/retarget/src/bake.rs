@@ -48,7 +48,7 @@ pub fn bake(rig: &Rig, motion: &Motion, settings: &BakeSettings) -> Result<Baked
     }
     let (repair, mut tally) = (Repair::find(rig, motion), Tally::new(rig, motion, settings.translation));
     let mut feet = FootTracks::default();
-    rig.each_frame(motion, |index, posture, _| feet.push(rig, &repair.apply(rig, index, posture)));
+    rig.each_frame_of_legs(motion, |index, posture| feet.push(rig, &repair.apply(rig, index, posture)));
     let survey = Survey::new(rig, &feet, motion.rate(), rig.rest_floor_m(), settings.contacts.as_ref())?;
 
     let mut info = ClipInfo::new(&motion.name, motion.rate());

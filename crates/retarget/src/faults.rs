@@ -40,7 +40,7 @@ fn leg_line(posture: &Posture, side: Side) -> Vec3 {
 impl Repair {
     pub(crate) fn find(rig: &Rig, motion: &Motion) -> Self {
         let mut legs = <[(Vec<Quat>, Vec<f32>); 2]>::default();
-        rig.each_frame(motion, |_, posture, _| {
+        rig.each_frame_of_legs(motion, |_, posture| {
             for (side, (ankles, swivels)) in Side::BOTH.into_iter().zip(&mut legs) {
                 let [thigh, shin, foot, _] = Bone::leg(side).map(|bone| posture.turn(bone));
                 ankles.push(shin.inverse() * foot);

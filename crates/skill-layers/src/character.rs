@@ -53,7 +53,9 @@ impl Character {
 
     /// Changes the value that each tick starts from.
     pub fn set_base<T: Value>(&mut self, dof: Dof<T>, base: T) {
-        self.dofs.column_mut(dof).into_iter().zip([base]).for_each(|(column, base)| column.base = base);
+        if let Some(column) = self.dofs.column_mut(dof) {
+            column.set_base(base);
+        }
     }
 
     /// The value at the end of the last tick. `None` if the DOF was removed.

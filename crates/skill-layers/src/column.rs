@@ -44,7 +44,7 @@ struct Moving<T> {
 impl<T: Value> Moving<T> {
     fn advance(&mut self, value: &T, dt_s: f32) {
         if dt_s > 0.0 {
-            std::mem::swap(&mut self.before, &mut self.now);
+            self.before.clone_from(&self.now);
             self.step_s = dt_s;
         }
         self.now.clone_from(value);
@@ -83,8 +83,10 @@ struct Slot<T> {
 }
 
 pub(crate) struct Column<T> {
-    pub base: T,
+    base: T,
     pub value: T,
+    /// Whether the value may differ from the base.
+    has_changed: bool,
     /// How far the skills so far in this tick have locked it.
     lock: f32,
     slots: Vec<Slot<T>>,
@@ -92,9 +94,13 @@ pub(crate) struct Column<T> {
 
 impl<T: Value> Column<T> {
     pub(crate) fn new(base: T, skills: usize) -> Self {
-        let mut column = Self { value: base.clone(), base, lock: 0.0, slots: Vec::new() };
+        let mut column = Self { value: base.clone(), base, has_changed: false, lock: 0.0, slots: Vec::new() };
         (0..skills).for_each(|_| column.add_skill());
         column
+    }
+
+    pub(crate) fn set_base(&mut self, base: T) {
+        (self.base, self.has_changed) = (base, true);
     }
 
     /// The DOF as `skill` sees it: with its own write of this tick, if it has made one.
@@ -103,10 +109,13 @@ impl<T: Value> Column<T> {
         if slot.written_at == Some(tick) && !slot.is_additive { &slot.written } else { &self.value }
     }
 
+    #[inline]
     pub(crate) fn write(&mut self, skill: usize, tick: u64, value: T, reference: Option<T>) {
         let slot = &mut self.slots[skill];
         (slot.written, slot.written_at, slot.is_additive) = (value, Some(tick), reference.is_some());
-        reference.into_iter().for_each(|reference| slot.reference = reference);
+        if let Some(reference) = reference {
+            slot.reference = reference;
+        }
     }
 }
 
@@ -134,12 +143,18 @@ impl<T: Value> AnyColumn for Column<T> {
     }
 
     fn begin_tick(&mut self) {
-        self.value.clone_from(&self.base);
+        if std::mem::take(&mut self.has_changed) {
+            self.value.clone_from(&self.base);
+        }
         self.lock = 0.0;
     }
 
     fn mix(&mut self, mix: &Mix, mask: f32, locks: bool) {
         let slot = &mut self.slots[mix.skill];
+        if slot.written_at.is_none() && slot.starts_from.is_none() {
+            (slot.shows, slot.covers) = (false, false);
+            return;
+        }
         let has_written = slot.written_at.is_some_and(|tick| tick >= mix.written_since) && mask > 0.0;
         let showed = std::mem::replace(&mut slot.shows, has_written || slot.starts_from.is_some());
         let strength = if has_written { mask * (1.0 - self.lock) } else { 0.0 };
@@ -148,21 +163,14 @@ impl<T: Value> AnyColumn for Column<T> {
             return;
         }
 
-        let mut value = self.value.clone();
-        if slot.is_additive {
-            value.add_change(&slot.reference, &slot.written, strength);
-        } else if strength > 0.0 {
-            value.blend(&slot.written, strength);
+        if mix.inertia.is_none() && mix.fade_in >= 1.0 && mix.fade_out <= 0.0 {
+            slot.lay_over(&mut self.value, strength);
+        } else {
+            let beneath = self.value.clone();
+            slot.lay_over(&mut self.value, strength);
+            slot.fade(&mut self.value, &beneath, mix);
         }
-        if let Some((elapsed_s, period_s)) = mix.inertia {
-            slot.inertialize(&mut value, &self.value, elapsed_s, period_s, mix.dt_s);
-        } else if mix.fade_in < 1.0 {
-            value.blend(if slot.starts_from.is_some() { &slot.start.now } else { &self.value }, 1.0 - mix.fade_in);
-        }
-        if mix.fade_out > 0.0 {
-            value.blend(&self.value, mix.fade_out);
-        }
-        self.value = value;
+        self.has_changed = true;
         if showed {
             slot.shown.advance(&self.value, mix.dt_s)
         } else {
@@ -199,6 +207,27 @@ impl<T: Value> AnyColumn for Column<T> {
 }
 
 impl<T: Value> Slot<T> {
+    #[inline]
+    fn lay_over(&self, value: &mut T, strength: f32) {
+        if self.is_additive {
+            value.add_change(&self.reference, &self.written, strength);
+        } else if strength > 0.0 {
+            value.blend(&self.written, strength);
+        }
+    }
+
+    #[inline(never)]
+    fn fade(&mut self, value: &mut T, beneath: &T, mix: &Mix) {
+        if let Some((elapsed_s, period_s)) = mix.inertia {
+            self.inertialize(value, beneath, elapsed_s, period_s, mix.dt_s);
+        } else if mix.fade_in < 1.0 {
+            value.blend(if self.starts_from.is_some() { &self.start.now } else { beneath }, 1.0 - mix.fade_in);
+        }
+        if mix.fade_out > 0.0 {
+            value.blend(beneath, mix.fade_out);
+        }
+    }
+
     /// Adds what is left of the difference, in position and velocity, between what showed and this skill's start.
     fn inertialize(&mut self, value: &mut T, beneath: &T, elapsed_s: f32, period_s: f32, dt_s: f32) {
         if !std::mem::replace(&mut self.has_begun, true) {

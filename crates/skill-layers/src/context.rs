@@ -34,6 +34,7 @@ impl Context<'_> {
     }
 
     /// Writes a DOF. The last write of a tick counts.
+    #[inline]
     pub fn set<T: Value>(&mut self, dof: Dof<T>, value: T) {
         self.write(dof, value, None);
     }
@@ -43,6 +44,7 @@ impl Context<'_> {
         self.write(dof, value, Some(reference));
     }
 
+    #[inline]
     fn write<T: Value>(&mut self, dof: Dof<T>, value: T, reference: Option<T>) {
         if let Some(column) = self.dofs.column_mut(dof) {
             column.write(self.skill.0, self.tick, value, reference);

@@ -33,47 +33,61 @@ impl<T> Clone for Dof<T> {
 impl<T> Copy for Dof<T> {}
 
 #[derive(Default)]
+struct Place {
+    generation: u64,
+    column: Option<Box<dyn AnyColumn>>,
+    /// A DOF that was never changed costs a tick nothing.
+    is_in_use: bool,
+}
+
+#[derive(Default)]
 pub(crate) struct Dofs {
-    /// Each place's generation, and what is in it.
-    places: Vec<(u64, Option<Box<dyn AnyColumn>>)>,
+    places: Vec<Place>,
     skills: usize,
 }
 
 impl Dofs {
     pub(crate) fn add<T: Value>(&mut self, base: T) -> Dof<T> {
-        let index = self.places.iter().position(|(_, column)| column.is_none()).unwrap_or(self.places.len());
+        let index = self.places.iter().position(|place| place.column.is_none()).unwrap_or(self.places.len());
         if index == self.places.len() {
-            self.places.push((0, None));
+            self.places.push(Place::default());
         }
-        let generation = self.places[index].0 + 1;
-        self.places[index] = (generation, Some(Box::new(Column::new(base, self.skills))));
+        let generation = self.places[index].generation + 1;
+        self.places[index] =
+            Place { generation, column: Some(Box::new(Column::new(base, self.skills))), is_in_use: false };
         Dof(DofId { index, generation }, PhantomData)
     }
 
     pub(crate) fn remove(&mut self, id: DofId) {
-        self.places.get_mut(id.index).filter(|place| place.0 == id.generation).map(|place| place.1.take());
+        if let Some(place) = self.places.get_mut(id.index).filter(|place| place.generation == id.generation) {
+            place.column = None;
+        }
     }
 
     pub(crate) fn add_skill(&mut self) {
         self.skills += 1;
-        self.each().for_each(|(_, column)| column.add_skill());
+        self.places.iter_mut().filter_map(|place| place.column.as_mut()).for_each(|column| column.add_skill());
     }
 
+    #[inline]
     pub(crate) fn column<T: Value>(&self, Dof(id, _): Dof<T>) -> Option<&Column<T>> {
-        let column: &dyn Any = self.places.get(id.index).filter(|place| place.0 == id.generation)?.1.as_deref()?;
+        let column: &dyn Any =
+            self.places.get(id.index).filter(|place| place.generation == id.generation)?.column.as_deref()?;
         column.downcast_ref()
     }
 
+    #[inline]
     pub(crate) fn column_mut<T: Value>(&mut self, Dof(id, _): Dof<T>) -> Option<&mut Column<T>> {
-        let column: &mut dyn Any =
-            self.places.get_mut(id.index).filter(|place| place.0 == id.generation)?.1.as_deref_mut()?;
-        column.downcast_mut()
+        let place = self.places.get_mut(id.index).filter(|place| place.generation == id.generation)?;
+        place.is_in_use = true;
+        (place.column.as_deref_mut()? as &mut dyn Any).downcast_mut()
     }
 
+    /// Every DOF that is in use.
     pub(crate) fn each(&mut self) -> impl Iterator<Item = (DofId, &mut dyn AnyColumn)> {
-        let places = self.places.iter_mut().enumerate();
-        places.filter_map(|(index, (generation, column))| {
-            Some((DofId { index, generation: *generation }, column.as_deref_mut()?))
+        let places = self.places.iter_mut().enumerate().filter(|(_, place)| place.is_in_use);
+        places.filter_map(|(index, place)| {
+            Some((DofId { index, generation: place.generation }, place.column.as_deref_mut()?))
         })
     }
 }

@@ -12,10 +12,12 @@ pub trait Value: Clone + Send + 'static {
 macro_rules! linear {
     ($($kind:ty),*) => {$(
         impl Value for $kind {
+            #[inline]
             fn blend(&mut self, other: &Self, weight: f32) {
                 *self = *self * (1.0 - weight) + *other * weight;
             }
 
+            #[inline]
             fn add_change(&mut self, from: &Self, to: &Self, factor: f32) {
                 *self += (*to - *from) * factor;
             }
@@ -27,20 +29,24 @@ linear!(f32, Vec3);
 
 /// By the shorter arc.
 impl Value for Quat {
+    #[inline]
     fn blend(&mut self, other: &Self, weight: f32) {
-        *self = rotation::nlerp(*self, *other, weight);
+        *self = if weight == 1.0 { *other } else { rotation::nlerp(*self, *other, weight) };
     }
 
+    #[inline]
     fn add_change(&mut self, from: &Self, to: &Self, factor: f32) {
         *self = rotation::from_vector(rotation::to_vector(to * from.inverse()) * factor) * *self;
     }
 }
 
 impl<T: Value, const N: usize> Value for [T; N] {
+    #[inline]
     fn blend(&mut self, other: &Self, weight: f32) {
         self.iter_mut().zip(other).for_each(|(own, other)| own.blend(other, weight));
     }
 
+    #[inline]
     fn add_change(&mut self, from: &Self, to: &Self, factor: f32) {
         self.iter_mut().zip(from.iter().zip(to)).for_each(|(own, (from, to))| own.add_change(from, to, factor));
     }
@@ -51,10 +57,12 @@ impl<T: Value, const N: usize> Value for [T; N] {
 macro_rules! impl_value {
     ($kind:ty { $($field:ident),* $(,)? }) => {
         impl $crate::Value for $kind {
+            #[inline]
             fn blend(&mut self, other: &Self, weight: f32) {
                 $($crate::Value::blend(&mut self.$field, &other.$field, weight);)*
             }
 
+            #[inline]
             fn add_change(&mut self, from: &Self, to: &Self, factor: f32) {
                 $($crate::Value::add_change(&mut self.$field, &from.$field, &to.$field, factor);)*
             }

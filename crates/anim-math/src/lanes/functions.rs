@@ -2,12 +2,13 @@ use std::f32::consts::{FRAC_1_PI, FRAC_PI_2, FRAC_PI_4, PI, SQRT_2, TAU};
 
 use super::{Lane, V3};
 
-/// The polynomial with these coefficients, highest power first.
+/// The polynomial with these coefficients, highest power first. Taking them in pairs halves the chain of steps that
+/// wait for each other.
 #[inline(always)]
 fn polynomial<L: Lane, const N: usize>(x: L, coefficients: [f32; N]) -> L {
-    let mut sum = x.constant(coefficients[0]);
-    for &coefficient in &coefficients[1..] {
-        sum = sum * x + coefficient;
+    let mut sum = if N % 2 == 1 { x.constant(coefficients[0]) } else { x * coefficients[0] + coefficients[1] };
+    for pair in coefficients[2 - N % 2..].chunks_exact(2) {
+        sum = sum * (x * x) + (x * pair[0] + pair[1]);
     }
     sum
 }

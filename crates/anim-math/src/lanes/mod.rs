@@ -6,6 +6,7 @@
 #![allow(missing_docs)]
 
 mod functions;
+mod matrix;
 mod quaternion;
 mod vector;
 #[cfg(feature = "simd")]
@@ -14,10 +15,14 @@ mod wide;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 pub use functions::{acos, atan2, decay, exp_negative, sin_cos, smoothstep, wrap};
+pub use matrix::write_matrices;
 pub use quaternion::Q;
 pub use vector::V3;
 #[cfg(feature = "simd")]
-pub use wide::Wide;
+pub use wide::{Wide, four, widest};
+
+/// No lane type is wider.
+pub const MOST_LANES: usize = 16;
 
 /// One number for each character of a group.
 pub trait Lane:
@@ -33,12 +38,48 @@ pub trait Lane:
 {
     type Mask: Copy + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask> + Not<Output = Self::Mask>;
 
+    const WIDTH: usize;
+
     /// `value` in every lane. It takes `self` because a SIMD value is the proof that its instructions exist.
     fn constant(self, value: f32) -> Self;
     fn sqrt(self) -> Self;
     fn abs(self) -> Self;
     fn below(self, other: Self) -> Self::Mask;
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    /// Bit *n* is lane *n*.
+    fn bits(mask: Self::Mask) -> u32;
+    /// The first [`WIDTH`](Self::WIDTH) of `values`.
+    fn load(self, values: &[f32]) -> Self;
+    fn store(self, values: &mut [f32]);
+    /// The lanes of both in turn: the first half of them, and the second.
+    fn interleave(self, other: Self) -> (Self, Self);
+
+    /// Lets a kernel skip work that no lane needs.
+    #[inline(always)]
+    fn any(mask: Self::Mask) -> bool {
+        Self::bits(mask) != 0
+    }
+
+    #[inline(always)]
+    fn gather(self, value_of: impl Fn(usize) -> f32) -> Self {
+        let mut values = [0.0; MOST_LANES];
+        for (lane, value) in values[..Self::WIDTH].iter_mut().enumerate() {
+            *value = value_of(lane);
+        }
+        self.load(&values)
+    }
+
+    #[inline(always)]
+    fn gather_mask(self, holds: impl Fn(usize) -> bool) -> Self::Mask {
+        self.gather(|lane| holds(lane).into()).over(0.5)
+    }
+
+    #[inline(always)]
+    fn lane(self, lane: usize) -> f32 {
+        let mut values = [0.0; MOST_LANES];
+        self.store(&mut values);
+        values[lane]
+    }
 
     #[inline(always)]
     fn lesser(self, other: Self) -> Self {
@@ -84,6 +125,28 @@ pub trait Lane:
 
 impl Lane for f32 {
     type Mask = bool;
+
+    const WIDTH: usize = 1;
+
+    #[inline(always)]
+    fn bits(mask: bool) -> u32 {
+        mask.into()
+    }
+
+    #[inline(always)]
+    fn load(self, values: &[f32]) -> Self {
+        values[0]
+    }
+
+    #[inline(always)]
+    fn store(self, values: &mut [f32]) {
+        values[0] = self;
+    }
+
+    #[inline(always)]
+    fn interleave(self, other: Self) -> (Self, Self) {
+        (self, other)
+    }
 
     #[inline(always)]
     fn constant(self, value: f32) -> Self {

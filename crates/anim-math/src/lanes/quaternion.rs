@@ -21,6 +21,22 @@ impl<L: Lane> Q<L> {
     }
 
     #[inline(always)]
+    pub fn gather(like: L, value_of: impl Fn(usize) -> Quat) -> Self {
+        Self { v: V3::gather(like, |lane| value_of(lane).imag()), w: like.gather(|lane| value_of(lane).w) }
+    }
+
+    /// See [`V3::load`].
+    #[inline(always)]
+    pub fn load<const N: usize>(like: L, [xyz @ .., w]: &[[f32; N]; 4], first: usize) -> Self {
+        Self { v: V3::load(like, xyz, first), w: like.load(&w[first..]) }
+    }
+
+    #[inline(always)]
+    pub fn lane(self, lane: usize) -> Quat {
+        Q { v: self.v.lane(lane).into(), w: self.w.lane(lane) }.into()
+    }
+
+    #[inline(always)]
     pub fn identity(like: L) -> Self {
         Self { v: V3::zero(like), w: like.constant(1.0) }
     }
@@ -39,13 +55,29 @@ impl<L: Lane> Q<L> {
     /// See [`rotation::arc`].
     #[inline(always)]
     pub fn arc(from: V3<L>, to: V3<L>) -> Self {
+        let lengths = (from.dot(from) * to.dot(to)).sqrt();
+        let w = lengths + from.dot(to);
+        let factor = w.constant(1.0) / (lengths * w * 2.0).sqrt();
+        let (turn, is_plain) = (
+            Self { v: from.cross(to) * factor, w: w * factor },
+            (lengths * 0.5).below(w) & lengths.over(1e-15) & lengths.under(1e15),
+        );
+        if L::any(!is_plain) { Self::select(is_plain, turn, Self::careful_arc(from, to)) } else { turn }
+    }
+
+    /// The arc between directions that may be nearly opposite, or of extreme length.
+    #[inline(always)]
+    fn careful_arc(from: V3<L>, to: V3<L>) -> Self {
         let (from, to) = (from.normalize_or_zero(), to.normalize_or_zero());
         // The half-way vector keeps its precision near opposite directions, where 1 + from·to loses it.
         let halfway = from + to;
         let square = halfway.dot(halfway);
-        let turn = Self { v: from.cross(halfway), w: square * 0.5 };
-        let half_turn = Self { v: from.any_perpendicular(), w: square.constant(0.0) };
-        Self::select(square.under(1e-11) & from.dot(from).over(0.5), half_turn, turn.normalize())
+        let turn = Self { v: from.cross(halfway), w: square * 0.5 }.normalize();
+        let is_opposite = square.under(1e-11) & from.dot(from).over(0.5);
+        if !L::any(is_opposite) {
+            return turn;
+        }
+        Self::select(is_opposite, Self { v: from.any_perpendicular(), w: square.constant(0.0) }, turn)
     }
 
     #[inline(always)]
@@ -62,9 +94,10 @@ impl<L: Lane> Q<L> {
     #[inline(always)]
     pub fn normalize(self) -> Self {
         let square = self.dot(self);
-        let factor = square.constant(1.0) / square.at_least(1e-30).sqrt();
-        let usable = square.over(1e-30) & square.under(f32::MAX);
-        Self::select(usable, Self { v: self.v * factor, w: self.w * factor }, Self::identity(square))
+        let factor = square.constant(1.0) / square.sqrt();
+        let (unit, is_usable) =
+            (Self { v: self.v * factor, w: self.w * factor }, square.over(1e-30) & square.under(f32::MAX));
+        if L::any(!is_usable) { Self::select(is_usable, unit, Self::identity(square)) } else { unit }
     }
 
     #[inline(always)]

@@ -24,6 +24,26 @@ impl<L: Lane> V3<L> {
     }
 
     #[inline(always)]
+    pub fn gather(like: L, value_of: impl Fn(usize) -> Vec3) -> Self {
+        Self::new(
+            like.gather(|lane| value_of(lane).x),
+            like.gather(|lane| value_of(lane).y),
+            like.gather(|lane| value_of(lane).z),
+        )
+    }
+
+    /// From one column for each component, starting at the row `first`.
+    #[inline(always)]
+    pub fn load<const N: usize>(like: L, [x, y, z]: &[[f32; N]; 3], first: usize) -> Self {
+        Self::new(like.load(&x[first..]), like.load(&y[first..]), like.load(&z[first..]))
+    }
+
+    #[inline(always)]
+    pub fn lane(self, lane: usize) -> Vec3 {
+        Vec3::new(self.x.lane(lane), self.y.lane(lane), self.z.lane(lane))
+    }
+
+    #[inline(always)]
     pub fn zero(like: L) -> Self {
         Self::constant(like, Vec3::zeros())
     }
@@ -77,8 +97,10 @@ impl<L: Lane> V3<L> {
     pub fn normalize_or(self, fallback: Self) -> Self {
         const SHORTEST: f32 = 1e-12;
         let length = self.length();
-        let unit = self * (length.constant(1.0) / length.at_least(SHORTEST));
-        Self::select(length.over(SHORTEST) & length.under(f32::MAX), unit, fallback)
+        let (unit, is_usable) =
+            (self * (length.constant(1.0) / length), length.over(SHORTEST) & length.under(f32::MAX));
+        // A branch is predicted, where a choice by mask would be waited for.
+        if L::any(!is_usable) { Self::select(is_usable, unit, fallback) } else { unit }
     }
 
     #[inline(always)]

@@ -1,30 +1,51 @@
+use std::marker::PhantomData;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
+use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
 use super::Lane;
 
-/// As many lanes as the instruction set `S` has.
+/// The lanes of the vector `V`, on the instruction set `S`.
 #[derive(Clone, Copy)]
-pub struct Wide<S: Simd>(pub S::f32s);
+pub struct Wide<S, V>(V, PhantomData<S>);
+
+/// Zero in as many lanes as the instruction set has.
+#[inline(always)]
+pub fn widest<S: Simd>(simd: S) -> Wide<S, S::f32s> {
+    Wide::of(S::f32s::splat(simd, 0.0))
+}
+
+/// Zero in four lanes, which is the quickest way to do two things.
+#[inline(always)]
+pub fn four<S: Simd>(simd: S) -> Wide<S, f32x4<S>> {
+    Wide::of(f32x4::splat(simd, 0.0))
+}
+
+impl<S, V> Wide<S, V> {
+    #[inline(always)]
+    fn of(vector: V) -> Self {
+        Self(vector, PhantomData)
+    }
+}
 
 macro_rules! operators {
     ($($name:ident $method:ident),*) => {$(
-        impl<S: Simd> $name for Wide<S> {
+        impl<S: Simd, V: SimdFloat<S, Element = f32>> $name for Wide<S, V> {
             type Output = Self;
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self(self.0.$method(other.0))
+                Self::of(self.0.$method(other.0))
             }
         }
 
-        impl<S: Simd> $name<f32> for Wide<S> {
+        impl<S: Simd, V: SimdFloat<S, Element = f32>> $name<f32> for Wide<S, V> {
             type Output = Self;
 
             #[inline(always)]
             fn $method(self, other: f32) -> Self {
-                Self(self.0.$method(other))
+                Self::of(self.0.$method(other))
             }
         }
     )*};
@@ -32,31 +53,33 @@ macro_rules! operators {
 
 operators!(Add add, Sub sub, Mul mul, Div div);
 
-impl<S: Simd> Neg for Wide<S> {
+impl<S: Simd, V: SimdFloat<S, Element = f32>> Neg for Wide<S, V> {
     type Output = Self;
 
     #[inline(always)]
     fn neg(self) -> Self {
-        Self(-self.0)
+        Self::of(-self.0)
     }
 }
 
-impl<S: Simd> Lane for Wide<S> {
-    type Mask = S::mask32s;
+impl<S: Simd, V: SimdFloat<S, Element = f32>> Lane for Wide<S, V> {
+    type Mask = V::Mask;
+
+    const WIDTH: usize = V::LEN;
 
     #[inline(always)]
     fn constant(self, value: f32) -> Self {
-        Self(S::f32s::splat(self.0.token(), value))
+        Self::of(V::splat(self.0.token(), value))
     }
 
     #[inline(always)]
     fn sqrt(self) -> Self {
-        Self(self.0.sqrt())
+        Self::of(self.0.sqrt())
     }
 
     #[inline(always)]
     fn abs(self) -> Self {
-        Self(self.0.abs())
+        Self::of(self.0.abs())
     }
 
     #[inline(always)]
@@ -66,6 +89,27 @@ impl<S: Simd> Lane for Wide<S> {
 
     #[inline(always)]
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self {
-        Self(mask.select(yes.0, no.0))
+        Self::of(mask.select(yes.0, no.0))
+    }
+
+    #[inline(always)]
+    fn bits(mask: Self::Mask) -> u32 {
+        mask.to_bitmask() as u32
+    }
+
+    #[inline(always)]
+    fn load(self, values: &[f32]) -> Self {
+        Self::of(V::from_slice(self.0.token(), &values[..V::LEN]))
+    }
+
+    #[inline(always)]
+    fn store(self, values: &mut [f32]) {
+        self.0.store_slice(&mut values[..V::LEN]);
+    }
+
+    #[inline(always)]
+    fn interleave(self, other: Self) -> (Self, Self) {
+        let (first, second) = self.0.interleave(other.0);
+        (Self::of(first), Self::of(second))
     }
 }

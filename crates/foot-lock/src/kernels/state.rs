@@ -1,56 +1,26 @@
-//! The lock, written once over lanes. Plumbing between Surefoot's crates, with no promise of stability.
-#![allow(missing_docs)]
+//! A foot's three states, and the switches between them.
 
-use anim_math::Vec3;
 use anim_math::lanes::{self, Lane, V3};
 
 use crate::LockSettings;
 
-/// How far ahead a swinging foot looks for the ground. It is a little more than the lag of [`Relief`].
-pub const RELIEF_LEAD_S: f32 = 0.1;
-const RELIEF_RATE: f32 = 30.0;
-
 /// A step shorter than this tells nothing of velocity.
 const SHORTEST_STEP_S: f32 = 1e-5;
 
-/// The ground under a moving foot, smoothed by a critically damped spring so that a stair's edge is no jump.
-#[derive(Clone, Copy, Debug)]
-pub struct Relief<L> {
-    pub height: L,
-    pub rise: L,
-    pub normal: V3<L>,
-}
-
-impl<L: Lane> Relief<L> {
-    #[inline(always)]
-    pub fn new(like: L) -> Self {
-        Self { height: like.constant(0.0), rise: like.constant(0.0), normal: V3::constant(like, Vec3::y()) }
-    }
-
-    #[inline(always)]
-    pub fn follow(&mut self, height: L, normal: V3<L>, dt_s: L, is_fresh: L::Mask) {
-        let kept = L::select(is_fresh, dt_s.constant(0.0), lanes::exp_negative(dt_s * RELIEF_RATE));
-        let gap = self.height - height;
-        let push = (self.rise + gap * RELIEF_RATE) * dt_s;
-        self.height = height + (gap + push) * kept;
-        self.rise = (self.rise - push * RELIEF_RATE) * kept;
-        self.normal = normal.mix(self.normal, kept).normalize_or(self.normal);
-    }
-}
-
-pub struct Tick<L: Lane> {
+pub(super) struct Tick<L: Lane> {
     pub toe: V3<L>,
     pub contact: L::Mask,
     pub next_contact_s: L,
     pub has_ground: L::Mask,
-    pub ground_height: L,
+    /// The toe's height when planted, where there is ground.
+    pub planted_y: L,
     pub ground_velocity: V3<L>,
     pub dt_s: L,
 }
 
 /// A foot is free, landing or locked. Its output is that state's goal plus the decaying offset of the last switch.
 #[derive(Clone, Copy, Debug)]
-pub struct State<L: Lane> {
+pub(crate) struct State<L: Lane> {
     pub position: V3<L>,
     pub velocity: V3<L>,
     pub input: V3<L>,
@@ -72,7 +42,7 @@ pub struct State<L: Lane> {
 
 impl<L: Lane> State<L> {
     #[inline(always)]
-    pub fn new(like: L) -> Self {
+    pub(super) fn new(like: L) -> Self {
         let (zero, origin) = (like.constant(0.0), V3::zero(like));
         let never = zero.below(zero);
         Self {
@@ -95,12 +65,12 @@ impl<L: Lane> State<L> {
     }
 
     #[inline(always)]
-    pub fn shift(&mut self, shift: V3<L>) {
+    pub(super) fn shift(&mut self, shift: V3<L>) {
         (self.position, self.input, self.anchor) = (self.position + shift, self.input + shift, self.anchor + shift);
     }
 
     #[inline(always)]
-    pub fn advance(&mut self, tick: &Tick<L>, settings: &LockSettings) {
+    pub(super) fn advance(&mut self, tick: &Tick<L>, settings: &LockSettings) {
         let (dt, zero) = (tick.dt_s, V3::zero(tick.dt_s));
         let measured = (tick.toe - self.input) * (dt.constant(1.0) / dt.at_least(SHORTEST_STEP_S));
         self.input_velocity = V3::select(dt.over(SHORTEST_STEP_S) & !self.is_fresh, measured, self.input_velocity);
@@ -112,7 +82,7 @@ impl<L: Lane> State<L> {
             lanes::decay(self.offset, self.offset_velocity, self.since_switch_s, settings.blend_s);
         self.position = V3::select(self.is_locked, self.anchor, tick.toe) + offset;
         self.velocity = V3::select(self.is_locked, tick.ground_velocity, self.input_velocity) + offset_velocity;
-        let planted_y = L::select(tick.has_ground, tick.ground_height + settings.toe_height_m, tick.toe.y);
+        let planted_y = L::select(tick.has_ground, tick.planted_y, tick.toe.y);
         let lands = self.land(tick, planted_y, settings);
         if settings.stay_above_ground {
             let sinks = tick.has_ground

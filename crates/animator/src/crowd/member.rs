@@ -1,0 +1,49 @@
+use anim_math::{Rigid, Vec3};
+
+use crate::walker::Walker;
+use crate::{ClipMix, Event};
+
+slotmap::new_key_type! {
+    /// The key of a member in its crowd. Once that has left, the key opens nothing.
+    pub struct MemberId;
+}
+
+/// One character of a [`Crowd`](crate::Crowd).
+#[derive(Clone, Debug)]
+pub struct Member {
+    /// What it plays. It may change, or be replaced, between any two ticks.
+    pub mix: ClipMix,
+    pub(super) id: MemberId,
+    pub(super) walker: Walker,
+    /// Where each toe was at its last footstep, in the world.
+    pub(super) footprints: [Vec3; 2],
+}
+
+impl Member {
+    /// Its key.
+    pub fn id(&self) -> MemberId {
+        self.id
+    }
+
+    /// Where its root is in the world.
+    pub fn place(&self) -> Rigid {
+        self.walker.place()
+    }
+
+    /// Puts the root somewhere, facing `heading` radians about +Y. Planted feet stay, unless it is a teleport.
+    pub fn set_place(&mut self, position: Vec3, heading: f32) {
+        self.walker.set_place(position, heading);
+    }
+
+    /// How the clips moved the root in the last tick, in its own heading before that tick.
+    pub fn root_motion(&self) -> Rigid {
+        self.walker.root_motion()
+    }
+
+    /// What happened in the last tick.
+    pub fn events(&self) -> impl Iterator<Item = Event> + '_ {
+        let footsteps =
+            self.walker.footsteps().map(|side| Event::Footstep { side, position: self.footprints[side.index()] });
+        footsteps.chain(self.mix.events())
+    }
+}

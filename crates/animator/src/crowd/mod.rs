@@ -1,0 +1,209 @@
+//! Many characters on one rig.
+
+mod batch;
+mod member;
+
+use std::sync::Arc;
+
+use anim_math::lanes::MOST_LANES;
+use anim_math::{Mat4, Vec3};
+use batch::Tick;
+use fearless_simd::Level;
+use foot_lock::{Ground, LockSettings};
+pub use member::{Member, MemberId};
+use muscle_space::Rig;
+use slotmap::SlotMap;
+
+use crate::feet::LockMemory;
+use crate::sample::Sample;
+use crate::walker::Walker;
+use crate::{Animator, AnimatorSettings, ClipMix};
+
+/// The left and the right locks of one lane group.
+type Locks = [LockMemory<MOST_LANES>; 2];
+
+/// A matrix on a cache line of its own. One that straddles two takes twice as long to write.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct Line(Mat4);
+
+/// What a crowd does after blending. The defaults are an [`Animator`]'s.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CrowdSettings {
+    /// Whether root motion moves the members. Otherwise the game moves them with [`Member::set_place`].
+    pub moves_itself: bool,
+    /// The lock, at human size, or `None` to leave the feet as they are blended.
+    pub lock: Option<LockSettings>,
+    /// The share by which a leg near full extension may lengthen.
+    pub stretch: f32,
+}
+
+impl Default for CrowdSettings {
+    fn default() -> Self {
+        let AnimatorSettings { moves_itself, lock, goals, .. } = AnimatorSettings::default();
+        Self { moves_itself, lock, stretch: goals.stretch }
+    }
+}
+
+/// Characters that share a rig, each with its own clips, times, weights and locks, evaluated in SIMD lanes.
+///
+/// A member gets the pose that an [`Animator`] gives for the same [`ClipMix`]. It runs no other skills.
+///
+/// ```
+/// use animator::{Clip, ClipMix, Crowd, Rig, Surface, Track, Vec3};
+/// # let rig = Rig::standard();
+/// # let mut builder = clip_format::ClipBuilder::new(clip_format::ClipInfo::new("walk", anim_math::FrameRate::THIRTY));
+/// # builder.push(&clip_format::Frame::new(rig.extract(rig.stance())));
+/// # let walk = Clip::new(builder.finish()?)?;
+/// # let run = walk.clone();
+///
+/// let mut crowd = Crowd::new(rig);
+/// for n in 0..100u8 {
+///     let mut mix = ClipMix::in_step([Track::looping(&walk).weighted(0.6), Track::looping(&run).weighted(0.4)]);
+///     mix.seek(0.37 * f64::from(n));
+///     crowd.join(mix, Vec3::x() * f32::from(n), 0.0);
+/// }
+/// crowd.update(1.0 / 60.0, &Surface::level(0.0));
+/// for (member, matrices) in crowd.iter() {
+///     assert_eq!((member.place().position.y, matrices.len()), (0.0, 22));
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Crowd {
+    /// They may change between any two ticks.
+    pub settings: CrowdSettings,
+    /// The widest that the processor has. Tests narrow it.
+    #[doc(hidden)]
+    pub instructions: Level,
+    rig: Arc<Rig>,
+    rest: Sample,
+    rest_matrices: Vec<Mat4>,
+    indices: SlotMap<MemberId, usize>,
+    members: Vec<Member>,
+    locks: Vec<Locks>,
+    matrices: Vec<Line>,
+}
+
+impl Crowd {
+    /// A crowd with nobody in it. Pass an `Arc` to share a rig.
+    pub fn new(rig: impl Into<Arc<Rig>>) -> Self {
+        let rig = rig.into();
+        let mut rest_matrices = vec![Mat4::identity(); rig.skeleton().joints().len()];
+        Animator::new(rig.clone()).write_model_matrices(&mut rest_matrices);
+        Self {
+            settings: CrowdSettings::default(),
+            instructions: Level::new(),
+            rest: Sample::at_rest(&rig),
+            rest_matrices,
+            indices: SlotMap::default(),
+            members: Vec::new(),
+            locks: Vec::new(),
+            matrices: Vec::new(),
+            rig,
+        }
+    }
+
+    /// The rig that all its members have.
+    pub fn rig(&self) -> &Arc<Rig> {
+        &self.rig
+    }
+
+    /// Adds a member that faces `heading` radians about +Y. It is at rest until the next update.
+    pub fn join(&mut self, mix: ClipMix, position: Vec3, heading: f32) -> MemberId {
+        let (index, mut walker) = (self.members.len(), Walker::default());
+        walker.set_place(position, heading);
+        let id = self.indices.insert(index);
+        self.members.push(Member { mix, id, walker, footprints: Default::default() });
+        self.matrices.extend(self.rest_matrices.iter().copied().map(Line));
+        self.locks.resize_with(self.members.len().div_ceil(MOST_LANES), Locks::default);
+        self.replace_locks(index, Default::default());
+        id
+    }
+
+    /// Takes a member out. The last one takes its place in the order, so that the lanes stay full.
+    pub fn leave(&mut self, id: MemberId) -> Option<Member> {
+        let (index, joints) = (self.indices.remove(id)?, self.rest_matrices.len());
+        let (member, last) = (self.members.swap_remove(index), self.members.len());
+        if let Some(moved) = self.members.get(index) {
+            self.indices[moved.id] = index;
+            self.matrices.copy_within(last * joints.., index * joints);
+            let locks = self.replace_locks(last, Default::default());
+            self.replace_locks(index, locks);
+        }
+        self.matrices.truncate(last * joints);
+        self.locks.truncate(last.div_ceil(MOST_LANES));
+        Some(member)
+    }
+
+    fn replace_locks(&mut self, index: usize, [left, right]: [LockMemory<1>; 2]) -> [LockMemory<1>; 2] {
+        let ([lefts, rights], lane) = (&mut self.locks[index / MOST_LANES], index % MOST_LANES);
+        [lefts.replace(lane, left), rights.replace(lane, right)]
+    }
+
+    /// Every member.
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    /// Every member, to change.
+    pub fn members_mut(&mut self) -> impl ExactSizeIterator<Item = &mut Member> {
+        self.members.iter_mut()
+    }
+
+    /// One member and its matrices. `None` if it has left.
+    pub fn get(&self, id: MemberId) -> Option<(&Member, &[Mat4])> {
+        self.iter().nth(*self.indices.get(id)?)
+    }
+
+    /// One member, to change. `None` if it has left.
+    pub fn get_mut(&mut self, id: MemberId) -> Option<&mut Member> {
+        self.members.get_mut(*self.indices.get(id)?)
+    }
+
+    /// Each member with its matrices: one for each joint of the skeleton, relative to its root, in metres with +Y up.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Member, &[Mat4])> {
+        self.members.iter().zip(self.matrices().chunks_exact(self.rest_matrices.len()))
+    }
+
+    /// All the matrices in one run, in the order of [`members`](Self::members), as a renderer uploads them.
+    pub fn matrices(&self) -> &[Mat4] {
+        bytemuck::cast_slice(&self.matrices)
+    }
+
+    /// The memory that its members take, without their matrices and the clips that they share.
+    pub fn state_bytes(&self) -> usize {
+        let tracks: usize = self.members.iter().map(|member| size_of_val(member.mix.tracks())).sum();
+        size_of_val(&self.members[..])
+            + size_of_val(&self.locks[..])
+            + self.indices.len() * 2 * size_of::<usize>()
+            + tracks
+    }
+
+    /// Runs one tick, and allocates nothing. `ground` is asked about points in the world.
+    pub fn update(&mut self, dt_s: f64, ground: &(impl Ground + ?Sized)) {
+        let tick = Tick::new(&self.rig, &self.rest, self.settings, self.instructions, dt_s);
+        tick.run(&mut self.members, &mut self.locks, bytemuck::cast_slice_mut(&mut self.matrices), &|point| {
+            ground.under(point)
+        });
+    }
+
+    /// [`update`](Self::update) on rayon's threads. The poses don't depend on how many there are.
+    #[cfg(feature = "rayon")]
+    pub fn par_update(&mut self, dt_s: f64, ground: &(impl Ground + Sync + ?Sized)) {
+        use rayon::prelude::*;
+        const GROUPS: usize = 4;
+
+        let tick = Tick::new(&self.rig, &self.rest, self.settings, self.instructions, dt_s);
+        let (members, matrices) = (GROUPS * MOST_LANES, GROUPS * MOST_LANES * self.rest_matrices.len());
+        (
+            self.members.par_chunks_mut(members),
+            self.locks.par_chunks_mut(GROUPS),
+            self.matrices.par_chunks_mut(matrices),
+        )
+            .into_par_iter()
+            .for_each(|(members, locks, matrices)| {
+                tick.run(members, locks, bytemuck::cast_slice_mut(matrices), &|point| ground.under(point))
+            });
+    }
+}

@@ -1,0 +1,221 @@
+//! Several clips at once, by weight.
+
+use skill_layers::{Call, Context, Value};
+
+use crate::clip::Span;
+use crate::muscles::{Muscles, Turns};
+use crate::sample::Sample;
+use crate::{BodyDofs, BodySkill, Clip, Event};
+
+/// One clip of a [`ClipMix`]. Any of its fields may change between two ticks.
+#[derive(Clone, Debug)]
+pub struct Track {
+    /// Its share is its weight over the sum of all. A track of no weight costs nothing.
+    pub weight: f32,
+    /// A negative speed plays in reverse.
+    pub speed: f32,
+    /// Where it is in the clip. A loop counts on past the end.
+    pub time_s: f64,
+    /// Whether it goes round again. Otherwise it holds its last pose.
+    pub looping: bool,
+    /// Exchange left and right.
+    pub mirror: bool,
+    clip: Clip,
+    turns: Option<Turns>,
+}
+
+impl Track {
+    /// Plays the clip round and round, with a weight of 1.
+    pub fn looping(clip: &Clip) -> Self {
+        Self { weight: 1.0, speed: 1.0, time_s: 0.0, looping: true, mirror: false, clip: clip.clone(), turns: None }
+    }
+
+    /// Plays the clip once and holds its end, with a weight of 1.
+    pub fn once(clip: &Clip) -> Self {
+        Self { looping: false, ..Self::looping(clip) }
+    }
+
+    /// The same track with another weight.
+    #[must_use]
+    pub fn weighted(self, weight: f32) -> Self {
+        Self { weight, ..self }
+    }
+
+    /// The clip that it plays.
+    pub fn clip(&self) -> &Clip {
+        &self.clip
+    }
+
+    fn has_weight(&self) -> bool {
+        self.weight > 0.0 && self.weight.is_finite()
+    }
+
+    /// The time between its footfalls as it is played, if it can be kept in step.
+    fn step_s(&self) -> Option<f64> {
+        self.clip.step_s().filter(|_| self.looping && self.speed > 0.0).map(|step_s| step_s / f64::from(self.speed))
+    }
+
+    /// Moves on by its own speed, or else from one count of `steps` to the next.
+    #[inline(always)]
+    fn advance(&mut self, dt_s: f64, steps: Option<Steps>) -> Span {
+        let finite = |value: f64| if value.is_finite() { value } else { 0.0 };
+        let (from_s, speed, Self { looping, mirror, .. }) = (finite(self.time_s), finite(self.speed.into()), &*self);
+        let mut span = Span { from_s, to_s: from_s + speed * dt_s, looping: *looping, mirror: *mirror, speed };
+        if let Some((steps, step_s)) = steps.and_then(|steps| Some((steps, self.step_s()?))) {
+            // In a mirror the right foot's fall is the left one's.
+            let time_at = |steps: f64| self.clip.time_at_step(steps + f64::from(self.mirror)).unwrap_or(from_s);
+            (span.from_s, span.to_s, span.speed) =
+                (time_at(steps.before), time_at(steps.now), speed * step_s * steps.cadence);
+        }
+        self.time_s = if self.looping { span.to_s } else { span.to_s.clamp(0.0, self.clip.duration_s()) };
+        span
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Steps {
+    before: f64,
+    now: f64,
+    cadence: f64,
+}
+
+/// Clips that are blended by weight. It is what a member of a [`Crowd`](crate::Crowd) plays, and also a skill, so a
+/// character can move between the two.
+#[derive(Clone, Debug, Default)]
+pub struct ClipMix {
+    tracks: Vec<Track>,
+    /// The footfalls so far, if the tracks are kept in step.
+    steps: Option<f64>,
+    /// The track that is being faded to, and the time that is left for it.
+    fade: Option<(usize, f32)>,
+    /// What the heaviest track played last.
+    played: Option<(usize, Span)>,
+}
+
+impl ClipMix {
+    /// Tracks that each keep their own time.
+    pub fn new(tracks: impl IntoIterator<Item = Track>) -> Self {
+        Self { tracks: tracks.into_iter().collect(), ..Self::default() }
+    }
+
+    /// Tracks whose left feet land together, and so do their right feet. The mix sets their times, so move them with
+    /// [`seek`](Self::seek). One that has no footfalls, doesn't loop or doesn't go forward keeps its own time.
+    pub fn in_step(tracks: impl IntoIterator<Item = Track>) -> Self {
+        Self { steps: Some(0.0), ..Self::new(tracks) }
+    }
+
+    /// Its tracks, in the order that they were given.
+    pub fn tracks(&self) -> &[Track] {
+        &self.tracks
+    }
+
+    /// Its tracks, to change or to replace.
+    pub fn tracks_mut(&mut self) -> &mut [Track] {
+        &mut self.tracks
+    }
+
+    /// Goes to where it would be after `time_s` with the weights and speeds that it has now, with no travel and no
+    /// events on the way. It is how the members of a crowd are put out of step with each other.
+    pub fn seek(&mut self, time_s: f64) {
+        if time_s.is_finite() {
+            self.tracks.iter_mut().for_each(|track| track.time_s = time_s * f64::from(track.speed));
+            self.steps = self.steps.map(|_| time_s * self.cadence());
+        }
+    }
+
+    /// Moves all the weight to one track, evenly over `seconds`. A track that it doesn't have is ignored.
+    pub fn fade_to(&mut self, track: usize, seconds: f32) {
+        if track < self.tracks.len() {
+            self.fade = Some((track, seconds));
+        }
+    }
+
+    /// The named events that the heaviest track passed in the last tick.
+    pub(crate) fn events(&self) -> impl Iterator<Item = Event> + '_ {
+        self.played.iter().flat_map(|(track, span)| span.events(&self.tracks[*track].clip))
+    }
+
+    /// Footfalls a second.
+    fn cadence(&self) -> f64 {
+        let stepping = self
+            .tracks
+            .iter()
+            .filter(|track| track.has_weight())
+            .filter_map(|track| Some((f64::from(track.weight), track.step_s()?)));
+        let (share, step_s) =
+            stepping.fold((0.0, 0.0), |(share, sum), (weight, step_s)| (share + weight, sum + weight * step_s));
+        if step_s > 0.0 { share / step_s } else { 0.0 }
+    }
+
+    fn advance_fade(&mut self, dt_s: f32) {
+        let Some((target, left_s)) = self.fade else { return };
+        let share = if left_s > dt_s { dt_s / left_s } else { 1.0 };
+        for (index, track) in self.tracks.iter_mut().enumerate() {
+            track.weight.blend(&f32::from(index == target), share);
+        }
+        self.fade = (share < 1.0).then_some((target, left_s - dt_s));
+    }
+
+    /// Runs one tick, and says whether any track has weight. Only then is the blend written to `blended`.
+    /// `beneath` gives the muscles that the first track's twists should lie near.
+    #[inline(always)]
+    pub(crate) fn advance(
+        &mut self,
+        dt_s: f64,
+        with_goals: bool,
+        beneath: impl Fn() -> Muscles,
+        [blended, scratch]: [&mut Sample; 2],
+    ) -> bool {
+        self.advance_fade(dt_s as f32);
+        let steps = self.steps.map(|before| (before, self.cadence())).map(|(before, cadence)| Steps {
+            before,
+            now: before + cadence * dt_s,
+            cadence,
+        });
+        (self.steps, self.played) = (steps.map(|steps| steps.now), None);
+
+        let (mut total, mut heaviest) = (0.0, 0.0);
+        for (index, track) in self.tracks.iter_mut().enumerate() {
+            let span = track.advance(dt_s, steps.filter(|_| track.has_weight()));
+            if !track.has_weight() {
+                track.turns = None;
+                continue;
+            }
+            let (sample, earlier) = if total > 0.0 { (&mut *scratch, Some(&*blended)) } else { (&mut *blended, None) };
+            track.clip.sample(&span, with_goals, sample);
+            (sample.body.velocity, sample.body.turn_rate) = track.clip.velocity(&span, dt_s);
+            let turns = || sample.muscles.turns_to(&earlier.map_or_else(&beneath, |earlier| earlier.muscles));
+            track.turns.get_or_insert_with(turns).add_to(&mut sample.muscles);
+            if total > 0.0 {
+                blended.blend(scratch, track.weight / (total + track.weight));
+            }
+            total += track.weight;
+            if track.weight > heaviest {
+                (heaviest, self.played) = (track.weight, Some((index, span)));
+            }
+        }
+        total > 0.0
+    }
+}
+
+impl BodySkill for ClipMix {
+    fn update(&mut self, context: &mut Context, body: &BodyDofs) {
+        fearless_simd::dispatch!(body.instructions, _ => {
+            let (mut blended, mut scratch) = (Sample::default(), Sample::default());
+            if self.advance(context.dt_s(), body.wants_goals(context), || body.beneath(context), [&mut blended, &mut scratch]) {
+                body.write(context, &blended, None);
+            }
+        });
+    }
+
+    fn notify(&mut self, call: Call) {
+        if call == Call::Activate {
+            self.tracks.iter_mut().for_each(|track| track.turns = None);
+        }
+    }
+
+    fn take_events(&mut self, take: &mut dyn FnMut(Event)) {
+        self.events().for_each(take);
+        self.played = None;
+    }
+}

@@ -1,0 +1,105 @@
+//! The way that a clip's root goes over the ground, in leg lengths.
+
+use anim_math::nalgebra::Complex;
+use anim_math::{Rigid, Vec3, lanes, rotation};
+use clip_format::MuscleClip;
+use retarget::RootParts;
+
+/// A place with a heading that is not wrapped.
+#[derive(Clone, Copy, Debug)]
+struct Root {
+    /// z + ix, so that a heading is a multiplication.
+    place: Complex<f64>,
+    heading: f64,
+}
+
+fn facing(heading: f64) -> Complex<f64> {
+    Complex::new(libm::cos(heading), libm::sin(heading))
+}
+
+impl Root {
+    fn position(self) -> Vec3 {
+        Vec3::new(self.place.im as f32, 0.0, self.place.re as f32)
+    }
+
+    fn then(self, step: Self) -> Self {
+        Self { place: self.place + facing(self.heading) * step.place, heading: self.heading + step.heading }
+    }
+
+    fn inverse(self) -> Self {
+        Self { place: -facing(-self.heading) * self.place, heading: -self.heading }
+    }
+
+    /// The step taken `times` times, which is a geometric series.
+    fn repeated(self, times: f64) -> Self {
+        let half = self.heading / 2.0;
+        let sum = if facing(half).im.abs() < 1e-9 {
+            times.into()
+        } else {
+            facing(half * (times - 1.0)) * facing(half * times).im / facing(half).im
+        };
+        Self { place: self.place * sum, heading: self.heading * times }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct RootPath {
+    /// X, z and heading in each frame.
+    frames: Vec<[f32; 3]>,
+    hertz: f64,
+}
+
+impl RootPath {
+    pub(crate) fn new(clip: &MuscleClip) -> Self {
+        let mut frames: Vec<[f32; 3]> = Vec::with_capacity(clip.frame_count());
+        for frame in clip.frames() {
+            let previous = frames.last().map(|[.., heading]| *heading);
+            let Rigid { position, rotation } = retarget::root_of(&frame.pose, RootParts::default(), previous);
+            frames.push([
+                position.x,
+                position.z,
+                rotation::unwrap(rotation::heading(rotation), previous.unwrap_or(0.0)),
+            ]);
+        }
+        Self { frames, hertz: clip.info().rate.hertz() }
+    }
+
+    #[inline(always)]
+    fn root(&self, time_s: f64) -> Root {
+        let (at, last) = ((time_s * self.hertz).max(0.0), self.frames.len() - 1);
+        let index = at as u32;
+        let (from, to) = (self.frames[last.min(index as usize)], self.frames[last.min(index as usize + 1)]);
+        let mix = |n: usize| f64::from(from[n]) + f64::from(to[n] - from[n]) * (at - f64::from(index));
+        Root { place: Complex::new(mix(1), mix(0)), heading: mix(2) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn at(&self, time_s: f64) -> Rigid {
+        let root = self.root(time_s);
+        let (sine, cosine) = lanes::sin_cos(root.heading as f32 * 0.5);
+        Rigid { position: root.position(), rotation: rotation::from_xyzw_unchecked([0.0, sine, 0.0, cosine]) }
+    }
+
+    /// The step and the turn from one time to another that is `loops` loops later, in the heading at the first.
+    #[inline(always)]
+    pub(crate) fn travel(&self, from_s: f64, to_s: f64, loops: f64) -> (Vec3, f32) {
+        let (from, to) = (self.root(from_s), self.root(to_s));
+        let step = if loops == 0.0 {
+            let (sine, cosine) = lanes::sin_cos(-from.heading as f32);
+            Root {
+                place: (to.place - from.place) * Complex::new(cosine.into(), sine.into()),
+                heading: to.heading - from.heading,
+            }
+        } else {
+            self.across_seam(from, to, loops)
+        };
+        (step.position(), step.heading as f32)
+    }
+
+    #[cold]
+    fn across_seam(&self, from: Root, to: Root, loops: f64) -> Root {
+        let since_start = |root| self.root(0.0).inverse().then(root);
+        let cycle = since_start(self.root(self.frames.len() as f64 / self.hertz));
+        since_start(from).inverse().then(cycle.repeated(loops)).then(since_start(to))
+    }
+}

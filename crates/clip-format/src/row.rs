@@ -1,0 +1,80 @@
+//! A frame as bare numbers. Plumbing between Surefoot's crates, with no promise of stability.
+#![allow(missing_docs)]
+
+use std::ops::Range;
+
+use anim_math::lanes::Q;
+use anim_math::{Rigid, Vec3, rotation};
+use muscle_space::{Muscle, SHIFTING_BONES};
+
+use crate::Grounding;
+use crate::table::RUN;
+
+/// A position and a rotation.
+const PLACE: usize = 7;
+
+pub(crate) const PELVIS: Range<usize> = Muscle::COUNT..Muscle::COUNT + PLACE;
+pub(crate) const GROUNDING: Range<usize> = PELVIS.end..PELVIS.end + 6;
+pub(crate) const BODY: Range<usize> = GROUNDING.end..GROUNDING.end + PLACE;
+pub(crate) const GOALS: Range<usize> = BODY.end..BODY.end + 4 * PLACE;
+pub(crate) const SHIFTS: Range<usize> = GOALS.end..GOALS.end + 3 * SHIFTING_BONES.len();
+
+/// The size of a row that stops after the grounding, and of a whole one.
+pub(crate) const SHORT: usize = GROUNDING.end + RUN;
+pub(crate) const WHOLE: usize = SHIFTS.end + RUN;
+
+/// Every value has the same slot in every clip, the muscles first. There is a run to spare at the end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Row<const SLOTS: usize = WHOLE>(pub(crate) [f32; SLOTS]);
+
+impl<const SLOTS: usize> Row<SLOTS> {
+    pub(crate) const ZERO: Self = Self([0.0; _]);
+
+    #[inline(always)]
+    fn at<const N: usize>(&self, slot: usize) -> &[f32; N] {
+        self.0[slot..].first_chunk().unwrap_or(&[0.0; N])
+    }
+
+    #[inline(always)]
+    fn place(&self, slot: usize) -> Rigid {
+        let stored = Q::from(rotation::from_xyzw_unchecked(*self.at(slot + 3)));
+        // Normalising what is already of unit length would change its last bits.
+        let rotation = if (stored.dot(stored) - 1.0).abs() < 4e-6 { stored } else { stored.normalize() };
+        Rigid { position: Vec3::from(*self.at::<3>(slot)), rotation: rotation.into() }
+    }
+
+    #[inline(always)]
+    pub fn muscles(&self) -> &[f32; Muscle::COUNT] {
+        self.at(0)
+    }
+
+    #[inline(always)]
+    pub fn pelvis(&self) -> Rigid {
+        self.place(PELVIS.start)
+    }
+
+    #[inline(always)]
+    pub fn grounding(&self) -> Grounding {
+        Grounding {
+            contacts: self.at(GROUNDING.start).map(|weight| weight.clamp(0.0, 1.0)),
+            supports: *self.at(GROUNDING.start + 4),
+        }
+    }
+}
+
+impl Row {
+    #[inline]
+    pub fn body(&self) -> Rigid {
+        self.place(BODY.start)
+    }
+
+    #[inline]
+    pub fn goals(&self) -> [Rigid; 4] {
+        std::array::from_fn(|limb| self.place(GOALS.start + PLACE * limb))
+    }
+
+    #[inline]
+    pub fn shifts(&self) -> [Vec3; SHIFTING_BONES.len()] {
+        std::array::from_fn(|bone| Vec3::from(*self.at::<3>(SHIFTS.start + 3 * bone)))
+    }
+}

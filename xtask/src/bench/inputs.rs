@@ -1,0 +1,87 @@
+//! What our side works on.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anim_math::FrameRate;
+use anim_scene::{Joint, JointKind, Motion, Skeleton};
+use animator::{Clip, ClipMix, Crowd, Track, Vec3};
+use anyhow::{Context, Result};
+use muscle_space::{PerBone, Rig};
+use surefoot::File;
+
+use super::plan;
+
+pub(super) struct Inputs {
+    /// The first clip's own.
+    pub rig: Arc<Rig>,
+    /// At 30 Hz and 1 mm.
+    pub clips: [Clip; 2],
+    pub bvh: File,
+    pub long_bvh: File,
+    pub character: File,
+}
+
+impl Inputs {
+    /// From the corpus in `data`, or else from the reference clips.
+    pub(super) fn load(data: Option<&Path>) -> Result<Self> {
+        let [bvh, second, long_bvh, character] = match data {
+            Some(data) => [plan::BVH, "motion/cmu/01_03.bvh", plan::LONG_BVH, "characters/unreal_male.glb"]
+                .map(|name| data.join(name)),
+            None => ["walk.bvh", "run.bvh", "turn.bvh", "stout.glb"]
+                .map(|name| crate::workspace().join("tests/reference").join(name)),
+        }
+        .map(File::read);
+        let bvh = bvh?;
+        Ok(Self {
+            rig: without_tips(&capture(&bvh)?.0)?.into(),
+            clips: [baked(&bvh)?, baked(&second?)?],
+            bvh,
+            long_bvh: long_bvh?,
+            character: character?,
+        })
+    }
+
+    pub(super) fn mix(&self, character: usize) -> ClipMix {
+        ClipMix::new([0, 1].map(|index| {
+            let mut track = Track::looping(&self.clips[index]).weighted(plan::WEIGHTS[index]);
+            track.time_s = plan::start_times(character)[index];
+            track
+        }))
+    }
+
+    pub(super) fn crowd(&self, size: usize) -> Crowd {
+        let mut crowd = Crowd::new(self.rig.clone());
+        for index in 0..size {
+            crowd.join(self.mix(index), Vec3::new((index % 100) as f32, 0.0, (index / 100) as f32), 0.0);
+        }
+        crowd
+    }
+}
+
+/// A BVH file's rig, and its motion without calibration frames.
+pub(super) fn capture(file: &File) -> Result<(Rig, Motion)> {
+    let mut scene = bvh_io::read(&file.bytes)?.0;
+    let detected = rig_detect::detect(&scene, &Default::default())?;
+    let mut motion = scene.motions.pop().context("the file has no motion")?;
+    motion.drop_leading_frames(detected.calibration_frames);
+    Ok((detected.rig, motion))
+}
+
+/// ozz's skeleton has no End Sites, so neither has ours.
+fn without_tips(rig: &Rig) -> Result<Rig> {
+    let (all, mut description) = (rig.skeleton().joints(), rig.description().clone());
+    let kept: Vec<usize> = (0..all.len()).filter(|&joint| all[joint].kind != JointKind::Tip).collect();
+    let renumbered = |joint: Option<usize>| kept.binary_search(&joint?).ok();
+    let joints = kept.iter().map(|&old| Joint::new(&all[old].name, renumbered(all[old].parent), all[old].rest));
+    description.bones = PerBone::from_fn(|bone| renumbered(rig.bones()[bone]));
+    description.stance = kept.iter().map(|&old| description.stance[old]).collect();
+    description.twist_joints.clear();
+    Ok(Rig::new(Skeleton::new(joints.collect())?, description)?)
+}
+
+fn baked(file: &File) -> Result<Clip> {
+    let (rig, motion) = capture(file)?;
+    let exact = retarget::bake(&rig, &motion.resampled(rig.skeleton(), FrameRate::THIRTY)?, &Default::default())?.clip;
+    Ok(Clip::new(exact.compressed(&rig, 0.001))?)
+}
