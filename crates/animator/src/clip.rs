@@ -41,8 +41,8 @@ struct Prepared {
     roots: RootPath,
     /// The place and time of each event that is not a footstep.
     named_events: Vec<(usize, f32)>,
-    /// When each foot's toes come down.
-    landings: [Vec<f64>; 2],
+    /// For each frame and one more, how many frames later each foot's toes next come down, round the loop if need be.
+    frames_to_landing: Vec<[u8; 2]>,
     /// Left and right in turn, from a left one, over one cycle.
     footfalls: Vec<f64>,
     /// The first two frames and the last two.
@@ -67,7 +67,7 @@ impl Clip {
             let rising = (1..planted.len()).filter(|&frame| is_down(planted[frame]) && !is_down(planted[frame - 1]));
             rising.map(|frame| (frame as f64 - 0.5) / clip.info().rate.hertz()).collect()
         };
-        let landings = [0, 1].map(|side| edges(&|flags| flags[side]));
+        
         let footfalls = footfalls([0, 1].map(|side| edges(&|flags| flags[side] || flags[2 + side])), clip.duration_s());
 
         let named = clip
@@ -82,7 +82,7 @@ impl Clip {
             duration_s: clip.duration_s(),
             roots: RootPath::new(&clip),
             named_events: named.map(|(index, event)| (index, event.time_s)).collect(),
-            landings,
+            frames_to_landing: frames_to_landing(&planted),
             footfalls,
             ends: Default::default(),
             ends_meet: true,
@@ -131,11 +131,14 @@ impl Clip {
         if span.looping && duration_s - own < seam_s {
             self.0.close_seam((duration_s - own) as f32, seam_s as f32, sample);
         }
-        for (foot, landings) in sample.feet.iter_mut().zip(&self.0.landings).filter(|_| span.speed > 0.0) {
-            let next = landings.get(landings.partition_point(|&landing| landing < own)).copied();
-            let next = next.or_else(|| landings.first().filter(|_| span.looping).map(|first| first + duration_s));
-            foot.next_contact_s =
-                next.map_or(FAR_CONTACT_S, |next| ((next - own) as f32 / span.speed as f32).min(FAR_CONTACT_S));
+        // A foot lands half a frame before the first one in which it is planted.
+        let hertz = self.0.clip.info().rate.hertz();
+        let (next_frame, last) = ((own * hertz + 1.5) as u32, self.0.frames_to_landing.len() - 1);
+        let (lead, per_frame) = ((f64::from(next_frame) - 0.5 - own * hertz) as f32, ((hertz * span.speed) as f32).recip());
+        for (foot, frames) in sample.feet.iter_mut().zip(self.0.frames_to_landing[last.min(next_frame as usize)]) {
+            if span.speed > 0.0 && frames < u8::MAX && (span.looping || next_frame as usize + usize::from(frames) < last) {
+                foot.next_contact_s = ((lead + f32::from(frames)) * per_frame).min(FAR_CONTACT_S);
+            }
         }
         if span.mirror {
             sample.mirror();
@@ -220,6 +223,19 @@ impl Prepared {
             sample.feet = feet;
         }
     }
+}
+
+fn frames_to_landing(planted: &[[bool; 4]]) -> Vec<[u8; 2]> {
+    let mut table = vec![[u8::MAX; 2]; planted.len() + 1];
+    // The frame after the last is the second, which the first pass has filled by the time of the next.
+    for _ in 0..2 {
+        table[planted.len()] = table[1];
+        for frame in (1..planted.len()).rev() {
+            let lands = |side: usize| planted[frame][side] && !planted[frame - 1][side];
+            table[frame] = [0, 1].map(|side| if lands(side) { 0 } else { table[frame + 1][side].saturating_add(1) });
+        }
+    }
+    table
 }
 
 /// Each left footfall and the right one after it, or the time half-way to the next left one if there is none.

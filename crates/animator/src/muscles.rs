@@ -107,13 +107,10 @@ impl Muscles {
 
     /// The whole turns that bring each twist nearest to that of `reference`. Adding them changes no pose.
     pub(crate) fn turns_to(&self, reference: &Self) -> Turns {
-        Turns(TWISTS.map(|(index, turn)| {
-            if self.present >> index & 1 == 1 {
-                ((reference.values[index] - self.values[index]) / turn).round() as i16
-            } else {
-                0
-            }
-        }))
+        let counts = TWISTS.map(|(index, turn)| {
+            if self.present >> index & 1 == 1 { ((reference.values[index] - self.values[index]) / turn).round() as i16 } else { 0 }
+        });
+        Turns((counts != [0; TWIST_COUNT]).then_some(counts))
     }
 }
 
@@ -178,16 +175,16 @@ impl Value for Group {
 }
 
 /// Chosen when a blend starts and then kept, so that the blend takes the short way and never switches.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Turns([i16; TWIST_COUNT]);
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Turns(Option<[i16; TWIST_COUNT]>);
 
 impl Turns {
     #[inline(always)]
     pub(crate) fn add_to(&self, muscles: &mut Muscles) {
-        if *self != Self::default() {
+        if let Some(counts) = self.0 {
             TWISTS
                 .iter()
-                .zip(self.0)
+                .zip(counts)
                 .for_each(|(&(index, turn), count)| muscles.values[index] += turn * f32::from(count));
         }
     }
