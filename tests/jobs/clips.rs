@@ -65,7 +65,7 @@ fn a_tolerance_of_zero_is_exact_and_the_same_input_gives_the_same_bytes() {
 #[test]
 fn a_clip_far_from_the_origin_keeps_its_bound() {
     let (rig, clip) = exact("walk");
-    let mut builder = ClipBuilder::like(&clip, clip.info().clone());
+    let mut builder = ClipBuilder::like(&clip, clip.info().clone(), clip.frame_times());
     for (index, mut frame) in clip.frames().enumerate() {
         frame.pose.carry(anim_math::Rigid { position: Vec3::z() * 3.0 * index as f32, ..Default::default() });
         builder.push(&frame);

@@ -187,7 +187,10 @@ fn a_characters_own_clip_keeps_its_height_when_its_feet_never_reach_the_floor() 
     for (frames, lift) in [(1, 0.4), (30, 0.4), (30, -0.6)] {
         let raised = |_, pose: &mut [anim_math::Transform]| pose[hips].translation.y = 1.03 + lift;
         let name = format!("{frames} {lift}");
-        file.append(&Motion::record(&name, FrameRate::THIRTY, frames, file.skeleton(), raised).unwrap());
+        file.append(
+            &Motion::record(&name, FrameRate::THIRTY, frames, file.skeleton(), raised).unwrap(),
+            &Default::default(),
+        );
         let mut motion = in_memory("chair.glb", file.to_glb().unwrap());
         motion.animation = Some(name);
         let played = Played::of(&onto(motion, &source("slim.glb"), Format::Glb, Feet::Clean));

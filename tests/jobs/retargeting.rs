@@ -189,7 +189,10 @@ fn sparse_keys_last_until_the_last_one() {
     let rig = Rig::standard();
     let mut file = Gltf::from_scene(&Scene::new(rig.skeleton().clone()), Transform::default());
     let advance = |frame: usize, pose: &mut [Transform]| pose[0].translation.z = frame as f32;
-    file.append(&Motion::record("keys", FrameRate::new(2.0).unwrap(), 3, rig.skeleton(), advance).unwrap());
+    file.append(
+        &Motion::record("keys", FrameRate::new(2.0).unwrap(), 3, rig.skeleton(), advance).unwrap(),
+        &Default::default(),
+    );
     let source = in_memory("keys.glb", file.to_glb().unwrap());
     let played =
         job(source.clone(), &source, |settings| (settings.feet, settings.rate) = (Feet::Off, Some(FrameRate::THIRTY)));

@@ -8,7 +8,6 @@ use anyhow::{Result, ensure};
 use surefoot::report::ClipReport;
 use surefoot::{File, Format, RetargetSettings, Source};
 
-const ENDINGS: [&str; 7] = ["bvh", "glb", "gltf", "vrm", "vrma", "muscle", "anim"];
 const COLUMNS: [&str; 6] = ["slide before", "slide cm/s", "sink before", "sink cm", "lost mm", "time ms"];
 
 pub(crate) fn run(folder: &Path) -> Result<()> {
@@ -83,5 +82,7 @@ fn name(source: &Source) -> String {
 }
 
 fn is_readable(path: &Path) -> bool {
-    path.extension().is_some_and(|own| ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+    path.extension().is_some_and(|own| {
+        surefoot::MOTION_ENDINGS.iter().chain(&["vrm"]).any(|ending| own.eq_ignore_ascii_case(ending))
+    })
 }

@@ -12,14 +12,18 @@
 //! # Ok::<(), anim_scene::SceneError>(())
 //! ```
 
+mod keys;
 mod mesh;
 mod motion;
 mod skeleton;
+mod timing;
 
 use anim_math::Vec3;
-pub use mesh::{Influence, Mesh};
+pub use keys::Keys;
+pub use mesh::{Influence, Mesh, image_type};
 pub use motion::{Motion, Track};
 pub use skeleton::{Joint, JointKind, Skeleton};
+pub use timing::KeyTiming;
 
 /// The content of one file.
 #[derive(Clone, Debug)]
@@ -71,6 +75,10 @@ pub enum SceneError {
     RestNotFinite { joint: String },
     #[error("there are {count} frames, and a motion has from 1 to {}", Motion::MAX_FRAMES)]
     FrameCount { count: usize },
+    #[error(
+        "{tracks} tracks of {frames} frames are more than the {most} values that a motion may have; split the file"
+    )]
+    TooLarge { tracks: usize, frames: usize, most: usize },
     #[error("the track of joint {joint} has {found} values, in a motion of {frames} frames")]
     TrackLength { joint: usize, found: usize, frames: usize },
     #[error("the track of joint {joint} is not finite at frame {frame}")]

@@ -1,4 +1,6 @@
-use anim_math::Vec3;
+use std::sync::Arc;
+
+use anim_math::{Vec3, normalize_or};
 
 /// One joint's share in moving a vertex.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -9,7 +11,7 @@ pub struct Influence {
     pub weight: f32,
 }
 
-/// A surface of one colour, moved by the skeleton. A rigid part is a mesh with one influence.
+/// A surface of one material, moved by the skeleton. A rigid part is a mesh with one influence.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Mesh {
@@ -17,6 +19,12 @@ pub struct Mesh {
     pub name: String,
     /// Where each vertex is in the file's world space, with the skeleton at rest.
     pub positions: Vec<Vec3>,
+    /// Each vertex's normal in that space, or none at all.
+    pub normals: Vec<Vec3>,
+    /// Each vertex's place on the texture, from its top left, or none at all.
+    pub uvs: Vec<[f32; 2]>,
+    /// An image file that is multiplied by the base colour.
+    pub texture: Option<Arc<[u8]>>,
     /// What moves each vertex.
     pub influences: Vec<[Influence; 4]>,
     /// Indices into `positions`, anticlockwise from outside.
@@ -26,19 +34,51 @@ pub struct Mesh {
 }
 
 impl Mesh {
+    /// The most vertices and triangles that are read from one file. Many nodes may share a mesh, so the file's size
+    /// doesn't bound their sum.
+    pub const MAX_ELEMENTS: usize = 1 << 24;
+
     /// A grey mesh with no vertices yet.
     pub fn new(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),
             positions: Vec::new(),
+            normals: Vec::new(),
+            uvs: Vec::new(),
+            texture: None,
             influences: Vec::new(),
             triangles: Vec::new(),
             base_colour: [0.8, 0.8, 0.8, 1.0],
         }
     }
 
+    /// Its own normals, or else smooth ones.
+    pub fn normals_or_smooth(&self) -> Vec<Vec3> {
+        if self.normals.len() == self.positions.len() {
+            return self.normals.clone();
+        }
+        let mut sums = vec![Vec3::zeros(); self.positions.len()];
+        for corners in self.triangles.iter().map(|corners| corners.map(|corner| corner as usize)) {
+            if let [Some(a), Some(b), Some(c)] = corners.map(|corner| self.positions.get(corner)) {
+                corners.into_iter().for_each(|corner| sums[corner] += (b - a).cross(&(c - a)));
+            }
+        }
+        sums.into_iter().map(|sum| normalize_or(sum, Vec3::y())).collect()
+    }
+
     /// Each vertex with what moves it.
     pub fn vertices(&self) -> impl Iterator<Item = (Vec3, &[Influence; 4])> {
         self.positions.iter().copied().zip(&self.influences)
+    }
+}
+
+/// The media type of an image file, told by its content.
+pub fn image_type(file: &[u8]) -> Option<&'static str> {
+    match file {
+        [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
+        [0xFF, 0xD8, ..] => Some("image/jpeg"),
+        [b'R', b'I', b'F', b'F', ..] => Some("image/webp"),
+        [0xAB, b'K', b'T', b'X', ..] => Some("image/ktx2"),
+        _ => None,
     }
 }

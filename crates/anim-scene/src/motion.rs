@@ -71,6 +71,8 @@ pub struct Motion {
 impl Motion {
     /// More than nine hours at 120 Hz.
     pub const MAX_FRAMES: usize = 4_000_000;
+    /// Joints times frames: more than an hour at 120 Hz on a thousand joints.
+    pub const MAX_TRANSFORMS: usize = 500_000_000;
 
     /// A motion with one track for each joint, in the skeleton's order.
     pub fn new(
@@ -79,7 +81,7 @@ impl Motion {
         frame_count: usize,
         tracks: Vec<Track>,
     ) -> Result<Self, SceneError> {
-        Self::check_frame_count(frame_count)?;
+        Self::check_size(frame_count, tracks.len())?;
         tracks.iter().enumerate().try_for_each(|(joint, track)| track.check(joint, frame_count))?;
         Ok(Self { name: name.into(), rate, frame_count, tracks })
     }
@@ -92,7 +94,7 @@ impl Motion {
         skeleton: &Skeleton,
         mut pose_at: impl FnMut(usize, &mut [Transform]),
     ) -> Result<Self, SceneError> {
-        Self::check_frame_count(frame_count)?;
+        Self::check_size(frame_count, skeleton.joints().len())?;
         let mut pose = skeleton.rest_pose().to_vec();
         let mut tracks = vec![Track::default(); pose.len()];
         for frame in 0..frame_count {
@@ -104,8 +106,15 @@ impl Motion {
         Self::new(name, rate, frame_count, tracks)
     }
 
-    fn check_frame_count(count: usize) -> Result<(), SceneError> {
-        if (1..=Self::MAX_FRAMES).contains(&count) { Ok(()) } else { Err(SceneError::FrameCount { count }) }
+    /// Whether a motion of this size is within the limits, for a reader to ask before it does the work.
+    pub fn check_size(frames: usize, joints: usize) -> Result<(), SceneError> {
+        if !(1..=Self::MAX_FRAMES).contains(&frames) {
+            Err(SceneError::FrameCount { count: frames })
+        } else if frames.saturating_mul(joints) > Self::MAX_TRANSFORMS {
+            Err(SceneError::TooLarge { tracks: joints, frames, most: Self::MAX_TRANSFORMS })
+        } else {
+            Ok(())
+        }
     }
 
     /// Its frame rate.

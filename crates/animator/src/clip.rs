@@ -67,7 +67,7 @@ impl Clip {
             let rising = (1..planted.len()).filter(|&frame| is_down(planted[frame]) && !is_down(planted[frame - 1]));
             rising.map(|frame| (frame as f64 - 0.5) / clip.info().rate.hertz()).collect()
         };
-        
+
         let footfalls = footfalls([0, 1].map(|side| edges(&|flags| flags[side] || flags[2 + side])), clip.duration_s());
 
         let named = clip
@@ -134,9 +134,13 @@ impl Clip {
         // A foot lands half a frame before the first one in which it is planted.
         let hertz = self.0.clip.info().rate.hertz();
         let (next_frame, last) = ((own * hertz + 1.5) as u32, self.0.frames_to_landing.len() - 1);
-        let (lead, per_frame) = ((f64::from(next_frame) - 0.5 - own * hertz) as f32, ((hertz * span.speed) as f32).recip());
+        let (lead, per_frame) =
+            ((f64::from(next_frame) - 0.5 - own * hertz) as f32, ((hertz * span.speed) as f32).recip());
         for (foot, frames) in sample.feet.iter_mut().zip(self.0.frames_to_landing[last.min(next_frame as usize)]) {
-            if span.speed > 0.0 && frames < u8::MAX && (span.looping || next_frame as usize + usize::from(frames) < last) {
+            if span.speed > 0.0
+                && frames < u8::MAX
+                && (span.looping || next_frame as usize + usize::from(frames) < last)
+            {
                 foot.next_contact_s = ((lead + f32::from(frames)) * per_frame).min(FAR_CONTACT_S);
             }
         }
@@ -252,7 +256,7 @@ fn completed(mut clip: MuscleClip) -> Result<MuscleClip, AnimatorError> {
     let first = clip.frame(0);
     if first.pose.pelvis.is_none() {
         let (rig, mut posture, mut builder) =
-            (Rig::standard(), Posture::default(), ClipBuilder::like(&clip, clip.info().clone()));
+            (Rig::standard(), Posture::default(), ClipBuilder::like(&clip, clip.info().clone(), clip.frame_times()));
         for mut frame in clip.frames() {
             rig.play(&frame.pose, Placement::CentreOfMass, &mut posture);
             (frame.pose.pelvis, frame.pose.proportions) = (rig.extract(&posture).pelvis, rig.proportions());

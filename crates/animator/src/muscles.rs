@@ -108,7 +108,11 @@ impl Muscles {
     /// The whole turns that bring each twist nearest to that of `reference`. Adding them changes no pose.
     pub(crate) fn turns_to(&self, reference: &Self) -> Turns {
         let counts = TWISTS.map(|(index, turn)| {
-            if self.present >> index & 1 == 1 { ((reference.values[index] - self.values[index]) / turn).round() as i16 } else { 0 }
+            if self.present >> index & 1 == 1 {
+                ((reference.values[index] - self.values[index]) / turn).round() as i16
+            } else {
+                0
+            }
         });
         Turns((counts != [0; TWIST_COUNT]).then_some(counts))
     }

@@ -30,10 +30,12 @@ impl ClipBuilder {
         Self { info, first: None, frames: 0, columns, named_curves, sections, row, fault: None }
     }
 
-    /// A builder for a changed copy of `clip`, with all that it holds but its frames.
-    pub fn like(clip: &MuscleClip, info: ClipInfo) -> Self {
-        let values = |curve: &Curve| (0..clip.frame_count()).map(|frame| curve.value(frame)).collect();
-        let named_curves = clip.named_curves.iter().map(|(name, curve)| (name.clone(), values(curve))).collect();
+    /// A builder for a changed copy of `clip`, with all that it holds but its frames. Those that will be pushed are
+    /// its moments at `times_s`.
+    pub fn like(clip: &MuscleClip, info: ClipInfo, times_s: impl Iterator<Item = f64> + Clone) -> Self {
+        let values = |curve: usize| times_s.clone().filter_map(|time_s| clip.sample_curve(curve, time_s)).collect();
+        let named_curves =
+            clip.curve_names().enumerate().map(|(curve, name)| (name.to_owned(), values(curve))).collect();
         Self { named_curves, sections: clip.sections.clone(), ..Self::new(info) }
     }
 

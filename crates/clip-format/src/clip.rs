@@ -123,6 +123,11 @@ impl MuscleClip {
         (0..self.frame_count()).map(|index| self.frame(index))
     }
 
+    /// The time of every frame.
+    pub fn frame_times(&self) -> impl ExactSizeIterator<Item = f64> + Clone + '_ {
+        (0..self.frame_count()).map(|frame| self.info.rate.time_s(frame))
+    }
+
     /// Writes the moment `time_s` into `frame`. Before the start and past the end, the clip holds still.
     #[inline]
     pub fn sample(&self, time_s: f64, frame: &mut Frame) {

@@ -15,6 +15,7 @@ const MOST_UNSTORED_ITEMS: usize = 1 << 20;
 fn shape(width: usize) -> &'static str {
     match width {
         1 => "SCALAR",
+        2 => "VEC2",
         3 => "VEC3",
         4 => "VEC4",
         _ => "MAT4",
@@ -87,21 +88,33 @@ impl Gltf {
         count: usize,
         encoding: Encoding,
     ) -> Result<Vec<[f32; N]>, String> {
-        let view: BufferView = schema::item(&self.json, "bufferViews", view).map_err(|error| error.to_string())?;
-        if view.buffer != 0 {
-            return Err("its data is missing, or compressed in a way that is not read".into());
-        }
+        let (view, stride) = self.view(view)?;
         let size = N * encoding.size;
-        let stride = view.byte_stride.unwrap_or(size).max(size);
+        let stride = stride.unwrap_or(size).max(size);
         let span = || {
             let length = count.checked_sub(1).map_or(Some(0), |last| last.checked_mul(stride)?.checked_add(size))?;
-            self.bytes.get(view.byte_offset..)?.get(..view.byte_length)?.get(offset..)?.get(..length)
+            view.get(offset..)?.get(..length)
         };
         let bytes = span().ok_or_else(|| format!("its {count} items run past the end of their buffer"))?;
         Ok(bytes
             .chunks(stride)
             .map(|item| std::array::from_fn(|n| encoding.value(&item[n * encoding.size..])))
             .collect())
+    }
+
+    /// A view's bytes and its stride.
+    pub(crate) fn view(&self, index: usize) -> Result<(&[u8], Option<usize>), String> {
+        let view: BufferView = schema::item(&self.json, "bufferViews", index).map_err(|error| error.to_string())?;
+        if view.buffer == 0 {
+            let bytes = self.bytes.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length));
+            return Ok((bytes.ok_or("its view runs past the end of its buffer")?, view.byte_stride));
+        }
+        #[cfg(feature = "meshopt")]
+        let decode = || crate::meshopt::decode(&view.extensions, &self.bytes);
+        #[cfg(not(feature = "meshopt"))]
+        let decode = || None;
+        let decoded = self.decoded_views.get(index).and_then(|slot| slot.get_or_init(decode).as_ref());
+        Ok((decoded.ok_or("its data is missing, or compressed in a way that is not read")?.as_ref()?, view.byte_stride))
     }
 
     /// Adds an accessor of floats, and returns its index.

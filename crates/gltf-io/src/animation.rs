@@ -1,14 +1,11 @@
 //! Keyed animations, sampled at a fixed rate.
 
 use anim_math::nalgebra::SVector;
-use anim_math::{FrameRate, Quat, curve, filter, rotation};
-use anim_scene::{Motion, SceneError, Track};
+use anim_math::{FrameRate, Quat, curve, rotation};
+use anim_scene::{KeyTiming, Motion, Track};
 
 use crate::schema::{self, Animation, Interpolation, Sampler};
 use crate::{Gltf, GltfError};
-
-/// Channels times frames. An hour of 120 Hz on 300 channels is below it.
-const MOST_SAMPLES: usize = 1 << 27;
 
 impl Gltf {
     /// Samples an animation from its first key to its last, at `rate` or else at its densest track's usual step.
@@ -16,7 +13,7 @@ impl Gltf {
         let invalid = |cause: String| GltfError::invalid("animations", index, cause);
         let animation: Animation = schema::item(&self.json, "animations", index)?;
         let mut channels = Vec::new();
-        let mut timing = Timing::default();
+        let mut timing = KeyTiming::default();
         for channel in &animation.channels {
             let (Some(node), path @ ("translation" | "rotation" | "scale")) =
                 (channel.target.node, &*channel.target.path)
@@ -27,19 +24,11 @@ impl Gltf {
                 self.joint_of(node).ok_or_else(|| invalid(format!("it moves node {node}, which does not exist")))?;
             let missing = || invalid(format!("it uses sampler {}, which does not exist", channel.sampler));
             let sampler = animation.samplers.get(channel.sampler).ok_or_else(missing)?;
-            timing.include(self.key_times(sampler)?);
+            timing.include(self.key_times(sampler)?.into_iter().map(f64::from));
             channels.push((joint, path, sampler));
         }
-        let (rate, frame_count) = timing.frames(rate);
-        if frame_count > Motion::MAX_FRAMES {
-            return Err(SceneError::FrameCount { count: frame_count }.into());
-        }
-        if frame_count * channels.len() > MOST_SAMPLES {
-            return Err(invalid(format!("{} channels of {frame_count} frames are too many to sample", channels.len())));
-        }
-
-        let mut times: Vec<f64> = (0..frame_count).map(|frame| timing.start + rate.time_s(frame)).collect();
-        times[frame_count - 1] = timing.end;
+        let rate = rate.or_else(|| timing.usual_rate()).unwrap_or(FrameRate::THIRTY);
+        let times = timing.frame_times(rate, channels.len())?;
         let mut tracks = vec![Track::default(); self.node_of_joint.len()];
         for (joint, path, sampler) in channels {
             match path {
@@ -50,7 +39,7 @@ impl Gltf {
                 _ => tracks[joint].scales = self.sample(sampler, &times, lerp)?,
             }
         }
-        Ok(Motion::new(animation.name.unwrap_or_default(), rate, frame_count, tracks)?)
+        Ok(Motion::new(animation.name.unwrap_or_default(), rate, times.len(), tracks)?)
     }
 
     fn key_times(&self, sampler: &Sampler) -> Result<Vec<f32>, GltfError> {
@@ -116,38 +105,4 @@ fn slerp(from: Key<4>, to: Key<4>, u: f32) -> Key<4> {
 
 fn lerp(from: Key<3>, to: Key<3>, u: f32) -> Key<3> {
     from + (to - from) * u
-}
-
-#[derive(Default)]
-struct Timing {
-    start: f64,
-    end: f64,
-    densest: Vec<f32>,
-}
-
-impl Timing {
-    fn include(&mut self, keys: Vec<f32>) {
-        let (first, last) = (f64::from(keys[0]), f64::from(keys[keys.len() - 1]));
-        (self.start, self.end) =
-            if self.densest.is_empty() { (first, last) } else { (self.start.min(first), self.end.max(last)) };
-        if keys.len() > self.densest.len() {
-            self.densest = keys;
-        }
-    }
-
-    /// The rate and the frame count that end on the last key.
-    fn frames(&self, wanted: Option<FrameRate>) -> (FrameRate, usize) {
-        let duration = self.end - self.start;
-        let count = |step: f64| (duration / step).round().max(1.0);
-        let rate =
-            wanted.or_else(|| FrameRate::from_step(duration / count(self.usual_step()?))).unwrap_or(FrameRate::THIRTY);
-        (rate, if duration > 0.0 { (count(rate.time_s(1)) as usize).saturating_add(1) } else { 1 })
-    }
-
-    /// The mean of the steps near the median, which is more exact than any one rounded step.
-    fn usual_step(&self) -> Option<f64> {
-        let steps = self.densest.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 0.0);
-        let median = filter::percentile(steps.clone(), 0.49)?;
-        filter::mean(steps.filter(|step| (step - median).abs() < 0.2 * median)).map(f64::from)
-    }
 }

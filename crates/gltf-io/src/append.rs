@@ -1,58 +1,114 @@
-//! A motion as a new animation of the file.
+//! A motion as an animation of the file.
 
-use anim_math::{Transform, Vec3, rotation};
-use anim_scene::Motion;
+use std::collections::HashMap;
+
+use anim_math::{Transform, rotation};
+use anim_scene::{Keys, Motion};
 use serde_json::{Value, json};
 
 use crate::{Gltf, schema};
 
+/// Values that differ by no more than this share of their size are the same but for rounding.
+const ROUNDING: f32 = 2e-6;
+
+/// What goes with a motion.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct AppendSettings {
+    /// The animation's `extras`. Null is none.
+    pub extras: Value,
+    /// The frames to keep as keys, if not all.
+    pub keys: Option<Keys>,
+}
+
 impl Gltf {
-    /// Adds `motion`, which must be of this file's [`skeleton`](Self::skeleton), after the file's own animations.
-    pub fn append(&mut self, motion: &Motion) {
-        let times: Vec<[f32; 1]> =
-            (0..motion.frame_count()).map(|frame| [motion.rate().time_s(frame) as f32]).collect();
-        let mut animation =
-            NewAnimation { times: &times, inputs: [None; 2], samplers: Vec::new(), channels: Vec::new() };
+    /// Adds `motion`, which must be of this file's [`skeleton`](Self::skeleton), after the file's own animations. If
+    /// one of those has its name, it takes that one's place instead.
+    ///
+    /// A track that never leaves its node's rest value is left out.
+    pub fn append(&mut self, motion: &Motion, settings: &AppendSettings) {
+        let replaced = self.animation_names().into_iter().position(|name| name == motion.name && !name.is_empty());
+        if let Some(index) = replaced {
+            self.empty_animation(index);
+        }
+        let mut animation = NewAnimation { motion, inputs: HashMap::new(), samplers: Vec::new(), channels: Vec::new() };
         for (joint, track) in motion.tracks().iter().enumerate().take(self.node_of_joint.len()) {
-            let arrays = |values: &[Vec3]| values.iter().map(|&value| value.into()).collect::<Vec<[f32; 3]>>();
-            let mut previous = self.skeleton.rest_pose()[joint].rotation;
-            let continuous = |&turn: &_| {
-                previous = rotation::nearest_sign(rotation::renormalize(turn), previous);
-                previous.coords.into()
-            };
-            let rotations: Vec<[f32; 4]> = track.rotations.iter().map(continuous).collect();
-            animation.add(self, joint, "translation", &arrays(&track.translations));
-            animation.add(self, joint, "rotation", &rotations);
-            animation.add(self, joint, "scale", &arrays(&track.scales));
+            let rest = self.skeleton.rest_pose()[joint];
+            let keys = |part: usize| settings.keys.as_ref().and_then(|keys| Some(&keys.of(joint)?[part][..]));
+            let rotations = track.rotations.iter().scan(rest.rotation, |previous, &turn| {
+                *previous = rotation::nearest_sign(rotation::renormalize(turn), *previous);
+                Some(previous.coords)
+            });
+            animation.add::<3>(
+                self,
+                joint,
+                "translation",
+                changes(track.translations.iter().copied(), rest.translation),
+                keys(0),
+            );
+            animation.add::<4>(self, joint, "rotation", changes(rotations, rest.rotation.coords), keys(1));
+            animation.add::<3>(self, joint, "scale", changes(track.scales.iter().copied(), rest.scale), keys(2));
         }
         // Only a channel with every frame keeps the rate and the length of a motion in which nothing moves.
-        if animation.inputs[1].is_none() {
-            let held = motion.pose_at(&self.skeleton, 0)[0].scale;
+        if !animation.inputs.keys().any(|frames| frames.len() == motion.frame_count()) {
+            let held: [f32; 4] = motion.pose_at(&self.skeleton, 0)[0].rotation.coords.into();
             animation
                 .channels
-                .retain(|channel| channel["target"] != json!({"node": self.node_of_joint[0], "path": "scale"}));
-            animation.add(self, 0, "scale", &vec![<[f32; 3]>::from(held); times.len()]);
+                .retain(|channel| channel["target"] != json!({"node": self.node_of_joint[0], "path": "rotation"}));
+            animation.add(self, 0, "rotation", vec![held; motion.frame_count()], None);
         }
-        let NewAnimation { samplers, channels, .. } = animation;
-        schema::push(
-            &mut self.json,
-            "animations",
-            json!({"name": motion.name, "channels": channels, "samplers": samplers}),
-        );
+
+        let mut written = json!({"name": motion.name, "channels": animation.channels, "samplers": animation.samplers});
+        if !settings.extras.is_null() {
+            written["extras"] = settings.extras.clone();
+        }
+        match replaced {
+            Some(index) => self.json["animations"][index] = written,
+            None => drop(schema::push(&mut self.json, "animations", written)),
+        }
     }
 }
 
+/// All of `values`, or one if they hold still, or none if they hold still at rest.
+fn changes<const N: usize, T: Into<[f32; N]>>(values: impl Iterator<Item = T>, rest: T) -> Vec<[f32; N]> {
+    let mut values: Vec<[f32; N]> = values.map(Into::into).collect();
+    let stay_at = |held: &[f32; N]| {
+        let slack = ROUNDING * held.iter().map(|part| part.abs()).fold(0.0, f32::max);
+        values.iter().all(|value| value.iter().zip(held).all(|(part, held)| (part - held).abs() <= slack))
+    };
+    let kept = if stay_at(&rest.into()) {
+        0
+    } else if stay_at(&values[0]) {
+        1
+    } else {
+        values.len()
+    };
+    values.truncate(kept);
+    values
+}
+
 struct NewAnimation<'a> {
-    times: &'a [[f32; 1]],
-    /// The key times of constant channels, and of full ones.
-    inputs: [Option<usize>; 2],
+    motion: &'a Motion,
+    /// The accessor of key times for each list of frames.
+    inputs: HashMap<Vec<usize>, usize>,
     samplers: Vec<Value>,
     channels: Vec<Value>,
 }
 
 impl NewAnimation<'_> {
-    fn add<const N: usize>(&mut self, file: &mut Gltf, joint: usize, path: &str, values: &[[f32; N]]) {
-        if values.is_empty() {
+    fn add<const N: usize>(
+        &mut self,
+        file: &mut Gltf,
+        joint: usize,
+        path: &str,
+        values: Vec<[f32; N]>,
+        keys: Option<&[usize]>,
+    ) {
+        let frames: Vec<usize> = match keys {
+            Some(keys) => keys.iter().copied().filter(|&frame| frame < values.len()).collect(),
+            None => (0..values.len()).collect(),
+        };
+        if frames.is_empty() {
             return;
         }
         let node = file.node_of_joint[joint];
@@ -60,10 +116,14 @@ impl NewAnimation<'_> {
         if file.json["nodes"][node].as_object_mut().and_then(|fields| fields.shift_remove("matrix")).is_some() {
             set_transform(&mut file.json["nodes"][node], &file.skeleton.rest_pose()[joint]);
         }
-        let input = &mut self.inputs[usize::from(values.len() == self.times.len())];
-        let input = *input.get_or_insert_with(|| file.add_bounded_floats(&self.times[..values.len()]));
+        let values: Vec<[f32; N]> = frames.iter().map(|&frame| values[frame]).collect();
+        let input = *self.inputs.entry(frames).or_insert_with_key(|frames| {
+            file.add_bounded_floats(
+                &frames.iter().map(|&frame| [self.motion.rate().time_s(frame) as f32]).collect::<Vec<_>>(),
+            )
+        });
         self.channels.push(json!({"sampler": self.samplers.len(), "target": {"node": node, "path": path}}));
-        self.samplers.push(json!({"input": input, "output": file.add_floats(values), "interpolation": "LINEAR"}));
+        self.samplers.push(json!({"input": input, "output": file.add_floats(&values), "interpolation": "LINEAR"}));
     }
 }
 

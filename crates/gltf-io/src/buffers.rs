@@ -86,13 +86,7 @@ fn embed_images(json: &mut Value, bytes: &mut Vec<u8>, settings: &ReadSettings, 
                 continue;
             }
         };
-        let kind = match content[..] {
-            [0x89, b'P', b'N', b'G', ..] => "image/png",
-            [0xFF, 0xD8, ..] => "image/jpeg",
-            [b'R', b'I', b'F', b'F', ..] => "image/webp",
-            [0xAB, b'K', b'T', b'X', ..] => "image/ktx2",
-            _ => continue,
-        };
+        let Some(kind) = anim_scene::image_type(&content) else { continue };
         let view = append_view(json, bytes, &content);
         if let Some(image) = json["images"][index].as_object_mut() {
             image.shift_remove("uri");
@@ -101,21 +95,27 @@ fn embed_images(json: &mut Value, bytes: &mut Vec<u8>, settings: &ReadSettings, 
     }
 }
 
+/// The content of a data URI.
+pub(crate) fn embedded(uri: &str) -> Option<Result<Vec<u8>, base64::DecodeError>> {
+    let data = uri.strip_prefix("data:")?;
+    let encoded = data.split_once(',').map_or(data, |(_, encoded)| encoded).trim_end_matches('=');
+    Some(base64::engine::general_purpose::STANDARD_NO_PAD.decode(encoded))
+}
+
 fn load(uri: &str, place: String, settings: &ReadSettings) -> Result<Vec<u8>, GltfError> {
     let failed = |cause: String| GltfError::Resource { place: place.clone(), uri: saved_text::excerpt(uri), cause };
     let outside = || GltfError::OutsideFolder { place: place.clone(), uri: saved_text::excerpt(uri) };
-    if let Some(data) = uri.strip_prefix("data:") {
-        let encoded = data.split_once(',').map_or(data, |(_, encoded)| encoded).trim_end_matches('=');
-        let damaged = |error| GltfError::Invalid {
-            place: place.clone(),
-            cause: format!("its embedded data is damaged: {error}"),
-        };
-        return base64::engine::general_purpose::STANDARD_NO_PAD.decode(encoded).map_err(damaged);
+    if let Some(decoded) = embedded(uri) {
+        return decoded
+            .map_err(|error| GltfError::Invalid { place, cause: format!("its embedded data is damaged: {error}") });
     }
     let relative = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
     let climbs =
         Path::new(&relative).components().any(|part| !matches!(part, Component::Normal(_) | Component::CurDir));
-    if relative.contains("://") || climbs && !settings.allow_outside_folder {
+    if relative.contains("://") {
+        return Err(failed("it is a URL, and nothing is downloaded".into()));
+    }
+    if climbs && !settings.allow_outside_folder {
         return Err(outside());
     }
     let folder = settings.folder.as_ref().ok_or_else(|| failed("no folder was given".into()))?;
@@ -127,6 +127,9 @@ fn load(uri: &str, place: String, settings: &ReadSettings) -> Result<Vec<u8>, Gl
     }
     if !path.is_file() {
         return Err(failed("it is not a file".into()));
+    }
+    if path.metadata().is_ok_and(|file| file.len() > u32::MAX.into()) {
+        return Err(failed("it is over 4 GB".into()));
     }
     std::fs::read(path).map_err(|error| failed(error.to_string()))
 }

@@ -86,7 +86,9 @@ impl Gltf {
     fn json_with_buffer(&self, uri: Option<String>) -> Value {
         let mut json = self.json.clone();
         if self.bytes.is_empty() {
-            json.as_object_mut().map(|object| object.shift_remove("buffers"));
+            if let Some(file) = json.as_object_mut() {
+                file.retain(|key, value| key != "buffers" && value.as_array().is_none_or(|list| !list.is_empty()));
+            }
             return json;
         }
         json["buffers"][0]["byteLength"] = self.bytes.len().into();

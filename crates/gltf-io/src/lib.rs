@@ -11,7 +11,7 @@
 //! let scene = Scene::new(Skeleton::new(vec![Joint::new("hips", None, Transform::default())])?);
 //! let rise = |frame: usize, pose: &mut [Transform]| pose[0].translation.y = frame as f32;
 //! let mut file = Gltf::from_scene(&scene, Transform::default());
-//! file.append(&Motion::record("rise", FrameRate::THIRTY, 31, &scene.skeleton, rise)?);
+//! file.append(&Motion::record("rise", FrameRate::THIRTY, 31, &scene.skeleton, rise)?, &Default::default());
 //!
 //! let again = Gltf::read(&file.to_glb()?, &ReadSettings::default())?;
 //! assert_eq!(again.motion(0, None)?.duration_s(), 1.0);
@@ -25,13 +25,18 @@ mod buffers;
 mod container;
 mod create;
 mod mesh;
+#[cfg(feature = "meshopt")]
+mod meshopt;
 mod nodes;
+mod remove;
 mod schema;
 mod vrm;
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use anim_scene::{Scene, SceneError, Skeleton};
+pub use append::AppendSettings;
 use serde_json::Value;
 
 /// Where a file's outside buffers and images may come from.
@@ -59,7 +64,7 @@ pub enum GltfError {
     Version(String),
     #[error("{place}: {cause}")]
     Invalid { place: String, cause: String },
-    #[error("{place}: {uri:?} is outside the file's folder, so it is not followed")]
+    #[error("{place}: {uri:?} is outside the file's folder, so it is not followed unless that is allowed")]
     OutsideFolder { place: String, uri: String },
     #[error("{place}: can't read {uri:?}, which must lie beside the file: {cause}")]
     Resource { place: String, uri: String, cause: String },
@@ -83,6 +88,8 @@ pub struct Gltf {
     skeleton: Skeleton,
     node_of_joint: Vec<usize>,
     joint_of_node: Vec<usize>,
+    /// The bytes of each compressed view, once it has been read.
+    decoded_views: Vec<OnceLock<Option<Result<Vec<u8>, String>>>>,
     warnings: Vec<String>,
 }
 
@@ -99,7 +106,8 @@ impl Gltf {
         let mut warnings = Vec::new();
         let bytes = buffers::gather(&mut json, binary_chunk, settings, &mut warnings)?;
         let (skeleton, node_of_joint, joint_of_node) = nodes::skeleton(&json)?;
-        Ok(Self { json, bytes, skeleton, node_of_joint, joint_of_node, warnings })
+        let decoded_views = vec![OnceLock::new(); schema::list(&json, "bufferViews").len()];
+        Ok(Self { json, bytes, skeleton, node_of_joint, joint_of_node, decoded_views, warnings })
     }
 
     /// The file's nodes as a skeleton, to which its motions refer.

@@ -1,5 +1,8 @@
 //! Meshes as they lie when the skeleton is at rest.
 
+use std::cell::OnceCell;
+use std::sync::Arc;
+
 use anim_math::nalgebra::Matrix4;
 use anim_math::{Transform, Vec3};
 use anim_scene::{Influence, Mesh};
@@ -8,18 +11,21 @@ use serde::Deserialize;
 use crate::schema::{self, Node, Primitive, Skin};
 use crate::{Gltf, GltfError};
 
-/// Many nodes may share one mesh, so the file's size doesn't bound their sum.
-const MOST_ELEMENTS: usize = 1 << 24;
 const TRIANGLES: u32 = 4;
 
 /// A joint, and the matrix that takes a stored vertex to where that joint holds it at rest.
 type Binding = (u16, Matrix4<f32>);
 
+/// An image's file, once a material has asked for it.
+type Image = OnceCell<Option<Arc<[u8]>>>;
+
 /// A mesh that can't be read is left out with a warning, since the skeleton can be animated without it.
 pub(crate) fn read_all(file: &Gltf, warnings: &mut Vec<String>) -> Vec<Mesh> {
     let world = file.skeleton.world_pose(file.skeleton.rest_pose());
-    let (mut meshes, mut budget) = (Vec::new(), MOST_ELEMENTS);
-    let failures = (0..world.len()).filter_map(|joint| read_node(file, joint, &world, &mut budget, &mut meshes).err());
+    let (mut meshes, mut budget) = (Vec::new(), Mesh::MAX_ELEMENTS);
+    let images: Vec<_> = (0..schema::list(&file.json, "images").len()).map(|_| OnceCell::new()).collect();
+    let failures =
+        (0..world.len()).filter_map(|joint| read_node(file, joint, &world, &images, &mut budget, &mut meshes).err());
     if let Some(error) = failures.last() {
         warnings.push(format!("a mesh can't be read, so it is not used to find the soles ({error})"));
     }
@@ -35,6 +41,7 @@ fn read_node(
     file: &Gltf,
     joint: usize,
     world: &[Transform],
+    images: &[Image],
     budget: &mut usize,
     meshes: &mut Vec<Mesh>,
 ) -> Result<(), GltfError> {
@@ -48,8 +55,9 @@ fn read_node(
     let skin = node.skin.map(|skin| bindings(file, skin, world)).transpose()?;
     for primitive in &stored.primitives {
         let name = stored.name.as_deref().unwrap_or(file.skeleton.name(joint));
-        let mesh =
+        let mut mesh =
             read_primitive(file, index, name, primitive, skin.as_deref(), (joint as u16, matrix(&world[joint])))?;
+        paint(file, primitive, images, &mut mesh);
         *budget = budget.saturating_sub(100 + mesh.positions.len() + mesh.triangles.len());
         meshes.push(mesh);
         if *budget == 0 {
@@ -93,7 +101,11 @@ fn read_primitive(
     };
 
     let mut mesh = Mesh::new(name);
-    for ((point, slots), weights) in points.into_iter().zip(slots).zip(weights) {
+    let normals = attribute("NORMAL")
+        .and_then(|normals| file.items::<3>(normals).ok())
+        .filter(|normals| normals.len() == points.len());
+    for (vertex, ((point, slots), weights)) in points.into_iter().zip(slots).zip(weights).enumerate() {
+        let (stored_normal, mut normal) = (normals.as_ref().map(|normals| Vec3::from(normals[vertex])), Vec3::zeros());
         let total = weights.iter().sum::<f32>().max(1e-6);
         let (mut position, mut influences) = (Vec3::zeros(), [Influence::default(); 4]);
         for n in (0..4).filter(|&n| weights[n] > 0.0) {
@@ -101,7 +113,9 @@ fn read_primitive(
                 bindings.get(slots[n] as usize).ok_or_else(|| invalid("a vertex names no joint of its skin"))?;
             influences[n] = Influence { joint: *joint, weight: weights[n] / total };
             position += (to_rest * Vec3::from(point).push(1.0)).xyz() * influences[n].weight;
+            normal += to_rest.fixed_view::<3, 3>(0, 0) * stored_normal.unwrap_or_default() * influences[n].weight;
         }
+        mesh.normals.extend(stored_normal.map(|_| anim_math::normalize_or(normal, Vec3::y())));
         mesh.positions.push(position);
         mesh.influences.push(influences);
     }
@@ -114,9 +128,37 @@ fn read_primitive(
         mesh.triangles =
             corners.as_chunks().0.iter().copied().filter(|corners| corners.iter().all(|&n| n < count)).collect();
     }
-    if let Some(material) = primitive.material {
-        let colour = &file.json["materials"][material]["pbrMetallicRoughness"]["baseColorFactor"];
-        mesh.base_colour = Deserialize::deserialize(colour).unwrap_or([1.0; 4]);
-    }
     Ok(mesh)
+}
+
+/// A texture that can't be read leaves the base colour.
+fn paint(file: &Gltf, primitive: &Primitive, images: &[Image], mesh: &mut Mesh) {
+    let Some(material) = primitive.material else { return };
+    let surface = &file.json["materials"][material]["pbrMetallicRoughness"];
+    mesh.base_colour = Deserialize::deserialize(&surface["baseColorFactor"]).unwrap_or([1.0; 4]);
+    let (used, index) =
+        (&surface["baseColorTexture"], |value: &serde_json::Value| value.as_u64().map(|index| index as usize));
+    let textured = || {
+        let texture = &file.json["textures"][index(&used["index"])?];
+        let source = index(&texture["source"]).or(index(&texture["extensions"]["EXT_texture_webp"]["source"]))?;
+        let image = images.get(source)?.get_or_init(|| {
+            match (&file.json["images"][source]["uri"], &file.json["images"][source]["bufferView"]) {
+                (serde_json::Value::String(uri), _) => Some(crate::buffers::embedded(uri)?.ok()?.into()),
+                (_, view) => Some(file.view(index(view)?).ok()?.0.into()),
+            }
+        });
+        let uvs = file
+            .items::<2>(*primitive.attributes.get(&format!("TEXCOORD_{}", index(&used["texCoord"]).unwrap_or(0)))?)
+            .ok()?;
+        // Quantized coordinates are brought back to size by the texture's transform.
+        let part = |name, unit| {
+            <[f32; 2]>::deserialize(&used["extensions"]["KHR_texture_transform"][name]).unwrap_or([unit; 2])
+        };
+        let (offset, scale) = (part("offset", 0.0), part("scale", 1.0));
+        let uvs: Vec<[f32; 2]> = uvs.into_iter().map(|uv| [0, 1].map(|n| offset[n] + scale[n] * uv[n])).collect();
+        (uvs.len() == mesh.positions.len()).then_some((image.clone()?, uvs))
+    };
+    if let Some((image, uvs)) = textured() {
+        (mesh.texture, mesh.uvs) = (Some(image), uvs);
+    }
 }

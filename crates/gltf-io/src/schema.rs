@@ -58,6 +58,8 @@ pub(crate) struct BufferView {
     pub byte_offset: usize,
     pub byte_length: usize,
     pub byte_stride: Option<usize>,
+    #[serde(default)]
+    pub extensions: Value,
 }
 
 #[derive(Deserialize)]

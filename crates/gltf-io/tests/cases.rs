@@ -74,7 +74,10 @@ fn appending_leaves_the_rest_alone_and_a_second_reader_agrees() {
     json["extensions"] = json!({"ACME_unknown": {"ratio": 0.1, "z": 1, "a": 2}});
     let mut file = read(&json).unwrap();
     let rise = |frame: usize, pose: &mut [Transform]| pose[1].translation.y = frame as f32;
-    file.append(&Motion::record("a \"name\"", FrameRate::THIRTY, 3, file.skeleton(), rise).unwrap());
+    file.append(
+        &Motion::record("a \"name\"", FrameRate::THIRTY, 3, file.skeleton(), rise).unwrap(),
+        &Default::default(),
+    );
 
     let written: Value = serde_json::from_str(&file.to_gltf()).unwrap();
     assert_eq!(written["extensions"].to_string(), json["extensions"].to_string());
@@ -93,7 +96,7 @@ fn appending_leaves_the_rest_alone_and_a_second_reader_agrees() {
 #[test]
 fn a_motionless_clip_keeps_its_length() {
     let mut file = read(&sliding("LINEAR")).unwrap();
-    file.append(&Motion::new("still", FrameRate::THIRTY, 31, Vec::new()).unwrap());
+    file.append(&Motion::new("still", FrameRate::THIRTY, 31, Vec::new()).unwrap(), &Default::default());
     assert_eq!(file.motion(1, None).unwrap().frame_count(), 31);
 }
 
@@ -154,7 +157,7 @@ proptest! {
         prop_assert!(Gltf::read(&bytes[..at], &ReadSettings::default()).is_err());
         bytes[at] = byte;
         if let Ok(mut file) = Gltf::read(&bytes, &ReadSettings::default()) && let Ok(motion) = file.motion(0, None) {
-            file.append(&motion);
+            file.append(&motion, &Default::default());
             prop_assert!(file.to_glb().is_ok());
         }
     }

@@ -1,11 +1,11 @@
 //! A clip's contacts and floor: finding them, and reading them back for a rig.
 
 use anim_math::{FrameRate, Side, Vec3};
-use clip_format::{ClipBuilder, ClipInfo, Event, Frame, Grounding, MuscleClip};
+use clip_format::{ClipInfo, Event, Frame, Grounding, MuscleClip};
 use contact_detect::{ContactError, Contacts, Feet, Foot, Footholds, Method, Part, Terrain};
 use muscle_space::{Placement, Posture, Rig};
 
-use crate::{PlaySettings, RetargetError, play};
+use crate::{PlaySettings, RetargetError, edit, play};
 
 /// The names of the events that baking adds for the left and the right foot.
 pub const FOOTSTEPS: [&str; 2] = ["LeftFootstep", "RightFootstep"];
@@ -80,12 +80,8 @@ pub fn with_contacts(clip: &MuscleClip, rig: &Rig, contacts: Option<&Contacts>) 
     }
     let mut survey = Survey::new(rig, &tracks, clip.info().rate, None, contacts)?;
     survey.leg_length_m = rig.travel_unit_m(&clip.frame(0).pose, Placement::Pelvis);
-    let mut builder = ClipBuilder::like(clip, survey.describe(clip.info().clone()));
-    for (index, mut frame) in clip.frames().enumerate() {
-        frame.grounding = Some(survey.grounding(index));
-        builder.push(&frame);
-    }
-    Ok(builder.finish()?)
+    let info = survey.describe(clip.info().clone());
+    edit::rebuilt(clip, info, clip.frame_times(), |index, frame| frame.grounding = Some(survey.grounding(index)))
 }
 
 /// The contacts that a clip holds, if any.

@@ -8,6 +8,9 @@
 //! ```
 
 mod bake;
+mod bare;
+mod cycle;
+mod edit;
 mod faults;
 mod gaze;
 mod goals;
@@ -16,9 +19,12 @@ mod loss;
 mod mirror;
 mod play;
 mod root_motion;
+mod seam;
 
 pub use bake::{BakeSettings, Baked, bake};
+pub use bare::on_bare_bones;
 pub use clip_format::MuscleClip;
+pub use edit::{from_origin, resampled, trimmed};
 pub use gaze::{GazeWeights, look_at};
 pub use goals::{GoalSettings, reach, reach_goals};
 pub use grounding::{FOOTSTEPS, contacts_of, footholds, with_contacts};
@@ -27,6 +33,7 @@ pub use mirror::mirrored;
 pub use muscle_space::{Placement, Rig};
 pub use play::{PlaySettings, play};
 pub use root_motion::{RootParts, RootTrack, root_of};
+pub use seam::looped;
 
 /// Why a motion can't be baked or played.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -35,6 +42,8 @@ pub use root_motion::{RootParts, RootTrack, root_of};
 pub enum RetargetError {
     #[error("the motion has {tracks} tracks, and the rig's skeleton has {joints} joints")]
     WrongSkeleton { tracks: usize, joints: usize },
+    #[error("the motion has fewer than three frames, so no loop can be made of it")]
+    NoCycle,
     #[error("the character has no joint above its hips to carry the root motion")]
     NoRootJoint,
     #[error(transparent)]

@@ -1,7 +1,7 @@
-use clip_format::{ClipBuilder, Grounding, MuscleClip};
+use clip_format::{Grounding, MuscleClip};
 
-use crate::RetargetError;
 use crate::grounding::FOOTSTEPS;
+use crate::{RetargetError, edit};
 
 /// The clip with left and right exchanged. Mirroring an exact clip twice gives it back.
 pub fn mirrored(clip: &MuscleClip) -> Result<MuscleClip, RetargetError> {
@@ -12,11 +12,7 @@ pub fn mirrored(clip: &MuscleClip) -> Result<MuscleClip, RetargetError> {
             event.name = FOOTSTEPS[1 - side].into();
         }
     }
-    let mut builder = ClipBuilder::like(clip, info);
-    for mut frame in clip.frames() {
-        frame.pose = frame.pose.mirrored();
-        frame.grounding = frame.grounding.map(Grounding::mirrored);
-        builder.push(&frame);
-    }
-    Ok(builder.finish()?)
+    edit::rebuilt(clip, info, clip.frame_times(), |_, frame| {
+        (frame.pose, frame.grounding) = (frame.pose.mirrored(), frame.grounding.map(Grounding::mirrored));
+    })
 }

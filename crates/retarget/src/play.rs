@@ -41,19 +41,21 @@ impl Default for PlaySettings {
 pub(crate) fn frame_times(
     clip: &MuscleClip,
     settings: &PlaySettings,
-) -> (FrameRate, impl ExactSizeIterator<Item = f64> + Clone) {
+) -> (FrameRate, impl ExactSizeIterator<Item = f64> + Clone + use<>) {
     let rate = settings.rate.unwrap_or(clip.info().rate);
     let frames = ((clip.duration_s() * rate.hertz()).round() as usize).min(Motion::MAX_FRAMES) + 1;
-    (rate, (0..frames).map(move |frame| rate.time_s(frame)))
+    // A loop must end on its seam, even between two frames of the new rate.
+    let pace = if clip.info().looping && frames > 1 { clip.duration_s() / rate.time_s(frames - 1) } else { 1.0 };
+    (rate, (0..frames).map(move |frame| rate.time_s(frame) * pace))
 }
 
 /// Plays the whole clip on `rig`.
 pub fn play(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Result<Motion, RetargetError> {
-    let (rate, times) = frame_times(clip, settings);
+    let (rate, mut times) = frame_times(clip, settings);
     let hip_lines = smooth_hip_lines(clip, rig, settings);
     let (mut frame, mut posture) = (Frame::default(), Posture::default());
     Ok(Motion::record(&clip.info().name, rate, times.len(), rig.skeleton(), |index, joints| {
-        clip.sample(rate.time_s(index), &mut frame);
+        clip.sample(times.next().unwrap_or_default(), &mut frame);
         let pose = &mut frame.pose;
         if settings.stand_on_floor {
             pose.stand_on(&clip.info().floor);

@@ -1,6 +1,6 @@
 //! Root motion: the body's centre of mass and heading, projected on the ground.
 
-use anim_math::{Rigid, Transform, Vec3, curve, horizontal, rotation};
+use anim_math::{FrameRate, Rigid, Transform, Vec3, curve, horizontal, rotation};
 use anim_scene::Motion;
 use muscle_space::{Bone, MusclePose, Rig};
 
@@ -53,6 +53,13 @@ impl RootTrack {
         Self(roots)
     }
 
+    /// The place on the ground where a motion starts, held throughout.
+    pub fn start_of(rig: &Rig, motion: &Motion) -> Self {
+        let mut posture = rig.stance().clone();
+        rig.read_pose(&mut motion.pose_at(rig.skeleton(), 0), &mut posture);
+        Self(vec![Rigid { position: horizontal(rig.centre_of_mass(&posture)), ..Rigid::default() }])
+    }
+
     /// One root for each frame.
     pub fn roots(&self) -> &[Rigid] {
         &self.0
@@ -61,6 +68,37 @@ impl RootTrack {
     /// The motion that takes the first root to the last, which for a loop is one cycle.
     pub fn cycle(&self) -> Rigid {
         self.0.last().zip(self.0.first()).map(|(&last, first)| last * first.inverse()).unwrap_or_default()
+    }
+
+    /// The same track at one speed in a straight line, if it ends with the heading that it began with. A game moves a
+    /// character that plays in place so, and then the sway of the body has to stay in the pose.
+    #[must_use]
+    pub fn evened(mut self) -> Self {
+        if let &[first, .., last] = &self.0[..]
+            && rotation::angle_between(first.rotation, last.rotation) < 0.01
+        {
+            let steps = (self.0.len() - 1) as f32;
+            for (frame, root) in self.0.iter_mut().enumerate() {
+                *root = Rigid {
+                    position: first.position.lerp(&last.position, frame as f32 / steps),
+                    rotation: crate::edit::squared_up(first, last),
+                };
+            }
+        }
+        self
+    }
+
+    /// The mean speed over the ground, at `rate`. The way is measured in chords of a second, which sway doesn't lengthen.
+    pub fn speed_m_s(&self, rate: FrameRate) -> f32 {
+        let marks: Vec<Vec3> = self
+            .0
+            .iter()
+            .step_by(rate.whole_frames(1.0))
+            .chain(self.0.last())
+            .map(|root| horizontal(root.position))
+            .collect();
+        let length: f32 = marks.windows(2).map(|pair| (pair[1] - pair[0]).norm()).sum();
+        length / rate.time_s(self.0.len().max(2) - 1) as f32
     }
 
     /// `motion` with its root motion taken out, so that it plays in place.
@@ -87,8 +125,12 @@ impl RootTrack {
                 pose[joint].translation = parent.inverse_point(by.point(world[joint].translation));
                 pose[joint].rotation = parent.child_rotation(by.rotation * world[joint].rotation);
             };
-            rig.bones()[Bone::Hips].into_iter().for_each(|hips| carry(hips, root.inverse()));
-            root_joint.into_iter().for_each(|joint| carry(joint, root));
+            if let Some(hips) = rig.bones()[Bone::Hips] {
+                carry(hips, root.inverse());
+            }
+            if let Some(joint) = root_joint {
+                carry(joint, root);
+            }
         })?)
     }
 }

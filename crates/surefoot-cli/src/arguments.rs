@@ -1,9 +1,17 @@
 //! What can be typed. A wrong call exits with status 2.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
-use surefoot::{Format, FrameRate, Vec3};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use surefoot::{BakeSettings, FrameRate, RetargetSettings, Vec3};
+
+use crate::choices::{CleanMethod, ClipFormat, ContactMethod, Feet, Format, Hands, Placement, RootMotion, RootPart};
+use crate::values::{self, Destination, Place, destination, ending_in, frame_rate, number_within, point, seconds};
+
+/// Ends the program for a wrong call that shows only in how the arguments go together.
+pub(crate) fn refuse(message: &str) -> ! {
+    Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
+}
 
 /// Puts any humanoid motion on any humanoid character, with the feet planted.
 #[derive(Parser)]
@@ -23,7 +31,7 @@ pub(crate) enum Command {
     },
     /// Put motions on a character
     Retarget(Retarget),
-    /// Turn a motion into a muscle clip, which plays on any character
+    /// Turn motions into muscle clips, which play on any character
     Bake(Bake),
     /// Mend the feet of a motion on its own skeleton
     Clean(Clean),
@@ -33,6 +41,10 @@ pub(crate) enum Command {
     Rig(Rig),
     /// Play a take, which is tracks of triggered clips, through the run time
     Perform(Perform),
+    /// Write the same skeleton and poses in another format
+    Convert(Convert),
+    /// Print the script that makes a shell complete this command
+    Completions { shell: clap_complete::Shell },
     /// Say what a file holds
     Inspect {
         file: PathBuf,
@@ -66,15 +78,60 @@ pub(crate) struct About {
     pub contacts: Option<PathBuf>,
 }
 
-/// The character, and where it goes.
+impl About {
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.source_rig.iter().chain(&self.contacts).map(PathBuf::as_path)
+    }
+}
+
 #[derive(Args)]
-pub(crate) struct Onto {
+#[command(next_help_heading = "Edits")]
+pub(crate) struct Edits {
+    /// Leave out what comes before this time
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    start: Option<f64>,
+    /// Leave out what comes after this time
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    end: Option<f64>,
+    /// Keep only the best whole cycle, and close its seam
+    #[arg(long = "loop")]
+    find_loop: bool,
+    /// Exchange left and right
+    #[arg(long)]
+    mirror: bool,
+    /// Start at the origin, facing forward
+    #[arg(long)]
+    from_origin: bool,
+}
+
+impl Edits {
+    fn settings(&self) -> surefoot::Edits {
+        if self.start.zip(self.end).is_some_and(|(start, end)| end < start) {
+            refuse("--end comes before --start");
+        }
+        let mut edits = surefoot::Edits::default();
+        (edits.start_s, edits.end_s) = (self.start, self.end);
+        (edits.find_loop, edits.mirror, edits.from_origin) = (self.find_loop, self.mirror, self.from_origin);
+        edits
+    }
+}
+
+/// How densely a result is keyed.
+#[derive(Args)]
+pub(crate) struct Keys {
+    /// The result's frame rate, if not the source's
+    #[arg(long, value_parser = frame_rate)]
+    pub fps: Option<FrameRate>,
+    /// Thin a glTF's keys so that nothing strays more than this, at human size [1 if no figure is given]
+    #[arg(long, value_name = "MM", num_args = 0..=1, default_missing_value = "1", value_parser = |text: &str| number_within(text, 0.0, 1000.0))]
+    pub reduce: Option<f32>,
+}
+
+#[derive(Args)]
+pub(crate) struct Character {
     /// Any file with a humanoid skeleton
     #[arg(long, value_name = "CHARACTER")]
     pub to: PathBuf,
-    /// The result: .glb, .gltf, .vrm or .bvh
-    #[arg(short, long, value_name = "OUT", value_parser = destination)]
-    pub output: Destination,
     /// A rig file that corrects the character's rig
     #[arg(long, value_name = "RIG.toml")]
     pub target_rig: Option<PathBuf>,
@@ -82,11 +139,17 @@ pub(crate) struct Onto {
 
 #[derive(Args)]
 pub(crate) struct Retarget {
-    /// BVH, glTF, VRMA, .muscle or Unity .anim files
+    /// BVH, FBX, glTF, VRMA, .muscle or Unity .anim files, or folders of them
     #[arg(required = true, value_name = "MOTION")]
     pub motions: Vec<PathBuf>,
     #[command(flatten)]
-    pub onto: Onto,
+    pub character: Character,
+    /// The result: .glb, .gltf, .vrm, .vrma or .bvh; or a folder, which gets one file for each motion
+    #[arg(short, long, value_name = "OUT", value_parser = values::place)]
+    pub output: Place<surefoot::Format>,
+    /// The format of the files in a folder [default: glb]
+    #[arg(long, ignore_case = true)]
+    pub format: Option<Format>,
     /// What is done for the feet
     #[arg(long, default_value = "clean")]
     pub feet: Feet,
@@ -96,21 +159,17 @@ pub(crate) struct Retarget {
     /// How the body is put in the world
     #[arg(long, default_value = "pelvis")]
     pub placement: Placement,
-    /// How far a limb at full reach may lengthen, in percent; a BVH result gets none
+    /// How far a limb at full reach may lengthen, in percent; a BVH or VRMA result gets none
     #[arg(long, value_name = "PERCENT", default_value = "5", value_parser = |text: &str| number_within(text, 0.0, 100.0))]
     pub stretch: f32,
     /// Keep the translation of spine, neck, shoulder and hip joints
     #[arg(long)]
     pub translation: bool,
-    /// Exchange left and right
-    #[arg(long)]
-    pub mirror: bool,
     /// Look at this point, in metres with +Y up and +Z ahead
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     pub look_at: Option<Vec3>,
-    /// The result's frame rate, if not the source's
-    #[arg(long, value_parser = frame_rate)]
-    pub fps: Option<FrameRate>,
+    #[command(flatten)]
+    pub keys: Keys,
     /// Where the root motion goes
     #[arg(long, default_value = "hips")]
     pub root_motion: RootMotion,
@@ -121,14 +180,37 @@ pub(crate) struct Retarget {
     pub common: Common,
     #[command(flatten)]
     pub about: About,
+    #[command(flatten)]
+    pub edits: Edits,
+}
+
+impl Retarget {
+    pub(crate) fn settings(&self) -> RetargetSettings {
+        let mut settings = RetargetSettings::default();
+        (settings.feet, settings.hand_goals, settings.placement) =
+            (self.feet.into(), self.hands.into(), self.placement.into());
+        (settings.stretch, settings.translation, settings.look_at) =
+            (self.stretch / 100.0, self.translation, self.look_at);
+        (settings.edits, settings.rate, settings.reduce_mm) = (self.edits.settings(), self.keys.fps, self.keys.reduce);
+        settings.root_motion = self.root_motion.into();
+        let parts = &mut settings.root_parts;
+        [parts.height, parts.travel, parts.heading] =
+            [RootPart::Height, RootPart::Travel, RootPart::Heading].map(|part| self.root_parts.contains(&part));
+        settings
+    }
 }
 
 #[derive(Args)]
 pub(crate) struct Bake {
-    pub motion: PathBuf,
-    /// The clip: .muscle, or .anim for Unity
-    #[arg(short, long, value_name = "CLIP.muscle", value_parser = |text: &str| ending_in(text, &["muscle", "anim"]))]
-    pub output: PathBuf,
+    /// Motion files, or folders of them
+    #[arg(required = true, value_name = "MOTION")]
+    pub motions: Vec<PathBuf>,
+    /// The clip: .muscle, or .anim for Unity; or a folder, which gets one clip for each motion
+    #[arg(short, long, value_name = "CLIP.muscle", value_parser = values::clip_place)]
+    pub output: Place<surefoot::ClipFormat>,
+    /// The format of the clips in a folder [default: muscle]
+    #[arg(long, ignore_case = true)]
+    pub format: Option<ClipFormat>,
     /// How far compression may move any joint, at human size; 0 keeps every value exactly
     #[arg(long, value_name = "MM", default_value = "1", value_parser = |text: &str| number_within(text, 0.0, 1000.0))]
     pub tolerance_mm: f32,
@@ -138,16 +220,46 @@ pub(crate) struct Bake {
     /// Keep the translation of spine, neck, shoulder and hip joints
     #[arg(long)]
     pub translation: bool,
-    /// Exchange left and right
-    #[arg(long)]
-    pub mirror: bool,
-    /// Mark the clip as one whose last frame repeats its first
+    /// The clip's frame rate, if not the source's
+    #[arg(long, value_parser = frame_rate)]
+    pub fps: Option<FrameRate>,
+    /// Mark the clip as a loop without changing it
     #[arg(long)]
     pub looping: bool,
     #[command(flatten)]
     pub common: Common,
     #[command(flatten)]
     pub about: About,
+    #[command(flatten)]
+    pub edits: Edits,
+}
+
+impl Bake {
+    pub(crate) fn settings(&self) -> BakeSettings {
+        let mut settings = BakeSettings::default();
+        (settings.tolerance_mm, settings.goals, settings.translation) =
+            (self.tolerance_mm, !self.no_goals, self.translation);
+        (settings.edits, settings.rate, settings.looping) = (self.edits.settings(), self.fps, self.looping);
+        settings
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Convert {
+    pub file: PathBuf,
+    /// The result: .glb, .gltf, .vrm, .vrma or .bvh
+    #[arg(short, long, value_name = "OUT", value_parser = destination)]
+    pub output: Destination,
+    /// Take only this animation of the file
+    #[arg(long, value_name = "NAME")]
+    pub animation: Option<String>,
+    /// A rig file that corrects the units and the up axis, or the bones of a .vrma
+    #[arg(long, value_name = "RIG.toml")]
+    pub source_rig: Option<PathBuf>,
+    #[command(flatten)]
+    pub keys: Keys,
+    #[command(flatten)]
+    pub common: Common,
 }
 
 #[derive(Args)]
@@ -172,7 +284,7 @@ pub(crate) struct Contacts {
     #[arg(short, long, value_name = "LABELS.csv")]
     pub output: PathBuf,
     /// Also draw toe speed and height with the contacts shaded, by default beside the labels
-    #[arg(long, value_name = "PLOT.svg", value_parser = |text: &str| ending_in(text, &["svg"]))]
+    #[arg(long, value_name = "PLOT.svg", value_parser = |text: &str| ending_in(text, "svg"))]
     pub plot: Option<Option<PathBuf>>,
     /// How contacts are found
     #[arg(long, default_value = "adaptive")]
@@ -188,7 +300,10 @@ pub(crate) struct Perform {
     #[arg(value_name = "TAKE.toml")]
     pub take: PathBuf,
     #[command(flatten)]
-    pub onto: Onto,
+    pub character: Character,
+    /// The result: .glb, .gltf, .vrm, .vrma or .bvh
+    #[arg(short, long, value_name = "OUT", value_parser = destination)]
+    pub output: Destination,
     #[command(flatten)]
     pub common: Common,
 }
@@ -207,108 +322,4 @@ pub(crate) struct Rig {
     pub animation: Option<String>,
     #[command(flatten)]
     pub common: Common,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum Feet {
-    /// Plant them by a solve over the whole clip
-    Clean,
-    /// Plant them with the run-time lock
-    Lock,
-    /// Bring them to the source's places, scaled
-    Goals,
-    /// Nothing, not even standing on the floor
-    Off,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum Hands {
-    /// Keep the arms' angles
-    Off,
-    /// Bring them to the source's places, scaled
-    Goals,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum Placement {
-    /// By the hips, scaled by leg length
-    Pelvis,
-    /// As Unity does; it overshoots on short legs
-    #[value(alias = "center-of-mass")]
-    CentreOfMass,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum RootMotion {
-    /// It stays on the hips
-    Hips,
-    /// It goes on the joint above the hips
-    Root,
-    /// It is taken out
-    InPlace,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum RootPart {
-    Height,
-    Travel,
-    Heading,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum CleanMethod {
-    /// One least-squares solve
-    Direct,
-    /// The published 25,000 sweeps
-    Pbd,
-    /// The run-time lock
-    Lock,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum ContactMethod {
-    /// Finds the floor, and copes with sliding and in-place clips
-    Adaptive,
-    /// Under 0.3 m/s and under 0.1 m
-    Published,
-}
-
-/// A path whose ending names a format.
-#[derive(Clone)]
-pub(crate) struct Destination {
-    pub path: PathBuf,
-    pub format: Format,
-}
-
-fn destination(text: &str) -> Result<Destination, &'static str> {
-    let format =
-        Format::of(text.as_ref()).ok_or("its ending picks the format, and must be .glb, .gltf, .vrm or .bvh")?;
-    Ok(Destination { path: text.into(), format })
-}
-
-fn ending_in(text: &str, endings: &[&str]) -> Result<PathBuf, String> {
-    let path = PathBuf::from(text);
-    let fits = path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)));
-    if fits { Ok(path) } else { Err(format!("it must end in .{}", endings.join(" or ."))) }
-}
-
-fn number_within(text: &str, least: f32, most: f32) -> Result<f32, String> {
-    text.parse()
-        .ok()
-        .filter(|number| (least..=most).contains(number))
-        .ok_or(format!("it must be a number from {least} to {most}"))
-}
-
-fn frame_rate(text: &str) -> Result<FrameRate, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|hertz| (1.0..=2000.0).contains(hertz))
-        .and_then(FrameRate::new)
-        .ok_or("it must be from 1 to 2000")
-}
-
-fn point(text: &str) -> Result<Vec3, String> {
-    let numbers: Vec<f32> =
-        text.split(',').map(|part| number_within(part.trim(), -1e6, 1e6)).collect::<Result<_, _>>()?;
-    <[f32; 3]>::try_from(numbers).map(Vec3::from).map_err(|_| "it must be three numbers, as in 0,1.6,3".into())
 }

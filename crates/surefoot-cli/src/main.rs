@@ -1,8 +1,11 @@
 //! The `surefoot` command: arguments and messages around the `surefoot` library.
 
 mod arguments;
+mod batch;
+mod choices;
 mod commands;
 mod print;
+mod values;
 
 use std::process::ExitCode;
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use surefoot::Demo;
-use surefoot::report::{ClipReport, FeetReport, Inspection, Report, RigReport};
+use surefoot::report::{ClipReport, FeetReport, Inspection, Reduction, Report, RigReport};
 
 /// The rest are in the JSON.
 const MOST_LOSSES: usize = 4;
@@ -15,7 +15,7 @@ pub(crate) fn lines(lines: &[String]) -> Result<()> {
     emit(&lines.iter().map(|line| saved_text::printable(line) + "\n").collect::<String>())
 }
 
-fn emit(text: &str) -> Result<()> {
+pub(crate) fn emit(text: &str) -> Result<()> {
     match std::io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
@@ -53,7 +53,16 @@ fn clip(clip: &ClipReport) -> Vec<String> {
         (clip.fps * 1e3).round() / 1e3,
         clip.duration_s
     )];
+    for (holds, remark) in
+        [(clip.looping, ", a loop"), (clip.replaces, ", in place of the character's own of that name")]
+    {
+        lines[0] += if holds { remark } else { "" };
+    }
     lines.extend(clip.feet.iter().map(feet));
+    lines.extend(clip.speed_m_s.map(|speed| format!("  in place: move the character at {speed:.3} m/s")));
+    lines.extend(clip.reduction.as_ref().map(|Reduction { keys_before, keys_after, error_mm, .. }| {
+        format!("  keys: {keys_before} → {keys_after}; nothing strays more than {error_mm:.2} mm")
+    }));
     if let Some(storage) = &clip.storage {
         let error = storage.error_mm.map_or(String::new(), |error| format!("; nothing moved more than {error:.2} mm"));
         lines.push(format!(
@@ -104,7 +113,7 @@ pub(crate) fn inspection(inspection: &Inspection) -> Vec<String> {
     }
     if let Some(facts) = &inspection.clip {
         let parts: String = facts.parts.iter().map(|part| format!(", {part}")).collect();
-        lines.push(format!("{} muscles, body{parts}{}", facts.muscles, if facts.looping { "; it loops" } else { "" }));
+        lines.push(format!("{} muscles, body{parts}", facts.muscles));
         lines.push(format!("the source had {:.2} m legs, and its floor at {:.2} m", facts.leg_length_m, facts.floor_m));
         lines.push(format!("{} events, {} other curves", facts.events.len(), facts.curves.len()));
     }

@@ -1,11 +1,10 @@
 //! A parsed file of any format that we read.
 
-use anim_math::Transform;
 use anim_scene::{Motion, Scene};
 use clip_format::MuscleClip;
 use gltf_io::{Gltf, ReadSettings};
 
-use crate::{Cause, File, Format};
+use crate::{Cause, File};
 
 pub(crate) enum Content {
     Skeletal(Box<Document>),
@@ -23,6 +22,8 @@ pub(crate) struct Document {
 enum Origin {
     Bvh(bvh_io::Layout, Option<Motion>),
     Gltf(Gltf),
+    #[cfg(feature = "fbx")]
+    Fbx(fbx_io::Fbx),
 }
 
 impl Content {
@@ -35,6 +36,11 @@ impl Content {
                 let motion = scene.motions.pop();
                 (scene, Origin::Bvh(layout, motion))
             }
+            #[cfg(feature = "fbx")]
+            bytes if fbx_io::Fbx::recognizes(bytes) => {
+                let fbx = fbx_io::Fbx::read(bytes)?;
+                (fbx.scene(), Origin::Fbx(fbx))
+            }
             bytes if Gltf::recognizes(bytes) => {
                 let mut settings = ReadSettings::default();
                 (settings.folder, settings.allow_outside_folder) =
@@ -45,7 +51,7 @@ impl Content {
             bytes => {
                 return Err(Cause::WrongKind {
                     found: describe(bytes),
-                    wanted: "a BVH, glTF, VRM, .muscle or .anim file",
+                    wanted: "a BVH, FBX, glTF, VRM, .muscle or .anim file",
                 });
             }
         };
@@ -56,13 +62,15 @@ impl Content {
 
 /// What a file that we don't read seems to be.
 fn describe(bytes: &[u8]) -> &'static str {
+    const WITHOUT_FBX: &str =
+        if cfg!(feature = "fbx") { "FBX that is damaged at its start" } else { "FBX, which this build doesn't read" };
     let start = saved_text::decode(&bytes[..bytes.len().min(256)]).trim_start().to_ascii_lowercase();
     let signs = [
         ("version https://git-lfs", "a Git LFS pointer (`git lfs pull` fetches the real file)"),
         ("<", "a web page or XML (a download may have failed)"),
         ("pk\x03\x04", "a ZIP archive"),
-        ("kaydara fbx", "FBX"),
-        ("; fbx", "FBX"),
+        ("kaydara fbx", WITHOUT_FBX),
+        ("; fbx", WITHOUT_FBX),
         ("blender", "a Blender project"),
     ];
     match signs.into_iter().find(|(sign, _)| start.starts_with(sign)) {
@@ -77,6 +85,8 @@ impl Document {
         match self.origin {
             Origin::Bvh(..) => "BVH",
             Origin::Gltf(_) => "glTF",
+            #[cfg(feature = "fbx")]
+            Origin::Fbx(_) => "FBX",
         }
     }
 
@@ -90,6 +100,8 @@ impl Document {
                 vec![self.stem.clone(); usize::from(motion.is_some() || !self.scene.motions.is_empty())]
             }
             Origin::Gltf(gltf) => gltf.animation_names().into_iter().enumerate().map(label).collect(),
+            #[cfg(feature = "fbx")]
+            Origin::Fbx(fbx) => fbx.animation_names().into_iter().enumerate().map(label).collect(),
         }
     }
 
@@ -100,30 +112,24 @@ impl Document {
         let mut motion = match &mut self.origin {
             Origin::Bvh(_, motion) => motion.take().or(self.scene.motions.pop()).ok_or(Cause::NoMotion)?,
             Origin::Gltf(gltf) => gltf.motion(index, None)?,
+            #[cfg(feature = "fbx")]
+            Origin::Fbx(fbx) => fbx.motion(index)?,
         };
         motion.name = if names.len() > 1 { names.swap_remove(index) } else { self.stem.clone() };
         self.scene.motions = vec![motion];
         Ok(())
     }
 
-    /// The file with `motions`: appended to a glTF's own, or in place of a BVH's. `to_model` is used where a new glTF
-    /// needs metres and +Y up.
-    pub(crate) fn encode(&self, motions: &[Motion], format: Format, to_model: Transform) -> Result<Vec<u8>, Cause> {
-        if format == Format::Bvh {
-            let [motion] = motions else {
-                return Err(if motions.is_empty() { Cause::NoMotion } else { Cause::SeveralMotions });
-            };
-            let layout = if let Origin::Bvh(layout, _) = &self.origin { layout } else { &bvh_io::Layout::default() };
-            return Ok(bvh_io::write(&self.scene.skeleton, motion, layout).into_bytes());
-        }
-        if format == Format::Vrm && self.scene.bone_hints.is_empty() {
-            return Err(Cause::WrongKind { found: "no VRM", wanted: "one, for a .vrm result," });
-        }
-        let mut gltf = match &self.origin {
-            Origin::Gltf(gltf) => gltf.clone(),
-            Origin::Bvh(..) => Gltf::from_scene(&self.scene, to_model),
-        };
-        motions.iter().for_each(|motion| gltf.append(motion));
-        Ok(if format == Format::Gltf { gltf.to_gltf().into_bytes() } else { gltf.to_glb()? })
+    pub(crate) fn gltf(&self) -> Option<&Gltf> {
+        if let Origin::Gltf(gltf) = &self.origin { Some(gltf) } else { None }
+    }
+
+    pub(crate) fn gltf_mut(&mut self) -> Option<&mut Gltf> {
+        if let Origin::Gltf(gltf) = &mut self.origin { Some(gltf) } else { None }
+    }
+
+    /// The order of channels that a BVH result gets.
+    pub(crate) fn layout(&self) -> bvh_io::Layout {
+        if let Origin::Bvh(layout, _) = &self.origin { layout.clone() } else { bvh_io::Layout::default() }
     }
 }

@@ -30,8 +30,17 @@ pub enum Cause {
     NoSuchAnimation { wanted: String, names: Vec<String> },
     #[error("has {} animations, and only one fits the result; choose with --animation among {}", names.len(), list(names))]
     SeveralAnimations { names: Vec<String> },
-    #[error("is one motion too many, since a BVH file holds only one; write a GLB instead")]
+    #[error("is one motion too many, since a BVH or VRMA file holds only one; write a GLB instead")]
     SeveralMotions,
+    #[error("is over {} GB, which is the most that is read; split it", crate::File::MAX_BYTES / 1_000_000_000)]
+    TooLarge,
+    #[error("lasts {duration_s:.3} s, so it has no frame from {start_s} s to {end_s:.3} s; times are in seconds")]
+    Span { start_s: f64, end_s: f64, duration_s: f64 },
+    #[cfg(feature = "fbx")]
+    #[error(transparent)]
+    Fbx(#[from] fbx_io::FbxError),
+    #[error(transparent)]
+    Scene(#[from] anim_scene::SceneError),
     #[error("line {line}: {cause}")]
     Label { line: u64, cause: String },
     #[error("line {line}: {cause}")]

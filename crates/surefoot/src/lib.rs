@@ -15,10 +15,13 @@
 //! ```
 
 mod document;
+mod edits;
 mod error;
+mod export;
 mod files;
 mod jobs;
 mod labels;
+mod names;
 mod plot;
 pub mod report;
 pub mod samples;
@@ -27,20 +30,38 @@ mod take;
 
 pub use anim_math::{FrameRate, Vec3};
 pub use contact_detect::{Method as ContactMethod, Thresholds};
+pub use edits::Edits;
 pub use error::{Cause, Error};
-pub use files::{File, Format, write_whole};
+pub use export::Animation;
+pub use files::{File, Format, Inputs, MOTION_ENDINGS, motions_in, write_whole};
 pub use foot_clean::CleanMethod;
-pub use jobs::bake::{BakeSettings, ClipFormat, bake};
+pub use jobs::bake::{BakeSettings, ClipFormat, bake, bake_each};
 pub use jobs::clean::clean;
 pub use jobs::contacts::{Labels, contacts};
+pub use jobs::convert::{ConvertSettings, convert};
 pub use jobs::demo::{Demo, demo};
 pub use jobs::inspect::inspect;
 pub use jobs::perform::{Performance, perform};
-pub use jobs::retarget::{Feet, RetargetSettings, RootMotion, retarget};
+pub use jobs::retarget::{Feet, RetargetSettings, Retargeted, RootMotion, Target, retarget};
 pub use jobs::rig::rig;
 pub use muscle_space::Placement;
+pub use names::Names;
 pub use retarget::RootParts;
 pub use source::Source;
+
+/// The parsers that no job exposes alone, for the fuzzer.
+#[doc(hidden)]
+pub mod parsers {
+    /// Whether it is a label file.
+    pub fn labels(bytes: &[u8]) -> bool {
+        crate::labels::read(bytes, 100.0).is_ok()
+    }
+
+    /// Whether it is a take.
+    pub fn take(bytes: &[u8]) -> bool {
+        crate::take::parse(bytes).is_ok()
+    }
+}
 
 /// A finished file, and what there is to say of it.
 #[derive(Clone, Debug)]

@@ -19,6 +19,15 @@ pub struct Report {
 }
 
 impl Report {
+    /// Adds the clips of another report, and those of its notes that are new.
+    pub fn absorb(&mut self, other: Self) {
+        self.clips.extend(other.clips);
+        for note in other.notes {
+            if !self.notes.contains(&note) {
+                self.notes.push(note);
+            }
+        }
+    }
     pub(crate) fn note(&mut self, path: &Path, text: impl std::fmt::Display) {
         let note = format!("{}: {text}", path.display());
         if !self.notes.contains(&note) {
@@ -35,6 +44,18 @@ pub struct ClipReport {
     pub frames: usize,
     pub fps: f64,
     pub duration_s: f64,
+    /// Whether its last frame repeats its first.
+    pub looping: bool,
+    /// Whether it took the place of an animation of the same name.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub replaces: bool,
+    /// How fast to move a character that plays it in place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speed_m_s: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub footsteps: Option<Vec<FootstepReport>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reduction: Option<Reduction>,
     /// What muscle space dropped, the largest first.
     pub losses: Vec<LossReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,6 +71,11 @@ impl ClipReport {
             frames,
             fps: rate.hertz(),
             duration_s: rate.time_s(frames - 1),
+            looping: false,
+            replaces: false,
+            speed_m_s: None,
+            footsteps: None,
+            reduction: None,
             losses: Vec::new(),
             feet: None,
             storage: None,
@@ -57,7 +83,7 @@ impl ClipReport {
     }
 
     pub(crate) fn of_clip(clip: &MuscleClip) -> Self {
-        Self::new(&clip.info().name, clip.frame_count(), clip.info().rate)
+        Self { looping: clip.info().looping, ..Self::new(&clip.info().name, clip.frame_count(), clip.info().rate) }
     }
 
     pub(crate) fn of_motion(motion: &Motion) -> Self {
@@ -83,6 +109,24 @@ impl ClipReport {
         };
         Self { losses: losses.into_iter().map(report).collect(), ..self }
     }
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FootstepReport {
+    /// "left" or "right".
+    pub foot: &'static str,
+    pub time_s: f64,
+}
+
+/// What thinning did to the keys.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Reduction {
+    pub keys_before: usize,
+    pub keys_after: usize,
+    /// The furthest that anything strays, at human size.
+    pub error_mm: f32,
 }
 
 /// One joint's loss of one kind, at its worst.

@@ -11,7 +11,7 @@ use rig_detect::{DetectError, Detected, Overrides};
 use crate::document::{Content, Document};
 use crate::error::Blame;
 use crate::report::{ClipReport, Report};
-use crate::{Cause, Error, File, labels};
+use crate::{Cause, Edits, Error, File, Format, labels};
 
 /// A motion or a character, with what the user says of it.
 #[derive(Clone, Debug)]
@@ -37,6 +37,20 @@ pub(crate) struct Capture {
     pub skipped_s: f64,
     /// The user's labels, in the motion's own time.
     pub contacts: Option<Contacts>,
+}
+
+/// One animation of a source, as an exact clip with the user's edits.
+pub(crate) struct Take {
+    pub clip: MuscleClip,
+    /// The rig that it was baked on. A stored clip has none of its own, and is judged on another.
+    pub rig: Rig,
+    pub report: ClipReport,
+}
+
+/// What a take was baked from.
+pub(crate) struct Original<'a> {
+    pub document: &'a Document,
+    pub capture: &'a Capture,
 }
 
 impl Source {
@@ -93,7 +107,7 @@ impl Source {
         Ok((*document, detected))
     }
 
-    fn detect(&self, document: &Document, report: &mut Report) -> Result<Detected, Error> {
+    pub(crate) fn detect(&self, document: &Document, report: &mut Report) -> Result<Detected, Error> {
         let overrides = match &self.rig {
             Some(file) => rig_detect::rig_file::read(&file.bytes).blame(&file.path)?,
             None => Overrides::default(),
@@ -129,6 +143,15 @@ impl Source {
         }
     }
 
+    /// The animations to write in `format`.
+    pub(crate) fn animations_for(&self, document: &Document, format: Format) -> Result<Vec<usize>, Error> {
+        if format.holds_one_motion() || self.contacts.is_some() {
+            Ok(vec![self.only_animation(document)?])
+        } else {
+            self.chosen_animations(document)
+        }
+    }
+
     pub(crate) fn capture(
         &self,
         document: &mut Document,
@@ -159,36 +182,53 @@ impl Source {
         }
     }
 
-    /// The source's one motion as an exact clip, with the rig that it was baked on. A stored clip has no rig of its own,
-    /// and is judged on `fallback`, or else on a plain adult.
-    pub(crate) fn only_clip(
+    /// Hands over each chosen animation. A stored clip is judged on `fallback`, or else on a plain adult.
+    pub(crate) fn each_take(
         &self,
         fallback: Option<&Rig>,
-        settings: retarget::BakeSettings,
+        settings: &retarget::BakeSettings,
+        edits: &Edits,
         report: &mut Report,
-    ) -> Result<(Rig, MuscleClip, ClipReport), Error> {
-        match self.open(report)? {
-            Content::Skeletal(mut document) => {
-                let animation = self.only_animation(&document)?;
-                let capture = self.capture(&mut document, animation, report)?;
-                self.bake(&capture, settings).map(|(clip, clip_report)| (capture.rig, clip, clip_report))
-            }
+        mut visit: impl FnMut(Take, Option<&Original>) -> Result<(), Cause>,
+    ) -> Result<(), Error> {
+        let mut document = match self.open(report)? {
+            Content::Skeletal(document) => document,
             Content::Clip(clip) => {
-                let (rig, clip_report) = (fallback.cloned().unwrap_or_else(Rig::standard), ClipReport::of_clip(&clip));
-                self.grounded(*clip, &rig).map(|clip| (rig, clip, clip_report))
+                let rig = fallback.cloned().unwrap_or_else(Rig::standard);
+                let clip = edits.apply(self.grounded(*clip, &rig)?, 0.0).blame(self.path())?;
+                return visit(Take { report: ClipReport::of_clip(&clip), clip, rig }, None).blame(self.path());
             }
+        };
+        for animation in self.animations_for(&document, Format::Glb)? {
+            let (capture, mut settings) = (self.capture(&mut document, animation, report)?, settings.clone());
+            settings.contacts = capture.contacts.clone();
+            let baked = retarget::bake(&capture.rig, &capture.motion, &settings).blame(self.path())?;
+            let clip = edits.apply(baked.clip, capture.skipped_s).blame(self.path())?;
+            let skipped_frames = (capture.skipped_s * capture.motion.rate().hertz()).round() as usize;
+            let take = Take {
+                report: ClipReport::of_clip(&clip).with_losses(baked.losses, skipped_frames),
+                clip,
+                rig: capture.rig.clone(),
+            };
+            visit(take, Some(&Original { document: &document, capture: &capture })).blame(self.path())?;
         }
+        Ok(())
     }
 
-    pub(crate) fn bake(
+    /// [`each_take`](Self::each_take) where only one fits.
+    pub(crate) fn only_take(
         &self,
-        capture: &Capture,
-        mut settings: retarget::BakeSettings,
-    ) -> Result<(MuscleClip, ClipReport), Error> {
-        settings.contacts = capture.contacts.clone();
-        let baked = retarget::bake(&capture.rig, &capture.motion, &settings).blame(self.path())?;
-        let skipped_frames = (capture.skipped_s * capture.motion.rate().hertz()).round() as usize;
-        let report = ClipReport::of_clip(&baked.clip).with_losses(baked.losses, skipped_frames);
-        Ok((baked.clip, report))
+        fallback: Option<&Rig>,
+        settings: &retarget::BakeSettings,
+        edits: &Edits,
+        report: &mut Report,
+    ) -> Result<Take, Error> {
+        let mut only = None;
+        self.each_take(fallback, settings, edits, report, |take, original| {
+            let names = original.map(|original| original.document.animation_names()).unwrap_or_default();
+            only = Some(take);
+            if names.len() > 1 && self.animation.is_none() { Err(Cause::SeveralAnimations { names }) } else { Ok(()) }
+        })?;
+        only.ok_or(Cause::NoMotion).blame(self.path())
     }
 }

@@ -36,7 +36,7 @@ pub(crate) fn run(check: bool) -> Result<()> {
                     "{folder}/{name} is stale; run `cargo xtask samples`"
                 );
             } else {
-                surefoot::write_whole(&path, &bytes, &[])?;
+                surefoot::write_whole(&path, &bytes, &Default::default())?;
                 println!("wrote {folder}/{name}, {} bytes", bytes.len());
             }
         }

@@ -1,6 +1,11 @@
+use std::path::Path;
+
+use anim_math::FrameRate;
+
 use crate::error::Blame;
 use crate::report::{ClipReport, Report, Storage};
-use crate::{Error, Output, Source};
+use crate::source::Take;
+use crate::{Cause, Edits, Error, Output, Source};
 
 /// A format that a muscle clip can be written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,6 +16,21 @@ pub enum ClipFormat {
     Muscle,
     /// Unity's humanoid `.anim`. It is not compressed, and holds no pelvis, contacts or translations.
     Unity,
+}
+
+impl ClipFormat {
+    /// The format that a file's ending asks for, in any letter case.
+    pub fn of(path: &Path) -> Option<Self> {
+        [Self::Muscle, Self::Unity].into_iter().find(|format| crate::files::ends_in(path, format.ending()))
+    }
+
+    /// Its files' ending, without the dot.
+    pub fn ending(self) -> &'static str {
+        match self {
+            Self::Muscle => "muscle",
+            Self::Unity => "anim",
+        }
+    }
 }
 
 /// What goes into a muscle clip.
@@ -25,8 +45,10 @@ pub struct BakeSettings {
     pub goals: bool,
     /// Keep the translation of spine, neck, shoulder and hip joints.
     pub translation: bool,
-    /// Exchange left and right.
-    pub mirror: bool,
+    /// What is done to the motion first.
+    pub edits: Edits,
+    /// The clip's frame rate, if not the source's.
+    pub rate: Option<FrameRate>,
     /// Mark the clip as a loop.
     pub looping: bool,
 }
@@ -38,7 +60,8 @@ impl Default for BakeSettings {
             tolerance_mm: 1.0,
             goals: true,
             translation: false,
-            mirror: false,
+            edits: Edits::default(),
+            rate: None,
             looping: false,
         }
     }
@@ -47,25 +70,51 @@ impl Default for BakeSettings {
 /// Bakes one motion into a muscle clip. A clip has no skeleton, so one that is baked again is checked on a plain adult.
 pub fn bake(source: &Source, settings: &BakeSettings) -> Result<Output, Error> {
     let mut report = Report::default();
-    let mut baking = retarget::BakeSettings::default();
-    (baking.goals, baking.translation) =
-        (settings.goals, settings.translation && settings.format == ClipFormat::Muscle);
-    let (rig, mut exact, clip_report) = source.only_clip(None, baking, &mut report)?;
-    if settings.mirror {
-        exact = retarget::mirrored(&exact).blame(source.path())?;
-    }
-    let mut info = exact.info().clone();
-    info.looping |= settings.looping;
-    let exact = exact.with_info(info).blame(source.path())?;
+    let take = source.only_take(None, &settings.baking(), &settings.edits, &mut report)?;
+    let mut output = store(take, settings).blame(source.path())?;
+    output.report.absorb(report);
+    Ok(output)
+}
 
-    if settings.format == ClipFormat::Unity {
-        report.clips.push(clip_report);
-        return Ok(Output { bytes: unity_anim::write(&exact).into_bytes(), report });
+/// [`bake`] for each animation of a source. The notes go with the first.
+pub fn bake_each(source: &Source, settings: &BakeSettings) -> Result<Vec<Output>, Error> {
+    let (mut report, mut outputs) = (Report::default(), Vec::new());
+    source.each_take(None, &settings.baking(), &settings.edits, &mut report, |take, _| {
+        store(take, settings).map(|output| outputs.push(output))
+    })?;
+    if let Some(first) = outputs.first_mut() {
+        first.report.absorb(report);
     }
-    let clip = exact.compressed(&rig, settings.tolerance_mm / 1000.0);
-    let bytes = clip.to_bytes();
-    let storage =
-        Storage { error_mm: Some(1000.0 * clip.distance_m(&exact, &rig)), ..Storage::new(&clip, bytes.len()) };
-    report.clips.push(ClipReport { storage: Some(storage), ..clip_report });
-    Ok(Output { bytes, report })
+    Ok(outputs)
+}
+
+impl BakeSettings {
+    fn baking(&self) -> retarget::BakeSettings {
+        let mut baking = retarget::BakeSettings::default();
+        (baking.goals, baking.translation) = (self.goals, self.translation && self.format == ClipFormat::Muscle);
+        baking
+    }
+}
+
+fn store(Take { clip, rig, report }: Take, settings: &BakeSettings) -> Result<Output, Cause> {
+    let mut info = clip.info().clone();
+    info.looping |= settings.looping;
+    let mut exact = clip.with_info(info)?;
+    if let Some(rate) = settings.rate {
+        exact = retarget::resampled(&exact, rate)?;
+    }
+    let mut report = ClipReport { losses: report.losses, ..ClipReport::of_clip(&exact) };
+    let bytes = match settings.format {
+        ClipFormat::Unity => unity_anim::write(&exact).into_bytes(),
+        ClipFormat::Muscle => {
+            let clip = exact.compressed(&rig, settings.tolerance_mm / 1000.0);
+            let bytes = clip.to_bytes();
+            report.storage = Some(Storage {
+                error_mm: Some(1000.0 * clip.distance_m(&exact, &rig)),
+                ..Storage::new(&clip, bytes.len())
+            });
+            bytes
+        }
+    };
+    Ok(Output { bytes, report: Report { clips: vec![report], ..Report::default() } })
 }

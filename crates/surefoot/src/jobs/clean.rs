@@ -2,7 +2,8 @@ use foot_clean::{CleanMethod, CleanSettings, FootTracks};
 
 use crate::document::Content;
 use crate::error::Blame;
-use crate::report::{ClipReport, FeetReport, Report};
+use crate::export::{Animation, Export};
+use crate::report::{FeetReport, Report};
 use crate::source::Capture;
 use crate::{Cause, ContactMethod, Error, Format, Output, Source};
 
@@ -15,27 +16,28 @@ pub fn clean(source: &Source, format: Format, method: CleanMethod) -> Result<Out
         let found = "a muscle clip, whose feet `surefoot retarget` mends on each character";
         return Err(Error::new(source.path(), Cause::WrongKind { found, wanted: "a motion with its own skeleton" }));
     };
-    let takes_one = format == Format::Bvh || source.contacts.is_some();
-    let animations =
-        if takes_one { vec![source.only_animation(&document)?] } else { source.chosen_animations(&document)? };
-    let (mut motions, mut to_model) = (Vec::new(), anim_math::Transform::default());
-    for animation in animations {
+    let (mut animations, mut rig) = (Vec::new(), None);
+    for animation in source.animations_for(&document, format)? {
         let capture = source.capture(&mut document, animation, &mut report)?;
-        let mut cleaned = mend(&capture, method).blame(source.path())?;
-        cleaned.motion.name += "_clean";
-        let feet = FeetReport::new(cleaned.before, cleaned.after, capture.rig.size());
-        report.clips.push(ClipReport { feet: Some(feet), ..ClipReport::of_motion(&cleaned.motion) });
-        motions.push(cleaned.motion);
-        to_model = capture.rig.description().to_model;
+        animations.push(mend(&capture, method).blame(source.path())?);
+        rig.get_or_insert(capture.rig);
     }
-    Ok(Output { bytes: document.encode(&motions, format, to_model).blame(source.path())?, report })
+    let rig = rig.ok_or(Cause::NoMotion).blame(source.path())?;
+    Export::new(&document, &rig, format).write(animations, report).blame(source.path())
 }
 
-fn mend(Capture { rig, motion, contacts, .. }: &Capture, method: CleanMethod) -> Result<foot_clean::Cleaned, Cause> {
+fn mend(Capture { rig, motion, contacts, .. }: &Capture, method: CleanMethod) -> Result<Animation, Cause> {
     let tracks = FootTracks::new(rig, motion);
     let feet = tracks.feet()?;
     let contacts = contacts.clone().unwrap_or_else(|| contact_detect::detect(&feet, ContactMethod::Adaptive));
     let mut settings = CleanSettings::default();
     (settings.method, settings.cycle) = (method, rig.cycle_of(motion));
-    Ok(foot_clean::clean(rig, motion, &tracks.footholds(&contacts)?, &settings)?)
+    let cleaned = foot_clean::clean(rig, motion, &tracks.footholds(&contacts)?, &settings)?;
+
+    let steps = contacts.footsteps().into_iter().map(|step| (step.side, step.time_s));
+    let mut animation = Animation::new(cleaned.motion).with_footsteps(steps);
+    animation.report.name += "_clean";
+    animation.report.looping = settings.cycle.is_some();
+    animation.report.feet = Some(FeetReport::new(cleaned.before, cleaned.after, rig.size()));
+    Ok(animation)
 }

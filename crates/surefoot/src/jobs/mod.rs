@@ -3,6 +3,7 @@
 pub(crate) mod bake;
 pub(crate) mod clean;
 pub(crate) mod contacts;
+pub(crate) mod convert;
 pub(crate) mod demo;
 pub(crate) mod inspect;
 pub(crate) mod perform;

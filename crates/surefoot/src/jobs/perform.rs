@@ -3,11 +3,12 @@ use std::path::{Path, PathBuf};
 
 use anim_scene::Motion;
 use animator::skill_layers::{Cue, Sequencer, Trigger, TriggerTrack};
-use animator::{Animator, Call, Clip, ClipPlayer, Ending, Fade, SkillSettings, Surface};
+use animator::{Animator, Call, Clip, ClipPlayer, Ending, Event, Fade, SkillSettings, Surface};
 use muscle_space::{Bone, Rig};
 
 use crate::error::Blame;
-use crate::report::{ClipReport, Report};
+use crate::export::{Animation, Export};
+use crate::report::Report;
 use crate::take::{self, Take};
 use crate::{Cause, Error, File, Format, Output, Source};
 
@@ -42,25 +43,32 @@ pub fn perform(file: &File, character: &Source, format: Format) -> Result<Perfor
         }
     }
     let (mut animator, mut sequencer) = stage(&take, rig, |trigger| &clips[&(&trigger.clip, &trigger.animation)]);
-    if format == Format::Bvh {
+    if format.holds_one_motion() {
         animator.settings.goals.stretch = 0.0;
     }
 
     let frames = (take.duration_s * take.rate.hertz()).round() as usize + 1;
+    let mut steps = Vec::new();
     let motion = Motion::record(file.stem(), take.rate, frames, rig.skeleton(), |frame, joints| {
         sequencer.advance(take.rate.time_s(frame) - sequencer.time_s(), |cue| match cue {
             Cue::Call(name, call) => drop(animator.call(name, call)),
-            Cue::Advance(dt_s) => animator.update(dt_s, &Surface::level(0.0)),
+            Cue::Advance(dt_s) => {
+                animator.update(dt_s, &Surface::level(0.0));
+                for event in animator.events() {
+                    if let Event::Footstep { side, .. } = event {
+                        steps.push((*side, take.rate.time_s(frame)));
+                    }
+                }
+            }
         });
         let (mut posture, place) = (animator.posture().clone(), animator.place());
         let (position, turn) = (place.point(posture.position(Bone::Hips)), place.rotation * posture.turn(Bone::Hips));
         rig.move_bone(&mut posture, Bone::Hips, position, turn);
         rig.write_pose(&posture, joints);
     });
-    let motion = motion.map_err(retarget::RetargetError::from).blame(&file.path)?;
-    report.clips.push(ClipReport::of_motion(&motion));
-    let bytes = document.encode(&[motion], format, rig.description().to_model).blame(character.path())?;
-    Ok(Performance { output: Output { bytes, report }, clips: paths })
+    let animation = Animation::new(motion.blame(&file.path)?).with_footsteps(steps);
+    let output = Export::new(&document, rig, format).write(vec![animation], report).blame(character.path())?;
+    Ok(Performance { output, clips: paths })
 }
 
 fn load(
@@ -72,8 +80,7 @@ fn load(
 ) -> Result<Clip, Error> {
     let source =
         Source { animation: trigger.animation.clone(), allow_outside_folder, ..Source::new(File::read(path)?) };
-    let (_, clip, _) = source.only_clip(Some(rig), retarget::BakeSettings::default(), report)?;
-    Clip::new(clip).blame(path)
+    Clip::new(source.only_take(Some(rig), &Default::default(), &Default::default(), report)?.clip).blame(path)
 }
 
 /// One layer for each track, and one skill for each trigger.

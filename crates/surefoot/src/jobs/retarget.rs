@@ -1,14 +1,19 @@
-use anim_math::{FrameRate, Vec3};
+use std::path::PathBuf;
+
+use anim_math::{FrameRate, Side, Vec3};
 use anim_scene::Motion;
 use clip_format::MuscleClip;
 use foot_clean::{CleanMethod, CleanSettings, FootTracks};
-use muscle_space::{Placement, Rig};
-use retarget::{GazeWeights, PlaySettings, RootParts, RootTrack};
+use muscle_space::{Bone, Placement, Rig};
+use retarget::{GazeWeights, PlaySettings, RetargetError, RootParts, RootTrack};
+use rig_detect::Detected;
 
-use crate::document::Content;
+use crate::document::Document;
 use crate::error::Blame;
+use crate::export::{Animation, Export};
 use crate::report::{ClipReport, FeetReport, Report};
-use crate::{Cause, Error, Format, Output, Source};
+use crate::source::{Original, Take};
+use crate::{Cause, Edits, Error, Format, Output, Source};
 
 /// What is done for the feet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,12 +53,14 @@ pub struct RetargetSettings {
     pub hand_goals: bool,
     /// How the body is put in the world.
     pub placement: Placement,
-    /// The share by which a limb at full reach may lengthen. A BVH result gets none.
+    /// The share by which a limb at full reach may lengthen. A BVH or VRMA result gets none.
     pub stretch: f32,
     /// Keep the translation of spine, neck, shoulder and hip joints.
     pub translation: bool,
-    /// Exchange left and right.
-    pub mirror: bool,
+    /// What is done to each motion first.
+    pub edits: Edits,
+    /// Thin a glTF result's keys, so that nothing strays by more than this at human size.
+    pub reduce_mm: Option<f32>,
     /// A point to look at, in metres with +Y up.
     pub look_at: Option<Vec3>,
     /// The result's frame rate, if not the source's.
@@ -72,7 +79,8 @@ impl Default for RetargetSettings {
             placement: Placement::default(),
             stretch: 0.05,
             translation: false,
-            mirror: false,
+            edits: Edits::default(),
+            reduce_mm: None,
             look_at: None,
             rate: None,
             root_motion: RootMotion::default(),
@@ -81,88 +89,151 @@ impl Default for RetargetSettings {
     }
 }
 
-/// Puts every animation of `motions` on `character`. A glTF result is the character's own file with them appended.
+/// A character that is ready to take motions, from any number of threads.
+pub struct Target {
+    path: PathBuf,
+    pub(crate) document: Document,
+    pub(crate) detected: Detected,
+    notes: Vec<String>,
+    format: Format,
+    pub(crate) settings: RetargetSettings,
+}
+
+/// What one source became on a [`Target`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Retargeted {
+    /// One for each of its animations.
+    pub animations: Vec<Animation>,
+    /// What was odd about it.
+    pub notes: Vec<String>,
+}
+
+impl Target {
+    /// Finds the character's rig.
+    pub fn open(character: &Source, format: Format, settings: &RetargetSettings) -> Result<Self, Error> {
+        let (mut report, mut settings) = (Report::default(), settings.clone());
+        let (document, detected) = character.open_rigged(&mut report)?;
+        Export::new(&document, &detected.rig, format).check().blame(character.path())?;
+        if settings.root_motion == RootMotion::Root {
+            let root_joint = detected.rig.bones()[Bone::Hips].and_then(|hips| document.scene.skeleton.parent(hips));
+            root_joint.ok_or(RetargetError::NoRootJoint).blame(character.path())?;
+        }
+        if format.holds_one_motion() {
+            settings.stretch = 0.0;
+        }
+        Ok(Self { path: character.path().to_owned(), document, detected, notes: report.notes, format, settings })
+    }
+
+    /// Puts each animation of `source` on the character.
+    pub fn retarget(&self, source: &Source) -> Result<Retargeted, Error> {
+        let (mut report, mut animations) = (Report::default(), Vec::new());
+        self.each_take(source, &mut report, |take, _| {
+            animations.push(self.play(&take)?.0);
+            Ok(())
+        })?;
+        Ok(Retargeted { animations, notes: report.notes })
+    }
+
+    /// The character's file with `animations`. In a glTF each takes the place of any that has its name.
+    pub fn write(&self, animations: Vec<Animation>) -> Result<Output, Error> {
+        let export = Export {
+            reduce_mm: self.settings.reduce_mm,
+            ..Export::new(&self.document, &self.detected.rig, self.format)
+        };
+        export.write(animations, Report { notes: self.notes.clone(), ..Report::default() }).blame(&self.path)
+    }
+
+    pub(crate) fn each_take(
+        &self,
+        source: &Source,
+        report: &mut Report,
+        visit: impl FnMut(Take, Option<&Original>) -> Result<(), Cause>,
+    ) -> Result<(), Error> {
+        let mut baking = retarget::BakeSettings::default();
+        (baking.translation, baking.goals) = (self.settings.translation, self.settings.needs_goals());
+        source.each_take(Some(&self.detected.rig), &baking, &self.settings.edits, report, visit)
+    }
+
+    /// The finished animation, and its motion before anything was done for the feet.
+    pub(crate) fn play(&self, Take { clip, report: baked, .. }: &Take) -> Result<(Animation, Option<Motion>), Cause> {
+        let (rig, settings) = (&self.detected.rig, &self.settings);
+        if settings.needs_goals() && clip.frame(0).pose.goals.is_none() {
+            return Err(Cause::WrongKind { found: "a clip without goals", wanted: "one with them" });
+        }
+        let (motion, plain, feet) = plant(clip, rig, settings)?;
+        let (motion, speed_m_s) = place_root(motion, rig, clip.info().looping, settings)?;
+        let pace = motion.duration_s() / clip.duration_s().max(1e-9);
+        let steps = clip.info().events.iter().filter_map(|event| {
+            let side = retarget::FOOTSTEPS.iter().position(|name| *name == event.name)?;
+            Some((Side::BOTH[side], f64::from(event.time_s) * pace))
+        });
+        let mut animation = Animation::new(motion).with_footsteps(steps);
+        animation.report = ClipReport {
+            losses: baked.losses.clone(),
+            feet: Some(feet),
+            looping: clip.info().looping,
+            speed_m_s,
+            ..animation.report
+        };
+        Ok((animation, plain))
+    }
+}
+
+/// Puts every animation of `motions` on `character`, and stops at the first that fails. [`Target`] does the same one
+/// source at a time.
 pub fn retarget(
     motions: &[Source],
     character: &Source,
     format: Format,
     settings: &RetargetSettings,
 ) -> Result<Output, Error> {
-    let mut report = Report::default();
-    let (document, detected) = character.open_rigged(&mut report)?;
-    let settings =
-        RetargetSettings { stretch: if format == Format::Bvh { 0.0 } else { settings.stretch }, ..settings.clone() };
-    let mut results = Vec::new();
+    let (target, mut report, mut animations) =
+        (Target::open(character, format, settings)?, Report::default(), Vec::new());
     for source in motions {
-        if format == Format::Bvh && !results.is_empty() {
+        let played = target.retarget(source)?;
+        report.notes.extend(played.notes);
+        animations.extend(played.animations);
+        if format.holds_one_motion() && animations.len() > 1 {
             return Err(Error::new(source.path(), Cause::SeveralMotions));
         }
-        for (clip, baked) in clips(source, &detected.rig, format, &settings, &mut report)? {
-            let (motion, feet) = play(&clip, &detected.rig, &settings).blame(source.path())?;
-            let mut motion = place_root(motion, &detected.rig, &settings).blame(character.path())?;
-            let mut names =
-                [motion.name.clone()].into_iter().chain((2..).map(|number| format!("{}_{number}", clip.info().name)));
-            motion.name =
-                names.find(|name| results.iter().all(|earlier: &Motion| earlier.name != *name)).unwrap_or_default();
-            report.clips.push(ClipReport { losses: baked.losses, feet: Some(feet), ..ClipReport::of_motion(&motion) });
-            results.push(motion);
-        }
     }
-    let bytes = document.encode(&results, format, detected.rig.description().to_model).blame(character.path())?;
-    Ok(Output { bytes, report })
+    let mut output = target.write(animations)?;
+    output.report.absorb(report);
+    Ok(output)
 }
 
-fn clips(
-    source: &Source,
-    target: &Rig,
-    format: Format,
+impl RetargetSettings {
+    fn needs_goals(&self) -> bool {
+        self.hand_goals || self.feet == Feet::Goals
+    }
+
+    pub(crate) fn playing(&self) -> PlaySettings {
+        let (mut playing, hands) = (PlaySettings::default(), f32::from(self.hand_goals));
+        (playing.placement, playing.rate, playing.stand_on_floor) = (self.placement, self.rate, self.feet != Feet::Off);
+        (playing.goals.weights, playing.goals.stretch) = ([0.0, 0.0, hands, hands], self.stretch);
+        playing.gaze = self.look_at.map(|target| (target, GazeWeights::default()));
+        playing
+    }
+}
+
+/// Plays the clip and cares for the feet. The second motion is the one before that care, if there was any.
+fn plant(
+    clip: &MuscleClip,
+    rig: &Rig,
     settings: &RetargetSettings,
-    report: &mut Report,
-) -> Result<Vec<(MuscleClip, ClipReport)>, Error> {
-    let mut document = match source.open(report)? {
-        Content::Skeletal(document) => document,
-        Content::Clip(clip)
-            if clip.frame(0).pose.goals.is_none() && (settings.hand_goals || settings.feet == Feet::Goals) =>
-        {
-            return Err(Error::new(
-                source.path(),
-                Cause::WrongKind { found: "a clip without goals", wanted: "one with them" },
-            ));
-        }
-        Content::Clip(clip) => {
-            let clip_report = ClipReport::of_clip(&clip);
-            return Ok(vec![(source.grounded(*clip, target)?, clip_report)]);
-        }
-    };
-    let takes_one = format == Format::Bvh || source.contacts.is_some();
-    let animations =
-        if takes_one { vec![source.only_animation(&document)?] } else { source.chosen_animations(&document)? };
-    let mut baking = retarget::BakeSettings::default();
-    (baking.translation, baking.goals) = (settings.translation, settings.hand_goals || settings.feet == Feet::Goals);
-    animations
-        .into_iter()
-        .map(|animation| source.bake(&source.capture(&mut document, animation, report)?, baking.clone()))
-        .collect()
-}
-
-/// To, and then the feet.
-pub(crate) fn play(clip: &MuscleClip, rig: &Rig, settings: &RetargetSettings) -> Result<(Motion, FeetReport), Cause> {
-    let mirrored = settings.mirror.then(|| retarget::mirrored(clip)).transpose()?;
-    let clip = mirrored.as_ref().unwrap_or(clip);
-    let hands = f32::from(settings.hand_goals);
-    let mut playing = PlaySettings::default();
-    (playing.placement, playing.rate, playing.stand_on_floor) =
-        (settings.placement, settings.rate, settings.feet != Feet::Off);
-    (playing.goals.weights, playing.goals.stretch) = ([0.0, 0.0, hands, hands], settings.stretch);
-    playing.gaze = settings.look_at.map(|target| (target, GazeWeights::default()));
-
+) -> Result<(Motion, Option<Motion>, FeetReport), Cause> {
+    let mut playing = settings.playing();
     let footholds = retarget::footholds(clip, rig, &playing);
     let measure = |motion: &Motion| FootTracks::new(rig, motion).measure(&footholds);
     let plain = retarget::play(clip, rig, &playing)?;
     let (before, after, motion) = match settings.feet {
-        Feet::Off => (measure(&plain)?, measure(&plain)?, plain),
+        Feet::Off => {
+            let footing = measure(&plain)?;
+            return Ok((plain, None, FeetReport::new(footing, footing, rig.size())));
+        }
         Feet::Goals => {
-            playing.goals.weights = [1.0, 1.0, hands, hands];
+            playing.goals.weights[..2].fill(1.0);
             let reached = retarget::play(clip, rig, &playing)?;
             (measure(&plain)?, measure(&reached)?, reached)
         }
@@ -175,14 +246,27 @@ pub(crate) fn play(clip: &MuscleClip, rig: &Rig, settings: &RetargetSettings) ->
             (cleaned.before, cleaned.after, cleaned.motion)
         }
     };
-    Ok((motion, FeetReport::new(before, after, rig.size())))
+    Ok((motion, Some(plain), FeetReport::new(before, after, rig.size())))
 }
 
-fn place_root(motion: Motion, rig: &Rig, settings: &RetargetSettings) -> Result<Motion, retarget::RetargetError> {
-    let track = || RootTrack::new(rig, &motion, settings.root_parts);
-    match settings.root_motion {
-        RootMotion::Hips => Ok(motion),
-        RootMotion::Root => track().moved_to_root_joint(rig, &motion),
-        RootMotion::InPlace => track().removed_from(rig, &motion),
+/// The motion with its root motion where it is wanted, and the speed of what was taken out.
+fn place_root(
+    mut motion: Motion,
+    rig: &Rig,
+    looping: bool,
+    settings: &RetargetSettings,
+) -> Result<(Motion, Option<f32>), RetargetError> {
+    if settings.edits.from_origin {
+        // The clip starts over the origin, but the character's own centre of mass lies a little elsewhere.
+        motion = RootTrack::start_of(rig, &motion).removed_from(rig, &motion)?;
     }
+    let track = || RootTrack::new(rig, &motion, settings.root_parts);
+    Ok(match settings.root_motion {
+        RootMotion::Hips => (motion, None),
+        RootMotion::Root => (track().moved_to_root_joint(rig, &motion)?, None),
+        RootMotion::InPlace => {
+            let track = if looping && settings.root_parts.heading { track().evened() } else { track() };
+            (track.removed_from(rig, &motion)?, Some(track.speed_m_s(motion.rate())))
+        }
+    })
 }

@@ -1,0 +1,65 @@
+//! Takes, sampled at a fixed rate.
+
+use std::collections::HashSet;
+
+use anim_math::FrameRate;
+use anim_scene::{KeyTiming, Motion, Track};
+use ufbx::{AnimCurve, AnimStack};
+
+use crate::{Fbx, FbxError};
+
+/// Each curve of a take that moves a node, with the node's element.
+fn curves(stack: &AnimStack) -> impl Iterator<Item = (u32, &AnimCurve)> {
+    let properties = stack
+        .layers
+        .iter()
+        .flat_map(|layer| layer.anim_props.iter())
+        .filter(|property| property.element.type_ == ufbx::ElementType::Node);
+    let all = properties.flat_map(|property| {
+        property.anim_value.curves.iter().flatten().map(|curve| (property.element.element_id, &**curve))
+    });
+    all.filter(|(_, curve)| !curve.keyframes.is_empty())
+}
+
+impl Fbx {
+    /// Exporters add an empty take to most files, and it is no animation.
+    fn stacks(&self) -> impl Iterator<Item = &AnimStack> {
+        self.root.anim_stacks.iter().map(|stack| &**stack).filter(|stack| curves(stack).next().is_some())
+    }
+
+    /// The name of each take that moves something. Blender's "Armature|" before it is left out.
+    pub fn animation_names(&self) -> Vec<&str> {
+        self.stacks().map(|stack| stack.element.name.rsplit('|').next().unwrap_or_default()).collect()
+    }
+
+    /// Samples a take over its own span, at its densest curve's usual step or at the file's rate if that is higher.
+    pub fn motion(&self, index: usize) -> Result<Motion, FbxError> {
+        let stack = self.stacks().nth(index).ok_or(FbxError::NoSuchAnimation(index))?;
+        let (mut timing, mut animated) = (KeyTiming::default(), HashSet::new());
+        // Takes may share one timeline, each with its own stretch of it.
+        let (from_s, to_s) =
+            if stack.time_end > stack.time_begin { (stack.time_begin, stack.time_end) } else { (f64::MIN, f64::MAX) };
+        for (node, curve) in curves(stack) {
+            timing.include(curve.keyframes.iter().map(|key| key.time.max(from_s).min(to_s)));
+            animated.insert(node);
+        }
+        let rates = [timing.usual_rate(), FrameRate::from_step(self.root.settings.frames_per_second.recip())];
+        let rate =
+            rates.into_iter().flatten().max_by(|a, b| a.hertz().total_cmp(&b.hertz())).unwrap_or(FrameRate::THIRTY);
+        let times = timing.frame_times(rate, 3 * animated.len())?;
+
+        let track = |(node, rest): (&ufbx::Node, _)| {
+            // A parent's scale may reach a node through a helper or by compensation.
+            let moves =
+                animated.contains(&node.element.element_id) || node.is_scale_helper || node.has_adjust_transform;
+            let mut track = Track::default();
+            for (frame, &time_s) in times.iter().enumerate().take(if moves { usize::MAX } else { 1 }) {
+                track.record(frame, &crate::transform(ufbx::evaluate_transform(&stack.anim, node, time_s)), rest);
+            }
+            track
+        };
+        Motion::check_size(times.len(), self.node_of_joint.len())?;
+        let tracks = self.nodes().zip(self.skeleton.rest_pose()).map(track).collect();
+        Ok(Motion::new(self.animation_names()[index], rate, times.len(), tracks)?)
+    }
+}

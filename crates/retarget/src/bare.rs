@@ -1,0 +1,46 @@
+use anim_math::{Quat, Transform};
+use anim_scene::{Joint, Motion, Scene, Skeleton};
+use muscle_space::{Bone, Rig};
+
+use crate::RetargetError;
+
+/// A motion of `rig` on a skeleton of nothing but its bones, as VRM animations have it. That skeleton rests in the
+/// T-stance in model space with no rotation on any joint, and only its hips translate. The eyes are left out.
+pub fn on_bare_bones(rig: &Rig, motion: &Motion) -> Result<Scene, RetargetError> {
+    let bones: Vec<Bone> = rig
+        .bones()
+        .mapped()
+        .map(|(bone, _)| bone)
+        .filter(|bone| !matches!(bone, Bone::LeftEye | Bone::RightEye))
+        .collect();
+    let parents: Vec<Option<Bone>> = bones.iter().map(|&bone| rig.bones().parent_of(bone)).collect();
+    let joint = |(&bone, &parent): (&Bone, &Option<Bone>)| {
+        let offset =
+            rig.stance().position(bone) - parent.map(|parent| rig.stance().position(parent)).unwrap_or_default();
+        Joint::new(
+            bone.name(),
+            bones.iter().position(|&other| Some(other) == parent),
+            Transform::from_translation(offset),
+        )
+    };
+    let mut scene = Scene::new(Skeleton::new(bones.iter().zip(&parents).map(joint).collect())?);
+    scene.bone_hints = bones.iter().enumerate().map(|(joint, bone)| (bone.name().to_owned(), joint)).collect();
+
+    let (mut joints, mut posture) = (rig.skeleton().rest_pose().to_vec(), rig.stance().clone());
+    scene.motions.push(Motion::record(
+        &motion.name,
+        motion.rate(),
+        motion.frame_count(),
+        &scene.skeleton,
+        |frame, pose| {
+            motion.pose(rig.skeleton(), frame, &mut joints);
+            rig.read_pose(&mut joints, &mut posture);
+            pose[0].translation = posture.position(Bone::Hips);
+            for ((out, &bone), parent) in pose.iter_mut().zip(&bones).zip(&parents) {
+                out.rotation =
+                    parent.map_or(Quat::identity(), |parent| posture.turn(parent)).inverse() * posture.turn(bone);
+            }
+        },
+    )?);
+    Ok(scene)
+}

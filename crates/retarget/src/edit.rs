@@ -1,0 +1,71 @@
+//! Changed copies of a clip: a part of it, another rate, another place.
+
+use std::f32::consts::FRAC_PI_2;
+use std::ops::RangeInclusive;
+
+use anim_math::{Floor, FrameRate, Quat, Rigid, Vec3, rotation};
+use clip_format::{ClipBuilder, ClipInfo, Frame, MuscleClip};
+
+use crate::{PlaySettings, RetargetError, RootParts, play, root_of};
+
+/// A loop that travels within this angle of straight ahead, aside or back is meant to go exactly so.
+const CRAB: f32 = 0.35;
+
+/// A clip of the moments `times_s` of another, each as `change` leaves it.
+pub(crate) fn rebuilt(
+    clip: &MuscleClip,
+    info: ClipInfo,
+    times_s: impl Iterator<Item = f64> + Clone,
+    mut change: impl FnMut(usize, &mut Frame),
+) -> Result<MuscleClip, RetargetError> {
+    let (mut builder, mut frame) = (ClipBuilder::like(clip, info, times_s.clone()), Frame::default());
+    for (index, time_s) in times_s.enumerate() {
+        clip.sample(time_s, &mut frame);
+        change(index, &mut frame);
+        builder.push(&frame);
+    }
+    Ok(builder.finish()?)
+}
+
+/// The frames in `frames`, as far as the clip has them, with the events among them.
+pub fn trimmed(clip: &MuscleClip, frames: RangeInclusive<usize>) -> Result<MuscleClip, RetargetError> {
+    let (first, last, mut info) = (*frames.start(), (*frames.end()).min(clip.frame_count() - 1), clip.info().clone());
+    let rate = info.rate;
+    let [start_s, end_s] = [first, last].map(|frame| rate.time_s(frame) as f32);
+    info.looping &= last + 1 == first + clip.frame_count();
+    info.events.retain(|event| (start_s..=end_s).contains(&event.time_s));
+    info.events.iter_mut().for_each(|event| event.time_s -= start_s);
+    rebuilt(clip, info, (first..=last).map(|frame| rate.time_s(frame)), |_, _| {})
+}
+
+/// The clip at another rate. A loop is stretched by less than a frame, so that it still ends on its seam.
+pub fn resampled(clip: &MuscleClip, rate: FrameRate) -> Result<MuscleClip, RetargetError> {
+    let (_, times_s) = play::frame_times(clip, &PlaySettings { rate: Some(rate), ..PlaySettings::default() });
+    let mut info = clip.info().clone();
+    info.rate = rate;
+    rebuilt(clip, info, times_s, |_, _| {})
+}
+
+/// The heading of a loop that goes from the root `first` to `last`. An engine repeats its travel, so the body's sway
+/// at the first frame must not become a drift to one side.
+pub(crate) fn squared_up(first: Rigid, last: Rigid) -> Quat {
+    let cycle = first.inverse() * last;
+    let bearing = rotation::signed_angle(Vec3::z(), cycle.position, Vec3::y());
+    let crab = bearing - (bearing / FRAC_PI_2).round() * FRAC_PI_2;
+    let goes_straight = rotation::angle(cycle.rotation) < 0.01 && cycle.position.norm() > 0.1 && crab.abs() < CRAB;
+    if goes_straight { first.rotation * rotation::about(Vec3::y(), crab) } else { first.rotation }
+}
+
+/// The clip on a level floor at y = 0, starting over the origin and facing +Z.
+pub fn from_origin(clip: &MuscleClip) -> Result<MuscleClip, RetargetError> {
+    let [first, last] =
+        [0, clip.frame_count() - 1].map(|frame| root_of(&clip.frame(frame).pose, RootParts::default(), None));
+    let undo = Rigid { rotation: if clip.info().looping { squared_up(first, last) } else { first.rotation }, ..first }
+        .inverse();
+    let mut info = clip.info().clone();
+    info.floor = Floor::default();
+    rebuilt(clip, info, clip.frame_times(), |_, frame| {
+        frame.pose.stand_on(&clip.info().floor);
+        frame.pose.carry(undo);
+    })
+}

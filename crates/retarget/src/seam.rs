@@ -1,0 +1,77 @@
+//! Making a clip's last frame repeat its first.
+
+use anim_math::{Floor, Rigid, rotation};
+use clip_format::MuscleClip;
+use muscle_space::MusclePose;
+
+use crate::{RetargetError, RootParts, cycle, edit, root_of};
+
+/// A cycle that turns by less than this is meant to go straight.
+const STRAIGHT: f32 = 0.26;
+/// Velocities are measured over this long, and are brought together over five times as long.
+const VELOCITY_S: f32 = 0.03;
+
+/// The clip's best whole cycle, with its seam closed. A clip that already loops is given back as it is.
+///
+/// The feet are moved with the rest, so play it with a clean-up or a lock.
+pub fn looped(clip: &MuscleClip) -> Result<MuscleClip, RetargetError> {
+    if clip.info().looping {
+        return Ok(clip.clone());
+    }
+    let part = edit::trimmed(clip, cycle::best(clip).ok_or(RetargetError::NoCycle)?)?;
+    let (mut info, last) = (part.info().clone(), part.frame_count() - 1);
+    let near = info.rate.whole_frames(VELOCITY_S).min(last / 2);
+    let [mut first, mut second, before_end, end] = [0, near, last - near, last].map(|frame| {
+        let mut pose = part.frame(frame).pose;
+        pose.stand_on(&info.floor);
+        pose
+    });
+    let [from, to] = [&first, &end].map(|pose| root_of(pose, RootParts::default(), None));
+    let is_straight = rotation::angle_between(from.rotation, to.rotation) < STRAIGHT;
+    let cycle = if is_straight {
+        Rigid { position: to.position - from.position, ..Rigid::default() }
+    } else {
+        to * from.inverse()
+    };
+    for pose in [&mut first, &mut second] {
+        pose.carry(cycle);
+        pose.unwrap_twists(&end);
+    }
+
+    (info.looping, info.floor) = (true, Floor::default());
+    let (lead, grounding) = ((5 * near).min(last) as f32, part.frame(0).grounding);
+    edit::rebuilt(&part, info, part.frame_times(), |index, frame| {
+        frame.pose.stand_on(&part.info().floor);
+        // The gap is spread over the whole cycle, and the change of velocity over its end.
+        add_change(&mut frame.pose, &end, &first, index as f32 / last as f32);
+        let u = (1.0 - (last - index) as f32 / lead).max(0.0);
+        let per_step = u * u * (u - 1.0) * lead / near as f32;
+        if per_step != 0.0 {
+            add_change(&mut frame.pose, &first, &second, per_step);
+            add_change(&mut frame.pose, &end, &before_end, per_step);
+        }
+        if index == last {
+            frame.grounding = grounding;
+        }
+    })
+}
+
+/// Adds `factor` times the change between two poses of the same clip.
+fn add_change(pose: &mut MusclePose, from: &MusclePose, to: &MusclePose, factor: f32) {
+    for muscle in pose.muscles().iter() {
+        let [own, from, to] = [&*pose, from, to].map(|pose| pose.get(muscle).unwrap_or(0.0));
+        pose.set(muscle, own + (to - from) * factor);
+    }
+    let places = |pose: &MusclePose| [pose.body].into_iter().chain(pose.pelvis).chain(pose.goals.into_iter().flatten());
+    let own = [&mut pose.body].into_iter().chain(&mut pose.pelvis).chain(pose.goals.iter_mut().flatten());
+    for (own, (from, to)) in own.zip(places(from).zip(places(to))) {
+        own.position += (to.position - from.position) * factor;
+        own.rotation =
+            rotation::from_vector(rotation::to_vector(to.rotation * from.rotation.inverse()) * factor) * own.rotation;
+    }
+    for (own, (from, to)) in
+        pose.shifts.iter_mut().flatten().zip(from.shifts.iter().flatten().zip(to.shifts.iter().flatten()))
+    {
+        *own += (to - from) * factor;
+    }
+}

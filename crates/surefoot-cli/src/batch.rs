@@ -1,0 +1,123 @@
+//! Many inputs at once: in parallel, with a progress bar, and past the ones that fail.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+use serde::Serialize;
+use surefoot::report::Report;
+use surefoot::{Names, Output};
+
+use crate::print;
+
+/// What became of a batch.
+#[derive(Default, Serialize)]
+pub(crate) struct Summary {
+    #[serde(flatten)]
+    pub report: Report,
+    pub written: Vec<PathBuf>,
+    pub failures: Vec<Failure>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Failure {
+    pub file: String,
+    pub error: String,
+}
+
+pub(crate) struct Batch {
+    motions: Vec<PathBuf>,
+    /// Every file that is read, and so must not be written.
+    inputs: surefoot::Inputs,
+    names: Names,
+    pub summary: Summary,
+}
+
+impl Batch {
+    /// Each folder among `given` stands for the motions in and below it, but for `others` and earlier results.
+    pub(crate) fn new(given: &[PathBuf], others: &[&Path], output: &Path) -> Result<Self> {
+        let left_out: Vec<PathBuf> =
+            others.iter().chain([&output]).filter_map(|path| path.canonicalize().ok()).collect();
+        let mut motions = Vec::new();
+        for path in given {
+            if !path.is_dir() {
+                motions.push(path.clone());
+                continue;
+            }
+            let folder = path.canonicalize()?;
+            let is_left_out = |file: &PathBuf| {
+                file.canonicalize().is_ok_and(|file| {
+                    left_out.iter().any(|other| file.starts_with(other) && !folder.starts_with(other))
+                })
+            };
+            let before = motions.len();
+            motions.extend(surefoot::motions_in(path)?.into_iter().filter(|file| !is_left_out(file)));
+            if motions.len() == before {
+                bail!(
+                    "{}: the folder holds no file that ends in .{}",
+                    path.display(),
+                    surefoot::MOTION_ENDINGS.join(", .")
+                );
+            }
+        }
+        let inputs = surefoot::Inputs::new(motions.iter().map(PathBuf::as_path).chain(others.iter().copied()));
+        Ok(Self { motions, inputs, names: Names::default(), summary: Summary::default() })
+    }
+
+    /// Does `work` on each motion in parallel, and hands the results to `take` in the order of the motions.
+    pub(crate) fn each<T: Send>(
+        &mut self,
+        work: impl Fn(&Path) -> Result<T> + Sync,
+        mut take: impl FnMut(&mut Self, T) -> Result<()>,
+    ) {
+        let motions = self.motions.clone();
+        // It draws only on a terminal.
+        let bar = if motions.len() > 1 { ProgressBar::new(motions.len() as u64) } else { ProgressBar::hidden() };
+        bar.set_style(
+            ProgressStyle::with_template("{bar:40} {pos}/{len} files, {eta} left")
+                .unwrap_or_else(|_| ProgressStyle::default_bar()),
+        );
+        bar.tick();
+        // A few at a time, so that a whole corpus need not fit in memory.
+        for some in motions.chunks(8 * rayon::current_num_threads()) {
+            let results: Vec<Result<T>> = some.par_iter().map(|path| work(path)).inspect(|_| bar.inc(1)).collect();
+            for (path, result) in some.iter().zip(results) {
+                if let Err(error) = result.and_then(|done| take(self, done)) {
+                    self.summary.failures.push(Failure { file: path.display().to_string(), error: error.to_string() });
+                }
+            }
+        }
+        bar.finish_and_clear();
+    }
+
+    pub(crate) fn write(&mut self, path: PathBuf, output: Output) -> Result<()> {
+        surefoot::write_whole(&path, &output.bytes, &self.inputs)?;
+        self.summary.report.absorb(output.report);
+        self.summary.written.push(path);
+        Ok(())
+    }
+
+    /// Writes a result of one motion into `folder`, under that motion's name.
+    pub(crate) fn write_into(&mut self, folder: &Path, ending: &str, output: Output) -> Result<()> {
+        let name = self.names.file_name(output.report.clips.first().map_or("", |clip| &clip.name), ending);
+        self.write(folder.join(name), output)
+    }
+
+    /// Prints the summary, and fails if any motion did.
+    pub(crate) fn finish(self, json: bool) -> Result<()> {
+        let Self { summary, motions, .. } = self;
+        if let ([failure], [_]) = (&summary.failures[..], &motions[..])
+            && summary.written.is_empty()
+        {
+            bail!("{}", failure.error);
+        }
+        let written: Vec<&Path> = summary.written.iter().map(PathBuf::as_path).collect();
+        print::outcome(&summary, &summary.report.notes, json, |summary| print::report(&summary.report, &written))?;
+        summary.failures.iter().for_each(|failure| print::aside("failed", &failure.error));
+        match summary.failures.len() {
+            0 => Ok(()),
+            count => bail!("{count} of {} files failed", motions.len()),
+        }
+    }
+}

@@ -1,0 +1,45 @@
+use clip_format::MuscleClip;
+
+use crate::Cause;
+
+/// What is done to a motion before it is played or stored, in the order of these fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Edits {
+    /// Leave out what comes before this time, counted from the file's first frame.
+    pub start_s: Option<f64>,
+    /// Leave out what comes after this time.
+    pub end_s: Option<f64>,
+    /// Keep only the best whole cycle, and close its seam.
+    pub find_loop: bool,
+    /// Exchange left and right.
+    pub mirror: bool,
+    /// Start at the origin, facing +Z.
+    pub from_origin: bool,
+}
+
+impl Edits {
+    /// The clip begins `skipped_s` after its file does.
+    pub(crate) fn apply(&self, mut clip: MuscleClip, skipped_s: f64) -> Result<MuscleClip, Cause> {
+        if self.start_s.is_some() || self.end_s.is_some() {
+            let (rate, duration_s) = (clip.info().rate, skipped_s + clip.duration_s());
+            let (start_s, end_s) = (self.start_s.unwrap_or(0.0), self.end_s.unwrap_or(duration_s));
+            if !(start_s <= end_s && start_s < duration_s + rate.time_s(1) / 2.0) {
+                return Err(Cause::Span { start_s, end_s, duration_s });
+            }
+            let frame =
+                |time_s: f64| (((time_s - skipped_s) * rate.hertz()).round() as usize).min(clip.frame_count() - 1);
+            clip = retarget::trimmed(&clip, frame(start_s)..=frame(end_s))?;
+        }
+        if self.find_loop {
+            clip = retarget::looped(&clip)?;
+        }
+        if self.mirror {
+            clip = retarget::mirrored(&clip)?;
+        }
+        if self.from_origin {
+            clip = retarget::from_origin(&clip)?;
+        }
+        Ok(clip)
+    }
+}

@@ -1,0 +1,71 @@
+use anim_math::{FrameRate, Transform, Vec3, rotation};
+
+use crate::document::Content;
+use crate::error::Blame;
+use crate::export::{Animation, Export};
+use crate::report::{ClipReport, Report};
+use crate::{Cause, Error, Format, Output, Source};
+
+/// What changes besides the format. By default nothing does.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ConvertSettings {
+    /// The result's frame rate, if not the source's.
+    pub rate: Option<FrameRate>,
+    /// Thin a glTF result's keys, so that nothing strays by more than this at human size.
+    pub reduce_mm: Option<f32>,
+}
+
+/// Writes the same skeleton in another format, with every frame and the same poses. It need not be a humanoid.
+pub fn convert(source: &Source, format: Format, settings: &ConvertSettings) -> Result<Output, Error> {
+    let mut report = Report::default();
+    let Content::Skeletal(mut document) = source.open(&mut report)? else {
+        let found = "a muscle clip, which `surefoot retarget` puts on a skeleton";
+        return Err(Error::new(source.path(), Cause::WrongKind { found, wanted: "a file with a skeleton" }));
+    };
+    let names = document.animation_names();
+    let chosen = if names.is_empty() && source.animation.is_none() {
+        Vec::new()
+    } else {
+        source.animations_for(&document, format)?
+    };
+    let keeps_own_keys =
+        document.gltf().is_some() && !format.holds_one_motion() && *settings == ConvertSettings::default();
+
+    let mut animations = Vec::new();
+    // Backwards, so that the first animation is the one left for finding the rig.
+    for &index in chosen.iter().rev() {
+        document.choose(index).blame(source.path())?;
+        let (skeleton, mut motion) = (&document.scene.skeleton, document.scene.motions[0].clone());
+        if let Some(rate) = settings.rate {
+            motion = motion.resampled(skeleton, rate).blame(source.path())?;
+        }
+        if document.gltf().is_some() {
+            motion.name.clone_from(&names[index]);
+        }
+        animations.insert(0, Animation::new(motion));
+    }
+    // Only a VRM animation needs the rig. Any other result takes no more than the units and the up axis from it.
+    let detected = match source.detect(&document, &mut Report::default()) {
+        Err(error) if format == Format::Vrma || source.rig.is_some() => return Err(error),
+        detected => detected.ok(),
+    };
+    let (up, unit) = match &detected {
+        Some(detected) => (detected.axes.up.vector(), detected.axes.metres_per_unit),
+        None => (document.scene.up.unwrap_or(Vec3::y()), document.scene.metres_per_unit.unwrap_or(1.0)),
+    };
+    let to_metres =
+        Transform { rotation: rotation::arc(up, Vec3::y()), scale: Vec3::repeat(unit), ..Transform::default() };
+
+    if let Some(file) = document.gltf_mut() {
+        let is_written_anew = |index: &usize| !(keeps_own_keys && chosen.contains(index));
+        (0..names.len()).rev().filter(is_written_anew).for_each(|index| file.remove_animation(index));
+    }
+    if keeps_own_keys {
+        report.clips.extend(animations.drain(..).map(|animation| ClipReport::of_motion(&animation.motion)));
+    }
+    let rig = detected.as_ref().map(|detected| &detected.rig);
+    Export { document: &document, rig, to_metres, format, reduce_mm: settings.reduce_mm }
+        .write(animations, report)
+        .blame(source.path())
+}
