@@ -4,7 +4,10 @@
 mod animating;
 mod clips;
 mod crowds;
+mod damage;
+mod editing;
 mod feet;
+mod formats;
 mod losses;
 mod retargeting;
 mod rig_files;

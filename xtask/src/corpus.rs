@@ -81,7 +81,7 @@ fn name(source: &Source) -> String {
     source.file.path.file_name().unwrap_or_default().to_string_lossy().escape_debug().to_string()
 }
 
-fn is_readable(path: &Path) -> bool {
+pub(crate) fn is_readable(path: &Path) -> bool {
     path.extension().is_some_and(|own| {
         surefoot::MOTION_ENDINGS.iter().chain(&["vrm"]).any(|ending| own.eq_ignore_ascii_case(ending))
     })

@@ -12,6 +12,7 @@ const FLOORS: &[&[&str]] = &[
     &["retarget", "unity-anim"],
     &["animator"],
     &["surefoot"],
+    &["viewer"],
     &["surefoot-cli"],
     &["surefoot-tests", "xtask"],
 ];

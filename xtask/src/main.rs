@@ -2,9 +2,12 @@
 
 mod bench;
 mod corpus;
+mod interop;
 mod layers;
+mod pages;
 mod samples;
 mod snapshot;
+mod web;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -36,6 +39,15 @@ enum Task {
     Bench(bench::Options),
     /// Run clippy on the peers' side of the benchmark
     LintPeers,
+    /// Open our results in three.js, three-vrm and the glTF validator
+    Interop {
+        /// A folder of more characters to try
+        characters: Option<PathBuf>,
+    },
+    /// Run eslint and tsc on all JavaScript
+    LintWeb,
+    /// Test the viewer's pages in headless Chromium, which is looked for on PATH or in $CHROMIUM
+    Pages,
 }
 
 fn main() -> Result<()> {
@@ -44,6 +56,9 @@ fn main() -> Result<()> {
         Task::Snapshot { accept } => snapshot::run(accept),
         Task::Corpus { folder } => corpus::run(&folder),
         Task::Layers => layers::run(),
+        Task::Interop { characters } => interop::run(characters.as_deref()),
+        Task::Pages => pages::run(),
+        Task::LintWeb => web::lint(),
         Task::Bench(options) => bench::run(&options),
         Task::LintPeers => bench::peers::cargo(&["clippy", "--no-deps", "--", "-D", "warnings"]),
     }

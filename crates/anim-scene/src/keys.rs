@@ -49,8 +49,8 @@ impl Keys {
             keys
         };
         // Errors add up along a chain, by an amount that only trying shows.
-        let mut keys = within(tolerance_m / 2.0);
-        for share in [0.35, 0.25, 0.15, 0.08, 0.02, -1.0] {
+        let mut keys = within(tolerance_m * 0.9);
+        for share in [0.7, 0.5, 0.35, 0.25, 0.15, 0.08, 0.02, -1.0] {
             if keys.error_m > tolerance_m {
                 keys = within(tolerance_m.max(1e-9) * share);
             }

@@ -4,6 +4,15 @@ use std::fmt;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Layout {
     pub(crate) joints: Vec<Vec<Channel>>,
+    pub(crate) hips: Option<usize>,
+}
+
+impl Layout {
+    /// Names the joint that carries the body, which need not be the root.
+    #[must_use]
+    pub fn with_hips(self, hips: Option<usize>) -> Self {
+        Self { hips, ..self }
+    }
 }
 
 /// One column of the motion. Axes are 0, 1 and 2 for X, Y and Z.

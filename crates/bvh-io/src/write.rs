@@ -11,13 +11,15 @@ use crate::euler;
 /// Writes `motion` in the skeleton's own units, axes and joint order.
 ///
 /// BVH has no rest rotation or scale, so the rest pose becomes the zero pose, and every joint stays where it was.
-/// Animated scale is not written. A root's offset is zero, since readers disagree on whether to add it.
+/// Animated scale is not written. Readers disagree on whether position channels are added to the offset, so only a
+/// joint that moves has them, and the root and the [hips](Layout::with_hips) have an offset of zero.
 pub fn write(skeleton: &Skeleton, motion: &Motion, layout: &Layout) -> String {
     let mut writer = Writer {
         skeleton,
         motion,
         layout,
         rest_world: skeleton.world_pose(skeleton.rest_pose()),
+
         columns: Vec::new(),
         text: String::new(),
     };
@@ -31,6 +33,7 @@ struct Writer<'a> {
     motion: &'a Motion,
     layout: &'a Layout,
     rest_world: Vec<Transform>,
+
     columns: Vec<Columns>,
     text: String,
 }
@@ -50,6 +53,16 @@ impl Writer<'_> {
     fn parent_world(&self, joint: usize) -> Transform {
         let world = self.skeleton.parent(joint).map_or_else(Transform::default, |parent| self.rest_world[parent]);
         Transform { translation: Vec3::zeros(), ..world }
+    }
+
+    fn has_position(&self, joint: usize, depth: usize) -> bool {
+        let rest = self.skeleton.rest_pose()[joint].translation;
+        let strays = |track: &Track| track.translations.iter().any(|value| (value - rest).norm() > 1e-5 * rest.norm());
+        depth == 0 || self.track(joint).is_some_and(strays)
+    }
+
+    fn carries_hips(&self, joint: usize) -> bool {
+        self.layout.hips.is_some_and(|hips| hips < self.rest_world.len() && self.skeleton.is_within(hips, joint))
     }
 
     fn is_written(&self, joint: usize) -> bool {
@@ -82,7 +95,7 @@ impl Writer<'_> {
             (_, 0) => writeln!(self.text, "ROOT {name}")?,
             _ => writeln!(self.text, "{indent}JOINT {name}")?,
         }
-        let offset = if depth == 0 {
+        let offset = if depth == 0 || self.has_position(joint, depth) && self.carries_hips(joint) {
             Vec3::zeros()
         } else {
             self.parent_world(joint).point(skeleton.rest_pose()[joint].translation)
@@ -100,9 +113,7 @@ impl Writer<'_> {
 
     fn channels(&mut self, joint: usize, depth: usize) -> fmt::Result {
         let given = self.layout.joints.get(joint).map_or(&[][..], Vec::as_slice);
-        let rest = self.skeleton.rest_pose()[joint].translation;
-        let strays = |track: &Track| track.translations.iter().any(|value| (value - rest).norm() > 1e-5 * rest.norm());
-        let has_position = depth == 0 || given.contains(&Channel::Position(0)) || self.track(joint).is_some_and(strays);
+        let has_position = self.has_position(joint, depth);
         let given_axes: Vec<usize> = given
             .iter()
             .filter_map(|channel| if let Channel::Rotation(axis) = channel { Some(*axis) } else { None })

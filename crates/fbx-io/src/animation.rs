@@ -32,7 +32,7 @@ impl Fbx {
         self.stacks().map(|stack| stack.element.name.rsplit('|').next().unwrap_or_default()).collect()
     }
 
-    /// Samples a take over its own span, at its densest curve's usual step or at the file's rate if that is higher.
+    /// Samples a take over its own span, at the file's rate or at its densest curve's if that is higher.
     pub fn motion(&self, index: usize) -> Result<Motion, FbxError> {
         let stack = self.stacks().nth(index).ok_or(FbxError::NoSuchAnimation(index))?;
         let (mut timing, mut animated) = (KeyTiming::default(), HashSet::new());
@@ -43,9 +43,8 @@ impl Fbx {
             timing.include(curve.keyframes.iter().map(|key| key.time.max(from_s).min(to_s)));
             animated.insert(node);
         }
-        let rates = [timing.usual_rate(), FrameRate::from_step(self.root.settings.frames_per_second.recip())];
-        let rate =
-            rates.into_iter().flatten().max_by(|a, b| a.hertz().total_cmp(&b.hertz())).unwrap_or(FrameRate::THIRTY);
+        let stated = FrameRate::from_step(self.root.settings.frames_per_second.recip()).unwrap_or(FrameRate::THIRTY);
+        let rate = timing.usual_rate().filter(|keyed| keyed.hertz() > 1.05 * stated.hertz()).unwrap_or(stated);
         let times = timing.frame_times(rate, 3 * animated.len())?;
 
         let track = |(node, rest): (&ufbx::Node, _)| {

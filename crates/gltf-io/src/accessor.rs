@@ -9,9 +9,6 @@ pub(crate) const UNSIGNED_SHORT: u32 = 5123;
 pub(crate) const UNSIGNED_INT: u32 = 5125;
 const FLOAT: u32 = 5126;
 
-/// An accessor without a view is all zeros, so the file's size doesn't bound it.
-const MOST_UNSTORED_ITEMS: usize = 1 << 20;
-
 fn shape(width: usize) -> &'static str {
     match width {
         1 => "SCALAR",
@@ -63,7 +60,8 @@ impl Gltf {
         let encoding = Encoding::of(accessor.component_type, accessor.normalized)?;
         let mut items = match accessor.buffer_view {
             Some(view) => self.stored(view, accessor.byte_offset, accessor.count, encoding)?,
-            None if accessor.count <= MOST_UNSTORED_ITEMS => vec![[0.0; N]; accessor.count],
+            // An accessor without a view is all zeros, and may not ask for more than the file's size warrants.
+            None if accessor.count <= self.bytes.len() => vec![[0.0; N]; accessor.count],
             None => return Err(format!("it claims {} items and stores none", accessor.count)),
         };
         if let Some(sparse) = &accessor.sparse {

@@ -77,7 +77,10 @@ impl Compressed {
             ("OCTAHEDRAL", 4) => codec::decode_filter_oct::<i8>(bytemuck::cast_slice_mut(&mut words)),
             ("OCTAHEDRAL", 8) => codec::decode_filter_oct::<i16>(bytemuck::cast_slice_mut(&mut words)),
             (filter, stride) => {
-                return Err(format!("the filter {:?} is not read at a stride of {stride}", saved_text::excerpt(filter)));
+                return Err(format!(
+                    "the filter {:?} is not read at a stride of {stride}",
+                    saved_text::excerpt(filter)
+                ));
             }
         }
         Ok(bytemuck::cast_slice(&words).to_vec())

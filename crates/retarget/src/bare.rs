@@ -1,12 +1,12 @@
 use anim_math::{Quat, Transform};
 use anim_scene::{Joint, Motion, Scene, Skeleton};
-use muscle_space::{Bone, Rig};
+use muscle_space::{Bone, Posture, Rig};
 
 use crate::RetargetError;
 
-/// A motion of `rig` on a skeleton of nothing but its bones, as VRM animations have it. That skeleton rests in the
-/// T-stance in model space with no rotation on any joint, and only its hips translate. The eyes are left out.
-pub fn on_bare_bones(rig: &Rig, motion: &Motion) -> Result<Scene, RetargetError> {
+/// A motion of `rig` on a skeleton of nothing but its bones, as VRM animations have it. That skeleton rests in
+/// `t_pose` with no rotation on any joint, and only its hips translate. The eyes are left out.
+pub fn on_bare_bones(rig: &Rig, t_pose: &Posture, motion: &Motion) -> Result<Scene, RetargetError> {
     let bones: Vec<Bone> = rig
         .bones()
         .mapped()
@@ -15,8 +15,7 @@ pub fn on_bare_bones(rig: &Rig, motion: &Motion) -> Result<Scene, RetargetError>
         .collect();
     let parents: Vec<Option<Bone>> = bones.iter().map(|&bone| rig.bones().parent_of(bone)).collect();
     let joint = |(&bone, &parent): (&Bone, &Option<Bone>)| {
-        let offset =
-            rig.stance().position(bone) - parent.map(|parent| rig.stance().position(parent)).unwrap_or_default();
+        let offset = t_pose.position(bone) - parent.map(|parent| t_pose.position(parent)).unwrap_or_default();
         Joint::new(
             bone.name(),
             bones.iter().position(|&other| Some(other) == parent),
@@ -36,9 +35,9 @@ pub fn on_bare_bones(rig: &Rig, motion: &Motion) -> Result<Scene, RetargetError>
             motion.pose(rig.skeleton(), frame, &mut joints);
             rig.read_pose(&mut joints, &mut posture);
             pose[0].translation = posture.position(Bone::Hips);
+            let turn = |bone| posture.turn(bone) * t_pose.turn(bone).inverse();
             for ((out, &bone), parent) in pose.iter_mut().zip(&bones).zip(&parents) {
-                out.rotation =
-                    parent.map_or(Quat::identity(), |parent| posture.turn(parent)).inverse() * posture.turn(bone);
+                out.rotation = parent.map_or(Quat::identity(), turn).inverse() * turn(bone);
             }
         },
     )?);

@@ -43,6 +43,8 @@ pub(crate) enum Command {
     Perform(Perform),
     /// Write the same skeleton and poses in another format
     Convert(Convert),
+    /// Show motions in the browser, with their feet and what muscle space would lose
+    View(View),
     /// Print the script that makes a shell complete this command
     Completions { shell: clap_complete::Shell },
     /// Say what a file holds
@@ -150,6 +152,9 @@ pub(crate) struct Retarget {
     /// The format of the files in a folder [default: glb]
     #[arg(long, ignore_case = true)]
     pub format: Option<Format>,
+    /// Also write a page that shows each source beside its result
+    #[arg(long, value_name = "PAGE.html", value_parser = |text: &str| ending_in(text, "html"))]
+    pub report: Option<PathBuf>,
     /// What is done for the feet
     #[arg(long, default_value = "clean")]
     pub feet: Feet,
@@ -242,6 +247,20 @@ impl Bake {
         (settings.edits, settings.rate, settings.looping) = (self.edits.settings(), self.fps, self.looping);
         settings
     }
+}
+
+#[derive(Args)]
+pub(crate) struct View {
+    /// Motions, characters or clips, or folders of them
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Write the page here, and don't open it
+    #[arg(short, long, value_name = "PAGE.html", value_parser = |text: &str| ending_in(text, "html"))]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub common: Common,
+    #[command(flatten)]
+    pub about: About,
 }
 
 #[derive(Args)]

@@ -7,6 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde::Serialize;
 use surefoot::report::Report;
+use surefoot::view::View;
 use surefoot::{Names, Output};
 
 use crate::print;
@@ -95,6 +96,15 @@ impl Batch {
         surefoot::write_whole(&path, &output.bytes, &self.inputs)?;
         self.summary.report.absorb(output.report);
         self.summary.written.push(path);
+        Ok(())
+    }
+
+    /// Writes a page, if there is anything to show.
+    pub(crate) fn write_page(&mut self, path: &Path, views: &[View]) -> Result<()> {
+        if !views.is_empty() {
+            surefoot::write_whole(path, viewer::page(views).as_bytes(), &self.inputs)?;
+            self.summary.written.push(path.to_owned());
+        }
         Ok(())
     }
 

@@ -20,6 +20,7 @@ pub(crate) fn run(command: Command) -> Result<()> {
         Command::Contacts(call) => contacts(call),
         Command::Rig(call) => rig(call),
         Command::Perform(call) => perform(call),
+        Command::View(call) => view(&call),
         Command::Convert(call) => convert(call),
         Command::Inspect { file, common } => {
             let inspection = surefoot::inspect(&open(&file, None, &common)?)?;
@@ -57,7 +58,9 @@ fn finish(path: &Path, output: &Output, source: &Source, common: &Common) -> Res
 }
 
 fn demo(folder: &Path) -> Result<()> {
-    let demo = surefoot::demo()?;
+    let mut demo = surefoot::demo()?;
+    let page = File { path: "demo.html".into(), bytes: viewer::page(&demo.views).into() };
+    demo.files.push((page, "a page that shows it all"));
     for (file, _) in &demo.files {
         surefoot::write_whole(&folder.join(&file.path), &file.bytes, &Inputs::default())?;
     }
@@ -71,10 +74,19 @@ fn retarget(call: &typed::Retarget) -> Result<()> {
     let others: Vec<&Path> =
         [&character.to].into_iter().chain(&character.target_rig).map(PathBuf::as_path).chain(about.files()).collect();
     let mut batch = Batch::new(&call.motions, &others, call.output.path())?;
-    let work = |path: &Path| Ok(target.retarget(&open_motion(path, about, common)?)?);
+    let work = |path: &Path| {
+        let source = open_motion(path, about, common)?;
+        Ok(if call.report.is_some() {
+            target.retarget_with_views(&source)?
+        } else {
+            (target.retarget(&source)?, Vec::new())
+        })
+    };
+    let mut views = Vec::new();
 
     match &call.output {
-        Place::Folder(folder) => batch.each(work, |batch, played| {
+        Place::Folder(folder) => batch.each(work, |batch, (played, shown)| {
+            views.extend(shown);
             batch.summary.report.notes.extend(played.notes);
             played
                 .animations
@@ -83,7 +95,8 @@ fn retarget(call: &typed::Retarget) -> Result<()> {
         }),
         Place::File(path, _) => {
             let mut animations = Vec::new();
-            batch.each(work, |batch, played| {
+            batch.each(work, |batch, (played, shown)| {
+                views.extend(shown);
                 batch.summary.report.notes.extend(played.notes);
                 animations.extend(played.animations);
                 Ok(())
@@ -104,7 +117,28 @@ fn retarget(call: &typed::Retarget) -> Result<()> {
             }
         }
     }
+    call.report.iter().try_for_each(|page| batch.write_page(page, &views))?;
     batch.finish(common.json)
+}
+
+fn view(call: &typed::View) -> Result<()> {
+    let page = match &call.output {
+        Some(page) => page.clone(),
+        None => tempfile::Builder::new().prefix("surefoot-").tempdir()?.keep().join("view.html"),
+    };
+    let (mut batch, mut views) = (Batch::new(&call.files, &call.about.files().collect::<Vec<_>>(), &page)?, Vec::new());
+    batch.each(
+        |path| Ok(surefoot::view(&open_motion(path, &call.about, &call.common)?)?),
+        |_, shown| {
+            views.extend(shown);
+            Ok(())
+        },
+    );
+    batch.write_page(&page, &views)?;
+    if call.output.is_none() && !views.is_empty() && opener::open_browser(&page).is_err() {
+        print::aside("note", "no browser could be started, so open the page yourself");
+    }
+    batch.finish(call.common.json)
 }
 
 fn bake(call: &typed::Bake) -> Result<()> {

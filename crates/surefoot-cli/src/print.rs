@@ -100,7 +100,7 @@ pub(crate) fn demo(demo: &Demo, folder: &Path) -> Vec<String> {
     let mut lines = report(&demo.report, &[]);
     lines.push(format!("wrote to {}:", folder.display()));
     lines.extend(demo.files.iter().map(|(file, purpose)| format!("  {:<18} {purpose}", file.path.display())));
-    lines.push("Open the last two in any glTF viewer, and watch the feet.".into());
+    lines.push("Open the page in a browser, and watch the feet.".into());
     lines
 }
 

@@ -162,3 +162,106 @@ fn names_stay_text_in_every_output() {
     desk.ok("contacts <b>&.bvh -o labels.csv --plot plot.svg");
     assert!(desk.text("plot.svg").contains(">&lt;b&gt;&amp;<"));
 }
+
+#[test]
+fn a_folder_becomes_one_library_and_a_bad_file_stops_nothing() {
+    let desk = Desk::new();
+    fs::create_dir_all(desk.0.path().join("takes/more")).unwrap();
+    for name in ["takes/B.BVH", "takes/a.bvh", "takes/more/a.bvh", "takes/.hidden.bvh", "takes/notes.txt"] {
+        desk.write(name, desk.read("walk.bvh"));
+    }
+    desk.write("takes/bad.fbx", "<html>");
+    desk.write("takes/hero.glb", desk.read("stout.glb"));
+    // The second run finds the first one's result in the folder.
+    for _ in 0..2 {
+        let outcome =
+            desk.run("retarget takes --to takes/hero.glb --loop --root-motion in-place --reduce -o takes/all.glb");
+        assert!(
+            outcome.status == 1
+                && outcome.err.contains("bad.fbx: is a web page")
+                && outcome.err.contains("1 of 4 files failed"),
+            "{}",
+            outcome.err
+        );
+        assert!(outcome.out.contains("move the character at 0.") && outcome.out.contains("nothing strays"));
+    }
+    let names = desk.json("inspect takes/all.glb")["clips"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|clip| clip["name"].clone())
+        .collect::<Vec<_>>();
+    assert_eq!(names, ["B", "a", "a_2"]);
+    let summary: Value =
+        serde_json::from_str(&desk.run("bake takes/bad.fbx takes/all.glb -o clips --json").out).unwrap();
+    assert_eq!(
+        (summary["written"].as_array().unwrap().len(), &summary["failures"][0]["file"]),
+        (3, &"takes/bad.fbx".into())
+    );
+    assert!(desk.ok("inspect clips/a_2.muscle").contains("a loop"));
+}
+
+#[test]
+fn an_animations_name_never_leaves_the_output_folder() {
+    let desk = Desk::new();
+    desk.ok("retarget walk.bvh walk.muscle --to stout.glb -o both.gltf");
+    desk.write("both.gltf", desk.text("both.gltf").replace("\"walk_2\"", "\"../escaped\""));
+    desk.ok("retarget both.gltf --to stout.glb --format bvh -o out/");
+    let mut names: Vec<_> =
+        fs::read_dir(desk.0.path().join("out")).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+    names.sort();
+    assert_eq!(names, ["_escaped.bvh", "walk.bvh"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_write_that_fails_half_way_leaves_the_earlier_output_whole() {
+    let desk = Desk::new();
+    desk.write("out.glb", "earlier");
+    // Past the size limit a write fails as on a full disk, or else the signal ends the run as an interruption does.
+    for signal in ["trap '' XFSZ;", ""] {
+        let script =
+            format!("{signal} ulimit -c 0; ulimit -f 20; exec \"$0\" retarget walk.bvh --to stout.glb -o out.glb");
+        let done = Command::new("sh")
+            .args(["-c", &script, env!("CARGO_BIN_EXE_surefoot")])
+            .current_dir(desk.0.path())
+            .output()
+            .unwrap();
+        assert!(!done.status.success() && desk.text("out.glb") == "earlier");
+        assert!(signal.is_empty() || String::from_utf8_lossy(&done.stderr).contains("out.glb: can't be written"));
+    }
+}
+
+#[test]
+fn a_file_past_the_size_limit_is_refused_unread() {
+    let desk = Desk::new();
+    fs::File::create(desk.0.path().join("huge.bvh")).unwrap().set_len(4_000_000_001).unwrap();
+    assert!(desk.run("inspect huge.bvh").err.contains("is over 4 GB"));
+}
+
+#[test]
+fn completions_know_the_options() {
+    assert!(Desk::new().ok("completions bash").contains("--root-motion"));
+}
+
+#[test]
+fn pages_are_written_by_demo_view_and_retarget() {
+    let desk = Desk::new();
+    desk.ok("view walk.bvh walk.muscle stout.glb -o all.html");
+    desk.ok("retarget walk.bvh --to stout.glb --loop -o x.glb --report x.html");
+    for (page, clips) in [("demo.html", 1), ("all.html", 3), ("x.html", 1)] {
+        assert_eq!(desk.text(page).matches("\"report\":").count(), clips, "{page}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn without_an_output_the_page_goes_to_the_browser() {
+    let desk = Desk::new();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_surefoot"));
+    command.args(["view", "walk.bvh"]).current_dir(desk.0.path()).env("TMPDIR", desk.0.path());
+    let done = command.env("BROWSER", "no such browser").output().unwrap();
+    let [out, err] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(done.status.success() && err.contains("open the page yourself"), "{err}");
+    assert!(fs::read_to_string(out.trim().strip_prefix("wrote ").unwrap()).unwrap().starts_with("<!doctype html>"));
+}

@@ -3,7 +3,7 @@
 use anim_math::{Side, Transform};
 use anim_scene::{Keys, Motion, Skeleton};
 use gltf_io::{AppendSettings, Gltf};
-use muscle_space::Rig;
+use muscle_space::{Bone, Rig};
 use serde_json::{Value, json};
 
 use crate::document::Document;
@@ -77,12 +77,18 @@ impl<'a> Export<'a> {
         }
         let bytes = match (self.format, &mut animations[..]) {
             (Format::Bvh, [only]) => {
-                bvh_io::write(&self.document.scene.skeleton, &only.motion, &self.document.layout()).into_bytes()
+                let layout = self.document.layout().with_hips(self.rig.and_then(|rig| rig.bones()[Bone::Hips]));
+                bvh_io::write(&self.document.scene.skeleton, &only.motion, &layout).into_bytes()
             }
             (Format::Vrma, [only]) => {
                 let rig =
                     self.rig.ok_or(Cause::WrongKind { found: "no humanoid", wanted: "one, for a .vrma result," })?;
-                let mut bare = retarget::on_bare_bones(rig, &only.motion)?;
+                // A player takes a VRM's rest pose for its T-pose, even where ours is straighter.
+                let mut t_pose = rig.stance().clone();
+                if self.document.gltf().is_some_and(Gltf::is_vrm) {
+                    rig.read_pose(&mut rig.skeleton().rest_pose().to_vec(), &mut t_pose);
+                }
+                let mut bare = retarget::on_bare_bones(rig, &t_pose, &only.motion)?;
                 only.motion = bare.motions.remove(0);
                 let mut file = Gltf::vrm_animation(&bare);
                 self.append(&mut file, &bare.skeleton, Transform::default(), only);

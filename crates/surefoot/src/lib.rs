@@ -27,6 +27,7 @@ pub mod report;
 pub mod samples;
 mod source;
 mod take;
+pub mod view;
 
 pub use anim_math::{FrameRate, Vec3};
 pub use contact_detect::{Method as ContactMethod, Thresholds};
@@ -44,6 +45,7 @@ pub use jobs::inspect::inspect;
 pub use jobs::perform::{Performance, perform};
 pub use jobs::retarget::{Feet, RetargetSettings, Retargeted, RootMotion, Target, retarget};
 pub use jobs::rig::rig;
+pub use jobs::view::view;
 pub use muscle_space::Placement;
 pub use names::Names;
 pub use retarget::RootParts;

@@ -1,5 +1,6 @@
 use crate::report::Report;
-use crate::{BakeSettings, Error, Feet, File, Format, RetargetSettings, Source, bake, retarget, samples};
+use crate::view::View;
+use crate::{BakeSettings, Error, Feet, File, Format, RetargetSettings, Source, Target, bake, retarget, samples};
 
 /// The files of the demonstration.
 #[derive(Clone, Debug)]
@@ -9,12 +10,16 @@ pub struct Demo {
     pub files: Vec<(File, &'static str)>,
     /// The figures of the planted result.
     pub report: Report,
+    /// That result beside its source, for a viewer.
+    pub views: Vec<View>,
 }
 
 /// Puts the built-in walk of a tall figure on the built-in stout one, with and without care for the feet.
 pub fn demo() -> Result<Demo, Error> {
     let (walk, character) = ([Source::new(samples::walk())], Source::new(samples::stout_mannequin()));
-    let planted = retarget(&walk, &character, Format::Glb, &RetargetSettings::default())?;
+    let target = Target::open(&character, Format::Glb, &RetargetSettings::default())?;
+    let (played, views) = target.retarget_with_views(&walk[0])?;
+    let planted = target.write(played.animations)?;
     let sliding =
         retarget(&walk, &character, Format::Glb, &RetargetSettings { feet: Feet::Off, ..RetargetSettings::default() })?;
     let clip = bake(&walk[0], &BakeSettings::default())?;
@@ -26,5 +31,5 @@ pub fn demo() -> Result<Demo, Error> {
         (file("stout_sliding.glb", sliding.bytes), "the walk on the character, with nothing done for the feet"),
         (file("stout_planted.glb", planted.bytes), "the same with the feet planted"),
     ];
-    Ok(Demo { files, report: planted.report })
+    Ok(Demo { files, report: planted.report, views })
 }

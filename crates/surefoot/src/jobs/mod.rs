@@ -9,3 +9,4 @@ pub(crate) mod inspect;
 pub(crate) mod perform;
 pub(crate) mod retarget;
 pub(crate) mod rig;
+pub(crate) mod view;

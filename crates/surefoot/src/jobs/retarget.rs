@@ -1,4 +1,5 @@
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 use anim_math::{FrameRate, Side, Vec3};
 use anim_scene::Motion;
@@ -13,6 +14,7 @@ use crate::error::Blame;
 use crate::export::{Animation, Export};
 use crate::report::{ClipReport, FeetReport, Report};
 use crate::source::{Original, Take};
+use crate::view::Figure;
 use crate::{Cause, Edits, Error, Format, Output, Source};
 
 /// What is done for the feet.
@@ -91,10 +93,12 @@ impl Default for RetargetSettings {
 
 /// A character that is ready to take motions, from any number of threads.
 pub struct Target {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
+    /// The character as views show it, once one has.
+    pub(crate) figure: OnceLock<Arc<Figure>>,
     pub(crate) document: Document,
     pub(crate) detected: Detected,
-    notes: Vec<String>,
+    pub(crate) notes: Vec<String>,
     format: Format,
     pub(crate) settings: RetargetSettings,
 }
@@ -122,7 +126,15 @@ impl Target {
         if format.holds_one_motion() {
             settings.stretch = 0.0;
         }
-        Ok(Self { path: character.path().to_owned(), document, detected, notes: report.notes, format, settings })
+        Ok(Self {
+            path: character.path().to_owned(),
+            figure: OnceLock::new(),
+            document,
+            detected,
+            notes: report.notes,
+            format,
+            settings,
+        })
     }
 
     /// Puts each animation of `source` on the character.
@@ -162,7 +174,13 @@ impl Target {
             return Err(Cause::WrongKind { found: "a clip without goals", wanted: "one with them" });
         }
         let (motion, plain, feet) = plant(clip, rig, settings)?;
+        let belt_m_s = if settings.root_motion == RootMotion::InPlace {
+            belt_speed_m_s(clip, rig, settings, &motion)?
+        } else {
+            None
+        };
         let (motion, speed_m_s) = place_root(motion, rig, clip.info().looping, settings)?;
+        let speed_m_s = belt_m_s.or(speed_m_s);
         let pace = motion.duration_s() / clip.duration_s().max(1e-9);
         let steps = clip.info().events.iter().filter_map(|event| {
             let side = retarget::FOOTSTEPS.iter().position(|name| *name == event.name)?;
@@ -249,8 +267,19 @@ fn plant(
     Ok((motion, Some(plain), FeetReport::new(before, after, rig.size())))
 }
 
+/// How fast the ground moves under a motion that was in place already.
+fn belt_speed_m_s(
+    clip: &MuscleClip,
+    rig: &Rig,
+    settings: &RetargetSettings,
+    motion: &Motion,
+) -> Result<Option<f32>, Cause> {
+    let belt = retarget::footholds(clip, rig, &settings.playing()).treadmill(&FootTracks::new(rig, motion).feet()?);
+    Ok(belt.and_then(|belt| anim_math::filter::mean(belt.iter().map(|velocity| velocity.norm()))))
+}
+
 /// The motion with its root motion where it is wanted, and the speed of what was taken out.
-fn place_root(
+pub(crate) fn place_root(
     mut motion: Motion,
     rig: &Rig,
     looping: bool,

@@ -1,0 +1,194 @@
+//! Views as the JSON that the page reads. `content.js` has its types.
+
+use std::sync::Arc;
+
+use anim_math::{Quat, Transform, Vec3, rotation};
+use anim_scene::{JointKind, Mesh};
+use muscle_space::Bone;
+use serde_json::{Value, json};
+use surefoot::view::{Act, Figure, Traces, View};
+
+use crate::numbers::{self, Numbers};
+use crate::solid;
+
+/// The step of a rotation's components, and of a length as a share of its figure's.
+const FINE: f32 = 1.0 / 32_768.0;
+
+#[derive(Default)]
+struct Content {
+    numbers: Numbers,
+    figures: Vec<(Arc<Figure>, Value)>,
+    images: Vec<Arc<[u8]>>,
+}
+
+pub(crate) fn describe(views: &[View]) -> Value {
+    let mut content = Content::default();
+    let clips: Vec<Value> = views.iter().map(|view| content.clip(view)).collect();
+    json!({
+        "clips": clips,
+        "figures": content.figures.into_iter().map(|(_, figure)| figure).collect::<Value>(),
+        "images": content.images.iter().map(|image| numbers::text(image)).collect::<Value>(),
+        "numbers": content.numbers.finish(),
+    })
+}
+
+fn parts(transform: &Transform) -> Value {
+    json!([transform.translation.as_slice(), transform.rotation.coords.as_slice(), transform.scale.as_slice()])
+}
+
+/// The longest side of the box around `points`, and never zero.
+fn extent(points: impl Iterator<Item = Vec3>) -> f32 {
+    let (low, high) = points.fold((Vec3::repeat(f32::MAX), Vec3::repeat(f32::MIN)), |(low, high), point| {
+        (low.inf(&point), high.sup(&point))
+    });
+    (high - low).max().max(1e-6)
+}
+
+/// What the camera frames it by, which is 1 for an adult. `world` is its rest pose on the stage.
+fn size_of_figure(act: &Act, world: &[Transform]) -> f32 {
+    const ADULT_M: f32 = 1.8;
+    let skin = || act.figure.meshes.iter().flat_map(|mesh| &mesh.positions).map(|&point| act.to_stage.point(point));
+    match &act.figure.rig {
+        // A big head or a hat counts, and a stray prop doesn't.
+        Some(rig) => {
+            let head_m = rig.stance().position(Bone::Head).y - rig.stance().position(Bone::LeftFoot).y;
+            extent(skin().map(|point| Vec3::y() * point.y)).max(1.2 * head_m).min(2.2 * head_m).max(rig.leg_length_m())
+                / ADULT_M
+        }
+        None => extent(skin().chain(world.iter().map(|joint| joint.translation))) / ADULT_M,
+    }
+}
+
+impl Content {
+    fn clip(&mut self, view: &View) -> Value {
+        let contacts = view.contacts.intervals().iter();
+        json!({
+            "report": view.report,
+            "lossTimes": view.loss_times_s,
+            "notes": view.notes,
+            "contacts": contacts.map(|contact| json!({"side": contact.side.index(), "part": contact.part.name(), "start": contact.start_s, "end": contact.end_s})).collect::<Value>(),
+            "result": self.act(&view.result, None),
+            "before": view.before.as_ref().map(|before| self.act(before, Some(&view.result))),
+            "source": view.source.as_ref().map(|source| self.act(source, None)),
+        })
+    }
+
+    /// A joint that moves as it does in `like` gets no track.
+    fn act(&mut self, act: &Act, like: Option<&Act>) -> Value {
+        let (skeleton, mut world) = (&act.figure.skeleton, act.figure.skeleton.rest_pose().to_vec());
+        skeleton.local_to_world(act.to_stage, &mut world);
+        let size = size_of_figure(act, &world);
+        let track = |(joint, rest): (usize, &Transform)| {
+            let (own, none) = (act.motion.tracks().get(joint), Default::default());
+            if like.is_some_and(|like| like.motion.tracks().get(joint) == own) {
+                return Value::Null;
+            }
+            let (track, unit) = (
+                own.unwrap_or(&none),
+                skeleton.parent(joint).map_or(act.to_stage, |parent| world[parent]).scale.amax().max(1e-12),
+            );
+            let rotations = or_rest(&track.rotations, &rest.rotation).iter().scan(Quat::identity(), |last, &turn| {
+                *last = rotation::nearest_sign(turn, *last);
+                Some(last.coords)
+            });
+            json!([
+                self.numbers
+                    .add::<3>(FINE * size / unit, or_rest(&track.translations, &rest.translation).iter().copied()),
+                self.numbers.add::<4>(FINE, rotations),
+                self.numbers.add::<3>(
+                    FINE / 32.0 * rest.scale.amax().max(1e-6),
+                    or_rest(&track.scales, &rest.scale).iter().copied()
+                ),
+            ])
+        };
+        let tracks: Value = skeleton.rest_pose().iter().enumerate().map(track).collect();
+        json!({
+            "figure": self.figure(&act.figure),
+            "fps": act.motion.rate().hertz(),
+            "frames": act.motion.frame_count(),
+            "toStage": parts(&act.to_stage),
+            "size": size,
+            "tracks": tracks,
+            "traces": act.traces.as_ref().map(|traces| self.traces(traces, size)),
+        })
+    }
+
+    fn traces(&mut self, traces: &Traces, size: f32) -> Value {
+        let mut points = |points: &Vec<Vec3>| self.numbers.add::<3>(size / 4096.0, points.iter().copied());
+        let (centres, toes) = (points(&traces.centres), traces.toes.each_ref().map(&mut points));
+        let mut values =
+            |step: f32, values: &Vec<f32>| self.numbers.add::<1>(step, values.iter().map(|&value| [value]));
+        let prints = traces.footprints.iter();
+        json!({
+            "heading": traces.heading,
+            "centres": centres,
+            "toes": toes,
+            "speeds": traces.speeds_m_s.each_ref().map(|speeds| values(1e-3, speeds)),
+            "heights": traces.heights_m.each_ref().map(|heights| values(2e-4, heights)),
+            "footprints": prints.map(|print| json!({"side": print.side.index(), "time": print.time_s, "toe": print.toe.as_slice(), "heel": print.heel.as_slice()})).collect::<Value>(),
+        })
+    }
+
+    fn figure(&mut self, figure: &Arc<Figure>) -> usize {
+        if let Some(known) = self.figures.iter().position(|(other, _)| Arc::ptr_eq(other, figure)) {
+            return known;
+        }
+        let Figure { skeleton, rig, .. } = &**figure;
+        let has_skin = figure.meshes.iter().any(|mesh| !mesh.triangles.is_empty());
+        let bind = skeleton.world_pose(
+            rig.as_ref().filter(|_| !has_skin).map_or(skeleton.rest_pose(), |rig| &rig.description().stance),
+        );
+        let stand_in = (!has_skin).then(|| solid::figure(figure, &bind));
+        let meshes = figure.meshes.iter().chain(&stand_in).filter(|mesh| !mesh.triangles.is_empty());
+        let bones = rig.iter().flat_map(|rig| rig.bones().mapped());
+        let links: Vec<[usize; 2]> = match rig {
+            Some(rig) => rig
+                .bones()
+                .mapped()
+                .filter_map(|(bone, joint)| Some([rig.bones()[rig.bones().parent_of(bone)?]?, joint]))
+                .collect(),
+            None => (0..bind.len())
+                .filter(|&joint| skeleton.joints()[joint].kind != JointKind::Holder)
+                .filter_map(|joint| Some([skeleton.parent(joint)?, joint]))
+                .collect(),
+        };
+        let described = json!({
+            "name": figure.name,
+            "parents": skeleton.joints().iter().map(|joint| joint.parent).collect::<Value>(),
+            "bind": bind.iter().map(parts).collect::<Value>(),
+            "bones": bones.map(|(bone, joint)| json!([bone.name(), skeleton.name(joint)])).collect::<Value>(),
+            "links": links,
+            "meshes": meshes.map(|mesh| self.mesh(mesh)).collect::<Value>(),
+        });
+        self.figures.push((figure.clone(), described));
+        self.figures.len() - 1
+    }
+
+    fn mesh(&mut self, mesh: &Mesh) -> Value {
+        let image = mesh
+            .texture
+            .as_ref()
+            .filter(|image| anim_scene::image_type(image).is_some_and(|kind| kind != "image/ktx2"))
+            .map(|image| {
+                self.images.iter().position(|other| other == image).unwrap_or_else(|| {
+                    self.images.push(image.clone());
+                    self.images.len() - 1
+                })
+            });
+        let influences = || mesh.influences.iter();
+        json!({
+            "positions": self.numbers.add::<3>(FINE * extent(mesh.positions.iter().copied()), mesh.positions.iter().copied()),
+            "normals": self.numbers.add::<3>(1.0 / 64.0, mesh.normals_or_smooth()),
+            "joints": self.numbers.add::<4>(1.0, influences().map(|all| all.map(|influence| f32::from(influence.joint)))),
+            "weights": self.numbers.add::<4>(1.0 / 255.0, influences().map(|all| all.map(|influence| influence.weight))),
+            "uvs": image.map(|_| self.numbers.add::<2>(4.0 * FINE, mesh.uvs.iter().copied())),
+            "triangles": self.numbers.add::<3>(1.0, mesh.triangles.iter().map(|corners| corners.map(|corner| corner as f32))),
+            "colour": mesh.base_colour,
+            "image": image,
+        })
+    }
+}
+
+fn or_rest<'a, T>(values: &'a [T], rest: &'a T) -> &'a [T] {
+    if values.is_empty() { std::slice::from_ref(rest) } else { values }
+}
