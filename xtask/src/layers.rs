@@ -12,8 +12,8 @@ const FLOORS: &[&[&str]] = &[
     &["retarget", "unity-anim"],
     &["animator"],
     &["surefoot"],
-    &["viewer"],
-    &["surefoot-cli"],
+    &["viewer", "bevy-surefoot"],
+    &["surefoot-cli", "surefoot-py"],
     &["surefoot-tests", "xtask"],
 ];
 

@@ -37,6 +37,8 @@ pub struct Scene {
     pub meshes: Vec<Mesh>,
     /// The file's own word on which joint is which human bone, such as `("LeftUpperLeg", 12)`.
     pub bone_hints: Vec<(String, usize)>,
+    /// Whether the rest pose is known to be as its maker modelled it. A skin or a bone map says so anyway.
+    pub rest_is_modelled: bool,
     /// The length of the file's unit, if its format says.
     pub metres_per_unit: Option<f32>,
     /// The file's up axis, if its format says.
@@ -53,6 +55,7 @@ impl Scene {
             motions: Vec::new(),
             meshes: Vec::new(),
             bone_hints: Vec::new(),
+            rest_is_modelled: false,
             metres_per_unit: None,
             up: None,
             warnings: Vec::new(),

@@ -23,16 +23,24 @@ pub(crate) struct Body {
     pub travel: Vec<Vec3>,
 }
 
+/// How far a body on a treadmill has come over its belt in each frame.
+pub(crate) fn travel(treadmill: Option<Vec<Vec3>>, frames: usize, hertz: f64) -> Vec<Vec3> {
+    let mut travelled = Vec3::zeros().cast::<f64>();
+    let so_far = |frame: usize| {
+        if let Some(belt) = treadmill.as_ref().filter(|_| frame > 0) {
+            travelled -= belt[frame].cast() / hertz;
+        }
+        travelled.cast()
+    };
+    (0..frames).map(so_far).collect()
+}
+
 impl Body {
     pub(crate) fn new(rig: &Rig, motion: &Motion, treadmill: Option<Vec<Vec3>>) -> Self {
-        let mut body = Self { rate: motion.rate(), pelvis: Vec::new(), legs: Default::default(), travel: Vec::new() };
-        let mut travelled = Vec3::zeros().cast::<f64>();
+        let travel = travel(treadmill, motion.frame_count(), motion.rate().hertz());
+        let mut body = Self { rate: motion.rate(), pelvis: Vec::new(), legs: Default::default(), travel };
         rig.each_frame_of_legs(motion, |frame, posture| {
-            if let Some(belt) = treadmill.as_ref().filter(|_| frame > 0) {
-                travelled -= belt[frame].cast() / motion.rate().hertz();
-            }
-            let travel = travelled.cast::<f32>();
-            body.travel.push(travel);
+            let travel = body.travel[frame];
             body.pelvis.push(posture.position(Bone::Hips) + travel);
             for (side, leg) in Side::BOTH.into_iter().zip(&mut body.legs) {
                 let [thigh, shin, foot, toes] = Bone::leg(side);

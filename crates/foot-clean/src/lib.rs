@@ -1,6 +1,6 @@
 //! Mends the feet of a whole motion on its own rig, and keeps the shoes above the floor.
 //!
-//! Only the hips' translation and the legs change.
+//! Only the hips' translation and the legs change. [`PointMotion`] does the same for bare joint positions.
 //!
 //! ```
 //! use anim_math::{FrameRate, Transform};
@@ -22,6 +22,7 @@
 
 mod apply;
 mod legs;
+mod points;
 mod soles;
 mod targets;
 mod tracks;
@@ -31,6 +32,7 @@ use anim_scene::{Motion, SceneError};
 use contact_detect::{ContactError, Footholds, Footing};
 use muscle_space::Rig;
 use pbd_cleanup::CleanupError;
+pub use points::{LegJoints, PointMotion, PointsError};
 pub use tracks::FootTracks;
 
 /// How the toes' new tracks are found.

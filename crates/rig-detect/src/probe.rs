@@ -45,14 +45,16 @@ impl<'a> Probe<'a> {
             .flat_map(|mesh| mesh.influences.as_flattened())
             .filter(|influence| influence.weight > 0.0)
         {
-            is_skinned.get_mut(usize::from(influence.joint)).into_iter().for_each(|flag| *flag = true);
+            if let Some(flag) = is_skinned.get_mut(usize::from(influence.joint)) {
+                *flag = true;
+            }
         }
         let has_skin = is_skinned.iter().filter(|&&flag| flag).count() >= 8;
         let mut probe = Self {
             scene,
             skeleton,
             motion,
-            is_modelled: has_skin || !scene.bone_hints.is_empty(),
+            is_modelled: has_skin || scene.rest_is_modelled || !scene.bone_hints.is_empty(),
             names: skeleton.joints().iter().map(|joint| Name::parse(&joint.name)).collect(),
             rest,
             moving,

@@ -81,6 +81,12 @@ fn describe(bytes: &[u8]) -> &'static str {
 }
 
 impl Document {
+    /// It is written as a BVH file would be, which is all that a scene of one motion amounts to.
+    pub(crate) fn of_scene(mut scene: Scene) -> Self {
+        let motion = std::mem::take(&mut scene.motions).into_iter().next();
+        let stem = motion.as_ref().map(|motion| motion.name.clone()).unwrap_or_default();
+        Self { scene, origin: Origin::Bvh(bvh_io::Layout::default(), motion), stem }
+    }
     pub(crate) fn format_name(&self) -> &'static str {
         match self.origin {
             Origin::Bvh(..) => "BVH",

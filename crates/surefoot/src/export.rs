@@ -89,9 +89,10 @@ impl<'a> Export<'a> {
                     rig.read_pose(&mut rig.skeleton().rest_pose().to_vec(), &mut t_pose);
                 }
                 let mut bare = retarget::on_bare_bones(rig, &t_pose, &only.motion)?;
-                only.motion = bare.motions.remove(0);
+                std::mem::swap(&mut only.motion, &mut bare.motions[0]);
                 let mut file = Gltf::vrm_animation(&bare);
                 self.append(&mut file, &bare.skeleton, Transform::default(), only);
+                only.motion = bare.motions.remove(0);
                 file.to_glb()?
             }
             (Format::Bvh | Format::Vrma, []) => return Err(Cause::NoMotion),
@@ -105,8 +106,10 @@ impl<'a> Export<'a> {
                 if self.format == Format::Gltf { file.to_gltf().into_bytes() } else { file.to_glb()? }
             }
         };
-        report.clips.extend(animations.into_iter().map(|animation| animation.report));
-        Ok(Output { bytes, report })
+        let (motions, clips): (_, Vec<_>) =
+            animations.into_iter().map(|animation| (animation.motion, animation.report)).unzip();
+        report.clips.extend(clips);
+        Ok(Output { bytes, motions, report })
     }
 
     fn append(&self, file: &mut Gltf, skeleton: &Skeleton, mut to_human_size: Transform, animation: &mut Animation) {

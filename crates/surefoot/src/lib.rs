@@ -43,6 +43,7 @@ pub use jobs::convert::{ConvertSettings, convert};
 pub use jobs::demo::{Demo, demo};
 pub use jobs::inspect::inspect;
 pub use jobs::perform::{Performance, perform};
+pub use jobs::read::{read_clip, read_scene};
 pub use jobs::retarget::{Feet, RetargetSettings, Retargeted, RootMotion, Target, retarget};
 pub use jobs::rig::rig;
 pub use jobs::view::view;
@@ -71,6 +72,8 @@ pub mod parsers {
 pub struct Output {
     /// The whole file.
     pub bytes: Vec<u8>,
+    /// The motions that were put in it, on the skeleton that was given. A muscle clip has none.
+    pub motions: Vec<anim_scene::Motion>,
     /// Notes, losses and figures.
     pub report: report::Report,
 }

@@ -163,15 +163,21 @@ pub struct FootFigures {
     pub sink_cm: f32,
 }
 
-impl FeetReport {
-    pub(crate) fn new(before: Footing, after: Footing, size: f32) -> Self {
-        let figures = |footing: Footing| FootFigures {
+impl FootFigures {
+    /// `size` is the body's, over that of a person with 0.85 m legs.
+    pub fn new(footing: Footing, size: f32) -> Self {
+        Self {
             slide_cm_s: 100.0 * footing.slide_m_s / size,
             worst_slide_cm_s: 100.0 * footing.worst_slide_m_s / size,
             worst_frame: footing.worst_frame,
             sink_cm: 100.0 * footing.sink_m / size,
-        };
-        Self { stances: after.stances, before: figures(before), after: figures(after) }
+        }
+    }
+}
+
+impl FeetReport {
+    pub(crate) fn new(before: Footing, after: Footing, size: f32) -> Self {
+        Self { stances: after.stances, before: FootFigures::new(before, size), after: FootFigures::new(after, size) }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anim_scene::Motion;
+use anim_scene::{Motion, Scene};
 use clip_format::MuscleClip;
 use contact_detect::Contacts;
 use muscle_space::Rig;
@@ -27,6 +27,8 @@ pub struct Source {
     pub animation: Option<String>,
     /// Follow a glTF's links to files outside its own folder.
     pub allow_outside_folder: bool,
+    /// It stands in for the file's bytes.
+    pub(crate) scene: Option<Scene>,
 }
 
 /// One motion of a source, less its calibration frames, on its rig.
@@ -56,7 +58,13 @@ pub(crate) struct Original<'a> {
 impl Source {
     /// A file of which nothing more is said.
     pub fn new(file: File) -> Self {
-        Self { file, rig: None, contacts: None, animation: None, allow_outside_folder: false }
+        Self { file, rig: None, contacts: None, animation: None, allow_outside_folder: false, scene: None }
+    }
+
+    /// A scene that is in no file. Only its first motion is taken, and messages call it by that one's name.
+    pub fn of_scene(scene: Scene) -> Self {
+        let path = scene.motions.first().map_or("skeleton", |motion| &motion.name).into();
+        Self { scene: Some(scene), ..Self::new(File { path, bytes: Vec::new() }) }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -64,7 +72,10 @@ impl Source {
     }
 
     pub(crate) fn open(&self, report: &mut Report) -> Result<Content, Error> {
-        let content = Content::parse(&self.file, self.allow_outside_folder).blame(self.path())?;
+        let content = match &self.scene {
+            Some(scene) => Content::Skeletal(Document::of_scene(scene.clone()).into()),
+            None => Content::parse(&self.file, self.allow_outside_folder).blame(self.path())?,
+        };
         match &content {
             Content::Skeletal(document) => {
                 document.scene.warnings.iter().for_each(|warning| report.note(self.path(), warning))

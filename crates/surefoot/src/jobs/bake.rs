@@ -116,5 +116,5 @@ fn store(Take { clip, rig, report }: Take, settings: &BakeSettings) -> Result<Ou
             bytes
         }
     };
-    Ok(Output { bytes, report: Report { clips: vec![report], ..Report::default() } })
+    Ok(Output { bytes, motions: Vec::new(), report: Report { clips: vec![report], ..Report::default() } })
 }

@@ -1,0 +1,134 @@
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use animator::{Animator, Bound, ClipPlayer, Limb, LookAt, Side};
+use bevy_asset::{AssetId, Handle};
+use bevy_ecs::prelude::*;
+use bevy_math::{Quat, Vec3};
+use bevy_transform::components::Transform;
+
+use crate::ClipAsset;
+
+/// Put it on the entity that a character's scene is spawned under. The rig is found once the scene is there.
+#[derive(Component, Clone, Debug, Default)]
+#[require(Transform, RootMotion)]
+#[non_exhaustive]
+pub struct Humanoid {
+    /// Corrections to the rig that would be found.
+    pub overrides: rig_detect::Overrides,
+}
+
+/// The clip that a [`Humanoid`] plays, once both have loaded. Giving it another clip fades to that.
+#[derive(Component, Clone, Debug)]
+#[non_exhaustive]
+pub struct Playing {
+    /// What it plays.
+    pub clip: Handle<ClipAsset>,
+    /// Whether it goes round again. Otherwise it holds its last pose.
+    pub looping: bool,
+    /// A negative speed plays in reverse.
+    pub speed: f32,
+    /// Exchange left and right.
+    pub mirror: bool,
+}
+
+impl Playing {
+    /// Plays the clip round and round.
+    pub fn looping(clip: Handle<ClipAsset>) -> Self {
+        Self { clip, looping: true, speed: 1.0, mirror: false }
+    }
+
+    /// Plays the clip once.
+    pub fn once(clip: Handle<ClipAsset>) -> Self {
+        Self { looping: false, ..Self::looping(clip) }
+    }
+}
+
+/// What a [`Humanoid`] looks at. Adding and removing it fade the gaze in and out.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum LooksAt {
+    /// A point in the world.
+    Point(Vec3),
+    /// Wherever an entity is.
+    Entity(Entity),
+}
+
+/// How the clips moved a [`Humanoid`] in the last frame.
+#[derive(Component, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct RootMotion {
+    /// Whether it moves the entity, over the rise and fall of the ground. Otherwise the game does, at any speed.
+    pub is_applied: bool,
+    /// The step, in the world.
+    pub translation: Vec3,
+    /// The turn about +Y.
+    pub rotation: Quat,
+}
+
+impl Default for RootMotion {
+    fn default() -> Self {
+        Self { is_applied: true, translation: Vec3::ZERO, rotation: Quat::IDENTITY }
+    }
+}
+
+impl RootMotion {
+    /// Root motion that is only reported.
+    pub fn handed_over() -> Self {
+        Self { is_applied: false, ..Self::default() }
+    }
+}
+
+/// The plugin adds it to a [`Humanoid`] whose rig it has found.
+#[derive(Component)]
+pub struct Animated {
+    /// A component must be `Sync`. The lock is never taken.
+    pub(crate) animator: Mutex<Animator>,
+    /// The entity of each joint of the skeleton, and the joints that are written.
+    pub(crate) joints: Vec<Entity>,
+    pub(crate) driven: Vec<usize>,
+    pub(crate) pose: Vec<animator::Transform>,
+    /// Each clip that was ever played, with its skill, and the one that plays now.
+    pub(crate) players: HashMap<AssetId<ClipAsset>, (animator::Clip, animator::Handle<Bound<ClipPlayer>>)>,
+    pub(crate) playing: Option<AssetId<ClipAsset>>,
+    pub(crate) gaze: animator::Handle<Bound<LookAt>>,
+    /// The entity in the world at the start of this frame, and its parent.
+    pub(crate) world: Transform,
+    pub(crate) parent: Transform,
+}
+
+impl Animated {
+    /// The character's animator, for layers, blend spaces, IK and skills of your own. Its lengths are the world's over
+    /// the entity's scale.
+    pub fn animator(&mut self) -> &mut Animator {
+        self.animator.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The entity of a wrist or an ankle, to attach things to.
+    pub fn end_of(&mut self, limb: Limb) -> Option<Entity> {
+        let joint = self.animator().rig().bones()[limb.bones()[2]]?;
+        self.joints.get(joint).copied()
+    }
+}
+
+/// A foot came down.
+#[derive(Message, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Footstep {
+    /// Whose.
+    pub character: Entity,
+    /// Which.
+    pub side: Side,
+    /// Where its toes are, in the world.
+    pub position: Vec3,
+}
+
+/// A clip passed one of its named events.
+#[derive(Message, Clone, Debug)]
+#[non_exhaustive]
+pub struct ClipEvent {
+    /// Who plays it.
+    pub character: Entity,
+    /// The event's name.
+    pub name: String,
+}

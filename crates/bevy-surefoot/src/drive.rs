@@ -1,0 +1,144 @@
+//! One frame: components into the animator, a tick, and its pose into transforms.
+
+use animator::skill_layers::State;
+use animator::{Call, ClipPlayer, Ending, Event};
+use bevy_asset::Assets;
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::{ReadOnlySystemParam, StaticSystemParam};
+use bevy_math::{Quat, Vec3};
+use bevy_time::Time;
+use bevy_transform::components::Transform;
+use bevy_transform::helper::TransformHelper;
+
+use crate::{Animated, ClipAsset, ClipEvent, Footstep, GroundQuery, LooksAt, Playing, RootMotion, Surface};
+
+type Orders =
+    (Entity, &'static mut Animated, Option<&'static Playing>, Option<&'static LooksAt>, Option<&'static ChildOf>);
+
+pub(crate) fn follow_orders(mut characters: Query<Orders>, clips: Res<Assets<ClipAsset>>, transforms: TransformHelper) {
+    let world_of = |entity| transforms.compute_global_transform(entity).ok().map(|global| global.compute_transform());
+    for (character, mut own, playing, looks_at, parent) in &mut characters {
+        own.world = world_of(character).unwrap_or_default();
+        own.parent = parent.and_then(|parent| world_of(parent.parent())).unwrap_or_default();
+        play(&mut own, playing, &clips);
+        let target = looks_at.and_then(|looks_at| match *looks_at {
+            LooksAt::Point(point) => Some(point),
+            LooksAt::Entity(entity) => Some(world_of(entity)?.translation),
+        });
+        look(&mut own, target);
+    }
+}
+
+fn play(own: &mut Animated, playing: Option<&Playing>, clips: &Assets<ClipAsset>) {
+    let Some(playing) = playing else {
+        if let Some(&(_, skill)) = own.playing.take().and_then(|last| own.players.get(&last)) {
+            own.animator().character().call(skill, Call::Stop);
+        }
+        return;
+    };
+    let (id, Some(ClipAsset(clip))) = (playing.clip.id(), clips.get(&playing.clip)) else { return };
+    // An asset that was reloaded is another clip under the same id.
+    let known = own
+        .players
+        .get(&id)
+        .filter(|(known, _)| std::ptr::eq(known.muscle_clip(), clip.muscle_clip()))
+        .map(|&(_, skill)| skill);
+    let starts = own.playing.replace(id) != Some(id) || known.is_none();
+    let animator = own.animator();
+    let skill = known.unwrap_or_else(|| {
+        animator.add(animator.base_layer(), &clip.muscle_clip().info().name, ClipPlayer::once(clip), Default::default())
+    });
+    if let Some(player) = animator.skill_mut(skill) {
+        (player.speed, player.mirror) = (playing.speed, playing.mirror);
+        player.ending = if playing.looping { Ending::Loop } else { Ending::Hold };
+    }
+    if starts {
+        animator.character().call(skill, Call::Activate);
+        own.players.insert(id, (clip.clone(), skill));
+    }
+}
+
+fn look(own: &mut Animated, target: Option<Vec3>) {
+    let (gaze, scale) = (own.gaze, own.scale());
+    let animator = own.animator();
+    let is_looking = animator.character().state(gaze) == State::Active;
+    if target.is_some() != is_looking {
+        animator.character().call(gaze, if is_looking { Call::Stop } else { Call::Activate });
+    }
+    if let Some((skill, target)) = animator.skill_mut(gaze).zip(target) {
+        skill.target = (target / scale).into();
+    }
+}
+
+impl Animated {
+    fn scale(&self) -> f32 {
+        self.world.scale.y.abs().max(1e-6)
+    }
+
+    /// The turn from the way that the character was modelled to +Z.
+    fn facing(&mut self) -> Quat {
+        self.animator().rig().description().to_model.rotation.into()
+    }
+}
+
+pub(crate) fn animate<G: ReadOnlySystemParam + 'static>(
+    mut characters: Query<(Entity, &mut Animated, &mut RootMotion)>,
+    (time, ground): (Res<Time>, StaticSystemParam<G>),
+    (mut footsteps, mut clip_events): (MessageWriter<Footstep>, MessageWriter<ClipEvent>),
+) where
+    for<'w, 's> G::Item<'w, 's>: GroundQuery,
+{
+    for (character, mut own, mut root_motion) in &mut characters {
+        let (scale, position, turn) = (own.scale(), own.world.translation, own.world.rotation * own.facing().inverse());
+        let under = |point: animator::Vec3| {
+            let Surface { height, normal, velocity } =
+                ground.under(Vec3::from(point) * scale).unwrap_or(Surface::level(position.y));
+            Some(animator::Surface {
+                height_m: height / scale,
+                normal: normal.into(),
+                velocity: (velocity / scale).into(),
+            })
+        };
+        let animator = own.animator();
+        animator.set_place((position / scale).into(), anim_math::rotation::heading(turn.into()));
+        animator.settings.moves_itself = root_motion.is_applied;
+        let before = animator.place();
+        animator.update(time.delta_secs_f64(), &under);
+
+        let step = animator.root_motion();
+        (root_motion.translation, root_motion.rotation) =
+            (Vec3::from(before.rotation * step.position) * scale, step.rotation.into());
+        for event in animator.events() {
+            if let Event::Footstep { side, position } = *event {
+                footsteps.write(Footstep { character, side, position: Vec3::from(position) * scale });
+            } else {
+                clip_events.write(ClipEvent { character, name: event.name().to_owned() });
+            }
+        }
+    }
+}
+
+pub(crate) fn write_transforms(
+    mut characters: Query<(Entity, &mut Animated, &RootMotion)>,
+    mut transforms: Query<&mut Transform>,
+) {
+    for (character, own, root_motion) in &mut characters {
+        let own = own.into_inner();
+        if let Some(mut transform) = transforms.get_mut(character).ok().filter(|_| root_motion.is_applied) {
+            let (position, to_parent) =
+                (Vec3::from(own.animator().place().position) * own.scale(), own.parent.compute_affine().inverse());
+            transform.translation = to_parent.transform_point3(position);
+            transform.rotation =
+                (own.parent.rotation.inverse() * root_motion.rotation * own.world.rotation).normalize();
+        }
+        let mut pose = std::mem::take(&mut own.pose);
+        own.animator().write_local_pose(&mut pose);
+        for &joint in &own.driven {
+            if let Ok(mut transform) = transforms.get_mut(own.joints[joint]) {
+                (transform.translation, transform.rotation) =
+                    (pose[joint].translation.into(), pose[joint].rotation.into());
+            }
+        }
+        own.pose = pose;
+    }
+}

@@ -1,0 +1,56 @@
+//! Plays muscle clips on any humanoid in Bevy, with root motion and planted feet.
+//!
+#![doc = include_str!("../README.md")]
+
+mod asset;
+mod components;
+mod drive;
+mod ground;
+mod rigging;
+
+use std::marker::PhantomData;
+
+pub use animator;
+pub use asset::ClipAsset;
+use bevy_app::{App, Plugin, PostUpdate};
+use bevy_asset::AssetApp;
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::ReadOnlySystemParam;
+use bevy_transform::TransformSystems;
+pub use components::{Animated, ClipEvent, Footstep, Humanoid, LooksAt, Playing, RootMotion};
+pub use ground::{GroundQuery, Surface};
+
+/// The plugin's systems. They run in `PostUpdate`, before transforms are propagated.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SurefootSystems;
+
+/// Adds the `.muscle` asset, and drives every [`Humanoid`]. It needs Bevy's asset and time plugins.
+pub struct SurefootPlugin<G = ()>(PhantomData<fn() -> G>);
+
+impl Default for SurefootPlugin {
+    /// Each character stands on a level floor at its own height.
+    fn default() -> Self {
+        Self::with_ground()
+    }
+}
+
+impl<G> SurefootPlugin<G> {
+    /// The feet are planted on what the system parameter `G` finds, as its [`GroundQuery`].
+    pub fn with_ground() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<G: ReadOnlySystemParam + 'static> Plugin for SurefootPlugin<G>
+where
+    for<'w, 's> G::Item<'w, 's>: GroundQuery,
+{
+    fn build(&self, app: &mut App) {
+        let systems = (rigging::find_rigs, drive::follow_orders, drive::animate::<G>, drive::write_transforms);
+        app.init_asset::<ClipAsset>()
+            .register_asset_loader(asset::ClipLoader)
+            .add_message::<Footstep>()
+            .add_message::<ClipEvent>()
+            .add_systems(PostUpdate, systems.chain().in_set(SurefootSystems).before(TransformSystems::Propagate));
+    }
+}

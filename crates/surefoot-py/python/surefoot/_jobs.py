@@ -1,0 +1,172 @@
+"""The command's jobs. Options have the command's names and words, and reports are what its `--json` prints."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._arrays import amount, floats
+from ._scenes import Motion, Skeleton
+from ._sources import AnyPath, File, Input, flat_content, flat_input, paths_in
+
+if TYPE_CHECKING:
+    from ._native import _Written
+
+Format: TypeAlias = Literal["glb", "gltf", "vrm", "vrma", "bvh"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edits:
+    """What is done to a motion first. Times are in seconds from the file's first frame."""
+
+    start: float | None = None
+    end: float | None = None
+    find_loop: bool = False
+    mirror: bool = False
+    from_origin: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Result(File):
+    """A finished file, which any job takes as an input."""
+
+    report: dict[str, Any] = field(default_factory=dict, repr=False)
+    motions: list[Motion] = field(default_factory=list)
+    """What it got, as arrays on the skeleton that was given."""
+
+    def save(self, path: AnyPath) -> None:
+        """Writes it whole or not at all, and never over an input."""
+        own, asked = Path(self.name).suffix, Path(path).suffix.lower()
+        if asked != own:
+            raise _native.SurefootError(f"expected a path that ends in {own}, found {path}; `format` picks another")
+        super().save(path)
+
+
+@dataclass(frozen=True, eq=False)
+class Labels(Result):
+    """Contacts as CSV, which `Source(contacts=...)` takes back."""
+
+    plot_svg: str = field(default="", repr=False)
+
+
+def _result(written: _Written, ending: str, inputs: tuple[Path, ...]) -> Result:
+    data, report, flat_skeleton, flat_motions = written
+    skeleton = Skeleton._of(flat_skeleton)
+    motions = [Motion._of(skeleton, motion) for motion in flat_motions]
+    name = f"{motions[0].name if motions else 'result'}.{ending.lower()}"
+    return Result(name, data, json.loads(report), motions, inputs=inputs)
+
+
+def _several(inputs: Input | Sequence[Input]) -> list[Input]:
+    return list(inputs) if isinstance(inputs, Sequence) and not isinstance(inputs, str) else [inputs]
+
+
+def retarget(
+    motions: Input | Sequence[Input],
+    to: Input,
+    *,
+    format: Format = "glb",
+    feet: Literal["clean", "lock", "goals", "off"] = "clean",
+    hands: Literal["off", "goals"] = "off",
+    placement: Literal["pelvis", "centre-of-mass"] = "pelvis",
+    root_motion: Literal["hips", "root", "in-place"] = "hips",
+    root_parts: Sequence[Literal["height", "travel", "heading"]] = ("travel", "heading"),
+    stretch: float = 0.05,
+    translation: bool = False,
+    look_at: ArrayLike | None = None,
+    fps: float | None = None,
+    reduce_mm: float | None = None,
+    edits: Edits | None = None,
+) -> Result:
+    """Puts motions on the character `to`. `stretch` is the share by which a limb at full reach may lengthen."""
+    options = {
+        "feet": feet,
+        "hands": hands,
+        "placement": placement,
+        "root_motion": root_motion,
+        "root_parts": root_parts,
+        "stretch": amount("stretch", stretch),
+        "translation": translation,
+        "look_at": None if look_at is None else floats("look_at", look_at, (3,)).tolist(),
+        "fps": fps,
+        "reduce_mm": amount("reduce_mm", reduce_mm),
+        "edits": edits or Edits(),
+    }
+    sources = _several(motions)
+    written = _native.retarget([flat_input(source) for source in sources], flat_input(to), format, options)
+    return _result(written, format, paths_in(*sources, to))
+
+
+def bake(
+    motion: Input,
+    *,
+    format: Literal["muscle", "anim"] = "muscle",
+    tolerance_mm: float = 1.0,
+    goals: bool = True,
+    translation: bool = False,
+    fps: float | None = None,
+    edits: Edits | None = None,
+) -> Result:
+    """Turns a motion into a muscle clip. `read_clip` gives its arrays."""
+    options = {
+        "tolerance_mm": amount("tolerance_mm", tolerance_mm),
+        "goals": goals,
+        "translation": translation,
+        "fps": fps,
+        "edits": edits or Edits(),
+    }
+    data, text = _native.bake(flat_input(motion), format, options)
+    report = json.loads(text)
+    return Result(f"{report['clips'][0]['name']}.{format.lower()}", data, report, inputs=paths_in(motion))
+
+
+def clean(motion: Input, *, format: Format = "glb", method: Literal["direct", "pbd", "lock"] = "direct") -> Result:
+    """Mends the feet of a motion on its own skeleton."""
+    return _result(_native.clean(flat_input(motion), format, method), format, paths_in(motion))
+
+
+def convert(file: Input, *, format: Format, fps: float | None = None, reduce_mm: float | None = None) -> Result:
+    """The same skeleton and poses in another format."""
+    written = _native.convert(flat_input(file), format, fps, amount("reduce_mm", reduce_mm))
+    return _result(written, format, paths_in(file))
+
+
+def perform(take: AnyPath | File, to: Input, *, format: Format = "glb") -> Result:
+    """Plays a take through the run time."""
+    written, clips = _native.perform(flat_content(take), flat_input(to), format)
+    return _result(written, format, paths_in(take, to, *clips))
+
+
+def contacts(motion: Input, *, method: Literal["adaptive", "published"] = "adaptive") -> Labels:
+    """When toes and heels are planted."""
+    csv, svg, report = _native.contacts(flat_input(motion), method)
+    return Labels("contacts.csv", csv.encode(), json.loads(report), plot_svg=svg, inputs=paths_in(motion))
+
+
+def rig(file: Input) -> Result:
+    """A rig file, which `Source(rig=...)` takes back. Its report's "bones" say which joint is which."""
+    report, toml = _native.rig(flat_input(file))
+    return Result("rig.toml", toml.encode(), json.loads(report), inputs=paths_in(file))
+
+
+def inspect(file: Input) -> dict[str, Any]:
+    """What a file holds."""
+    return dict(json.loads(_native.inspect(flat_input(file))))
+
+
+def view(files: Input | Sequence[Input], to: Input | None = None) -> Result:
+    """A web page that shows the motions, or each beside its result on the character `to`."""
+    sources = _several(files)
+    page = _native.view([flat_input(source) for source in sources], None if to is None else flat_input(to))
+    return Result("view.html", page.encode(), inputs=paths_in(*sources))
+
+
+def demo() -> dict[str, File]:
+    """The files of the demonstration by name, among them "walk.bvh" and "stout.glb"."""
+    return {str(name): File(str(name), data) for name, data in _native.demo()}

@@ -1,0 +1,93 @@
+"""What a job can be given, and reading it into arrays."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from . import _native
+from ._clips import MuscleClip
+from ._scenes import Motion, Skeleton
+
+if TYPE_CHECKING:
+    from ._native import _Content, _Input
+
+AnyPath: TypeAlias = str | PathLike[str]
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    """A file in memory. Its format is told by its content, and its name names its motion."""
+
+    name: str
+    data: bytes = field(repr=False)
+    inputs: tuple[Path, ...] = field(default=(), repr=False, kw_only=True)
+    """The files that it was made from, which `save` won't write over."""
+
+    def save(self, path: AnyPath) -> None:
+        """Writes it whole or not at all."""
+        _native.write_whole(path, self.data, list(self.inputs))
+
+
+Content: TypeAlias = AnyPath | File | Skeleton | Motion | MuscleClip
+
+
+@dataclass(frozen=True)
+class Source:
+    """A motion or a character, with a rig file, a label file or the name of the one animation to take."""
+
+    content: Content
+    rig: AnyPath | File | None = None
+    contacts: AnyPath | File | None = None
+    animation: str | None = None
+    allow_outside_files: bool = False
+
+
+Input: TypeAlias = Content | Source
+
+
+def flat_content(content: Content) -> _Content:
+    match content:
+        case str() | PathLike():
+            return content
+        case File():
+            return content.name, content.data
+        case Skeleton():
+            return content._flat(), None
+        case Motion():
+            return content.skeleton._flat(), content._flat()
+        case MuscleClip():
+            return f"{content.name}.muscle", content.to_bytes()
+    raise TypeError(f"expected a path, File, Skeleton, Motion or MuscleClip, found {type(content).__name__}")
+
+
+def flat_input(given: Input) -> _Input:
+    source = given if isinstance(given, Source) else Source(given)
+    rig, labels = (None if file is None else flat_content(file) for file in (source.rig, source.contacts))
+    return flat_content(source.content), rig, labels, source.animation, source.allow_outside_files
+
+
+def paths_in(*inputs: Input) -> tuple[Path, ...]:
+    sources = (given if isinstance(given, Source) else Source(given) for given in inputs)
+    parts = (part for source in sources for part in (source.content, source.rig, source.contacts))
+    return tuple(Path(part).absolute() for part in parts if isinstance(part, str | PathLike))
+
+
+def read_skeleton(file: Input) -> Skeleton:
+    """The skeleton of a BVH, FBX, glTF or VRM file."""
+    return Skeleton._of(_native.read_scene(flat_input(file))[0])
+
+
+def read_motion(file: Input) -> Motion:
+    """Every frame of a file's one animation. Choose among several with `Source(file, animation=...)`."""
+    skeleton, motions = _native.read_scene(flat_input(file))
+    if len(motions) != 1:
+        raise _native.SurefootError(f"expected one animation, found {[name for name, _, _ in motions]}")
+    return Motion._of(Skeleton._of(skeleton), motions[0])
+
+
+def read_clip(file: Input) -> MuscleClip:
+    """A `.muscle` or a Unity `.anim` file, or what `bake` returned."""
+    return MuscleClip._of(_native.clip_arrays(flat_input(file)))

@@ -1,0 +1,44 @@
+//! `surefoot._native`: flat arrays and JSON in and out of the crates. The Python half gives them their shapes.
+
+mod arrays;
+mod clips;
+mod jobs;
+mod points;
+mod scenes;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+pyo3::create_exception!(surefoot, SurefootError, PyValueError, "A file or an array can't be used.");
+
+fn refusal(cause: impl ToString) -> PyErr {
+    SurefootError::new_err(cause.to_string())
+}
+
+/// A file that can't be read or written is an `OSError`, as Python expects.
+fn failure(error: surefoot::Error) -> PyErr {
+    match &*error.cause {
+        surefoot::Cause::Read(cause) | surefoot::Cause::Write(cause) => {
+            std::io::Error::new(cause.kind(), error.to_string()).into()
+        }
+        _ => refusal(error),
+    }
+}
+
+fn json(value: &impl serde::Serialize) -> PyResult<String> {
+    serde_json::to_string(value).map_err(refusal)
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::SurefootError;
+    #[pymodule_export]
+    use super::clips::{clip_arrays, clip_bytes};
+    #[pymodule_export]
+    use super::jobs::{bake, clean, contacts, convert, demo, inspect, perform, retarget, rig, view, write_whole};
+    #[pymodule_export]
+    use super::points::{clean_points, measure_points, point_contacts};
+    #[pymodule_export]
+    use super::scenes::{read_scene, world_positions};
+}

@@ -1,0 +1,59 @@
+//! Contacts and clean-up on bare positions.
+
+use anim_math::{Side, Vec3};
+use contact_detect::{Contacts, Part};
+use foot_clean::{LegJoints, PointMotion, PointsError};
+use pyo3::prelude::*;
+use surefoot::report::FootFigures;
+
+use crate::arrays::{self, Floats};
+use crate::{json, refusal};
+
+/// Positions with +Y up, parents, a rate, the legs, and four contact flags for each frame.
+#[derive(FromPyObject)]
+pub(crate) struct Points(Floats, Vec<i64>, f64, Option<[[usize; 4]; 2]>, Option<Floats>);
+
+impl Points {
+    fn with<T>(self, work: impl FnOnce(&PointMotion, &Contacts, usize) -> Result<T, PointsError>) -> PyResult<T> {
+        let Self(positions, parents, fps, legs, flags) = self;
+        let (positions, parents, rate) = (positions.points(), arrays::parents(&parents), arrays::frame_rate(fps)?);
+        let legs = legs.map(|legs| legs.map(|[hip, knee, ankle, toe]| LegJoints { hip, knee, ankle, toe }));
+        let motion = PointMotion::new(&positions, &parents, fps, legs).map_err(refusal)?;
+        let contacts = match flags {
+            Some(flags) => Contacts::from_flags(
+                rate,
+                &[0, 1, 2, 3].map(|point| flags.0.iter().skip(point).step_by(4).map(|&flag| flag > 0.5).collect()),
+            ),
+            None => motion.contacts().map_err(refusal)?,
+        };
+        work(&motion, &contacts, positions.len() / parents.len()).map_err(refusal)
+    }
+}
+
+#[pyfunction]
+pub(crate) fn point_contacts(py: Python, points: Points) -> PyResult<Floats> {
+    let rate = arrays::frame_rate(points.2)?;
+    py.detach(|| {
+        points.with(|_, contacts, frames| {
+            let flags = [0, 1, 2, 3]
+                .map(|point| contacts.flags(Side::BOTH[point % 2], [Part::Toes, Part::Heel][point / 2], rate, frames));
+            Ok(Floats((0..frames).flat_map(|frame| flags.each_ref().map(|flags| f32::from(flags[frame]))).collect()))
+        })
+    })
+}
+
+#[pyfunction]
+pub(crate) fn clean_points(py: Python, points: Points) -> PyResult<Floats> {
+    py.detach(|| {
+        points.with(|motion, contacts, _| {
+            Ok(Floats(motion.clean(contacts)?.iter().flat_map(Vec3::iter).copied().collect()))
+        })
+    })
+}
+
+#[pyfunction]
+pub(crate) fn measure_points(py: Python, points: Points) -> PyResult<(usize, String)> {
+    let (footing, size) =
+        py.detach(|| points.with(|motion, contacts, _| Ok((motion.measure(contacts)?, motion.size()))))?;
+    Ok((footing.stances, json(&FootFigures::new(footing, size))?))
+}

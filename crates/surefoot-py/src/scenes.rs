@@ -1,0 +1,122 @@
+//! Skeletons and motions as arrays, and what a job takes as an input.
+
+use std::path::PathBuf;
+
+use anim_scene::{Joint, JointKind, Motion, Scene, Skeleton};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use surefoot::{File, Source};
+
+use crate::arrays::{self, Floats};
+use crate::{failure, refusal};
+
+const KINDS: [(&str, JointKind); 3] =
+    [("joint", JointKind::Joint), ("tip", JointKind::Tip), ("holder", JointKind::Holder)];
+
+/// Names, parents, kinds, rest transforms, metres for each unit, the up axis, and whether the rest pose was modelled.
+#[derive(FromPyObject, IntoPyObject)]
+pub(crate) struct FlatSkeleton(Vec<String>, Vec<i64>, Vec<String>, Floats, Option<f32>, Option<[f32; 3]>, bool);
+
+/// A name, a rate, and every joint's transform in every frame.
+#[derive(FromPyObject, IntoPyObject)]
+pub(crate) struct FlatMotion(String, f64, Floats);
+
+impl FlatSkeleton {
+    pub(crate) fn of(scene: &Scene) -> Self {
+        let (joints, mut rest) = (scene.skeleton.joints(), Floats::default());
+        rest.push_transforms(scene.skeleton.rest_pose());
+        let kind = |joint: &Joint| {
+            KINDS.iter().find(|(_, kind)| *kind == joint.kind).map_or("joint", |(name, _)| name).to_owned()
+        };
+        Self(
+            joints.iter().map(|joint| joint.name.clone()).collect(),
+            joints.iter().map(|joint| joint.parent.map_or(-1, |parent| parent as i64)).collect(),
+            joints.iter().map(kind).collect(),
+            rest,
+            scene.metres_per_unit,
+            scene.up.map(Into::into),
+            !scene.meshes.is_empty() || !scene.bone_hints.is_empty(),
+        )
+    }
+
+    fn scene(self, motion: Option<FlatMotion>) -> PyResult<Scene> {
+        let Self(names, parents, kinds, rest, metres_per_unit, up, is_modelled) = self;
+        let kinds = kinds
+            .iter()
+            .map(|own| KINDS.iter().find(|(name, _)| name == own).map_or(JointKind::Joint, |(_, kind)| *kind));
+        let parts = names.into_iter().zip(arrays::parents(&parents)).zip(rest.transforms().zip(kinds));
+        let joints = parts.map(|((name, parent), (rest, kind))| Joint::new(name, parent, rest).of_kind(kind));
+        let mut scene = Scene::new(Skeleton::new(joints.collect()).map_err(refusal)?);
+        (scene.metres_per_unit, scene.up, scene.rest_is_modelled) = (metres_per_unit, up.map(Into::into), is_modelled);
+        if let Some(FlatMotion(name, fps, poses)) = motion {
+            let (frames, mut transforms) = (poses.0.len() / rest.0.len(), poses.transforms());
+            let fill =
+                |_, pose: &mut [_]| pose.iter_mut().zip(&mut transforms).for_each(|(out, transform)| *out = transform);
+            scene
+                .motions
+                .push(Motion::record(name, arrays::frame_rate(fps)?, frames, &scene.skeleton, fill).map_err(refusal)?);
+        }
+        Ok(scene)
+    }
+}
+
+impl FlatMotion {
+    pub(crate) fn of(skeleton: &Skeleton, motion: &Motion) -> Self {
+        let mut poses = Floats::default();
+        (0..motion.frame_count()).for_each(|frame| poses.push_transforms(&motion.pose_at(skeleton, frame)));
+        Self(motion.name.clone(), motion.rate().hertz(), poses)
+    }
+}
+
+#[derive(FromPyObject)]
+pub(crate) enum Content {
+    Path(PathBuf),
+    Bytes(PathBuf, PyBackedBytes),
+    Arrays(FlatSkeleton, Option<FlatMotion>),
+}
+
+/// Something to work on, a rig file, a label file, an animation's name, and whether links may leave the folder.
+#[derive(FromPyObject)]
+pub(crate) struct Input(Content, Option<Content>, Option<Content>, Option<String>, bool);
+
+impl Content {
+    pub(crate) fn open(self) -> PyResult<Source> {
+        Ok(match self {
+            Self::Path(path) => Source::new(File::read(path).map_err(failure)?),
+            Self::Bytes(path, bytes) => Source::new(File { path, bytes: bytes.to_vec() }),
+            Self::Arrays(skeleton, motion) => Source::of_scene(skeleton.scene(motion)?),
+        })
+    }
+}
+
+impl Input {
+    pub(crate) fn open(self) -> PyResult<Source> {
+        let file =
+            |content: Option<Content>| content.map(|content| content.open().map(|source| source.file)).transpose();
+        let mut source = self.0.open()?;
+        (source.rig, source.contacts, source.animation, source.allow_outside_folder) =
+            (file(self.1)?, file(self.2)?, self.3, self.4);
+        Ok(source)
+    }
+}
+
+#[pyfunction]
+pub(crate) fn read_scene(py: Python, input: Input) -> PyResult<(FlatSkeleton, Vec<FlatMotion>)> {
+    py.detach(|| {
+        let scene = surefoot::read_scene(&input.open()?).map_err(failure)?;
+        Ok((
+            FlatSkeleton::of(&scene),
+            scene.motions.iter().map(|motion| FlatMotion::of(&scene.skeleton, motion)).collect(),
+        ))
+    })
+}
+
+#[pyfunction]
+pub(crate) fn world_positions(py: Python, skeleton: FlatSkeleton, motion: FlatMotion) -> PyResult<Floats> {
+    py.detach(|| {
+        let Scene { skeleton, motions, .. } = skeleton.scene(Some(motion))?;
+        let poses =
+            (0..motions[0].frame_count()).flat_map(|frame| skeleton.world_pose(&motions[0].pose_at(&skeleton, frame)));
+        Ok(Floats(poses.flat_map(|joint| <[f32; 3]>::from(joint.translation)).collect()))
+    })
+}
