@@ -13,6 +13,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             file.append(&motion, &Default::default());
         }
     }
-    file.remove_animation(0);
+    file.retain_animations(|index| index > 0);
     Gltf::read(&file.to_glb().expect("it is small"), &Default::default()).expect("what we write is read");
 });

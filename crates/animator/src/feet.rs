@@ -117,9 +117,14 @@ impl<'a> Footwork<'a> {
             (V3::gather(like, |lane| foot(lane).place.position), Q::gather(like, |lane| foot(lane).place.rotation));
 
         let mut lock = Lock::new(like);
-        lock.each_number(
+        like.apart(
             #[inline(always)]
-            |number, _| like.load(&memory.0[number][first..]),
+            || {
+                lock.each_number(
+                    #[inline(always)]
+                    |number, _| like.load(&memory.0[number][first..]),
+                )
+            },
         );
         lock.shift(V3::gather(like, |lane| foot(lane).origin_shift));
         let input = Input {
@@ -129,7 +134,11 @@ impl<'a> Footwork<'a> {
             animated_floor: Some(position.y + like.gather(|lane| foot(lane).support_m)),
             toe_height,
         };
-        let surface = lock.update(&input, &|lane, point| self.under(feet.get(lane)?, point), self.dt_s, &self.lock);
+        let under = |lane: usize, point| self.under(feet.get(lane)?, point);
+        let surface = like.apart(
+            #[inline(always)]
+            || lock.update(&input, &under, self.dt_s, &self.lock),
+        );
         lock.each_number(
             #[inline(always)]
             |number, value| {
@@ -154,7 +163,11 @@ impl<'a> Footwork<'a> {
             normal: V3::select(surface.exists, undo.rotate(surface.normal), level.normal),
             clearance: Some([like.gather(|lane| shoe(lane).heel_height), toe_height, toe_height]),
         };
-        let mut solved = kernels::leg(&leg, None, undo.rotate(lock.toe() - position), &ground, &self.leg);
+        let target = undo.rotate(lock.toe() - position);
+        let mut solved = like.apart(
+            #[inline(always)]
+            || kernels::leg(&leg, None, target, &ground, &self.leg),
+        );
 
         let (strength, moved) =
             (like.gather(|lane| foot(lane).strength), [hip, solved.leg.knee, solved.leg.heel, solved.leg.toe]);

@@ -21,20 +21,24 @@ fn curves(stack: &AnimStack) -> impl Iterator<Item = (u32, &AnimCurve)> {
     all.filter(|(_, curve)| !curve.keyframes.is_empty())
 }
 
-impl Fbx {
-    /// Exporters add an empty take to most files, and it is no animation.
-    fn stacks(&self) -> impl Iterator<Item = &AnimStack> {
-        self.root.anim_stacks.iter().map(|stack| &**stack).filter(|stack| curves(stack).next().is_some())
-    }
+/// The places of the takes that move something. Exporters add an empty one to most files.
+pub(crate) fn takes(scene: &ufbx::Scene) -> Vec<usize> {
+    (0..scene.anim_stacks.len()).filter(|&stack| curves(&scene.anim_stacks[stack]).next().is_some()).collect()
+}
 
+fn name(stack: &AnimStack) -> &str {
+    stack.element.name.rsplit('|').next().unwrap_or_default()
+}
+
+impl Fbx {
     /// The name of each take that moves something. Blender's "Armature|" before it is left out.
     pub fn animation_names(&self) -> Vec<&str> {
-        self.stacks().map(|stack| stack.element.name.rsplit('|').next().unwrap_or_default()).collect()
+        self.takes.iter().map(|&stack| name(&self.root.anim_stacks[stack])).collect()
     }
 
     /// Samples a take over its own span, at the file's rate or at its densest curve's if that is higher.
     pub fn motion(&self, index: usize) -> Result<Motion, FbxError> {
-        let stack = self.stacks().nth(index).ok_or(FbxError::NoSuchAnimation(index))?;
+        let stack = &self.root.anim_stacks[*self.takes.get(index).ok_or(FbxError::NoSuchAnimation(index))?];
         let (mut timing, mut animated) = (KeyTiming::default(), HashSet::new());
         // Takes may share one timeline, each with its own stretch of it.
         let (from_s, to_s) =
@@ -59,6 +63,6 @@ impl Fbx {
         };
         Motion::check_size(times.len(), self.node_of_joint.len())?;
         let tracks = self.nodes().zip(self.skeleton.rest_pose()).map(track).collect();
-        Ok(Motion::new(self.animation_names()[index], rate, times.len(), tracks)?)
+        Ok(Motion::new(name(stack), rate, times.len(), tracks)?)
     }
 }

@@ -45,6 +45,7 @@ pub struct Fbx {
     skeleton: Skeleton,
     /// The place among ufbx's nodes of each joint.
     node_of_joint: Vec<usize>,
+    takes: Vec<usize>,
 }
 
 impl Fbx {
@@ -73,7 +74,7 @@ impl Fbx {
             root = load(bytes, mirrored)?;
         }
         let (skeleton, node_of_joint) = nodes::skeleton(&root)?;
-        Ok(Self { root, skeleton, node_of_joint })
+        Ok(Self { takes: animation::takes(&root), root, skeleton, node_of_joint })
     }
 
     /// The skeleton and the meshes. A skinned skeleton rests in its bind pose. Motions are read one at a time with

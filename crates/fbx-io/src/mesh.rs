@@ -39,7 +39,7 @@ pub(crate) fn read_all(file: &Fbx, warnings: &mut Vec<String>) -> Vec<Mesh> {
     for (joint, node, stored) in instances() {
         for part in stored.material_parts.iter().filter(|part| part.num_triangles > 0) {
             let mut mesh = reader.part(joint, node, stored, part);
-            if let Some(material) = node.materials.iter().nth(part.index as usize) {
+            if let Some(material) = node.materials.get(part.index as usize) {
                 reader.paint(material, &mut mesh);
             }
             meshes.push(mesh);

@@ -27,10 +27,6 @@ impl Gltf {
     ///
     /// A track that never leaves its node's rest value is left out.
     pub fn append(&mut self, motion: &Motion, settings: &AppendSettings) {
-        let replaced = self.animation_names().into_iter().position(|name| name == motion.name && !name.is_empty());
-        if let Some(index) = replaced {
-            self.empty_animation(index);
-        }
         let mut animation = NewAnimation { motion, inputs: HashMap::new(), samplers: Vec::new(), channels: Vec::new() };
         for (joint, track) in motion.tracks().iter().enumerate().take(self.node_of_joint.len()) {
             let rest = self.skeleton.rest_pose()[joint];
@@ -62,9 +58,12 @@ impl Gltf {
         if !settings.extras.is_null() {
             written["extras"] = settings.extras.clone();
         }
-        match replaced {
-            Some(index) => self.json["animations"][index] = written,
-            None => drop(schema::push(&mut self.json, "animations", written)),
+        if let Some(index) = self.find_animation(&motion.name) {
+            let old = std::mem::replace(&mut self.json["animations"][index], written);
+            self.release(&old);
+        } else {
+            let index = schema::push(&mut self.json, "animations", written);
+            self.animation_of_name.insert(motion.name.clone(), index);
         }
     }
 }

@@ -62,9 +62,10 @@ impl Gltf {
     /// The file as one GLB, which is also the form of a VRM.
     pub fn to_glb(&self) -> Result<Vec<u8>, GltfError> {
         let word = |value: usize| u32::try_from(value).map(u32::to_le_bytes).map_err(|_| GltfError::TooLarge);
-        let text = self.json_with_buffer(None).to_string();
+        let file = self.compacted();
+        let text = file.json_with_buffer(None).to_string();
         let mut out = [MAGIC, &word(2)?, &word(0)?].concat();
-        for (kind, content, padding) in [(JSON_CHUNK, text.as_bytes(), b' '), (BINARY_CHUNK, &self.bytes, 0)] {
+        for (kind, content, padding) in [(JSON_CHUNK, text.as_bytes(), b' '), (BINARY_CHUNK, &file.bytes, 0)] {
             if !content.is_empty() {
                 out.extend(word(content.len().next_multiple_of(4))?);
                 out.extend_from_slice(kind);
@@ -79,8 +80,9 @@ impl Gltf {
 
     /// The file as one text `.gltf`, with its data embedded.
     pub fn to_gltf(&self) -> String {
-        let encoded = base64::engine::general_purpose::STANDARD.encode(&self.bytes);
-        format!("{:#}\n", self.json_with_buffer(Some(format!("data:application/octet-stream;base64,{encoded}"))))
+        let file = self.compacted();
+        let encoded = base64::engine::general_purpose::STANDARD.encode(&file.bytes);
+        format!("{:#}\n", file.json_with_buffer(Some(format!("data:application/octet-stream;base64,{encoded}"))))
     }
 
     fn json_with_buffer(&self, uri: Option<String>) -> Value {

@@ -25,6 +25,8 @@ impl Gltf {
             skeleton: skeleton.clone(),
             node_of_joint: (0..count).collect(),
             joint_of_node: (0..count).collect(),
+            animation_of_name: Default::default(),
+            released: Default::default(),
             decoded_views: Vec::new(),
             warnings: Vec::new(),
         };

@@ -32,6 +32,7 @@ mod remove;
 mod schema;
 mod vrm;
 
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
@@ -80,6 +81,8 @@ impl GltfError {
     }
 }
 
+type Decoded = Result<Vec<u8>, String>;
+
 /// A whole glTF file in memory, with its buffers joined into one.
 #[derive(Clone, Debug)]
 pub struct Gltf {
@@ -88,8 +91,11 @@ pub struct Gltf {
     skeleton: Skeleton,
     node_of_joint: Vec<usize>,
     joint_of_node: Vec<usize>,
+    animation_of_name: HashMap<String, usize>,
+    /// The accessors of animations that are gone.
+    released: HashSet<usize>,
     /// The bytes of each compressed view, once it has been read.
-    decoded_views: Vec<OnceLock<Option<Result<Vec<u8>, String>>>>,
+    decoded_views: Vec<OnceLock<Option<Decoded>>>,
     warnings: Vec<String>,
 }
 
@@ -107,7 +113,20 @@ impl Gltf {
         let bytes = buffers::gather(&mut json, binary_chunk, settings, &mut warnings)?;
         let (skeleton, node_of_joint, joint_of_node) = nodes::skeleton(&json)?;
         let decoded_views = vec![OnceLock::new(); schema::list(&json, "bufferViews").len()];
-        Ok(Self { json, bytes, skeleton, node_of_joint, joint_of_node, decoded_views, warnings })
+        let (animation_of_name, released) = Default::default();
+        let mut file = Self {
+            json,
+            bytes,
+            skeleton,
+            node_of_joint,
+            joint_of_node,
+            animation_of_name,
+            released,
+            decoded_views,
+            warnings,
+        };
+        file.index_animations();
+        Ok(file)
     }
 
     /// The file's nodes as a skeleton, to which its motions refer.
@@ -132,6 +151,21 @@ impl Gltf {
             .iter()
             .map(|animation| animation["name"].as_str().unwrap_or(""))
             .collect()
+    }
+
+    /// The first animation with this name, which is not empty.
+    pub fn find_animation(&self, name: &str) -> Option<usize> {
+        self.animation_of_name.get(name).copied().filter(|_| !name.is_empty())
+    }
+
+    fn index_animations(&mut self) {
+        self.animation_of_name = self
+            .animation_names()
+            .into_iter()
+            .enumerate()
+            .rev()
+            .map(|(index, name)| (name.to_owned(), index))
+            .collect();
     }
 
     fn joint_of(&self, node: usize) -> Option<usize> {

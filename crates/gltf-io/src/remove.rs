@@ -3,6 +3,7 @@
 //! An unknown extension may hold any index or offset, so only the tail of the file is moved: the last accessors, as far
 //! as animations use them and each has the last view and the last bytes to itself. Appending leaves a file so.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
@@ -16,29 +17,45 @@ fn index(value: &Value) -> Option<usize> {
     value.as_u64().map(|index| index as usize)
 }
 
+fn accessors_of(animation: &Value) -> impl Iterator<Item = usize> {
+    schema::list(animation, "samplers").iter().flat_map(|sampler| ENDS.map(|end| index(&sampler[end]))).flatten()
+}
+
 impl Gltf {
-    /// Removes an animation. Its data goes with it, if that was appended.
-    pub fn remove_animation(&mut self, index: usize) {
-        if index >= self.animation_names().len() {
-            return;
-        }
-        self.empty_animation(index);
-        self.json["animations"].as_array_mut().map(|all| all.remove(index));
-        if let Some(file) = self.json.as_object_mut().filter(|file| file["animations"][0].is_null()) {
+    /// Keeps only the animations whose indices `keep` accepts. The others' data goes with them, if it was appended.
+    pub fn retain_animations(&mut self, keep: impl Fn(usize) -> bool) {
+        let Some(file) = self.json.as_object_mut().filter(|file| file.contains_key("animations")) else { return };
+        let Value::Array(all) = file["animations"].take() else { return };
+        let (kept, dropped): (Vec<_>, Vec<_>) = all.into_iter().enumerate().partition(|(index, _)| keep(*index));
+        file["animations"] = kept.into_iter().map(|(_, animation)| animation).collect();
+        if file["animations"][0].is_null() {
             file.shift_remove("animations");
         }
+        dropped.iter().for_each(|(_, animation)| self.release(animation));
+        self.index_animations();
     }
 
-    /// Leaves an animation's place in the list, with nothing in it.
-    pub(crate) fn empty_animation(&mut self, animation: usize) {
-        let tail = self.take_tail();
-        self.json["animations"][animation] = Value::Null;
-        let (used, mut moved) = (self.animated_accessors(), HashMap::new());
+    /// Notes that the data of an animation that is gone may be dropped when the file is written.
+    pub(crate) fn release(&mut self, animation: &Value) {
+        self.released.extend(accessors_of(animation));
+    }
+
+    /// The file without the data that was released.
+    pub(crate) fn compacted(&self) -> Cow<'_, Self> {
+        let mut file = Cow::Borrowed(self);
+        if !self.released.is_empty() {
+            file.to_mut().compact();
+        }
+        file
+    }
+
+    fn compact(&mut self) {
+        let (tail, used, mut moved) = (self.take_tail(), self.animated_accessors(), HashMap::new());
         for (old, mut accessor, content) in tail.into_iter().rev().filter(|(old, ..)| used.contains(old)) {
             accessor["bufferView"] = buffers::append_view(&mut self.json, &mut self.bytes, &content).into();
             moved.insert(old, schema::push(&mut self.json, "accessors", accessor));
         }
-        let animations = self.json["animations"].as_array_mut().into_iter().flatten();
+        let animations = self.json.get_mut("animations").and_then(Value::as_array_mut).into_iter().flatten();
         for sampler in animations.filter_map(|animation| animation.get_mut("samplers")?.as_array_mut()).flatten() {
             for end in ENDS {
                 if let Some(&new) = index(&sampler[end]).and_then(|old| moved.get(&old)) {
@@ -49,14 +66,12 @@ impl Gltf {
     }
 
     fn animated_accessors(&self) -> HashSet<usize> {
-        let samplers =
-            schema::list(&self.json, "animations").iter().flat_map(|animation| schema::list(animation, "samplers"));
-        samplers.flat_map(|sampler| ENDS.map(|end| index(&sampler[end]))).flatten().collect()
+        schema::list(&self.json, "animations").iter().flat_map(accessors_of).collect()
     }
 
     /// Each accessor of the tail with its old index and its bytes, the last first.
     fn take_tail(&mut self) -> Vec<(usize, Value, Vec<u8>)> {
-        let (animated, mut users) = (self.animated_accessors(), HashMap::<usize, usize>::new());
+        let (animated, mut users) = (&self.animated_accessors() | &self.released, HashMap::<usize, usize>::new());
         for view in schema::list(&self.json, "accessors").iter().filter_map(|accessor| index(&accessor["bufferView"])) {
             *users.entry(view).or_default() += 1;
         }

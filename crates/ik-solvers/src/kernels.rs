@@ -207,10 +207,17 @@ pub fn leg<L: Lane>(
 
     let (thigh, shin, to_hip) = (leg.knee - leg.hip, leg.heel - leg.knee, leg.hip - target);
     let wanted = (heel - to_hip).length();
-    let bent = bend(thigh, shin, leg.side, wanted, &settings.reach);
+    let bent = like.apart(
+        #[inline(always)]
+        || bend(thigh, shin, leg.side, wanted, &settings.reach),
+    );
     let misses = (wanted * 1e-6).below((bent.span - wanted).abs());
     if settings.heel_rise > 0.0 && settings.aim_foot && L::any(misses) {
-        heel = V3::select(misses, raise_heel(heel, to_hip, bent.span, settings.heel_rise), heel);
+        let raised = like.apart(
+            #[inline(always)]
+            || raise_heel(heel, to_hip, bent.span, settings.heel_rise),
+        );
+        heel = V3::select(misses, raised, heel);
     }
     let bent = bent.aimed(heel - to_hip);
     let heel = to_hip + bent.end;

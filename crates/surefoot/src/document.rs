@@ -16,12 +16,14 @@ pub(crate) struct Document {
     /// It holds no motion until one is chosen.
     pub scene: Scene,
     origin: Origin,
+    /// What the file is called, and each of its animations.
     stem: String,
+    animation_names: Vec<String>,
 }
 
 enum Origin {
     Bvh(bvh_io::Layout, Option<Motion>),
-    Gltf(Gltf),
+    Gltf(Box<Gltf>),
     #[cfg(feature = "fbx")]
     Fbx(fbx_io::Fbx),
 }
@@ -46,7 +48,7 @@ impl Content {
                 (settings.folder, settings.allow_outside_folder) =
                     (file.path.parent().map(Into::into), allow_outside_folder);
                 let gltf = Gltf::read(bytes, &settings)?;
-                (gltf.scene(), Origin::Gltf(gltf))
+                (gltf.scene(), Origin::Gltf(gltf.into()))
             }
             bytes => {
                 return Err(Cause::WrongKind {
@@ -56,7 +58,7 @@ impl Content {
             }
         };
 
-        Ok(Self::Skeletal(Document { scene, origin, stem: file.stem() }.into()))
+        Ok(Self::Skeletal(Document::new(scene, origin, file.stem()).into()))
     }
 }
 
@@ -85,7 +87,20 @@ impl Document {
     pub(crate) fn of_scene(mut scene: Scene) -> Self {
         let motion = std::mem::take(&mut scene.motions).into_iter().next();
         let stem = motion.as_ref().map(|motion| motion.name.clone()).unwrap_or_default();
-        Self { scene, origin: Origin::Bvh(bvh_io::Layout::default(), motion), stem }
+        Self::new(scene, Origin::Bvh(bvh_io::Layout::default(), motion), stem)
+    }
+
+    fn new(scene: Scene, origin: Origin, stem: String) -> Self {
+        let names = match &origin {
+            Origin::Bvh(_, motion) => motion.iter().map(|_| stem.as_str()).collect(),
+            Origin::Gltf(gltf) => gltf.animation_names(),
+            #[cfg(feature = "fbx")]
+            Origin::Fbx(fbx) => fbx.animation_names(),
+        };
+        let label = |(index, name): (usize, &str)| {
+            if name.is_empty() { format!("animation {}", index + 1) } else { name.to_owned() }
+        };
+        Self { animation_names: names.into_iter().enumerate().map(label).collect(), scene, origin, stem }
     }
     pub(crate) fn format_name(&self) -> &'static str {
         match self.origin {
@@ -97,31 +112,20 @@ impl Document {
     }
 
     /// The name of each animation in the file. One that has none goes by its number.
-    pub(crate) fn animation_names(&self) -> Vec<String> {
-        let label = |(index, name): (usize, &str)| {
-            if name.is_empty() { format!("animation {}", index + 1) } else { name.to_owned() }
-        };
-        match &self.origin {
-            Origin::Bvh(_, motion) => {
-                vec![self.stem.clone(); usize::from(motion.is_some() || !self.scene.motions.is_empty())]
-            }
-            Origin::Gltf(gltf) => gltf.animation_names().into_iter().enumerate().map(label).collect(),
-            #[cfg(feature = "fbx")]
-            Origin::Fbx(fbx) => fbx.animation_names().into_iter().enumerate().map(label).collect(),
-        }
+    pub(crate) fn animation_names(&self) -> &[String] {
+        &self.animation_names
     }
 
     /// Makes one animation the scene's motion. A file's only animation is named after the file, since exporters call
     /// them all "mixamo.com" or "Take 001".
     pub(crate) fn choose(&mut self, index: usize) -> Result<(), Cause> {
-        let mut names = self.animation_names();
         let mut motion = match &mut self.origin {
             Origin::Bvh(_, motion) => motion.take().or(self.scene.motions.pop()).ok_or(Cause::NoMotion)?,
             Origin::Gltf(gltf) => gltf.motion(index, None)?,
             #[cfg(feature = "fbx")]
             Origin::Fbx(fbx) => fbx.motion(index)?,
         };
-        motion.name = if names.len() > 1 { names.swap_remove(index) } else { self.stem.clone() };
+        motion.name = if self.animation_names.len() > 1 { &self.animation_names[index] } else { &self.stem }.clone();
         self.scene.motions = vec![motion];
         Ok(())
     }

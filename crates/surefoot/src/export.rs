@@ -124,7 +124,7 @@ impl<'a> Export<'a> {
             keys_after: keys.count(),
             error_mm: 1000.0 * keys.error_m(),
         });
-        animation.report.replaces = file.animation_names().contains(&motion.name.as_str());
+        animation.report.replaces = file.find_animation(&motion.name).is_some();
         file.append(motion, &settings);
     }
 }

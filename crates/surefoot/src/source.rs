@@ -141,7 +141,9 @@ impl Source {
             Some(wanted) => {
                 let alike = || names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
                 let found = names.iter().position(|name| name == wanted).or_else(alike);
-                found.map(|index| vec![index]).ok_or_else(|| Cause::NoSuchAnimation { wanted: wanted.clone(), names })
+                found
+                    .map(|index| vec![index])
+                    .ok_or_else(|| Cause::NoSuchAnimation { wanted: wanted.clone(), names: names.to_vec() })
             }
         };
         chosen.blame(self.path())
@@ -150,7 +152,7 @@ impl Source {
     pub(crate) fn only_animation(&self, document: &Document) -> Result<usize, Error> {
         match self.chosen_animations(document)?[..] {
             [index] => Ok(index),
-            _ => Err(Error::new(self.path(), Cause::SeveralAnimations { names: document.animation_names() })),
+            _ => Err(Error::new(self.path(), Cause::SeveralAnimations { names: document.animation_names().to_vec() })),
         }
     }
 
@@ -238,7 +240,11 @@ impl Source {
         self.each_take(fallback, settings, edits, report, |take, original| {
             let names = original.map(|original| original.document.animation_names()).unwrap_or_default();
             only = Some(take);
-            if names.len() > 1 && self.animation.is_none() { Err(Cause::SeveralAnimations { names }) } else { Ok(()) }
+            if names.len() > 1 && self.animation.is_none() {
+                Err(Cause::SeveralAnimations { names: names.to_vec() })
+            } else {
+                Ok(())
+            }
         })?;
         only.ok_or(Cause::NoMotion).blame(self.path())
     }

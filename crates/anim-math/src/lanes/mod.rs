@@ -54,6 +54,13 @@ pub trait Lane:
     /// The lanes of both in turn: the first half of them, and the second.
     fn interleave(self, other: Self) -> (Self, Self);
 
+    /// Runs `work` in a stack frame of its own in a debug build, where no two inlined values share a slot and a whole
+    /// tick in one frame would overflow a thread's stack.
+    #[inline(always)]
+    fn apart<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
     /// Lets a kernel skip work that no lane needs.
     #[inline(always)]
     fn any(mask: Self::Mask) -> bool {

@@ -55,6 +55,14 @@ impl<L: Lane> Q<L> {
     /// See [`rotation::arc`].
     #[inline(always)]
     pub fn arc(from: V3<L>, to: V3<L>) -> Self {
+        from.x.apart(
+            #[inline(always)]
+            || Self::quick_arc(from, to),
+        )
+    }
+
+    #[inline(always)]
+    fn quick_arc(from: V3<L>, to: V3<L>) -> Self {
         let lengths = (from.dot(from) * to.dot(to)).sqrt();
         let w = lengths + from.dot(to);
         let factor = w.constant(1.0) / (lengths * w * 2.0).sqrt();
@@ -109,7 +117,10 @@ impl<L: Lane> Q<L> {
     #[inline(always)]
     pub fn rotate(self, vector: V3<L>) -> V3<L> {
         let twice = self.v.cross(vector).scaled(2.0);
-        vector + twice * self.w + self.v.cross(twice)
+        self.w.apart(
+            #[inline(always)]
+            || vector + twice * self.w + self.v.cross(twice),
+        )
     }
 }
 

@@ -50,7 +50,10 @@ impl<L: Lane> V3<L> {
 
     #[inline(always)]
     pub fn select(mask: L::Mask, yes: Self, no: Self) -> Self {
-        Self::new(L::select(mask, yes.x, no.x), L::select(mask, yes.y, no.y), L::select(mask, yes.z, no.z))
+        yes.x.apart(
+            #[inline(always)]
+            || Self::new(L::select(mask, yes.x, no.x), L::select(mask, yes.y, no.y), L::select(mask, yes.z, no.z)),
+        )
     }
 
     #[inline(always)]
@@ -65,15 +68,18 @@ impl<L: Lane> V3<L> {
 
     #[inline(always)]
     pub fn dot(self, other: Self) -> L {
-        self.x * other.x + self.y * other.y + self.z * other.z
+        self.x.apart(
+            #[inline(always)]
+            || self.x * other.x + self.y * other.y + self.z * other.z,
+        )
     }
 
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
-        Self::new(
-            self.y * other.z - self.z * other.y,
-            self.z * other.x - self.x * other.z,
-            self.x * other.y - self.y * other.x,
+        let (a, b) = (self, other);
+        a.x.apart(
+            #[inline(always)]
+            || Self::new(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x),
         )
     }
 

@@ -93,6 +93,14 @@ impl<S: Simd, V: SimdFloat<S, Element = f32>> Lane for Wide<S, V> {
     }
 
     #[inline(always)]
+    fn apart<R>(self, work: impl FnOnce() -> R) -> R {
+        #[cfg(debug_assertions)]
+        return self.0.token().vectorize(work);
+        #[cfg(not(debug_assertions))]
+        work()
+    }
+
+    #[inline(always)]
     fn bits(mask: Self::Mask) -> u32 {
         mask.to_bitmask() as u32
     }

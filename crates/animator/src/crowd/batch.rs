@@ -62,24 +62,20 @@ impl<'a> Tick<'a> {
                     self.settings.moves_itself.then_some(ground),
                 );
             }
-            self.pose(&samples, &mut bones);
-            let first = index * L::WIDTH;
-            self.plant(group, &mut locks[first / MOST_LANES], first % MOST_LANES, ground, &mut bones);
-            self.leave_footprints(group, &bones);
-            kernels::each_joint(
-                self.rig,
-                &bones,
+            let (locks, first) = (&mut locks[index * L::WIDTH / MOST_LANES], index * L::WIDTH % MOST_LANES);
+            like.apart(
                 #[inline(always)]
-                |joint, position, rotation, scale| {
-                    lanes::write_matrices(
-                        position,
-                        rotation,
-                        V3::constant(like, scale),
-                        &mut matrices[joint..],
-                        joints,
-                    );
-                },
+                || self.pose(&samples, &mut bones),
             );
+            like.apart(
+                #[inline(always)]
+                || self.plant(group, locks, first, ground, &mut bones),
+            );
+            like.apart(
+                #[inline(always)]
+                || self.write_matrices(&bones, matrices),
+            );
+            self.leave_footprints(group, &bones);
         }
     }
 
@@ -149,6 +145,25 @@ impl<'a> Tick<'a> {
                 (at[bone], turns[bone]) = (pose.positions[joint], pose.turns[joint]);
             }
         }
+    }
+
+    #[inline(always)]
+    fn write_matrices<L: Lane>(&self, bones: &Bones<L>, matrices: &mut [Mat4]) {
+        let joints = self.rig.skeleton().joints().len();
+        kernels::each_joint(
+            self.rig,
+            bones,
+            #[inline(always)]
+            |joint, position, rotation, scale| {
+                lanes::write_matrices(
+                    position,
+                    rotation,
+                    V3::constant(position.x, scale),
+                    &mut matrices[joint..],
+                    joints,
+                );
+            },
+        );
     }
 
     #[inline(always)]

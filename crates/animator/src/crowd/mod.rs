@@ -192,13 +192,14 @@ impl Crowd {
     #[cfg(feature = "rayon")]
     pub fn par_update(&mut self, dt_s: f64, ground: &(impl Ground + Sync + ?Sized)) {
         use rayon::prelude::*;
-        const GROUPS: usize = 4;
 
         let tick = Tick::new(&self.rig, &self.rest, self.settings, self.instructions, dt_s);
-        let (members, matrices) = (GROUPS * MOST_LANES, GROUPS * MOST_LANES * self.rest_matrices.len());
+        // A few tasks for each thread even out their loads, and each task has its scratch space to set up.
+        let groups = self.locks.len().div_ceil(4 * rayon::current_num_threads()).clamp(1, 16);
+        let (members, matrices) = (groups * MOST_LANES, groups * MOST_LANES * self.rest_matrices.len());
         (
             self.members.par_chunks_mut(members),
-            self.locks.par_chunks_mut(GROUPS),
+            self.locks.par_chunks_mut(groups),
             self.matrices.par_chunks_mut(matrices),
         )
             .into_par_iter()

@@ -171,7 +171,10 @@ impl<L: Lane> Lock<L> {
             ground_velocity: surface.velocity,
             dt_s,
         };
-        self.state.advance(&tick, settings);
+        zero.apart(
+            #[inline(always)]
+            || self.state.advance(&tick, settings),
+        );
         Surfaces { normal: self.relief.normal, ..surface }
     }
 }

@@ -23,7 +23,7 @@ pub fn convert(source: &Source, format: Format, settings: &ConvertSettings) -> R
         let found = "a muscle clip, which `surefoot retarget` puts on a skeleton";
         return Err(Error::new(source.path(), Cause::WrongKind { found, wanted: "a file with a skeleton" }));
     };
-    let names = document.animation_names();
+    let names = document.animation_names().to_vec();
     let chosen = if names.is_empty() && source.animation.is_none() {
         Vec::new()
     } else {
@@ -43,8 +43,9 @@ pub fn convert(source: &Source, format: Format, settings: &ConvertSettings) -> R
         if document.gltf().is_some() {
             motion.name.clone_from(&names[index]);
         }
-        animations.insert(0, Animation::new(motion));
+        animations.push(Animation::new(motion));
     }
+    animations.reverse();
     // Only a VRM animation needs the rig. Any other result takes no more than the units and the up axis from it.
     let detected = match source.detect(&document, &mut Report::default()) {
         Err(error) if format == Format::Vrma || source.rig.is_some() => return Err(error),
@@ -58,8 +59,7 @@ pub fn convert(source: &Source, format: Format, settings: &ConvertSettings) -> R
         Transform { rotation: rotation::arc(up, Vec3::y()), scale: Vec3::repeat(unit), ..Transform::default() };
 
     if let Some(file) = document.gltf_mut() {
-        let is_written_anew = |index: &usize| !(keeps_own_keys && chosen.contains(index));
-        (0..names.len()).rev().filter(is_written_anew).for_each(|index| file.remove_animation(index));
+        file.retain_animations(|index| keeps_own_keys && chosen.binary_search(&index).is_ok());
     }
     if keeps_own_keys {
         report.clips.extend(animations.drain(..).map(|animation| ClipReport::of_motion(&animation.motion)));

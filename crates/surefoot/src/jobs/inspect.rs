@@ -11,7 +11,7 @@ pub fn inspect(source: &Source) -> Result<Inspection, Error> {
     Ok(match source.open(&mut report)? {
         Content::Skeletal(mut document) => {
             // Backwards, so that the first animation is the one left for finding the rig.
-            for (index, name) in document.animation_names().into_iter().enumerate().rev() {
+            for (index, name) in document.animation_names().to_vec().into_iter().enumerate().rev() {
                 match document.choose(index) {
                     Ok(()) => {
                         report.clips.push(ClipReport { name, ..ClipReport::of_motion(&document.scene.motions[0]) })
