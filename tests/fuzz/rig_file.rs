@@ -3,7 +3,8 @@
 
 use std::sync::LazyLock;
 
-static WALK: LazyLock<anim_scene::Scene> = LazyLock::new(|| bvh_io::read(&surefoot::samples::walk().bytes).expect("it is sound").0);
+static WALK: LazyLock<anim_scene::Scene> =
+    LazyLock::new(|| bvh_io::read(&surefoot::samples::walk().bytes).expect("it is sound").0);
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(overrides) = rig_detect::rig_file::read(bytes) {

@@ -44,7 +44,9 @@ impl Stage {
             legs: [leg("Left")?, leg("Right")?],
             arm: [joint("LeftArm".into())?, joint("LeftHand".into())?],
             skeleton,
-            clips, blend: blend.into(), blended,
+            clips,
+            blend: blend.into(),
+            blended,
         })
     }
 

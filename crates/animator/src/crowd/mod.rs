@@ -73,7 +73,7 @@ impl Default for CrowdSettings {
 pub struct Crowd {
     /// They may change between any two ticks.
     pub settings: CrowdSettings,
-    /// The widest that the processor has. Tests narrow it.
+    /// In a release build, the widest that the processor has. Tests try each.
     #[doc(hidden)]
     pub instructions: Level,
     rig: Arc<Rig>,
@@ -93,7 +93,8 @@ impl Crowd {
         Animator::new(rig.clone()).write_model_matrices(&mut rest_matrices);
         Self {
             settings: CrowdSettings::default(),
-            instructions: Level::new(),
+            // Unoptimised, the widest lanes need more stack than a main thread has on Windows.
+            instructions: if cfg!(debug_assertions) { Level::baseline() } else { Level::new() },
             rest: Sample::at_rest(&rig),
             rest_matrices,
             indices: SlotMap::default(),
