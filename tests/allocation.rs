@@ -51,12 +51,12 @@ fn sampling_playing_and_locking_allocate_nothing() {
             retarget::reach_goals(&rig, &frame.pose, Placement::Pelvis, &Default::default(), &mut posture);
             retarget::look_at(&rig, &mut posture, Vec3::x(), &Default::default());
             lock.update(
+                0.021,
                 &LockInput::new(Vec3::z(), tick % 20 < 10),
                 &Surface::level(0.0),
-                0.021,
                 &LockSettings::default(),
             );
-            rig.write_pose(&posture, &mut joints);
+            rig.write_local_pose(&posture, &mut joints);
         }
     };
     assert_eq!(bytes_requested_by(ticks), 0);
@@ -84,12 +84,13 @@ fn an_animator_allocates_nothing_after_set_up_whatever_is_called() {
     let mut animator = Animator::new(Rig::standard());
     let (base, upper, mut special) = (animator.base_layer(), animator.add_layer(), SkillSettings::default());
     (special.inertialized, special.mask) = (true, Some(animator.dofs().mask(Mask::UPPER_BODY)));
-    animator.add(base, "a", ClipPlayer::looping(&walk), Default::default());
-    animator.add(base, "b", ClipPlayer::once(&turn), Default::default());
-    let space = animator.add(base, "c", BlendSpace::line(&[(0.0, &walk), (1.0, &turn)]).unwrap(), Default::default());
-    animator.add(upper, "d", ClipPlayer::looping(&turn), special);
-    animator.add(upper, "e", LookAt { target: Vec3::x() }, Default::default());
-    animator.add(upper, "f", ReachFor { limb: Limb::LeftLeg, position: Vec3::y(), turn: None }, Default::default());
+    animator.add_skill(base, "a", ClipPlayer::looping(&walk), Default::default());
+    animator.add_skill(base, "b", ClipPlayer::once(&turn), Default::default());
+    let space =
+        animator.add_skill(base, "c", BlendSpace::line(&[(0.0, &walk), (1.0, &turn)]).unwrap(), Default::default());
+    animator.add_skill(upper, "d", ClipPlayer::looping(&turn), special);
+    animator.add_skill(upper, "e", LookAt { target: Vec3::x() }, Default::default());
+    animator.add_skill(upper, "f", ReachFor { limb: Limb::LeftLeg, target: Vec3::y(), turn: None }, Default::default());
     let mut joints = animator.rig().skeleton().rest_pose().to_vec();
     let ticks = || {
         for tick in 0..3000 {
@@ -106,13 +107,13 @@ fn an_animator_allocates_nothing_after_set_up_whatever_is_called() {
 
 #[test]
 fn a_crowd_allocates_nothing_in_a_tick_and_keeps_under_two_kilobytes_for_each_member() {
-    use animator::{Clip, ClipMix, Crowd, Track};
+    use animator::{Clip, ClipMix, Crowd, MixTrack};
 
     let walk = Clip::from_bytes(WALK).unwrap();
     let mut crowd = Crowd::new(Rig::standard());
     for _ in 0..100 {
-        crowd.join(ClipMix::in_step([(); 4].map(|()| Track::looping(&walk))), Vec3::zeros(), 0.0);
+        crowd.join(ClipMix::in_step([(); 4].map(|()| MixTrack::looping(&walk))), Vec3::zeros(), 0.0);
     }
-    assert!(crowd.state_bytes() < 100 * 2000);
+    assert!(crowd.size_in_memory() < 100 * 2000);
     assert_eq!(bytes_requested_by(|| (0..50).for_each(|_| crowd.update(0.1, &Surface::level(0.0)))), 0);
 }

@@ -3,7 +3,7 @@
 
 use muscle_space::Bone;
 use surefoot::report::Report;
-use surefoot::{CleanMethod, ContactMethod, Feet, Format, RetargetSettings};
+use surefoot::{CleanMethod, FeetMethod, Format, RetargetSettings};
 use surefoot_tests::{CLIPS, Played, sliding, source};
 
 fn footing(title: String, report: &Report) -> String {
@@ -30,8 +30,9 @@ fn poses(played: &Played, step: usize) -> String {
 #[test]
 fn feet_after_retargeting() {
     let mut text = String::new();
-    for (clip, feet) in
-        CLIPS.into_iter().flat_map(|clip| [Feet::Clean, Feet::Lock, Feet::Goals].map(|feet| (clip, feet)))
+    for (clip, feet) in CLIPS
+        .into_iter()
+        .flat_map(|clip| [FeetMethod::Clean, FeetMethod::Lock, FeetMethod::Goals].map(|feet| (clip, feet)))
     {
         let mut settings = RetargetSettings::default();
         settings.feet = feet;
@@ -50,10 +51,7 @@ fn feet_after_cleaning() {
         .into_iter()
         .flat_map(|clip| [CleanMethod::Direct, CleanMethod::Sweeps, CleanMethod::Lock].map(|method| (clip, method)))
     {
-        text += &footing(
-            format!("{clip}, {method:?}"),
-            &surefoot::clean(&sliding(clip, 1.2), Format::Bvh, method).unwrap().report,
-        );
+        text += &footing(format!("{clip}, {method:?}"), &surefoot_tests::cleaned(&sliding(clip, 1.2), method).report);
     }
     insta::assert_snapshot!(text);
 }
@@ -61,10 +59,7 @@ fn feet_after_cleaning() {
 #[test]
 fn contacts() {
     let labels = |clip| {
-        format!(
-            "# {clip}\n{}",
-            surefoot::contacts(&source(&format!("{clip}.bvh")), ContactMethod::Adaptive).unwrap().csv
-        )
+        format!("# {clip}\n{}", surefoot::contacts(&source(&format!("{clip}.bvh")), &Default::default()).unwrap().csv)
     };
     insta::assert_snapshot!(CLIPS.map(labels).concat());
 }
@@ -91,6 +86,6 @@ fn rig_file() {
 #[test]
 fn walk_to_run_to_turn_under_a_wave() {
     let take = surefoot::File::read(concat!(env!("CARGO_MANIFEST_DIR"), "/reference/stroll.toml")).unwrap();
-    let performance = surefoot::perform(&take, &source("stout.glb"), Format::Glb).unwrap();
+    let performance = surefoot::perform(&take, &source("stout.glb"), Format::Glb, &Default::default()).unwrap();
     insta::assert_snapshot!(poses(&Played::of(&performance.output.bytes), 15));
 }

@@ -7,7 +7,7 @@ use anim_math::Vec3;
 use anim_scene::{Motion, Scene};
 use gltf_io::{Gltf, ReadSettings};
 use muscle_space::{Bone, Posture, Rig};
-use surefoot::{File, Source};
+use surefoot::{CleanMethod, CleanSettings, File, Format, Output, Source};
 
 /// The reference clips that travel.
 pub const CLIPS: [&str; 4] = ["walk", "run", "turn", "jump"];
@@ -37,7 +37,7 @@ pub fn scene(bytes: &[u8]) -> Scene {
     }
     let file = Gltf::read(bytes, &ReadSettings::default()).unwrap();
     let mut scene = file.scene();
-    scene.motions.extend(file.animation_names().len().checked_sub(1).map(|last| file.motion(last, None).unwrap()));
+    scene.motions.extend(file.animation_names().len().checked_sub(1).map(|last| file.motion(last).unwrap()));
     scene
 }
 
@@ -47,6 +47,7 @@ pub fn rig_of(scene: &Scene) -> Rig {
 }
 
 /// A motion on its rig, as it shows.
+#[derive(Debug)]
 pub struct Played {
     /// The rig.
     pub rig: Rig,
@@ -83,6 +84,13 @@ impl Played {
     }
 }
 
+/// A motion with its feet mended, as BVH.
+pub fn cleaned(motion: &Source, method: CleanMethod) -> Output {
+    let mut settings = CleanSettings::default();
+    settings.method = method;
+    surefoot::clean(motion, Format::Bvh, &settings).unwrap()
+}
+
 /// A motion as a BVH input.
 pub fn as_bvh(rig: &Rig, motion: &Motion) -> Source {
     in_memory("motion.bvh", bvh_io::write(rig.skeleton(), motion, &Default::default()))
@@ -92,7 +100,7 @@ pub fn as_bvh(rig: &Rig, motion: &Motion) -> Source {
 pub fn sliding(clip: &str, stride: f32) -> Source {
     let Played { rig, motion, .. } = Played::of(&reference(&format!("{clip}.bvh")).bytes);
     let stretched = Motion::record(clip, motion.rate(), motion.frame_count(), rig.skeleton(), |frame, pose| {
-        motion.pose(rig.skeleton(), frame, pose);
+        motion.write_local_pose(rig.skeleton(), frame, pose);
         pose[0].translation.component_mul_assign(&Vec3::new(stride, 1.0, stride));
     });
     as_bvh(&rig, &stretched.unwrap())

@@ -9,7 +9,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = rig_detect::detect(&file.scene(), &Default::default());
     for index in 0..file.animation_names().len().min(2) {
         // A slow rate keeps a key that is hours away from taking all the time.
-        if let Ok(motion) = file.motion(index, FrameRate::new(0.5)) {
+        if let Ok(motion) = file.motion_at_rate(index, FrameRate::new(0.5).unwrap()) {
             file.append(&motion, &Default::default());
         }
     }

@@ -26,7 +26,7 @@ fn check(bytes: &[u8]) {
         assert!(clip.sample_curve(0, share).is_none_or(f32::is_finite));
         frame.pose.stand_on(&clip.info().floor);
         RIG.play(&frame.pose, placement, &mut posture);
-        RIG.write_pose(&posture, &mut joints);
+        RIG.write_local_pose(&posture, &mut joints);
         assert!(joints.iter().all(anim_math::Transform::is_finite));
         let goals = Limb::ALL.map(|limb| RIG.goal(&frame.pose, placement, &posture, limb));
         assert!(goals.iter().flatten().all(|goal| anim_math::is_finite(&goal.position)));

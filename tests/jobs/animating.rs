@@ -48,7 +48,7 @@ fn muscle(animator: &Animator, muscle: Muscle) -> f32 {
 }
 
 fn playing<S: BodySkill>(animator: &mut Animator, name: &str, skill: S, fade_s: f32) -> Handle<Bound<S>> {
-    let handle = animator.add(
+    let handle = animator.add_skill(
         animator.base_layer(),
         name,
         skill,
@@ -135,7 +135,7 @@ fn an_ended_clip_fades_into_another_alike_in_either_order_of_adding() {
     for order in [[0, 1], [1, 0]] {
         let mut animator = Animator::new(Rig::standard());
         for (name, clip) in order.map(|index| &clips[index]) {
-            animator.add(
+            animator.add_skill(
                 animator.base_layer(),
                 name,
                 ClipPlayer::once(clip),
@@ -232,7 +232,7 @@ fn the_lock_cuts_the_slide_of_a_blend_at_least_five_times() {
         for (name, clip) in &clips {
             let mut settings = SkillSettings::fading(Fade::eased(0.4), Fade::eased(0.4));
             settings.mask = (*name == "wave").then(|| animator.dofs().mask(Mask::UPPER_BODY));
-            animator.add(
+            animator.add_skill(
                 if *name == "wave" { upper } else { animator.base_layer() },
                 name,
                 ClipPlayer::looping(clip),
@@ -286,9 +286,14 @@ fn look_at_reach_and_a_users_skill_lie_over_a_clip() {
     animator.set_place(Vec3::x() * 2.0, 0.5);
     playing(&mut animator, "wave", ClipPlayer::looping(&baked("wave")), 0.2);
     let (upper, shrug) = (animator.add_layer(), Muscle::from_name("Left Shoulder Down-Up").unwrap());
-    animator.add(upper, "look", LookAt { target }, Default::default());
-    animator.add(upper, "reach", ReachFor { limb: Limb::LeftArm, position: target, turn: None }, Default::default());
-    animator.add(
+    animator.add_skill(upper, "look", LookAt { target }, Default::default());
+    animator.add_skill(
+        upper,
+        "reach",
+        ReachFor { limb: Limb::LeftArm, target: target, turn: None },
+        Default::default(),
+    );
+    animator.add_skill(
         upper,
         "shrug",
         move |tick: &mut Context, body: &BodyDofs| body.set_muscle(tick, shrug, body.muscle(tick, shrug) + 0.5),

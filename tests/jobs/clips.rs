@@ -5,7 +5,7 @@ use clip_format::{ClipBuilder, ClipError, Frame, MuscleClip};
 use muscle_space::{Placement, Posture, Rig};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use surefoot::{BakeSettings, ClipFormat, Feet, Format, RetargetSettings};
+use surefoot::{BakeSettings, ClipFormat, FeetMethod, Format, RetargetSettings};
 use surefoot_tests::*;
 
 /// Files of released format versions. They are never regenerated: every later release must open them.
@@ -106,7 +106,7 @@ fn golden_files_open_whole_and_save_as_the_same_bytes() {
         let pose = &frame.pose;
         let places = format!(
             "{:.3?}\n{:.3?}\n{:.3?}\n{:.3?}\n{:.3?}",
-            pose.body, pose.pelvis, pose.goals, pose.shifts, frame.grounding
+            pose.body, pose.pelvis, pose.goals, pose.translations, frame.grounding
         );
         let text =
             format!("{:.3?}\n{} frames, {curves:?}\n{places}\n{}", clip.info(), clip.frame_count(), muscles.join(", "));
@@ -127,17 +127,18 @@ fn an_unknown_section_is_carried_along_and_a_newer_version_is_named() {
 
 #[test]
 fn a_clip_goes_through_unitys_format_and_plays_planted() {
-    let mut settings = BakeSettings::default();
-    settings.format = ClipFormat::Unity;
-    let anim = || in_memory("walk.anim", surefoot::bake(&source("walk.bvh"), &settings).unwrap().bytes);
+    let settings = BakeSettings::default();
+    let anim =
+        || in_memory("walk.anim", surefoot::bake(&source("walk.bvh"), ClipFormat::Unity, &settings).unwrap().bytes);
     let onto = |motion, feet| {
         let mut settings = RetargetSettings::default();
         (settings.feet, settings.placement) = (feet, Placement::CentreOfMass);
         surefoot::retarget(&[motion], &source("stout.glb"), Format::Glb, &settings).unwrap()
     };
-    let [through, direct] = [anim(), source("walk.bvh")].map(|motion| Played::of(&onto(motion, Feet::Goals).bytes));
+    let [through, direct] =
+        [anim(), source("walk.bvh")].map(|motion| Played::of(&onto(motion, FeetMethod::Goals).bytes));
     assert!(through.furthest_from(&direct) < 5e-3, "{}", through.furthest_from(&direct));
-    let feet = onto(anim(), Feet::Clean).report.clips.remove(0).feet.unwrap();
+    let feet = onto(anim(), FeetMethod::Clean).report.clips.remove(0).feet.unwrap();
     assert!(feet.stances == 5 && feet.after.slide_cm_s < 0.2, "{feet:?}");
 }
 

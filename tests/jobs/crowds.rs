@@ -43,7 +43,7 @@ fn hills(point: Vec3) -> Option<Surface> {
 /// No two are alike, and every eleventh plays nothing.
 fn mix(clips: &[Clip], n: usize) -> ClipMix {
     let track = |k: usize| {
-        let mut track = Track::looping(&clips[(n + k * k) % clips.len()]).weighted(((n + k) % 11 * (n % 11)) as f32);
+        let mut track = MixTrack::looping(&clips[(n + k * k) % clips.len()]).weighted(((n + k) % 11 * (n % 11)) as f32);
         (track.speed, track.mirror, track.looping) =
             ([1.0, 1.3, 0.7, -1.0][(n / 2 + k) % 4], (n + k).is_multiple_of(5), n % 7 != 3);
         track
@@ -69,7 +69,7 @@ impl Twins {
 
     fn join(&mut self, clips: &[Clip], n: usize) {
         let (mut single, position) = (Animator::new(self.crowd.rig().clone()), Vec3::x() * n as f32);
-        single.add(single.base_layer(), "mix", mix(clips, n), Default::default());
+        single.add_skill(single.base_layer(), "mix", mix(clips, n), Default::default());
         single.play("mix").unwrap();
         single.set_place(position, n as f32);
         self.singles.push((self.crowd.join(mix(clips, n), position, n as f32), single));
@@ -174,8 +174,11 @@ fn local_pose_model_pose_and_matrices_agree_even_through_twist_joints() {
 fn a_fade_moves_all_the_weight_evenly() {
     let clips = clips();
     let mut crowd = Crowd::new(Rig::standard());
-    let id =
-        crowd.join(ClipMix::new([Track::looping(&clips[0]), Track::once(&clips[1]).weighted(0.0)]), Vec3::zeros(), 0.0);
+    let id = crowd.join(
+        ClipMix::new([MixTrack::looping(&clips[0]), MixTrack::once(&clips[1]).weighted(0.0)]),
+        Vec3::zeros(),
+        0.0,
+    );
     crowd.get_mut(id).unwrap().mix.fade_to(1, 1.0);
     for expected in [0.25, 0.5, 0.75, 1.0, 1.0] {
         crowd.update(0.25, &Surface::level(0.0));

@@ -9,13 +9,13 @@ use surefoot_tests::{in_memory, reference, source};
 
 static MOTIONS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     let mut unity = BakeSettings::default();
-    (unity.format, unity.edits.end_s) = (ClipFormat::Unity, Some(0.1));
+    unity.edits.end_s = Some(0.1);
     let convert = |format| surefoot::convert(&source("run.bvh"), format, &Default::default()).unwrap().bytes;
     vec![
         reference("run.bvh").bytes,
         convert(Format::Gltf),
         convert(Format::Vrma),
-        surefoot::bake(&source("run.bvh"), &unity).unwrap().bytes,
+        surefoot::bake(&source("run.bvh"), ClipFormat::Unity, &unity).unwrap().bytes,
         include_bytes!("../golden/stout_by_blender.fbx").into(),
         include_bytes!("../golden/stout_by_gltfpack.glb").into(),
     ]
@@ -56,11 +56,11 @@ proptest! {
     fn damaged_labels_rig_files_and_takes(damage in damage()) {
         let mut run = source("run.bvh");
         run.contacts = Some(damaged(&reference("run.csv").bytes, &damage));
-        prop_assert!(names_its_file(surefoot::clean(&run, Format::Bvh, Default::default())));
+        prop_assert!(names_its_file(surefoot::clean(&run, Format::Bvh, &Default::default())));
         run.rig = Some(damaged(surefoot::rig(&run).unwrap().rig_file.as_bytes(), &damage));
         prop_assert!(surefoot::rig(&run).err().is_none_or(|error| !error.to_string().is_empty()));
         // Its clips are not beside it, so even a sound one fails.
-        prop_assert!(names_its_file(surefoot::perform(&damaged(&reference("stroll.toml").bytes, &damage), &source("stout.glb"), Format::Glb)));
+        prop_assert!(names_its_file(surefoot::perform(&damaged(&reference("stroll.toml").bytes, &damage), &source("stout.glb"), Format::Glb, &Default::default())));
     }
 }
 

@@ -19,7 +19,7 @@ fn stray_walk() -> Source {
     let (turn, arm) = (rotation::about(Vec3::y(), 2.0), rig.bones()[Bone::LeftUpperArm].unwrap());
     let moved =
         anim_scene::Motion::record("walk", motion.rate(), motion.frame_count(), rig.skeleton(), |frame, pose| {
-            motion.pose(rig.skeleton(), frame, pose);
+            motion.write_local_pose(rig.skeleton(), frame, pose);
             (pose[0].translation, pose[0].rotation) = (
                 turn * pose[0].translation + Vec3::x() * 5.0 / rig.description().to_model.scale.x,
                 turn * pose[0].rotation,
@@ -31,9 +31,10 @@ fn stray_walk() -> Source {
 
 #[test]
 fn a_part_is_those_frames_of_the_whole() {
-    let (whole, _) = edited(source("turn.bvh"), |settings| settings.feet = surefoot::Feet::Off);
+    let (whole, _) = edited(source("turn.bvh"), |settings| settings.feet = surefoot::FeetMethod::Off);
     let (part, report) = edited(source("turn.bvh"), |settings| {
-        (settings.feet, settings.edits.start_s, settings.edits.end_s) = (surefoot::Feet::Off, Some(0.5), Some(2.0));
+        (settings.feet, settings.edits.start_s, settings.edits.end_s) =
+            (surefoot::FeetMethod::Off, Some(0.5), Some(2.0));
     });
     assert_eq!(report.frames, 46);
     assert!((part.track(Bone::Head)[20] - whole.track(Bone::Head)[35]).norm() < 1e-3);

@@ -4,7 +4,7 @@ use anim_math::{FrameRate, Rigid, Side, Vec3, horizontal, rotation};
 use anim_scene::Motion;
 use contact_detect::{Contact, Contacts, Part};
 use muscle_space::{Bone, Limb, Rig};
-use surefoot::{CleanMethod, ContactMethod, Feet, File, Format, RetargetSettings, Source};
+use surefoot::{CleanMethod, FeetMethod, File, Format, RetargetSettings, Source};
 use surefoot_tests::*;
 
 fn parse(csv: &str) -> Contacts {
@@ -36,7 +36,7 @@ fn drift(played: &Played, contacts: &Contacts) -> f32 {
     of_side(Side::Left).max(of_side(Side::Right))
 }
 
-fn onto(motion: Source, character: &Source, format: Format, feet: Feet) -> Vec<u8> {
+fn onto(motion: Source, character: &Source, format: Format, feet: FeetMethod) -> Vec<u8> {
     let mut settings = RetargetSettings::default();
     settings.feet = feet;
     surefoot::retarget(&[motion], character, format, &settings).unwrap().bytes
@@ -47,7 +47,7 @@ fn found_contacts_cover_the_true_ones_and_little_else() {
     for (clip, stride) in CLIPS.into_iter().flat_map(|clip| [(clip, 1.0), (clip, 1.25), (clip, 0.0)]) {
         let motion = sliding(clip, stride);
         let frames = Played::of(&motion.file.bytes).postures.len();
-        let found = parse(&surefoot::contacts(&motion, ContactMethod::Adaptive).unwrap().csv);
+        let found = parse(&surefoot::contacts(&motion, &Default::default()).unwrap().csv);
         for side in Side::BOTH {
             let [found, truth] =
                 [&found, &truth(clip)].map(|contacts| contacts.flags(side, Part::Toes, FrameRate::THIRTY, frames));
@@ -69,7 +69,7 @@ fn retargeted_feet_hold_and_the_mesh_stays_above_the_floor() {
     for clip in CLIPS {
         let mut motion = source(&format!("{clip}.bvh"));
         motion.contacts = Some(reference(&format!("{clip}.csv")));
-        let bytes = onto(motion, &source("stout.glb"), Format::Glb, Feet::Clean);
+        let bytes = onto(motion, &source("stout.glb"), Format::Glb, FeetMethod::Clean);
         let played = Played::of(&bytes);
         assert!(drift(&played, &truth(clip)) < 1e-3, "{clip}");
 
@@ -90,7 +90,7 @@ fn cleaning_keeps_the_floor_the_travel_and_the_upper_body() {
     let slid = sliding("walk", 1.2);
     let before = Played::of(&slid.file.bytes);
     for (method, most_drift) in [(CleanMethod::Direct, 0.002), (CleanMethod::Sweeps, 0.02), (CleanMethod::Lock, 0.02)] {
-        let after = Played::of(&surefoot::clean(&slid, Format::Bvh, method).unwrap().bytes);
+        let after = Played::of(&surefoot_tests::cleaned(&slid, method).bytes);
         assert!(drift(&after, &truth("walk")) < most_drift, "{method:?}: {}", drift(&after, &truth("walk")));
         assert!((after.track(Bone::LeftToes)[0].y - 0.02).abs() < 0.003);
         let travel = |played: &Played| (played.track(Bone::Hips)[66] - played.track(Bone::Hips)[0]).xz();
@@ -105,7 +105,7 @@ fn cleaning_keeps_the_floor_the_travel_and_the_upper_body() {
 #[test]
 fn a_clip_played_in_place_stays_in_place() {
     let in_place = sliding("walk", 0.0);
-    let cleaned = surefoot::clean(&in_place, Format::Bvh, CleanMethod::Direct).unwrap();
+    let cleaned = surefoot_tests::cleaned(&in_place, CleanMethod::Direct);
     assert!(Played::of(&cleaned.bytes).furthest_from(&Played::of(&in_place.file.bytes)) < 0.04);
     assert!(cleaned.report.clips[0].feet.as_ref().unwrap().after.slide_cm_s < 0.2);
 }
@@ -117,7 +117,7 @@ fn a_clip_with_no_contacts_or_one_frame_comes_back_unchanged() {
     let Played { rig, mut motion, .. } = Played::of(&unlabelled.file.bytes);
     motion.drop_leading_frames(usize::MAX);
     for source in [unlabelled, as_bvh(&rig, &motion)] {
-        let cleaned = surefoot::clean(&source, Format::Bvh, CleanMethod::Direct).unwrap();
+        let cleaned = surefoot_tests::cleaned(&source, CleanMethod::Direct);
         assert!(Played::of(&cleaned.bytes).furthest_from(&Played::of(&source.file.bytes)) < 1e-5);
     }
 }
@@ -151,15 +151,15 @@ fn a_squat_keeps_its_toes_on_a_leg_of_other_proportions() {
             let foot = Rigid { position: rig.stance().position(limb.bones()[2]), ..Rigid::default() };
             let _ = retarget::reach(&rig, &mut posture, limb, foot, 1.0, 0.0);
         }
-        rig.write_pose(&posture, joints);
+        rig.write_local_pose(&posture, joints);
     });
     let toes = |feet| {
         Played::of(&onto(as_bvh(&rig, squat.as_ref().unwrap()), &at_rest(&with_legs(0.55, true)), Format::Bvh, feet))
             .track(Bone::LeftToes)
     };
     let moved = |toes: Vec<Vec3>| toes.iter().map(|toe| (toe - toes[0]).norm()).fold(0.0, f32::max);
-    assert!(moved(toes(Feet::Off)) > 0.05);
-    assert!(moved(toes(Feet::Clean)) < 1e-3);
+    assert!(moved(toes(FeetMethod::Off)) > 0.05);
+    assert!(moved(toes(FeetMethod::Clean)) < 1e-3);
 }
 
 #[test]
@@ -173,8 +173,8 @@ fn a_rig_without_toes_is_planted_by_a_stand_in() {
 
 #[test]
 fn a_looping_clip_closes_its_seam() {
-    let retargeted = onto(source("walk.bvh"), &source("stout.glb"), Format::Glb, Feet::Clean);
-    let cleaned = surefoot::clean(&sliding("walk", 1.2), Format::Bvh, CleanMethod::Direct).unwrap().bytes;
+    let retargeted = onto(source("walk.bvh"), &source("stout.glb"), Format::Glb, FeetMethod::Clean);
+    let cleaned = surefoot_tests::cleaned(&sliding("walk", 1.2), CleanMethod::Direct).bytes;
     for played in [retargeted, cleaned].map(|bytes| Played::of(&bytes)) {
         assert!(played.rig.cycle_of(&played.motion).is_some());
     }
@@ -193,7 +193,7 @@ fn a_characters_own_clip_keeps_its_height_when_its_feet_never_reach_the_floor() 
         );
         let mut motion = in_memory("chair.glb", file.to_glb().unwrap());
         motion.animation = Some(name);
-        let played = Played::of(&onto(motion, &source("slim.glb"), Format::Glb, Feet::Clean));
+        let played = Played::of(&onto(motion, &source("slim.glb"), Format::Glb, FeetMethod::Clean));
         assert!((played.track(Bone::Hips)[0].y - 1.03 - lift).abs() < 1e-3, "{frames} frames at {lift}");
     }
 }

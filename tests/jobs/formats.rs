@@ -116,7 +116,7 @@ fn a_second_run_replaces_an_animation_and_leaves_none_of_its_bytes() {
     assert_eq!(json(&again)["buffers"], json(&library)["buffers"]);
     let [before, after] = [&library, &again].map(|bytes| gltf_io::Gltf::read(bytes, &Default::default()).unwrap());
     assert_eq!(after.animation_names(), ["walk", "run", "jump"]);
-    assert!((0..3).all(|index| before.motion(index, None).unwrap() == after.motion(index, None).unwrap()));
+    assert!((0..3).all(|index| before.motion(index).unwrap() == after.motion(index).unwrap()));
 }
 
 #[test]

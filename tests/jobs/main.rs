@@ -8,6 +8,7 @@ mod damage;
 mod editing;
 mod feet;
 mod formats;
+mod golden_text;
 mod losses;
 mod retargeting;
 mod rig_files;

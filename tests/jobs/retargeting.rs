@@ -7,7 +7,7 @@ use muscle_space::Bone::{self, *};
 use muscle_space::{Limb, Muscle, Placement, Posture, Rig};
 use proptest::prelude::*;
 use retarget::{GazeWeights, PlaySettings, RootParts, RootTrack};
-use surefoot::{Feet, Format, RetargetSettings, Source};
+use surefoot::{FeetMethod, Format, RetargetSettings, Source};
 use surefoot_tests::*;
 
 fn turn(axis: Vec3, degrees: f32) -> Quat {
@@ -32,7 +32,7 @@ pub(crate) fn posed(rig: &Rig, frames: usize, pose: impl Fn(usize, &mut Posture)
     let pose_at = |frame, joints: &mut [Transform]| {
         let mut posture = rig.stance().clone();
         pose(frame, &mut posture);
-        rig.write_pose(&posture, joints);
+        rig.write_local_pose(&posture, joints);
     };
     Motion::record("posed", FrameRate::THIRTY, frames, rig.skeleton(), pose_at).unwrap()
 }
@@ -79,9 +79,12 @@ fn a_round_trip_gives_the_motion_back_by_either_placement() {
 
 #[test]
 fn a_baked_clip_plays_as_its_source_does_with_no_skeleton_at_hand() {
-    let clip = in_memory("turn.muscle", surefoot::bake(&source("turn.bvh"), &Default::default()).unwrap().bytes);
+    let clip = in_memory(
+        "turn.muscle",
+        surefoot::bake(&source("turn.bvh"), surefoot::ClipFormat::Muscle, &Default::default()).unwrap().bytes,
+    );
     let [direct, baked] = [source("turn.bvh"), clip]
-        .map(|motion| job(motion, &source("stout.glb"), |settings| settings.feet = Feet::Off));
+        .map(|motion| job(motion, &source("stout.glb"), |settings| settings.feet = FeetMethod::Off));
     assert!(direct.furthest_from(&baked) < 1.5e-3);
 }
 
@@ -100,7 +103,7 @@ fn the_result_is_the_characters_own_file_with_one_animation_more() {
 fn travel_scales_with_the_legs_and_the_centre_of_mass_overshoots() {
     let travel = |placement| {
         let hips = job(source("walk.bvh"), &source("stout.glb"), |settings| {
-            (settings.placement, settings.feet) = (placement, Feet::Off)
+            (settings.placement, settings.feet) = (placement, FeetMethod::Off)
         })
         .track(Hips);
         (hips[66] - hips[0]).z / (2.64 * 0.5 / 0.9)
@@ -194,8 +197,9 @@ fn sparse_keys_last_until_the_last_one() {
         &Default::default(),
     );
     let source = in_memory("keys.glb", file.to_glb().unwrap());
-    let played =
-        job(source.clone(), &source, |settings| (settings.feet, settings.rate) = (Feet::Off, Some(FrameRate::THIRTY)));
+    let played = job(source.clone(), &source, |settings| {
+        (settings.feet, settings.rate) = (FeetMethod::Off, Some(FrameRate::THIRTY))
+    });
     assert_eq!(played.motion.duration_s(), 1.0);
     assert!((played.track(Hips)[30].z - 2.0).abs() < 1e-4);
 }
@@ -354,7 +358,7 @@ proptest! {
         };
         let joint = |(&joint, rest)| Joint::new(old.name(joint), old.parent(joint).map(place), rest).of_kind(old.joints()[joint].kind);
         let mut odd = Scene::new(Skeleton::new(sequence.iter().zip(convert(old.rest_pose())).map(joint).collect()).unwrap());
-        let pose_at = |frame, pose: &mut [Transform]| pose.copy_from_slice(&convert(&motion.pose_at(old, frame)));
+        let pose_at = |frame, pose: &mut [Transform]| pose.copy_from_slice(&convert(&motion.local_pose(old, frame)));
         odd.motions.push(Motion::record("odd", motion.rate(), motion.frame_count(), &odd.skeleton, pose_at).unwrap());
 
         let target = Rig::standard();

@@ -4,7 +4,7 @@ use anim_math::{Transform, Vec3, rotation};
 use anim_scene::{Motion, Scene, Skeleton};
 use muscle_space::Bone;
 use rig_detect::StanceSource;
-use surefoot::{Feet, File, Format, RetargetSettings, Source};
+use surefoot::{FeetMethod, File, Format, RetargetSettings, Source};
 use surefoot_tests::*;
 
 fn with_rig(mut source: Source, text: impl Into<Vec<u8>>) -> Source {
@@ -14,7 +14,7 @@ fn with_rig(mut source: Source, text: impl Into<Vec<u8>>) -> Source {
 
 fn on_slim(motion: Source) -> (Played, Vec<String>) {
     let mut settings = RetargetSettings::default();
-    settings.feet = Feet::Off;
+    settings.feet = FeetMethod::Off;
     let output = surefoot::retarget(&[motion], &source("slim.glb"), Format::Glb, &settings).unwrap();
     (Played::of(&output.bytes), output.report.notes)
 }
@@ -33,7 +33,7 @@ fn without_a_stance(clip: &str, tip_over: f32) -> Source {
     (0..joints.len()).for_each(|joint| joints[joint].rest.translation = above(joint) * joints[joint].rest.translation);
     let skeleton = Skeleton::new(joints).unwrap();
     let converted = Motion::record(clip, motion.rate(), motion.frame_count(), &skeleton, |frame, pose| {
-        for (joint, local) in motion.pose_at(old, frame).into_iter().enumerate() {
+        for (joint, local) in motion.local_pose(old, frame).into_iter().enumerate() {
             pose[joint] = Transform {
                 rotation: above(joint) * local.rotation * along_x(joint),
                 ..Transform::from_translation(above(joint) * local.translation)
@@ -126,7 +126,7 @@ fn a_take_that_never_stands_is_a_guess_until_another_takes_rig_file_mends_it() {
 fn a_calibration_frame_is_used_dropped_and_told_of() {
     let Played { rig, motion, .. } = Played::of(&reference("walk.bvh").bytes);
     let pose_at = |frame: usize, pose: &mut [Transform]| {
-        frame.checked_sub(1).into_iter().for_each(|frame| motion.pose(rig.skeleton(), frame, pose))
+        frame.checked_sub(1).into_iter().for_each(|frame| motion.write_local_pose(rig.skeleton(), frame, pose))
     };
     let calibrated = Motion::record("walk", motion.rate(), motion.frame_count() + 1, rig.skeleton(), pose_at).unwrap();
     let (played, notes) = on_slim(as_bvh(&rig, &calibrated));
@@ -137,7 +137,7 @@ fn a_calibration_frame_is_used_dropped_and_told_of() {
     assert_eq!(rig_detect::detect(&scene, &Default::default()).unwrap().stance_source, StanceSource::CalibrationFrame);
     // Label times count from the file's first frame.
     assert!(
-        surefoot::contacts(&as_bvh(&rig, &calibrated), Default::default()).unwrap().csv.contains("LeftToes,0.0333,")
+        surefoot::contacts(&as_bvh(&rig, &calibrated), &Default::default()).unwrap().csv.contains("LeftToes,0.0333,")
     );
 }
 

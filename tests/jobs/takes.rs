@@ -6,7 +6,7 @@ use surefoot_tests::*;
 
 fn perform(text: impl Into<Vec<u8>>) -> Result<Vec<u8>, surefoot::Error> {
     let take = File { path: concat!(env!("CARGO_MANIFEST_DIR"), "/reference/take.toml").into(), bytes: text.into() };
-    Ok(surefoot::perform(&take, &source("stout.glb"), Format::Glb)?.output.bytes)
+    Ok(surefoot::perform(&take, &source("stout.glb"), Format::Glb, &Default::default())?.output.bytes)
 }
 
 fn stroll() -> String {

@@ -33,14 +33,14 @@ fn climb(ground: fn(Vec3) -> Option<Surface>) -> (Played, Vec<[bool; 2]>) {
             let mut input = LockInput::new(rig.toe_point(&posture, side), is_planted(index));
             input.next_contact_s = (0..10).find(|ahead| is_planted(index + ahead)).map(|ahead| ahead as f32 / 30.0);
             input.animated_floor_m = Some(floor_m);
-            let held = locks[side.index()].update(&input, &ground, 1.0 / 30.0, &LockSettings::default());
+            let held = locks[side.index()].update(1.0 / 30.0, &input, &ground, &LockSettings::default());
 
             let bones = Bone::leg(side);
-            let [hip, knee, heel, toe] = bones.map(|bone| posture.position(bone));
+            let [hip, knee, ankle, toe] = bones.map(|bone| posture.position(bone));
             let leg = Leg {
                 hip,
                 knee,
-                heel,
+                ankle,
                 toe,
                 toe_end: toe + posture.turn(bones[3]) * Vec3::z() * 0.05,
                 side: posture.turn(bones[0]) * Vec3::x(),
@@ -49,13 +49,13 @@ fn climb(ground: fn(Vec3) -> Option<Surface>) -> (Played, Vec<[bool; 2]>) {
             settings.reach.stretch = 0.05;
             let solved = solve_leg(&leg, held.toe, held.ground, &settings);
             for ((bone, position), turn) in
-                bones.into_iter().zip([hip, solved.leg.knee, solved.leg.heel, solved.leg.toe]).zip(solved.turns)
+                bones.into_iter().zip([hip, solved.leg.knee, solved.leg.ankle, solved.leg.toe]).zip(solved.turns)
             {
                 posture.place(bone, position, turn * posture.turn(bone));
             }
             held.is_locked
         }));
-        rig.write_pose(&posture, joints);
+        rig.write_local_pose(&posture, joints);
     });
     (Played::new(&rig, climbing.unwrap()), locked)
 }

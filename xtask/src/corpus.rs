@@ -83,6 +83,8 @@ fn name(source: &Source) -> String {
 
 pub(crate) fn is_readable(path: &Path) -> bool {
     path.extension().is_some_and(|own| {
-        surefoot::MOTION_ENDINGS.iter().chain(&["vrm"]).any(|ending| own.eq_ignore_ascii_case(ending))
+        ["bvh", "fbx", "glb", "gltf", "vrm", "vrma", "muscle", "anim"]
+            .iter()
+            .any(|ending| own.eq_ignore_ascii_case(ending))
     })
 }

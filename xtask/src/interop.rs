@@ -85,15 +85,14 @@ fn poses(bytes: &[u8]) -> Result<Value> {
     } else {
         let file = Gltf::read(bytes, &Default::default())?;
         let mut scene = file.scene();
-        scene.motions.push(file.motion(
-            file.animation_names().iter().position(|name| *name == "turn").context("it is not there")?,
-            None,
-        )?);
+        scene.motions.push(
+            file.motion(file.animation_names().iter().position(|name| *name == "turn").context("it is not there")?)?,
+        );
         scene
     };
     let (rig, motion) = (rig_detect::detect(&scene, &Default::default())?.rig, &scene.motions[0]);
     let sample = |frame: usize| {
-        let world = scene.skeleton.world_pose(&motion.pose_at(&scene.skeleton, frame));
+        let world = scene.skeleton.world_pose(&motion.local_pose(&scene.skeleton, frame));
         let joints = rig
             .bones()
             .mapped()

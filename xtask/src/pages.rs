@@ -16,7 +16,7 @@ pub(crate) fn run() -> Result<()> {
     let motion = Source::new(File { path: "<!--<script>&amp;.bvh".into(), bytes: renamed.into() });
     let target = Target::open(&Source::new(reference("stout.glb")?), Format::Glb, &RetargetSettings::default())?;
     let mut views = target.retarget_with_views(&motion)?.1;
-    let clip = surefoot::bake(&Source::new(reference("run.bvh")?), &Default::default())?;
+    let clip = surefoot::bake(&Source::new(reference("run.bvh")?), surefoot::ClipFormat::Muscle, &Default::default())?;
     for file in [
         File { path: "run.muscle".into(), bytes: clip.bytes },
         with_a_loss(reference("walk.bvh")?)?,
@@ -47,7 +47,7 @@ fn with_a_loss(File { path, bytes }: File) -> Result<File> {
     let (scene, layout) = bvh_io::read(&bytes)?;
     let (skeleton, motion) = (&scene.skeleton, &scene.motions[0]);
     let changed = anim_scene::Motion::record("walk", motion.rate(), motion.frame_count(), skeleton, |frame, pose| {
-        motion.pose(skeleton, frame, pose);
+        motion.write_local_pose(skeleton, frame, pose);
         if let Some(toes) = skeleton.find("LeftToes").filter(|_| frame == 17) {
             pose[toes].rotation *= anim_math::rotation::about(anim_math::Vec3::z(), 0.5);
         }
@@ -56,7 +56,7 @@ fn with_a_loss(File { path, bytes }: File) -> Result<File> {
 }
 
 fn joints(act: &Act) -> Value {
-    let mut pose = act.motion.pose_at(&act.figure.skeleton, FRAME);
+    let mut pose = act.motion.local_pose(&act.figure.skeleton, FRAME);
     act.figure.skeleton.local_to_world(act.to_stage, &mut pose);
     pose.iter().map(|joint| joint.translation.as_slice()).collect()
 }

@@ -4,10 +4,7 @@
 //! never gives NaN, and trigonometry is computed in portable code, so results are the same on every processor.
 //!
 //! ```
-//! use anim_math::{Vec3, rotation};
-//!
-//! let turn = rotation::arc(Vec3::x(), Vec3::y());
-//! assert!((turn * Vec3::x() - Vec3::y()).norm() < 1e-6);
+#![doc = include_str!("../examples/turn.rs")]
 //! ```
 //!
 //! The types are nalgebra's. The features `glam` and `mint` add `From` conversions to those libraries.

@@ -5,6 +5,8 @@ pub struct FrameRate(f64);
 impl FrameRate {
     /// The rate assumed where a file has none to offer.
     pub const THIRTY: Self = Self(30.0);
+    /// The usual rate of a game.
+    pub const SIXTY: Self = Self(60.0);
 
     /// `None` unless `hertz` lies between 0.001 and 100,000.
     pub fn new(hertz: f64) -> Option<Self> {

@@ -76,7 +76,7 @@ impl Keys {
     fn measure(&self, skeleton: &Skeleton, motion: &Motion, to_metres: Transform) -> f32 {
         let (mut exact, mut thin, mut worst) = (skeleton.rest_pose().to_vec(), skeleton.rest_pose().to_vec(), 0.0f32);
         for frame in 0..motion.frame_count() {
-            motion.pose(skeleton, frame, &mut exact);
+            motion.write_local_pose(skeleton, frame, &mut exact);
             thin.copy_from_slice(&exact);
             for ((out, track), [translations, rotations, scales]) in
                 thin.iter_mut().zip(motion.tracks()).zip(&self.frames)

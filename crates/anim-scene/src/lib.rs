@@ -25,6 +25,9 @@ pub use motion::{Motion, Track};
 pub use skeleton::{Joint, JointKind, Skeleton};
 pub use timing::KeyTiming;
 
+// The crates whose types show here.
+pub use anim_math;
+
 /// The content of one file.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -44,7 +47,7 @@ pub struct Scene {
     /// The file's up axis, if its format says.
     pub up: Option<Vec3>,
     /// What was odd about the file, without stopping it from being read.
-    pub warnings: Vec<String>,
+    pub notes: Vec<String>,
 }
 
 impl Scene {
@@ -58,7 +61,7 @@ impl Scene {
             rest_is_modelled: false,
             metres_per_unit: None,
             up: None,
-            warnings: Vec::new(),
+            notes: Vec::new(),
         }
     }
 }

@@ -138,16 +138,16 @@ impl Motion {
     }
 
     /// Writes the local pose of `frame`. Frames past the end give the last one.
-    pub fn pose(&self, skeleton: &Skeleton, frame: usize, pose: &mut [Transform]) {
+    pub fn write_local_pose(&self, skeleton: &Skeleton, frame: usize, pose: &mut [Transform]) {
         for (joint, (out, rest)) in pose.iter_mut().zip(skeleton.rest_pose()).enumerate() {
             *out = self.tracks.get(joint).map_or(*rest, |track| track.at(frame, rest));
         }
     }
 
     /// The local pose of `frame`, in a new list.
-    pub fn pose_at(&self, skeleton: &Skeleton, frame: usize) -> Vec<Transform> {
+    pub fn local_pose(&self, skeleton: &Skeleton, frame: usize) -> Vec<Transform> {
         let mut pose = skeleton.rest_pose().to_vec();
-        self.pose(skeleton, frame, &mut pose);
+        self.write_local_pose(skeleton, frame, &mut pose);
         pose
     }
 
@@ -171,8 +171,8 @@ impl Motion {
         let mut next = skeleton.rest_pose().to_vec();
         Self::record(&self.name, rate, frame_count, skeleton, |frame, pose| {
             let at = rate.time_s(frame) * self.rate.hertz();
-            self.pose(skeleton, at as usize, pose);
-            self.pose(skeleton, at as usize + 1, &mut next);
+            self.write_local_pose(skeleton, at as usize, pose);
+            self.write_local_pose(skeleton, at as usize + 1, &mut next);
             let weight = at.fract() as f32;
             for (out, next) in pose.iter_mut().zip(&next).filter(|(out, next)| **out != **next) {
                 out.translation += (next.translation - out.translation) * weight;
@@ -202,7 +202,7 @@ mod tests {
         {
             let (skeleton, motion) = rising(&heights);
             assert_eq!(motion.tracks()[0].translations.len(), stored);
-            assert_eq!([0, 1, 2].map(|frame| motion.pose_at(&skeleton, frame)[0].translation.y), heights);
+            assert_eq!([0, 1, 2].map(|frame| motion.local_pose(&skeleton, frame)[0].translation.y), heights);
         }
     }
 
@@ -211,7 +211,7 @@ mod tests {
         let (skeleton, motion) = rising(&[0.0, 1.0, 3.0]);
         let doubled = motion.resampled(&skeleton, FrameRate::new(60.0).unwrap()).unwrap();
         assert_eq!(doubled.frame_count(), 5);
-        assert_eq!(doubled.pose_at(&skeleton, 3)[0].translation.y, 2.0);
+        assert_eq!(doubled.local_pose(&skeleton, 3)[0].translation.y, 2.0);
     }
 
     #[test]

@@ -107,7 +107,7 @@ impl Animator {
     }
 
     /// Adds an idle skill under a name.
-    pub fn add<S: BodySkill>(
+    pub fn add_skill<S: BodySkill>(
         &mut self,
         layer: LayerId,
         name: &str,
@@ -131,7 +131,12 @@ impl Animator {
     }
 
     /// The skills' states and weights, and the user's own DOFs.
-    pub fn character(&mut self) -> &mut Character {
+    pub fn character(&self) -> &Character {
+        &self.character
+    }
+
+    /// The same, to call skills by their handles and to add DOFs.
+    pub fn character_mut(&mut self) -> &mut Character {
         &mut self.character
     }
 
@@ -165,7 +170,7 @@ impl Animator {
     /// Writes each joint's transform in its parent's space, in the rig's own units and axes, with the root at the
     /// origin. Like the two below, it fills one item for each joint of the skeleton.
     pub fn write_local_pose(&self, joints: &mut [Transform]) {
-        self.rig.write_pose(&self.posture, joints);
+        self.rig.write_local_pose(&self.posture, joints);
     }
 
     /// Writes each joint's transform relative to the root, in metres with +Y up.
@@ -224,12 +229,12 @@ impl Animator {
     }
 
     fn pose(&mut self) {
-        let (build, bones, Sample { muscles, body, shifts, .. }) =
+        let (build, bones, Sample { muscles, body, translations, .. }) =
             (self.rig.build(), &mut self.posture.bones, &self.sample);
         bones.turns[Bone::Hips] = body.pelvis.rotation.into();
         dispatch!(self.dofs.instructions, simd => {
             kernels::turn_bones_across(lanes::widest(simd), build, &muscles.values, bones);
-            kernels::place_by_pelvis(build, bones, body.pelvis.position.into(), body.hip_width, |bone| build.offset(bone, shifts.as_ref()).into());
+            kernels::place_by_pelvis(build, bones, body.pelvis.position.into(), body.hip_width, |bone| build.offset(bone, translations.as_ref()).into());
         });
     }
 
@@ -291,4 +296,13 @@ impl Animator {
 fn layer(mut settings: LayerSettings) -> LayerSettings {
     settings.retires_covered = true;
     settings
+}
+
+impl std::fmt::Debug for Animator {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Animator")
+            .field("settings", &self.settings)
+            .field("place", &self.place())
+            .finish_non_exhaustive()
+    }
 }

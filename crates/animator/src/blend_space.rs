@@ -1,7 +1,7 @@
 use anim_math::nalgebra::Vector2;
 use skill_layers::{Call, Context};
 
-use crate::{AnimatorError, BodyDofs, BodySkill, Clip, ClipMix, Event, Track};
+use crate::{AnimatorError, BodyDofs, BodySkill, Clip, ClipMix, Event, MixTrack};
 
 /// The skill that blends looping clips by where a parameter lies among their points, such as by speed and turn.
 ///
@@ -27,7 +27,7 @@ impl BlendSpace {
         if clips.is_empty() || !(0..clips.len()).all(is_own) {
             return Err(AnimatorError::BlendSpace);
         }
-        let mix = ClipMix::in_step(clips.iter().map(|(_, clip)| Track::looping(clip)));
+        let mix = ClipMix::in_step(clips.iter().map(|(_, clip)| MixTrack::looping(clip)));
         let mut space = Self { points: clips.iter().map(|&(point, _)| point.into()).collect(), mix };
         space.set_point(clips[0].0);
         Ok(space)

@@ -22,6 +22,7 @@ impl<F: FnMut(&mut Context, &BodyDofs) + Send + 'static> BodySkill for F {
 }
 
 /// A [`BodySkill`] in its animator.
+#[derive(Debug)]
 pub struct Bound<S>(pub(crate) S, pub(crate) BodyDofs);
 
 impl<S: BodySkill> Skill for Bound<S> {

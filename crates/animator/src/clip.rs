@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use anim_math::lanes::{self, V3};
 use anim_math::{Rigid, Vec3};
-use clip_format::{ClipBuilder, Frame, MuscleClip};
-use muscle_space::{Placement, Posture, Rig};
+use clip_format::{Frame, MuscleClip};
+use muscle_space::Rig;
 use skill_layers::Value;
 
 use crate::AnimatorError;
 use crate::muscles::Muscles;
 use crate::root::RootPath;
-use crate::sample::{Body, FAR_CONTACT_S, Footing, Goal, Goals, Sample, Trunk};
+use crate::sample::{Body, FAR_CONTACT_S, FootState, Goal, Goals, Sample, Trunk};
 
 /// A loop whose ends don't meet is led into its start over this long.
 const SEAM_S: f64 = 0.25;
@@ -70,12 +70,7 @@ impl Clip {
 
         let footfalls = footfalls([0, 1].map(|side| edges(&|flags| flags[side] || flags[2 + side])), clip.duration_s());
 
-        let named = clip
-            .info()
-            .events
-            .iter()
-            .enumerate()
-            .filter(|(_, event)| !retarget::FOOTSTEPS.contains(&event.name.as_str()));
+        let named = clip.info().events.iter().enumerate().filter(|(_, event)| event.footstep().is_none());
 
         let mut prepared = Prepared {
             first: clip.frame(0),
@@ -197,16 +192,16 @@ impl Prepared {
         sample.muscles = Muscles::new(row.muscles(), self.clip.muscles());
         sample.body = Body { pelvis: relative(row.pelvis(), 1.0), hip_width: proportions.hip_width, ..Body::default() };
         let feet = row.grounding();
-        sample.feet = [0, 1].map(|side| Footing {
+        sample.feet = [0, 1].map(|side| FootState {
             toes: feet.contacts[side],
             heel: feet.contacts[2 + side],
             support: feet.supports[side],
-            ..Footing::default()
+            ..FootState::default()
         });
-        (sample.shifts, sample.goals) = (None, None);
-        if with_goals || self.first.pose.shifts.is_some() {
+        (sample.translations, sample.goals) = (None, None);
+        if with_goals || self.first.pose.translations.is_some() {
             let row = self.clip.row(time_s);
-            sample.shifts = self.first.pose.shifts.map(|_| row.shifts());
+            sample.translations = self.first.pose.translations.map(|_| row.translations());
             sample.goals = with_goals.then(|| Goals {
                 trunk: Trunk { place: relative(row.body(), proportions.scale), scale: proportions.scale },
                 ends: row.goals().map(|place| Goal { place, weight: self.first.pose.goals.is_some().into() }),
@@ -255,14 +250,7 @@ fn footfalls([left, right]: [Vec<f64>; 2], duration_s: f64) -> Vec<f64> {
 fn completed(mut clip: MuscleClip) -> Result<MuscleClip, AnimatorError> {
     let first = clip.frame(0);
     if first.pose.pelvis.is_none() {
-        let (rig, mut posture, mut builder) =
-            (Rig::standard(), Posture::default(), ClipBuilder::like(&clip, clip.info().clone(), clip.frame_times()));
-        for mut frame in clip.frames() {
-            rig.play(&frame.pose, Placement::CentreOfMass, &mut posture);
-            (frame.pose.pelvis, frame.pose.proportions) = (rig.extract(&posture).pelvis, rig.proportions());
-            builder.push(&frame);
-        }
-        clip = builder.finish()?;
+        clip = retarget::with_pelvis(&clip, &Rig::standard())?;
     }
     Ok(if first.grounding.is_none() { retarget::with_contacts(&clip, &Rig::standard(), None)? } else { clip })
 }

@@ -8,7 +8,7 @@ use muscle_space::{Limb, Muscle};
 use skill_layers::{Character, Context, Dof, DofId, Value};
 
 use crate::muscles::{GROUPS, Group, Muscles, group_of};
-use crate::sample::{Body, Footing, Goal, Goals, Sample, Shifts, Trunk};
+use crate::sample::{Body, FootState, Goal, Goals, Sample, Translations, Trunk};
 
 /// Some parts of the body. Join masks with `|`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ impl Mask {
     pub const WHOLE_BODY: Self = Self(Self::UPPER_BODY.0 | Self::LOWER_BODY.0);
 
     /// Each ready-made mask, under the name that a take gives it.
-    pub const NAMED: [(&str, Self); 13] = [
+    pub const NAMED: &[(&str, Self)] = &[
         ("whole-body", Self::WHOLE_BODY),
         ("upper-body", Self::UPPER_BODY),
         ("lower-body", Self::LOWER_BODY),
@@ -84,21 +84,21 @@ impl Value for Target {
     }
 }
 
-/// Most clips have no shifts, and a share of zero says so at a glance.
+/// Most clips have no translations, and a share of zero says so at a glance.
 #[derive(Clone, Copy, Default)]
-struct Shifted {
-    shifts: Shifts,
+struct Translated {
+    translations: Translations,
     share: f32,
 }
-skill_layers::impl_value!(Shifted { shifts, share });
+skill_layers::impl_value!(Translated { translations, share });
 
 /// What a [`BodySkill`](crate::BodySkill) reads and writes.
 #[derive(Clone, Copy)]
 pub struct BodyDofs {
     muscles: [Dof<Group>; GROUPS.len()],
     body: Dof<Body>,
-    feet: [Dof<Footing>; 2],
-    shifts: Dof<Shifted>,
+    feet: [Dof<FootState>; 2],
+    translations: Dof<Translated>,
     trunk: Dof<Trunk>,
     goals: [Dof<Goal>; 4],
     /// Over zero while any limb follows its goal. Until then no clip spends time on goals.
@@ -115,7 +115,7 @@ impl BodyDofs {
             muscles: std::array::from_fn(|group| character.add_dof(rest.muscles.group(group).whole())),
             body: character.add_dof(rest.body),
             feet: rest.feet.map(|foot| character.add_dof(foot)),
-            shifts: character.add_dof(Shifted::default()),
+            translations: character.add_dof(Translated::default()),
             trunk: character.add_dof(Trunk { place: Rigid::default(), scale: 1.0 }),
             goals: [(); 4].map(|()| character.add_dof(Goal::default())),
             goals_wanted: character.add_dof(0.0),
@@ -135,7 +135,7 @@ impl BodyDofs {
             .enumerate()
             .chain(limbs)
             .chain([(1, self.gaze.id()), (2, self.feet[0].id()), (3, self.feet[1].id())])
-            .chain([self.body.id(), self.shifts.id(), self.trunk.id()].map(|dof| (8, dof)));
+            .chain([self.body.id(), self.translations.id(), self.trunk.id()].map(|dof| (8, dof)));
         all.filter(|(bit, _)| mask.0 >> bit & 1 == 1).map(|(_, dof)| (dof, 1.0)).collect()
     }
 
@@ -188,13 +188,19 @@ impl BodyDofs {
             }
         }
         put(context, self.body, sample.body, reference.map(|reference| reference.body));
-        if sample.shifts.is_some() || context.get(self.shifts).is_some_and(|beneath| beneath.share != 0.0) {
-            let shifted = Shifted { shifts: sample.shifts.unwrap_or_default(), share: sample.shifts.is_some().into() };
+        if sample.translations.is_some() || context.get(self.translations).is_some_and(|beneath| beneath.share != 0.0) {
+            let translated = Translated {
+                translations: sample.translations.unwrap_or_default(),
+                share: sample.translations.is_some().into(),
+            };
             put(
                 context,
-                self.shifts,
-                shifted,
-                reference.map(|reference| Shifted { shifts: reference.shifts.unwrap_or_default(), share: 0.0 }),
+                self.translations,
+                translated,
+                reference.map(|reference| Translated {
+                    translations: reference.translations.unwrap_or_default(),
+                    share: 0.0,
+                }),
             );
         }
         if let Some(goals) = &sample.goals {
@@ -231,8 +237,17 @@ impl BodyDofs {
         }
         sample.muscles.join(|group| character.get(self.muscles[group]));
         (sample.body, sample.feet) = (get(character, self.body), self.feet.map(|dof| get(character, dof)));
-        sample.shifts = character.get(self.shifts).filter(|shifted| shifted.share != 0.0).map(|shifted| shifted.shifts);
+        sample.translations = character
+            .get(self.translations)
+            .filter(|translated| translated.share != 0.0)
+            .map(|translated| translated.translations);
         sample.goals = (get(character, self.goals_wanted) > 0.0)
             .then(|| Goals { trunk: get(character, self.trunk), ends: self.goals.map(|dof| get(character, dof)) });
+    }
+}
+
+impl std::fmt::Debug for BodyDofs {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("BodyDofs").finish_non_exhaustive()
     }
 }

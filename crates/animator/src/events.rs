@@ -12,8 +12,10 @@ pub(crate) const MOST_EVENTS: usize = 64;
 pub enum Event {
     /// A foot came down. It follows the blended contacts, so a blend never doubles it.
     #[allow(missing_docs, reason = "the names say it all")]
+    #[non_exhaustive]
     Footstep { side: Side, position: Vec3 },
     /// A clip that has at least half its weight passed one of its named events.
+    #[non_exhaustive]
     Clip {
         /// The clip.
         clip: Clip,
@@ -26,7 +28,7 @@ impl Event {
     /// "LeftFootstep", "RightFootstep", or the name that the clip gives it.
     pub fn name(&self) -> &str {
         match self {
-            Self::Footstep { side, .. } => retarget::FOOTSTEPS[side.index()],
+            Self::Footstep { side, .. } => clip_format::Event::footstep_name(*side),
             Self::Clip { clip, index } => clip.muscle_clip().info().events.get(*index).map_or("", |event| &event.name),
         }
     }

@@ -57,7 +57,7 @@ pub(crate) struct Shoe {
     toe: Vec3,
     toe_length: f32,
     toe_height: f32,
-    heel_height: f32,
+    ankle_height: f32,
 }
 
 impl Shoe {
@@ -69,7 +69,7 @@ impl Shoe {
                 toe: sole.toe,
                 toe_length: sole.tip().z - sole.toe.z,
                 toe_height: rig.toe_height_m(side),
-                heel_height: -sole.heel().y,
+                ankle_height: -sole.heel().y,
             }
         })
     }
@@ -107,12 +107,12 @@ impl<'a> Footwork<'a> {
         first: usize,
         pose: &mut LegPose<L>,
     ) {
-        let (like, [hip, knee, heel, toes], turns) = (pose.turns[0].w, pose.positions, pose.turns);
+        let (like, [hip, knee, ankle, toes], turns) = (pose.turns[0].w, pose.positions, pose.turns);
         let foot = |lane: usize| &feet[lane.min(feet.len() - 1)];
         let shoe = |lane: usize| &self.shoes[foot(lane).side.index()];
         let (has_toes, toe_height) =
             (like.gather_mask(|lane| shoe(lane).has_toes), like.gather(|lane| shoe(lane).toe_height));
-        let toe = V3::select(has_toes, toes, heel + turns[2].rotate(V3::gather(like, |lane| shoe(lane).toe)));
+        let toe = V3::select(has_toes, toes, ankle + turns[2].rotate(V3::gather(like, |lane| shoe(lane).toe)));
         let (position, facing) =
             (V3::gather(like, |lane| foot(lane).place.position), Q::gather(like, |lane| foot(lane).place.rotation));
 
@@ -152,7 +152,7 @@ impl<'a> Footwork<'a> {
         let leg = LegLanes {
             hip,
             knee,
-            heel,
+            ankle,
             toe,
             toe_end: toe + to_end,
             side: turns[0].rotate(V3::constant(like, Vec3::x())),
@@ -161,7 +161,7 @@ impl<'a> Footwork<'a> {
         let ground = Underfoot {
             height: L::select(surface.exists, surface.height - position.y, like.constant(-VOID_DEPTH_M)),
             normal: V3::select(surface.exists, undo.rotate(surface.normal), level.normal),
-            clearance: Some([like.gather(|lane| shoe(lane).heel_height), toe_height, toe_height]),
+            clearance: Some([like.gather(|lane| shoe(lane).ankle_height), toe_height, toe_height]),
         };
         let target = undo.rotate(lock.toe() - position);
         let mut solved = like.apart(
@@ -170,7 +170,7 @@ impl<'a> Footwork<'a> {
         );
 
         let (strength, moved) =
-            (like.gather(|lane| foot(lane).strength), [hip, solved.leg.knee, solved.leg.heel, solved.leg.toe]);
+            (like.gather(|lane| foot(lane).strength), [hip, solved.leg.knee, solved.leg.ankle, solved.leg.toe]);
         for (joint, turn) in solved.turns.iter_mut().enumerate() {
             if L::any(strength.under(1.0)) {
                 *turn = Q::identity(like).nlerp(*turn, strength);

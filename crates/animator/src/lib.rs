@@ -13,7 +13,7 @@
 //!
 //! let walk = Clip::from_bytes(&bytes)?;
 //! let mut animator = Animator::new(Rig::standard());
-//! animator.add(animator.base_layer(), "walk", ClipPlayer::looping(&walk), Default::default());
+//! animator.add_skill(animator.base_layer(), "walk", ClipPlayer::looping(&walk), Default::default());
 //! animator.play("walk")?;
 //!
 //! animator.update(1.0 / 60.0, &Surface::level(0.0));
@@ -48,11 +48,19 @@ pub use crowd::{Crowd, CrowdSettings, Member, MemberId};
 pub use dofs::{BodyDofs, Mask};
 pub use events::Event;
 pub use foot_lock::{Ground, LockSettings, Surface};
-pub use mix::{ClipMix, Track};
+pub use mix::{ClipMix, MixTrack};
 pub use muscle_space::{Limb, Muscle, Rig};
 pub use player::{ClipPlayer, Ending};
-pub use skill_layers::{self, Call, Context, Fade, Handle, LayerId, SkillSettings};
+pub use skill_layers::{Call, Context, Fade, Handle, LayerId, SkillSettings};
 pub use steering::{LookAt, ReachFor};
+
+// The crates whose types show here.
+pub use anim_math;
+pub use clip_format;
+pub use foot_lock;
+pub use muscle_space;
+pub use retarget;
+pub use skill_layers;
 
 /// Why an animator can't do as asked.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

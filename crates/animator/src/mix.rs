@@ -9,7 +9,7 @@ use crate::{BodyDofs, BodySkill, Clip, Event};
 
 /// One clip of a [`ClipMix`]. Any of its fields may change between two ticks.
 #[derive(Clone, Debug)]
-pub struct Track {
+pub struct MixTrack {
     /// Its share is its weight over the sum of all. A track of no weight costs nothing.
     pub weight: f32,
     /// A negative speed plays in reverse.
@@ -24,7 +24,7 @@ pub struct Track {
     turns: Option<Turns>,
 }
 
-impl Track {
+impl MixTrack {
     /// Plays the clip round and round, with a weight of 1.
     pub fn looping(clip: &Clip) -> Self {
         Self { weight: 1.0, speed: 1.0, time_s: 0.0, looping: true, mirror: false, clip: clip.clone(), turns: None }
@@ -83,7 +83,7 @@ struct Steps {
 /// character can move between the two.
 #[derive(Clone, Debug, Default)]
 pub struct ClipMix {
-    tracks: Vec<Track>,
+    tracks: Vec<MixTrack>,
     /// The footfalls so far, if the tracks are kept in step.
     steps: Option<f64>,
     /// The track that is being faded to, and the time that is left for it.
@@ -94,23 +94,23 @@ pub struct ClipMix {
 
 impl ClipMix {
     /// Tracks that each keep their own time.
-    pub fn new(tracks: impl IntoIterator<Item = Track>) -> Self {
+    pub fn new(tracks: impl IntoIterator<Item = MixTrack>) -> Self {
         Self { tracks: tracks.into_iter().collect(), ..Self::default() }
     }
 
     /// Tracks whose left feet land together, and so do their right feet. The mix sets their times, so move them with
     /// [`seek`](Self::seek). One that has no footfalls, doesn't loop or doesn't go forward keeps its own time.
-    pub fn in_step(tracks: impl IntoIterator<Item = Track>) -> Self {
+    pub fn in_step(tracks: impl IntoIterator<Item = MixTrack>) -> Self {
         Self { steps: Some(0.0), ..Self::new(tracks) }
     }
 
     /// Its tracks, in the order that they were given.
-    pub fn tracks(&self) -> &[Track] {
+    pub fn tracks(&self) -> &[MixTrack] {
         &self.tracks
     }
 
     /// Its tracks, to change or to replace.
-    pub fn tracks_mut(&mut self) -> &mut [Track] {
+    pub fn tracks_mut(&mut self) -> &mut [MixTrack] {
         &mut self.tracks
     }
 

@@ -1,7 +1,7 @@
 //! A pose in the parts that are blended apart, relative to its root.
 
 use anim_math::{Rigid, Vec3, rotation};
-use muscle_space::{Muscle, MusclePose, Placement, Posture, Proportions, Rig, SHIFTING_BONES};
+use muscle_space::{Muscle, MusclePose, Placement, Posture, Proportions, Rig, TRANSLATING_BONES};
 use skill_layers::{Value, impl_value};
 
 use crate::muscles::Muscles;
@@ -9,7 +9,7 @@ use crate::muscles::Muscles;
 /// A contact further off than this is of no interest to the lock.
 pub(crate) const FAR_CONTACT_S: f32 = 0.3;
 
-pub(crate) type Shifts = [Vec3; SHIFTING_BONES.len()];
+pub(crate) type Translations = [Vec3; TRANSLATING_BONES.len()];
 
 /// Lengths are in the source's legs. The velocities are the root's, in its own heading.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,15 +23,15 @@ impl_value!(Body { pelvis, hip_width, velocity, turn_rate });
 
 /// How one foot stands.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Footing {
+pub(crate) struct FootState {
     pub toes: f32,
     pub heel: f32,
     pub support: f32,
     pub next_contact_s: f32,
 }
-impl_value!(Footing { toes, heel, support, next_contact_s });
+impl_value!(FootState { toes, heel, support, next_contact_s });
 
-impl Default for Footing {
+impl Default for FootState {
     fn default() -> Self {
         Self { toes: 0.0, heel: 0.0, support: 0.0, next_contact_s: FAR_CONTACT_S }
     }
@@ -64,8 +64,8 @@ impl_value!(Goals { trunk, ends });
 pub(crate) struct Sample {
     pub muscles: Muscles,
     pub body: Body,
-    pub feet: [Footing; 2],
-    pub shifts: Option<Shifts>,
+    pub feet: [FootState; 2],
+    pub translations: Option<Translations>,
     /// Only while the animator follows goals.
     pub goals: Option<Goals>,
 }
@@ -93,7 +93,7 @@ impl Sample {
     /// All of a muscle pose but its muscles.
     pub(crate) fn placing(&self) -> MusclePose {
         let mut pose = MusclePose::default();
-        (pose.pelvis, pose.shifts) = (Some(self.body.pelvis), self.shifts);
+        (pose.pelvis, pose.translations) = (Some(self.body.pelvis), self.translations);
         if let Some(Goals { trunk, ends }) = self.goals {
             (pose.body, pose.goals) = (trunk.place, Some(ends.map(|end| end.place)));
             pose.proportions = Proportions { hip_width: self.body.hip_width, scale: trunk.scale.max(1e-3) };
@@ -103,9 +103,9 @@ impl Sample {
 
     /// Exchanges left and right in all but the velocities.
     pub(crate) fn mirror(&mut self) {
-        if self.shifts.is_some() || self.goals.is_some() {
+        if self.translations.is_some() || self.goals.is_some() {
             let mirrored = self.placing().mirrored();
-            self.shifts = mirrored.shifts;
+            self.translations = mirrored.translations;
             if let (Some(goals), Some(places)) = (&mut self.goals, mirrored.goals) {
                 goals.trunk.place = mirrored.body;
                 goals.ends.iter_mut().zip(places).for_each(|(end, place)| end.place = place);
@@ -124,8 +124,8 @@ impl Value for Sample {
         self.muscles.blend(&other.muscles, weight);
         self.body.blend(&other.body, weight);
         self.feet.blend(&other.feet, weight);
-        if self.shifts.is_some() || other.shifts.is_some() {
-            self.shifts.get_or_insert_default().blend(&other.shifts.unwrap_or_default(), weight);
+        if self.translations.is_some() || other.translations.is_some() {
+            self.translations.get_or_insert_default().blend(&other.translations.unwrap_or_default(), weight);
         }
         if let (Some(own), Some(other)) = (&mut self.goals, &other.goals) {
             own.blend(other, weight);
@@ -137,7 +137,7 @@ impl Value for Sample {
         self.muscles.add_change(&from.muscles, &to.muscles, factor);
         self.body.add_change(&from.body, &to.body, factor);
         self.feet.add_change(&from.feet, &to.feet, factor);
-        if let (Some(own), Some(from), Some(to)) = (&mut self.shifts, &from.shifts, &to.shifts) {
+        if let (Some(own), Some(from), Some(to)) = (&mut self.translations, &from.translations, &to.translations) {
             own.add_change(from, to, factor);
         }
         if let (Some(own), Some(from), Some(to)) = (&mut self.goals, &from.goals, &to.goals) {

@@ -25,13 +25,13 @@ pub struct ReachFor {
     /// Which one.
     pub limb: Limb,
     /// In the world.
-    pub position: Vec3,
+    pub target: Vec3,
     /// The hand's or foot's turn from the T-stance, in the world. Without one it keeps the turn that it has.
     pub turn: Option<Quat>,
 }
 
 impl BodySkill for ReachFor {
     fn update(&mut self, context: &mut Context, body: &BodyDofs) {
-        body.reach_for(context, self.limb, self.position, self.turn, 1.0);
+        body.reach_for(context, self.limb, self.target, self.turn, 1.0);
     }
 }

@@ -7,7 +7,7 @@ use anim_math::{Quat, Rigid, Side, Vec3, lanes, rotation};
 use foot_lock::Ground;
 
 use crate::feet::FootInput;
-use crate::sample::{Footing, Sample};
+use crate::sample::{FootState, Sample};
 
 /// The locks work about a nearby origin, since single precision far from zero steps by enough to be slide.
 const REBASE_M: f64 = 32.0;
@@ -18,7 +18,7 @@ const LIFTED: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Foot {
-    footing: Footing,
+    state: FootState,
     is_up: bool,
     has_stepped: bool,
 }
@@ -84,22 +84,22 @@ impl Walker {
             (self.origin_shift, self.origin) = ((self.origin - self.position).cast(), self.position);
         }
 
-        for (foot, mut footing) in self.feet.iter_mut().zip(sample.feet) {
+        for (foot, mut state) in self.feet.iter_mut().zip(sample.feet) {
             // A fade can bring a contact that neither clip foretells, but its weight is seen rising.
-            let rise = footing.toes - foot.footing.toes;
+            let rise = state.toes - foot.state.toes;
             if rise > 0.0 && dt_s > 0.0 {
-                footing.next_contact_s = footing.next_contact_s.min((0.5 - footing.toes) * dt_s / rise);
+                state.next_contact_s = state.next_contact_s.min((0.5 - state.toes) * dt_s / rise);
             }
-            footing.support = if footing.support > 0.01 { footing.support * leg_length_m } else { 0.0 };
-            let is_up = footing.toes.max(footing.heel) <= if foot.is_up { 0.5 } else { LIFTED };
-            *foot = Foot { footing, is_up, has_stepped: foot.is_up && !is_up };
+            state.support = if state.support > 0.01 { state.support * leg_length_m } else { 0.0 };
+            let is_up = state.toes.max(state.heel) <= if foot.is_up { 0.5 } else { LIFTED };
+            *foot = Foot { state, is_up, has_stepped: foot.is_up && !is_up };
         }
     }
 
     /// What the lock needs to hold one foot by `strength`, from 0 to 1.
     #[inline(always)]
     pub(crate) fn foot(&self, side: Side, strength: f32) -> FootInput {
-        let Footing { toes, support, next_contact_s, .. } = self.feet[side.index()].footing;
+        let FootState { toes, support, next_contact_s, .. } = self.feet[side.index()].state;
         FootInput {
             side,
             place: Rigid { position: (self.position - self.origin).cast(), rotation: self.facing },

@@ -80,7 +80,7 @@ impl RootMotion {
 }
 
 /// The plugin adds it to a [`Humanoid`] whose rig it has found.
-#[derive(Component)]
+#[derive(Component, Debug)]
 pub struct Animated {
     /// A component must be `Sync`. The lock is never taken.
     pub(crate) animator: Mutex<Animator>,
@@ -100,13 +100,13 @@ pub struct Animated {
 impl Animated {
     /// The character's animator, for layers, blend spaces, IK and skills of your own. Its lengths are the world's over
     /// the entity's scale.
-    pub fn animator(&mut self) -> &mut Animator {
+    pub fn animator_mut(&mut self) -> &mut Animator {
         self.animator.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The entity of a wrist or an ankle, to attach things to.
     pub fn end_of(&mut self, limb: Limb) -> Option<Entity> {
-        let joint = self.animator().rig().bones()[limb.bones()[2]]?;
+        let joint = self.animator_mut().rig().bones()[limb.bones()[2]]?;
         self.joints.get(joint).copied()
     }
 }

@@ -32,7 +32,7 @@ pub(crate) fn follow_orders(mut characters: Query<Orders>, clips: Res<Assets<Cli
 fn play(own: &mut Animated, playing: Option<&Playing>, clips: &Assets<ClipAsset>) {
     let Some(playing) = playing else {
         if let Some(&(_, skill)) = own.playing.take().and_then(|last| own.players.get(&last)) {
-            own.animator().character().call(skill, Call::Stop);
+            own.animator_mut().character_mut().call(skill, Call::Stop);
         }
         return;
     };
@@ -44,26 +44,31 @@ fn play(own: &mut Animated, playing: Option<&Playing>, clips: &Assets<ClipAsset>
         .filter(|(known, _)| std::ptr::eq(known.muscle_clip(), clip.muscle_clip()))
         .map(|&(_, skill)| skill);
     let starts = own.playing.replace(id) != Some(id) || known.is_none();
-    let animator = own.animator();
+    let animator = own.animator_mut();
     let skill = known.unwrap_or_else(|| {
-        animator.add(animator.base_layer(), &clip.muscle_clip().info().name, ClipPlayer::once(clip), Default::default())
+        animator.add_skill(
+            animator.base_layer(),
+            &clip.muscle_clip().info().name,
+            ClipPlayer::once(clip),
+            Default::default(),
+        )
     });
     if let Some(player) = animator.skill_mut(skill) {
         (player.speed, player.mirror) = (playing.speed, playing.mirror);
         player.ending = if playing.looping { Ending::Loop } else { Ending::Hold };
     }
     if starts {
-        animator.character().call(skill, Call::Activate);
+        animator.character_mut().call(skill, Call::Activate);
         own.players.insert(id, (clip.clone(), skill));
     }
 }
 
 fn look(own: &mut Animated, target: Option<Vec3>) {
     let (gaze, scale) = (own.gaze, own.scale());
-    let animator = own.animator();
-    let is_looking = animator.character().state(gaze) == State::Active;
+    let animator = own.animator_mut();
+    let is_looking = animator.character_mut().state(gaze) == State::Active;
     if target.is_some() != is_looking {
-        animator.character().call(gaze, if is_looking { Call::Stop } else { Call::Activate });
+        animator.character_mut().call(gaze, if is_looking { Call::Stop } else { Call::Activate });
     }
     if let Some((skill, target)) = animator.skill_mut(gaze).zip(target) {
         skill.target = (target / scale).into();
@@ -77,7 +82,7 @@ impl Animated {
 
     /// The turn from the way that the character was modelled to +Z.
     fn facing(&mut self) -> Quat {
-        self.animator().rig().description().to_model.rotation.into()
+        self.animator_mut().rig().description().to_model.rotation.into()
     }
 }
 
@@ -99,7 +104,7 @@ pub(crate) fn animate<G: ReadOnlySystemParam + 'static>(
                 velocity: (velocity / scale).into(),
             })
         };
-        let animator = own.animator();
+        let animator = own.animator_mut();
         animator.set_place((position / scale).into(), anim_math::rotation::heading(turn.into()));
         animator.settings.moves_itself = root_motion.is_applied;
         let before = animator.place();
@@ -126,13 +131,13 @@ pub(crate) fn write_transforms(
         let own = own.into_inner();
         if let Some(mut transform) = transforms.get_mut(character).ok().filter(|_| root_motion.is_applied) {
             let (position, to_parent) =
-                (Vec3::from(own.animator().place().position) * own.scale(), own.parent.compute_affine().inverse());
+                (Vec3::from(own.animator_mut().place().position) * own.scale(), own.parent.compute_affine().inverse());
             transform.translation = to_parent.transform_point3(position);
             transform.rotation =
                 (own.parent.rotation.inverse() * root_motion.rotation * own.world.rotation).normalize();
         }
         let mut pose = std::mem::take(&mut own.pose);
-        own.animator().write_local_pose(&mut pose);
+        own.animator_mut().write_local_pose(&mut pose);
         for &joint in &own.driven {
             if let Ok(mut transform) = transforms.get_mut(own.joints[joint]) {
                 (transform.translation, transform.rotation) =

@@ -20,11 +20,15 @@ use bevy_transform::TransformSystems;
 pub use components::{Animated, ClipEvent, Footstep, Humanoid, LooksAt, Playing, RootMotion};
 pub use ground::{GroundQuery, Surface};
 
+// The crates whose types show here.
+pub use rig_detect;
+
 /// The plugin's systems. They run in `PostUpdate`, before transforms are propagated.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SurefootSystems;
 
 /// Adds the `.muscle` asset, and drives every [`Humanoid`]. It needs Bevy's asset and time plugins.
+#[derive(Debug)]
 pub struct SurefootPlugin<G = ()>(PhantomData<fn() -> G>);
 
 impl Default for SurefootPlugin {

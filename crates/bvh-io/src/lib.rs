@@ -22,6 +22,9 @@ use anim_scene::{Scene, SceneError};
 pub use channel::Layout;
 pub use write::write;
 
+// The crates whose types show here.
+pub use anim_scene;
+
 /// Why a file can't be read as BVH.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -56,7 +59,7 @@ pub fn read(bytes: &[u8]) -> Result<(Scene, Layout), BvhError> {
     let (skeleton, layout) = hierarchy::parse(&mut cursor)?;
     let mut scene = Scene::new(skeleton);
     if !cursor.is_at_end() {
-        scene.motions.extend(rows::parse(cursor, &scene.skeleton, &layout, &mut scene.warnings)?);
+        scene.motions.extend(rows::parse(cursor, &scene.skeleton, &layout, &mut scene.notes)?);
     }
     Ok((scene, layout))
 }

@@ -15,7 +15,7 @@ pub(crate) fn parse(
     mut cursor: Cursor,
     skeleton: &Skeleton,
     layout: &Layout,
-    warnings: &mut Vec<String>,
+    notes: &mut Vec<String>,
 ) -> Result<Option<Motion>, BvhError> {
     cursor.expect("MOTION")?;
     cursor.expect("Frames")?;
@@ -43,7 +43,7 @@ pub(crate) fn parse(
     let mut recorder = Recorder::new(skeleton, layout, expected);
     let frames = each_row(&with_decimal_points(cursor.rest()), line, width, declared, |row| recorder.push(row))?;
     if frames as u64 != declared {
-        warnings.push(format!("the header says {declared} frames, but there are {frames} rows; all {frames} are used"));
+        notes.push(format!("the header says {declared} frames, but there are {frames} rows; all {frames} are used"));
     }
     Motion::new("", rate, frames, recorder.finish()).map(Some).map_err(|source| BvhError::Scene { line, source })
 }

@@ -135,7 +135,7 @@ impl Writer<'_> {
         let parents: Vec<Transform> = self.columns.iter().map(|columns| self.parent_world(columns.joint)).collect();
         let mut pose = self.skeleton.rest_pose().to_vec();
         for frame in 0..frames {
-            self.motion.pose(self.skeleton, frame, &mut pose);
+            self.motion.write_local_pose(self.skeleton, frame, &mut pose);
             for (columns, &parent) in self.columns.iter_mut().zip(&parents) {
                 let moved = parent * pose[columns.joint];
                 if columns.has_position {

@@ -43,7 +43,7 @@ fn read(text: &str) -> Scene {
 }
 
 fn positions(scene: &Scene, frame: usize) -> Vec<Vec3> {
-    let pose = scene.motions[0].pose_at(&scene.skeleton, frame);
+    let pose = scene.motions[0].local_pose(&scene.skeleton, frame);
     scene.skeleton.world_pose(&pose).iter().map(|joint| joint.translation).collect()
 }
 
@@ -59,7 +59,7 @@ fn assert_same_poses(a: &Scene, b: &Scene) {
 #[test]
 fn every_number_lands_on_its_own_channel() {
     let scene = read(CLEAN);
-    let pose = scene.motions[0].pose_at(&scene.skeleton, 0);
+    let pose = scene.motions[0].local_pose(&scene.skeleton, 0);
     let turn = |axis, degrees: f32| rotation::about(Vec3::ith(axis, 1.0), degrees.to_radians());
     let expected = [
         turn(2, 10.0) * turn(0, 20.0) * turn(1, 30.0),
@@ -110,7 +110,7 @@ fn a_wrong_frame_count_gives_the_rows_and_a_warning() {
     for declared in [1, 3] {
         let scene = read(&CLEAN.replace("Frames: 2", &format!("Frames: {declared}")));
         assert_eq!(scene.motions[0].frame_count(), 2);
-        assert!(scene.warnings[0].contains(&format!("says {declared} frames, but there are 2 rows")));
+        assert!(scene.notes[0].contains(&format!("says {declared} frames, but there are 2 rows")));
     }
 }
 
@@ -150,7 +150,7 @@ proptest! {
         bytes[at] = byte;
         bytes.truncate(if cut { at } else { bytes.len() });
         if let Ok((scene, _)) = bvh_io::read(&bytes) {
-            prop_assert!(scene.motions.iter().all(|motion| motion.pose_at(&scene.skeleton, 0).iter().all(Transform::is_finite)));
+            prop_assert!(scene.motions.iter().all(|motion| motion.local_pose(&scene.skeleton, 0).iter().all(Transform::is_finite)));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The clip in memory.
 
-use anim_math::{Floor, FrameRate, HUMAN_LEG_M};
+use anim_math::{Floor, FrameRate, HUMAN_LEG_M, Side};
 use muscle_space::{MuscleSet, Proportions};
 
 use crate::frame::{Frame, Layout};
@@ -19,6 +19,16 @@ pub struct Event {
 impl Event {
     /// The most bytes in a name. Many events share one name in a file, so its length bounds their memory.
     pub const LONGEST_NAME: usize = 255;
+
+    /// The name of the event that baking adds where a foot comes down.
+    pub const fn footstep_name(side: Side) -> &'static str {
+        ["LeftFootstep", "RightFootstep"][side.index()]
+    }
+
+    /// The foot that comes down, if it is a footstep.
+    pub fn footstep(&self) -> Option<Side> {
+        Side::BOTH.into_iter().find(|&side| self.name == Self::footstep_name(side))
+    }
 }
 
 /// What a clip holds besides its curves.

@@ -80,7 +80,7 @@ impl<'a> Gauge<'a> {
         for placement in [Placement::Pelvis, Placement::CentreOfMass] {
             rig.play(pose, placement, &mut self.posture);
             self.places.extend(Limb::ALL.into_iter().filter_map(|limb| rig.goal(pose, placement, &self.posture, limb)));
-            rig.write_pose(&self.posture, &mut self.pose);
+            rig.write_local_pose(&self.posture, &mut self.pose);
             rig.skeleton().local_to_world(rig.description().to_model, &mut self.pose);
             let joints = self.joints.iter().map(|&joint| &self.pose[joint]);
             self.places.extend(joints.map(|joint| Rigid { position: joint.translation, rotation: joint.rotation }));

@@ -31,7 +31,7 @@ struct Body<'a> {
     scale: f32,
     floor: [f32; 3],
     muscles: [u8; 12],
-    /// Pelvis, goals, shifts and grounding.
+    /// Pelvis, goals, translations and grounding.
     parts: [bool; 4],
     /// Each event's name is stored once.
     #[serde(deserialize_with = "grown")]
@@ -103,7 +103,7 @@ impl MuscleClip {
             scale: self.proportions.scale,
             floor: [info.floor.height, info.floor.slope_x, info.floor.slope_z],
             muscles: std::array::from_fn(|byte| layout.muscles.bits().to_le_bytes()[byte]),
-            parts: [layout.pelvis, layout.goals, layout.shifts, layout.grounding],
+            parts: [layout.pelvis, layout.goals, layout.translations, layout.grounding],
             events: info
                 .events
                 .iter()
@@ -142,12 +142,12 @@ impl MuscleClip {
             return Err(ClipError::FrameCount { count: frames });
         }
         let bits = body.muscles.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
-        let [pelvis, goals, shifts, grounding] = body.parts;
+        let [pelvis, goals, translations, grounding] = body.parts;
         let layout = Layout {
             muscles: MuscleSet::from_bits(bits).ok_or(damaged("it has a 96th muscle"))?,
             pelvis,
             goals,
-            shifts,
+            translations,
             grounding,
         };
         let columns = layout.columns().len();

@@ -1,6 +1,6 @@
 //! One moment of a clip, and its place in a row of numbers.
 
-use muscle_space::{Muscle, MusclePose, MuscleSet, SHIFTING_BONES};
+use muscle_space::{Muscle, MusclePose, MuscleSet, TRANSLATING_BONES};
 
 use crate::row::{self, Row};
 
@@ -59,7 +59,7 @@ pub(crate) struct Layout {
     pub muscles: MuscleSet,
     pub pelvis: bool,
     pub goals: bool,
-    pub shifts: bool,
+    pub translations: bool,
     pub grounding: bool,
 }
 
@@ -70,7 +70,7 @@ impl Layout {
             muscles: pose.muscles(),
             pelvis: pose.pelvis.is_some(),
             goals: pose.goals.is_some(),
-            shifts: pose.shifts.is_some(),
+            translations: pose.translations.is_some(),
             grounding: frame.grounding.is_some(),
         }
     }
@@ -80,7 +80,7 @@ impl Layout {
         for _ in 0..1 + usize::from(self.pelvis) + 4 * usize::from(self.goals) {
             columns.extend([Column::Position; 3].into_iter().chain((0..4).map(Column::Rotation)));
         }
-        columns.extend(vec![Column::Position; usize::from(self.shifts) * 3 * SHIFTING_BONES.len()]);
+        columns.extend(vec![Column::Position; usize::from(self.translations) * 3 * TRANSLATING_BONES.len()]);
         if self.grounding {
             columns.extend([Column::Contact; 4].into_iter().chain([Column::Support; 2]));
         }
@@ -93,7 +93,7 @@ impl Layout {
             (true, row::BODY),
             (self.pelvis, row::PELVIS),
             (self.goals, row::GOALS),
-            (self.shifts, row::SHIFTS),
+            (self.translations, row::TRANSLATIONS),
             (self.grounding, row::GROUNDING),
         ];
         let others = parts.into_iter().filter(|(is_there, _)| *is_there).flat_map(|(_, slots)| slots);
@@ -107,7 +107,7 @@ impl Layout {
         for place in [&pose.body].into_iter().chain(&pose.pelvis).chain(pose.goals.iter().flatten()) {
             row.extend(place.position.iter().chain(&place.rotation.coords));
         }
-        row.extend(pose.shifts.iter().flatten().flatten());
+        row.extend(pose.translations.iter().flatten().flatten());
         row.extend(frame.grounding.iter().flat_map(|grounding| grounding.contacts.iter().chain(&grounding.supports)));
     }
 
@@ -119,7 +119,7 @@ impl Layout {
         pose.body = row.body();
         pose.pelvis = self.pelvis.then(|| row.pelvis());
         pose.goals = self.goals.then(|| row.goals());
-        pose.shifts = self.shifts.then(|| row.shifts());
+        pose.translations = self.translations.then(|| row.translations());
         frame.grounding = self.grounding.then(|| row.grounding());
     }
 }

@@ -1,32 +1,21 @@
 //! The muscle clip: a humanoid motion that needs no skeleton, and its `.muscle` file.
 //!
 //! A clip is immutable and can be shared between threads. Sampling it needs no cursor, allocates nothing, and costs
-//! the same at any time.
+//! the same at any time. The default feature `muscle-file` adds the bytes, and brings serde and bincode.
 //!
 //! ```
-//! use anim_math::FrameRate;
-//! use clip_format::{ClipBuilder, ClipInfo, Frame, MuscleClip};
-//! use muscle_space::Rig;
-//!
-//! let rig = Rig::standard();
-//! let mut builder = ClipBuilder::new(ClipInfo::new("stand", FrameRate::THIRTY));
-//! for _ in 0..31 {
-//!     builder.push(&Frame::new(rig.extract(rig.stance())));
-//! }
-//! let bytes = builder.finish()?.compressed(&rig, 0.001).to_bytes();
-//!
-//! let (clip, mut frame) = (MuscleClip::from_bytes(&bytes)?, Frame::default());
-//! clip.sample(0.5, &mut frame);
-//! assert!((frame.pose.body.position.y - 1.0).abs() < 1e-3);
-//! # Ok::<(), clip_format::ClipError>(())
+#![doc = include_str!("../examples/save_and_sample.rs")]
 //! ```
 
 mod builder;
 mod clip;
+#[cfg(feature = "muscle-file")]
 mod codec;
 mod compress;
+#[cfg(feature = "muscle-file")]
 mod container;
 mod frame;
+#[cfg(feature = "muscle-file")]
 mod list;
 mod row;
 mod table;
@@ -36,6 +25,10 @@ pub use clip::{ClipInfo, Event, MuscleClip};
 pub use frame::{Frame, Grounding};
 #[doc(hidden)]
 pub use row::Row;
+
+// The crates whose types show here.
+pub use anim_math;
+pub use muscle_space;
 
 /// Why a clip can't be built or loaded.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

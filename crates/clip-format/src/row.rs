@@ -1,11 +1,11 @@
 //! A frame as bare numbers. Plumbing between Surefoot's crates, with no promise of stability.
-#![allow(missing_docs)]
+#![allow(missing_docs, missing_debug_implementations)]
 
 use std::ops::Range;
 
 use anim_math::lanes::Q;
 use anim_math::{Rigid, Vec3, rotation};
-use muscle_space::{Muscle, SHIFTING_BONES};
+use muscle_space::{Muscle, TRANSLATING_BONES};
 
 use crate::Grounding;
 use crate::table::RUN;
@@ -17,11 +17,11 @@ pub(crate) const PELVIS: Range<usize> = Muscle::COUNT..Muscle::COUNT + PLACE;
 pub(crate) const GROUNDING: Range<usize> = PELVIS.end..PELVIS.end + 6;
 pub(crate) const BODY: Range<usize> = GROUNDING.end..GROUNDING.end + PLACE;
 pub(crate) const GOALS: Range<usize> = BODY.end..BODY.end + 4 * PLACE;
-pub(crate) const SHIFTS: Range<usize> = GOALS.end..GOALS.end + 3 * SHIFTING_BONES.len();
+pub(crate) const TRANSLATIONS: Range<usize> = GOALS.end..GOALS.end + 3 * TRANSLATING_BONES.len();
 
 /// The size of a row that stops after the grounding, and of a whole one.
 pub(crate) const SHORT: usize = GROUNDING.end + RUN;
-pub(crate) const WHOLE: usize = SHIFTS.end + RUN;
+pub(crate) const WHOLE: usize = TRANSLATIONS.end + RUN;
 
 /// Every value has the same slot in every clip, the muscles first. There is a run to spare at the end.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,7 +74,7 @@ impl Row {
     }
 
     #[inline]
-    pub fn shifts(&self) -> [Vec3; SHIFTING_BONES.len()] {
-        std::array::from_fn(|bone| Vec3::from(*self.at::<3>(SHIFTS.start + 3 * bone)))
+    pub fn translations(&self) -> [Vec3; TRANSLATING_BONES.len()] {
+        std::array::from_fn(|bone| Vec3::from(*self.at::<3>(TRANSLATIONS.start + 3 * bone)))
     }
 }

@@ -1,6 +1,6 @@
 //! Lists the footsteps of a walk that is played in place.
 
-use contact_detect::{Feet, Foot, Method, Vec3, detect};
+use contact_detect::{ContactSettings, Feet, Foot, FrameRate, Vec3, detect};
 
 /// Slides back along the floor for 0.6 s, then swings forward through the air.
 fn toe(time: f32) -> Vec3 {
@@ -11,11 +11,10 @@ fn toe(time: f32) -> Vec3 {
 }
 
 fn main() -> Result<(), contact_detect::ContactError> {
-    let track = |delay: f32| (0..180).map(|frame| toe(frame as f32 / 60.0 + delay)).collect::<Vec<_>>();
-    let (left, right) = (track(0.0), track(0.5));
-    let feet = Feet::new([Foot::toe_only(&left), Foot::toe_only(&right)], 60.0, 0.85)?;
+    let foot = |delay: f32| Foot::toe_only((0..180).map(|frame| toe(frame as f32 / 60.0 + delay)).collect());
+    let feet = Feet::new([foot(0.0), foot(0.5)], FrameRate::SIXTY, 0.85)?;
 
-    let footsteps = detect(&feet, Method::Adaptive).footsteps();
+    let footsteps = detect(&feet, &ContactSettings::default()).footsteps();
     assert_eq!(footsteps.len(), 5);
     footsteps.iter().for_each(|step| println!("{:?} at {:.2} s", step.side, step.time_s));
     Ok(())

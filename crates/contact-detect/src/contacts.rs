@@ -33,6 +33,7 @@ pub struct Contact {
 
 /// The moment at which a foot comes down, by its heel or its toes.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the names say it all")]
 pub struct Footstep {
     pub side: Side,

@@ -24,15 +24,26 @@ pub use published::Thresholds;
 pub use terrain::{Footholds, Terrain, survey};
 pub use tracks::{Feet, Foot};
 
+// The crates whose types show here.
+pub use anim_math;
+
 /// How contacts are found.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub enum Method {
+pub enum ContactMethod {
     /// A planted foot is the low one that moves with the ground, whatever speed the ground seems to have.
     #[default]
     Adaptive,
     /// A planted foot is slow, and near y = 0.
     Published(Thresholds),
+}
+
+/// How to detect.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ContactSettings {
+    /// The method.
+    pub method: ContactMethod,
 }
 
 /// Why contacts can't be found or built.
@@ -44,8 +55,7 @@ pub enum ContactError {
     UnequalTracks { side: Side, part: Part, found: usize, expected: usize },
     #[error("the track of {}{} is not finite at frame {frame}", side.name(), part.name())]
     NotFinite { side: Side, part: Part, frame: usize },
-    #[error("the frame rate must be positive and finite, not {0}")]
-    FrameRate(f64),
+
     #[error("the leg length must be positive and finite, not {0}")]
     LegLength(f32),
     #[error("a contact must end no earlier than it starts, and {start_s} s to {end_s} s does not")]
@@ -53,14 +63,14 @@ pub enum ContactError {
 }
 
 /// Labels the toes and heels of both feet. A single frame has no speed, and so no contacts.
-pub fn detect(feet: &Feet, method: Method) -> Contacts {
+pub fn detect(feet: &Feet, settings: &ContactSettings) -> Contacts {
     if feet.frame_count() < 2 {
         return Contacts::default();
     }
     let signals = signal::Signals::new(feet);
-    let flags = match method {
-        Method::Adaptive => adaptive::label(&signals, feet.known_floor_m.map(|height| height / feet.size())),
-        Method::Published(thresholds) => published::label(&signals, thresholds),
+    let flags = match settings.method {
+        ContactMethod::Adaptive => adaptive::label(&signals, feet.known_floor_m.map(|height| height / feet.size())),
+        ContactMethod::Published(thresholds) => published::label(&signals, thresholds),
     };
     Contacts::from_flags(signals.rate, &flags)
 }

@@ -101,8 +101,9 @@ pub struct Footholds {
 }
 
 impl Footholds {
-    /// The toes' contacts on `terrain`, with its floor made level.
-    pub fn new(feet: &Feet, contacts: &Contacts, terrain: &Terrain) -> Self {
+    /// The toes' contacts on the terrain that [`survey`] finds, with its floor made level.
+    pub fn new(feet: &Feet, contacts: &Contacts) -> Self {
+        let terrain = survey(feet, contacts);
         Self {
             planted: Side::BOTH.map(|side| contacts.flags(side, Part::Toes, feet.rate(), feet.frame_count())),
             ground_m: terrain

@@ -3,34 +3,39 @@ use anim_math::{FrameRate, HUMAN_LEG_M, Side, Vec3};
 use crate::{ContactError, Part};
 
 /// Where one foot is in each frame.
-#[derive(Clone, Copy, Debug)]
-pub struct Foot<'a> {
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Foot {
     /// The toe joint.
-    pub toe: &'a [Vec3],
+    pub toe: Vec<Vec3>,
     /// The heel or the ankle.
-    pub heel: &'a [Vec3],
+    pub heel: Vec<Vec3>,
 }
 
-impl<'a> Foot<'a> {
+impl Foot {
     /// A foot that is known by one point, which stands for both.
-    pub fn toe_only(toe: &'a [Vec3]) -> Self {
-        Self { toe, heel: toe }
+    pub fn toe_only(toe: Vec<Vec3>) -> Self {
+        Self { heel: toe.clone(), toe }
+    }
+
+    /// Adds a frame.
+    pub fn push(&mut self, [toe, heel]: [Vec3; 2]) {
+        self.toe.push(toe);
+        self.heel.push(heel);
     }
 }
 
 /// Both feet of a clip: finite, and of one length.
-#[derive(Clone, Copy, Debug)]
-pub struct Feet<'a> {
-    feet: [Foot<'a>; 2],
+#[derive(Clone, Debug, PartialEq)]
+pub struct Feet {
+    feet: [Foot; 2],
     rate: FrameRate,
     size: f32,
     pub(crate) known_floor_m: Option<f32>,
 }
 
-impl<'a> Feet<'a> {
+impl Feet {
     /// The left and right foot. Every threshold scales with `leg_length_m`, from hip to ankle.
-    pub fn new(feet: [Foot<'a>; 2], hertz: f64, leg_length_m: f32) -> Result<Self, ContactError> {
-        let rate = FrameRate::new(hertz).ok_or(ContactError::FrameRate(hertz))?;
+    pub fn new(feet: [Foot; 2], rate: FrameRate, leg_length_m: f32) -> Result<Self, ContactError> {
         if !(leg_length_m.is_finite() && leg_length_m > 0.0) {
             return Err(ContactError::LegLength(leg_length_m));
         }
@@ -65,11 +70,11 @@ impl<'a> Feet<'a> {
     }
 
     /// One track.
-    pub fn track(&self, side: Side, part: Part) -> &'a [Vec3] {
-        let foot = self.feet[side.index()];
+    pub fn track(&self, side: Side, part: Part) -> &[Vec3] {
+        let foot = &self.feet[side.index()];
         match part {
-            Part::Toes => foot.toe,
-            Part::Heel => foot.heel,
+            Part::Toes => &foot.toe,
+            Part::Heel => &foot.heel,
         }
     }
 

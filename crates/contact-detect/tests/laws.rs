@@ -24,8 +24,8 @@ fn walking(time: f32, side: Side, rise: f32) -> Vec3 {
     toe(time + 0.5 * side.index() as f32, rise) + Vec3::new(0.1 * side.sign(), 0.0, -0.6 * side.index() as f32)
 }
 
-fn feet(tracks: &[Vec<Vec3>; 2], hertz: f32, unit: f32) -> Feet<'_> {
-    Feet::new([Foot::toe_only(&tracks[0]), Foot::toe_only(&tracks[1])], hertz.into(), 0.85 * unit).unwrap()
+fn feet(tracks: &[Vec<Vec3>; 2], hertz: f32, unit: f32) -> Feet {
+    Feet::new(tracks.clone().map(Foot::toe_only), FrameRate::new(hertz.into()).unwrap(), 0.85 * unit).unwrap()
 }
 
 /// Every stance is labelled, and nothing more than 0.06 s into a swing.
@@ -52,7 +52,7 @@ proptest! {
         let turn = rotation::about(Vec3::y(), heading);
         let tracks = tracks(hertz, |time, side| turn * (walking(time, side, 0.0) + Vec3::new(0.0, floor, drift * time)) * unit);
         let feet = feet(&tracks, hertz, unit);
-        let contacts = detect(&feet, Method::Adaptive);
+        let contacts = detect(&feet, &ContactSettings::default());
         prop_assert!(is_true_to_the_walk(&contacts), "{contacts:?}");
         prop_assert!((survey(&feet, &contacts).floor_height_m / unit - floor).abs() < 2e-3);
     }
@@ -62,7 +62,9 @@ proptest! {
 fn the_published_method_finds_a_clean_walk_and_misses_a_sliding_one() {
     let label = |drift: f32| {
         let tracks = tracks(30.0, |time, side| walking(time, side, 0.0) + Vec3::z() * drift * time);
-        detect(&feet(&tracks, 30.0, 1.0), Method::Published(Thresholds::default()))
+        let mut settings = ContactSettings::default();
+        settings.method = ContactMethod::Published(Thresholds::default());
+        detect(&feet(&tracks, 30.0, 1.0), &settings)
     };
     assert!(is_true_to_the_walk(&label(0.0)));
     assert!(label(0.4).intervals().is_empty());
@@ -73,7 +75,7 @@ fn stairs_keep_their_heights_and_a_tilted_floor_is_one_floor() {
     for (rise, support) in [(0.3, 0.9), (0.012, 0.0)] {
         let tracks = tracks(60.0, |time, side| walking(time, side, rise));
         let feet = feet(&tracks, 60.0, 1.0);
-        let contacts = detect(&feet, Method::Adaptive);
+        let contacts = detect(&feet, &ContactSettings::default());
         assert!(is_true_to_the_walk(&contacts));
         assert!((survey(&feet, &contacts).supports[0][200] - support).abs() < 0.02);
     }
@@ -84,7 +86,7 @@ fn a_foot_held_in_the_air_is_no_contact_and_one_on_a_box_is() {
     for (wobble, is_contact) in [(0.015, false), (0.0, true)] {
         let raised = |time: f32| Vec3::new(0.1, 0.3, wobble * (TAU * time).sin());
         let tracks = tracks(60.0, |time, side| if side == Side::Left { raised(time) } else { Vec3::zeros() });
-        let contacts = detect(&feet(&tracks, 60.0, 1.0), Method::Adaptive);
+        let contacts = detect(&feet(&tracks, 60.0, 1.0), &ContactSettings::default());
         assert_eq!(contacts.intervals().iter().any(|contact| contact.side == Side::Left), is_contact);
     }
 }
@@ -92,7 +94,7 @@ fn a_foot_held_in_the_air_is_no_contact_and_one_on_a_box_is() {
 #[test]
 fn a_swimmers_slow_kick_is_no_contact() {
     let tracks = tracks(60.0, |time, side| Vec3::new(0.0, 0.9 + 0.04 * side.sign() * (4.0 * time).sin(), 0.0));
-    assert_eq!(detect(&feet(&tracks, 60.0, 1.0).on_floor(Some(0.0)), Method::Adaptive), Contacts::default());
+    assert_eq!(detect(&feet(&tracks, 60.0, 1.0).on_floor(Some(0.0)), &ContactSettings::default()), Contacts::default());
 }
 
 #[test]
@@ -100,8 +102,8 @@ fn slide_is_measured_against_the_floor_or_the_belt() {
     for (drift, slide) in [(0.25, 0.25), (-1.2, 0.0)] {
         let tracks = tracks(60.0, |time, side| walking(time, side, 0.0) + Vec3::z() * drift * time);
         let feet = feet(&tracks, 60.0, 1.0);
-        let contacts = detect(&feet, Method::Adaptive);
-        let footing = measure(&feet, &Footholds::new(&feet, &contacts, &survey(&feet, &contacts)));
+        let contacts = detect(&feet, &ContactSettings::default());
+        let footing = measure(&feet, &Footholds::new(&feet, &contacts));
         assert!((footing.slide_m_s - slide).abs() < 0.025, "{footing:?}");
     }
 }
@@ -109,7 +111,8 @@ fn slide_is_measured_against_the_floor_or_the_belt() {
 #[test]
 fn weights_pass_one_half_where_the_flags_change() {
     let tracks = tracks(60.0, |time, side| walking(time, side, 0.0));
-    let (contacts, rate) = (detect(&feet(&tracks, 60.0, 1.0), Method::Adaptive), FrameRate::new(60.0).unwrap());
+    let (contacts, rate) =
+        (detect(&feet(&tracks, 60.0, 1.0), &ContactSettings::default()), FrameRate::new(60.0).unwrap());
     let weights = contacts.weights(Side::Left, Part::Toes, rate, 300);
     assert_eq!(
         weights.iter().map(|&weight| weight > 0.5).collect::<Vec<_>>(),
@@ -121,11 +124,12 @@ fn weights_pass_one_half_where_the_flags_change() {
 #[test]
 fn bad_input_is_named_and_one_frame_has_no_contacts() {
     let (two, one, nan) = ([Vec3::zeros(); 2], [Vec3::zeros()], [Vec3::zeros(), Vec3::repeat(f32::NAN)]);
-    let error =
-        |right, hertz| Feet::new([Foot::toe_only(&two), Foot::toe_only(right)], hertz, 0.85).unwrap_err().to_string();
-    assert_eq!(error(&one, 30.0), "the track of RightToes has 1 frames, and that of LeftToes has 2");
-    assert_eq!(error(&nan, 30.0), "the track of RightToes is not finite at frame 1");
-    assert_eq!(error(&two, 0.0), "the frame rate must be positive and finite, not 0");
-    let single = Feet::new([Foot::toe_only(&one); 2], 30.0, 0.85).unwrap();
-    assert_eq!(detect(&single, Method::Adaptive), Contacts::default());
+    let feet =
+        |tracks: [&[Vec3]; 2], leg| Feet::new(tracks.map(|toe| Foot::toe_only(toe.into())), FrameRate::THIRTY, leg);
+    let error = |right, leg| feet([&two, right], leg).unwrap_err().to_string();
+    assert_eq!(error(&one, 0.85), "the track of RightToes has 1 frames, and that of LeftToes has 2");
+    assert_eq!(error(&nan, 0.85), "the track of RightToes is not finite at frame 1");
+    assert_eq!(error(&two, 0.0), "the leg length must be positive and finite, not 0");
+    let single = feet([&one; 2], 0.85).unwrap();
+    assert_eq!(detect(&single, &ContactSettings::default()), Contacts::default());
 }

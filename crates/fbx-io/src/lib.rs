@@ -20,6 +20,9 @@ use anim_math::{Transform, Vec3, rotation};
 use anim_scene::{Scene, SceneError, Skeleton};
 use ufbx::{CoordinateAxis, ErrorType, LoadOpts, SceneRoot};
 
+// The crates whose types show here.
+pub use anim_scene;
+
 const BINARY_MAGIC: &[u8] = b"Kaydara FBX Binary";
 
 /// Why a file can't be read as FBX.
@@ -81,7 +84,7 @@ impl Fbx {
     /// [`motion`](Self::motion).
     pub fn scene(&self) -> Scene {
         let (mut scene, settings) = (Scene::new(self.skeleton.clone()), &self.root.settings);
-        scene.meshes = mesh::read_all(self, &mut scene.warnings);
+        scene.meshes = mesh::read_all(self, &mut scene.notes);
         scene.metres_per_unit = Some(settings.unit_meters as f32).filter(|unit| unit.is_normal() && *unit > 0.0);
         let is_mirrored = self.root.metadata.mirror_axis != ufbx::MirrorAxis::None;
         scene.up =
@@ -131,4 +134,10 @@ fn vector(ufbx::Vec3 { x, y, z }: ufbx::Vec3) -> Vec3 {
 fn transform(ufbx::Transform { translation, rotation: q, scale }: ufbx::Transform) -> Transform {
     let rotation = rotation::try_from_xyzw([q.x, q.y, q.z, q.w].map(|part| part as f32)).unwrap_or_default();
     Transform { translation: vector(translation), rotation, scale: vector(scale) }
+}
+
+impl std::fmt::Debug for Fbx {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Fbx").field("skeleton", &self.skeleton).finish_non_exhaustive()
+    }
 }

@@ -17,10 +17,10 @@ struct Reader<'a> {
     joint_of_node: HashMap<usize, usize>,
     /// Each embedded image by its file, so that materials share it.
     images: HashMap<u32, Arc<[u8]>>,
-    warnings: &'a mut Vec<String>,
+    notes: &'a mut Vec<String>,
 }
 
-pub(crate) fn read_all(file: &Fbx, warnings: &mut Vec<String>) -> Vec<Mesh> {
+pub(crate) fn read_all(file: &Fbx, notes: &mut Vec<String>) -> Vec<Mesh> {
     let instances = || {
         file.nodes()
             .enumerate()
@@ -30,12 +30,12 @@ pub(crate) fn read_all(file: &Fbx, warnings: &mut Vec<String>) -> Vec<Mesh> {
     if instances().map(|(.., mesh)| mesh.num_indices + 100 * mesh.material_parts.len()).sum::<usize>()
         > Mesh::MAX_ELEMENTS
     {
-        warnings.push("the meshes have too many vertices, so they are left out".into());
+        notes.push("the meshes have too many vertices, so they are left out".into());
         return Vec::new();
     }
     let world = file.skeleton.world_pose(file.skeleton.rest_pose());
     let joint_of_node = file.node_of_joint.iter().enumerate().map(|(joint, &node)| (node, joint)).collect();
-    let (mut reader, mut meshes) = (Reader { world, joint_of_node, images: HashMap::new(), warnings }, Vec::new());
+    let (mut reader, mut meshes) = (Reader { world, joint_of_node, images: HashMap::new(), notes }, Vec::new());
     for (joint, node, stored) in instances() {
         for part in stored.material_parts.iter().filter(|part| part.num_triangles > 0) {
             let mut mesh = reader.part(joint, node, stored, part);
@@ -155,7 +155,7 @@ impl Reader<'_> {
                 "the texture {:?} is no embedded PNG or JPEG, so its base colour is used",
                 saved_text::excerpt(&texture.relative_filename)
             );
-            self.warnings.extend((!self.warnings.contains(&warning)).then_some(warning));
+            self.notes.extend((!self.notes.contains(&warning)).then_some(warning));
             return;
         }
         // In FBX a texture takes the place of the colour.

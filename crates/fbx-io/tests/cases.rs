@@ -60,7 +60,7 @@ fn a_pre_rotation_is_applied_as_xyz_whatever_the_rotation_order() {
     let expected = z(90.0) * y(-90.0) * x(90.0) * x(10.0) * y(20.0) * z(30.0);
     let file = read(&file("", properties, &[0.0, 1.0]));
     let skeleton = file.scene().skeleton;
-    assert!(rotation::angle_between(file.motion(0).unwrap().pose_at(&skeleton, 9)[0].rotation, expected) < 1e-5);
+    assert!(rotation::angle_between(file.motion(0).unwrap().local_pose(&skeleton, 9)[0].rotation, expected) < 1e-5);
 }
 
 #[test]

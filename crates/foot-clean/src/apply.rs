@@ -20,6 +20,16 @@ struct Change {
     turn: Quat,
 }
 
+pub(crate) fn leg_settings(cleaning: &CleanSettings, leg_length_m: f32) -> LegSettings {
+    let mut settings = LegSettings::default();
+    settings.reach.stretch = cleaning.stretch;
+    // The direct solve has already kept each target within reach.
+    if cleaning.method == CleanMethod::Direct {
+        (settings.reach.extension, settings.reach.softening_m) = (Extension::Full, 0.015 * leg_length_m);
+    }
+    settings
+}
+
 pub(crate) fn to_motion(
     rig: &Rig,
     motion: &Motion,
@@ -28,16 +38,10 @@ pub(crate) fn to_motion(
     clearings: &[Clearing; 2],
     cleaning: &CleanSettings,
 ) -> Result<Motion, SceneError> {
-    let mut settings = LegSettings::default();
-    settings.reach.stretch = cleaning.stretch;
-    // The direct solve has already kept each target within reach.
-    if cleaning.method == CleanMethod::Direct {
-        (settings.reach.extension, settings.reach.softening_m) = (Extension::Full, 0.015 * rig.leg_length_m());
-    }
-
+    let settings = leg_settings(cleaning, rig.leg_length_m());
     let (mut world, mut posture, mut changes) = (rig.skeleton().rest_pose().to_vec(), Posture::default(), Vec::new());
     Motion::record(&motion.name, motion.rate(), motion.frame_count(), rig.skeleton(), |frame, pose| {
-        motion.pose(rig.skeleton(), frame, pose);
+        motion.write_local_pose(rig.skeleton(), frame, pose);
         rig.read_legs(motion, frame, &mut world, &mut posture);
         changes.clear();
         let mut change = |bone: Bone, position, turn| {
@@ -48,17 +52,17 @@ pub(crate) fn to_motion(
         change(Bone::Hips, posture.position(Bone::Hips) + shift, Quat::identity());
         for (side, clearing) in Side::BOTH.into_iter().zip(clearings) {
             let [thigh, shin, foot, toes] = Bone::leg(side);
-            let [hip, knee, heel] = [thigh, shin, foot].map(|bone| V3::from(posture.position(bone) + shift));
+            let [hip, knee, ankle] = [thigh, shin, foot].map(|bone| V3::from(posture.position(bone) + shift));
             let toe = V3::from(rig.toe_point(&posture, side) + shift);
-            let leg = LegLanes { hip, knee, heel, toe, toe_end: toe, side: (posture.turn(thigh) * Vec3::x()).into() };
-            let cleared = clearing.foot_turns[frame] * Vec3::from(heel - toe);
+            let leg = LegLanes { hip, knee, ankle, toe, toe_end: toe, side: (posture.turn(thigh) * Vec3::x()).into() };
+            let cleared = clearing.foot_turns[frame] * Vec3::from(ankle - toe);
             let target = targets.toes[side.index()][frame] - body.travel[frame];
             let solved = kernels::leg(&leg, Some(cleared.into()), target.into(), &Underfoot::none(0.0), &settings);
             // The kernel knows the cleared foot only as a line, so its roll about that line is added here.
-            let roll = rotation::arc(cleared, (heel - toe).into()) * clearing.foot_turns[frame];
+            let roll = rotation::arc(cleared, (ankle - toe).into()) * clearing.foot_turns[frame];
             change(thigh, solved.leg.hip.into(), solved.turns[0].into());
             change(shin, solved.leg.knee.into(), solved.turns[1].into());
-            change(foot, solved.leg.heel.into(), Quat::from(solved.turns[2]) * roll);
+            change(foot, solved.leg.ankle.into(), Quat::from(solved.turns[2]) * roll);
             change(toes, solved.leg.toe.into(), clearing.toes_turns[frame]);
         }
         changes.iter().for_each(|change| write(rig, change, &changes, &world, pose));

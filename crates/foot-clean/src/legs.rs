@@ -7,7 +7,7 @@ use muscle_space::{Bone, Rig};
 #[derive(Default)]
 pub(crate) struct LegTrack {
     pub hip: Vec<Vec3>,
-    pub heel: Vec<Vec3>,
+    pub ankle: Vec<Vec3>,
     pub toe: Vec<Vec3>,
     pub foot_turn: Vec<Quat>,
     pub toes_turn: Vec<Quat>,
@@ -44,13 +44,13 @@ impl Body {
             body.pelvis.push(posture.position(Bone::Hips) + travel);
             for (side, leg) in Side::BOTH.into_iter().zip(&mut body.legs) {
                 let [thigh, shin, foot, toes] = Bone::leg(side);
-                let [hip, knee, heel] = [thigh, shin, foot].map(|bone| posture.position(bone));
+                let [hip, knee, ankle] = [thigh, shin, foot].map(|bone| posture.position(bone));
                 leg.hip.push(hip + travel);
-                leg.heel.push(heel + travel);
+                leg.ankle.push(ankle + travel);
                 leg.toe.push(rig.toe_point(posture, side) + travel);
                 leg.foot_turn.push(posture.turn(foot));
                 leg.toes_turn.push(posture.turn(if rig.has(toes) { toes } else { foot }));
-                leg.length_m += ((knee - hip).norm() + (heel - knee).norm() - leg.length_m) / (frame + 1) as f32;
+                leg.length_m += ((knee - hip).norm() + (ankle - knee).norm() - leg.length_m) / (frame + 1) as f32;
             }
         });
         body

@@ -3,18 +3,18 @@
 //! Only the hips' translation and the legs change. [`PointMotion`] does the same for bare joint positions.
 //!
 //! ```
-//! use anim_math::{FrameRate, Transform};
-//! use anim_scene::Motion;
-//! use contact_detect::Method;
-//! use foot_clean::{CleanSettings, FootTracks, clean};
-//! use muscle_space::Rig;
+//! use foot_clean::anim_math::{FrameRate, Transform};
+//! use foot_clean::anim_scene::Motion;
+//! use foot_clean::contact_detect::{Footholds, detect};
+//! use foot_clean::muscle_space::Rig;
+//! use foot_clean::{CleanSettings, clean, feet_of};
 //!
 //! let rig = Rig::standard();
 //! let drift = |frame: usize, pose: &mut [Transform]| pose[0].translation.z = 0.003 * frame as f32;
 //! let sliding = Motion::record("drift", FrameRate::THIRTY, 30, rig.skeleton(), drift)?;
 //!
-//! let tracks = FootTracks::new(&rig, &sliding);
-//! let footholds = tracks.footholds(&contact_detect::detect(&tracks.feet()?, Method::Adaptive))?;
+//! let feet = feet_of(&rig, &sliding)?;
+//! let footholds = Footholds::new(&feet, &detect(&feet, &Default::default()));
 //! let cleaned = clean(&rig, &sliding, &footholds, &CleanSettings::default())?;
 //! assert!(cleaned.before.slide_m_s > 0.08 && cleaned.after.slide_m_s < 0.001);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -25,15 +25,20 @@ mod legs;
 mod points;
 mod soles;
 mod targets;
-mod tracks;
 
-use anim_math::Rigid;
+use anim_math::{Rigid, Side};
 use anim_scene::{Motion, SceneError};
-use contact_detect::{ContactError, Footholds, Footing};
+use contact_detect::{ContactError, Feet, Foot, Footholds, Footing, measure};
 use muscle_space::Rig;
-use pbd_cleanup::CleanupError;
-pub use points::{LegJoints, PointMotion, PointsError};
-pub use tracks::FootTracks;
+use pbd_cleanup::TracksError;
+pub use points::{LegJoints, PointMotion};
+
+// The crates whose types show here.
+pub use anim_math;
+pub use anim_scene;
+pub use contact_detect;
+pub use muscle_space;
+pub use pbd_cleanup;
 
 /// How the toes' new tracks are found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,12 +82,31 @@ pub struct Cleaned {
 pub enum CleanError {
     #[error("the footholds cover {found} frames, and the motion has {expected}")]
     Footholds { found: usize, expected: usize },
+    #[error("expected one frame or more of {joints} joints, found {found} positions")]
+    Count { joints: usize, found: usize },
+    #[error("expected each parent to come before its children, found joint {joint} under {parent}")]
+    ParentOrder { joint: usize, parent: usize },
+    #[error("expected finite positions, found one that is not at frame {frame}, joint {joint}")]
+    NotFinite { frame: usize, joint: usize },
+    #[error("expected two legs that mostly point down, and found none; check the up axis, or name the legs' joints")]
+    NoLegs,
+    #[error("expected legs among the {joints} joints, found joint {joint}")]
+    NoSuchJoint { joints: usize, joint: usize },
     #[error(transparent)]
     Contacts(#[from] ContactError),
     #[error(transparent)]
-    Cleanup(#[from] CleanupError),
+    Tracks(#[from] TracksError),
     #[error(transparent)]
     Scene(#[from] SceneError),
+}
+
+/// The toes and heels of a motion in model space, lowered to the sole so that planted ones lie on the ground.
+pub fn feet_of(rig: &Rig, motion: &Motion) -> Result<Feet, CleanError> {
+    let mut feet = <[Foot; 2]>::default();
+    rig.each_frame_of_legs(motion, |_, posture| {
+        Side::BOTH.into_iter().for_each(|side| feet[side.index()].push(rig.contact_points(posture, side)));
+    });
+    Ok(Feet::new(feet, motion.rate(), rig.leg_length_m())?.on_floor(rig.rest_floor_m()))
 }
 
 /// Plants the toes on `footholds`. A motion with no contacts, or one frame, comes back unchanged.
@@ -97,23 +121,22 @@ pub fn clean(
     if let Some(found) = lengths.find(|&length| length != expected) {
         return Err(CleanError::Footholds { found, expected });
     }
-    let tracks = FootTracks::new(rig, motion);
-    let before = tracks.measure(footholds)?;
+    let feet = feet_of(rig, motion)?;
+    let before = measure(&feet, footholds);
     if expected < 2 || before.stances == 0 {
         return Ok(Cleaned { motion: motion.clone(), before, after: before });
     }
 
-    let body = legs::Body::new(rig, motion, footholds.treadmill(&tracks.feet()?));
+    let body = legs::Body::new(rig, motion, footholds.treadmill(&feet));
     // The shoes can only be cleared once the toes' heights are known, and clearing them moves the heels.
     let first_method = if settings.method == CleanMethod::Sweeps { CleanMethod::Direct } else { settings.method };
     let untouched = soles::Clearing::none(expected);
     let first =
         targets::solve(rig, &body, footholds, [&untouched; 2], &CleanSettings { method: first_method, ..*settings })?;
-    let clearings =
-        anim_math::Side::BOTH.map(|side| soles::Clearing::new(rig, side, &body, &first, footholds, settings.cycle));
+    let clearings = Side::BOTH.map(|side| soles::Clearing::new(rig, side, &body, &first, footholds, settings.cycle));
     let targets = targets::solve(rig, &body, footholds, clearings.each_ref(), settings)?;
 
     let motion = apply::to_motion(rig, motion, &body, &targets, &clearings, settings)?;
-    let after = FootTracks::new(rig, &motion).measure(footholds)?;
+    let after = measure(&feet_of(rig, &motion)?, footholds);
     Ok(Cleaned { motion, before, after })
 }

@@ -115,10 +115,10 @@ impl Shoe {
     /// A long foot lifts its heel further than its leg expects, and would fold the knee. This lays it flatter, so that
     /// foot and knee share the difference. `toe` is its target, less the pelvis's shift.
     fn unfolding_turn(&self, leg: &LegTrack, frame: usize, toe: Vec3) -> Vec3 {
-        let to_heel = leg.heel[frame] - leg.toe[frame];
-        let folded = (leg.heel[frame] - leg.hip[frame]).norm() - (toe + to_heel - leg.hip[frame]).norm();
+        let to_ankle = leg.ankle[frame] - leg.toe[frame];
+        let folded = (leg.ankle[frame] - leg.hip[frame]).norm() - (toe + to_ankle - leg.hip[frame]).norm();
         let heel_height = self.toe_height - depth(&self.foot[..2], leg.foot_turn[frame]);
-        self.raising(to_heel, -0.5 * folded.min(heel_height).max(0.0))
+        self.raising(to_ankle, -0.5 * folded.min(heel_height).max(0.0))
     }
 
     /// The rotation vector nearest to `turn` that leaves the heel no more than `room` under the toe joint.

@@ -4,7 +4,7 @@ use anim_math::{Rigid, Side, Vec3};
 use contact_detect::Footholds;
 use foot_lock::{FootLock, LockInput, LockSettings, Surface};
 use muscle_space::Rig;
-use pbd_cleanup::{CleanupError, Clip, LegReach, LegTracks, SweepSettings, Weights};
+use pbd_cleanup::{BodyTracks, DirectSettings, LegReach, LegTracks, SweepSettings, TracksError};
 
 use crate::legs::Body;
 use crate::soles::Clearing;
@@ -21,7 +21,7 @@ pub(crate) fn solve(
     footholds: &Footholds,
     clearings: [&Clearing; 2],
     settings: &CleanSettings,
-) -> Result<Targets, CleanupError> {
+) -> Result<Targets, TracksError> {
     let frames = || 0..body.pelvis.len();
     let min_heights = Side::BOTH.map(|side| {
         let (ground, lifts) = (&footholds.ground_m[side.index()], &clearings[side.index()].lifts);
@@ -32,31 +32,31 @@ pub(crate) fn solve(
         return Ok(Targets { pelvis: body.pelvis.clone(), toes });
     }
 
-    let heels = [0, 1].map(|side| {
+    let ankles = [0, 1].map(|side| {
         let (leg, turns) = (&body.legs[side], &clearings[side].foot_turns);
-        frames().map(|frame| leg.toe[frame] + turns[frame] * (leg.heel[frame] - leg.toe[frame])).collect::<Vec<_>>()
+        frames().map(|frame| leg.toe[frame] + turns[frame] * (leg.ankle[frame] - leg.toe[frame])).collect::<Vec<_>>()
     });
     let spans = body
         .legs
         .each_ref()
-        .map(|leg| frames().map(|frame| (leg.heel[frame] - leg.hip[frame]).norm()).collect::<Vec<_>>());
+        .map(|leg| frames().map(|frame| (leg.ankle[frame] - leg.hip[frame]).norm()).collect::<Vec<_>>());
     let legs = [0, 1].map(|side| {
         let leg = &body.legs[side];
-        let reach = LegReach { hip: &leg.hip, heel: &heels[side], span: &spans[side], length_m: leg.length_m };
+        let reach = LegReach { hip: &leg.hip, ankle: &ankles[side], span_m: &spans[side], length_m: leg.length_m };
         LegTracks {
             toe: &leg.toe,
-            contact: &footholds.planted[side],
-            min_height: &min_heights[side],
+            planted: &footholds.planted[side],
+            min_height_m: &min_heights[side],
             reach: Some(reach),
         }
     });
-    let mut clip = Clip::new(&body.pelvis, legs, body.rate.hertz())?;
+    let mut clip = BodyTracks::new(&body.pelvis, legs, body.rate)?;
     if let (Some(cycle), Some(&travel)) = (settings.cycle, body.travel.last()) {
         clip = clip.looping(Rigid { position: cycle.position + travel, ..cycle });
     }
     let solution = match settings.method {
         CleanMethod::Sweeps => pbd_cleanup::sweep(&clip, &SweepSettings::default()),
-        _ => pbd_cleanup::solve_directly(&clip, &Weights::default()),
+        _ => pbd_cleanup::solve_directly(&clip, &DirectSettings::default()),
     };
     Ok(Targets { pelvis: solution.pelvis, toes: solution.toes })
 }
@@ -75,7 +75,7 @@ fn lock(rig: &Rig, body: &Body, side: usize, planted: &[bool], min_heights: &[f3
         // A landing foot aims at the support that it will stand on.
         let is_landing = input.next_contact_s.is_some_and(|time| time < settings.landing_s);
         let height = min_heights[next_contacts[frame].filter(|_| is_landing).unwrap_or(frame)];
-        lock.update(&input, &Surface::level(height), body.rate.step_s(), &settings).toe
+        lock.update(body.rate.time_s(1), &input, &Surface::level(height), &settings).toe
     };
     body.legs[side].toe.iter().enumerate().map(step).collect()
 }

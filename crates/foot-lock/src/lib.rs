@@ -19,3 +19,7 @@ pub use anim_math::Vec3;
 pub use ik_solvers::{Ground, Surface};
 pub use lock::{FootLock, LockInput, LockOutput};
 pub use settings::LockSettings;
+
+// The crates whose types show here.
+pub use anim_math;
+pub use ik_solvers;

@@ -11,7 +11,7 @@ pub struct LockInput {
     /// Where it is in the world.
     pub toe: Vec3,
     /// Whether it is planted.
-    pub contact: bool,
+    pub planted: bool,
     /// How long until it is next planted, where the clip knows.
     pub next_contact_s: Option<f32>,
     /// The height of the flat floor that the animation was made for, usually the character's own. With it, the foot
@@ -21,8 +21,8 @@ pub struct LockInput {
 
 impl LockInput {
     /// An input that knows nothing of what comes next.
-    pub fn new(toe: Vec3, contact: bool) -> Self {
-        Self { toe, contact, next_contact_s: None, animated_floor_m: None }
+    pub fn new(toe: Vec3, planted: bool) -> Self {
+        Self { toe, planted, next_contact_s: None, animated_floor_m: None }
     }
 }
 
@@ -54,19 +54,19 @@ impl FootLock {
     /// Advances by `dt_s`, which may be zero or huge.
     pub fn update(
         &mut self,
+        dt_s: f64,
         input: &LockInput,
         ground: &(impl Ground + ?Sized),
-        dt_s: f32,
         settings: &LockSettings,
     ) -> LockOutput {
         let input = Input {
             toe: input.toe.into(),
-            contact: input.contact,
+            contact: input.planted,
             next_contact_s: input.next_contact_s.unwrap_or(f32::MAX),
             animated_floor: input.animated_floor_m,
             toe_height: settings.toe_height_m,
         };
-        let ground = self.0.update(&input, &|_, point| ground.under(point), dt_s, settings);
+        let ground = self.0.update(&input, &|_, point| ground.under(point), dt_s as f32, settings);
         LockOutput {
             toe: self.toe(),
             velocity: self.0.state.velocity.into(),

@@ -24,7 +24,7 @@ fn walk(
 ) -> Vec<LockOutput> {
     let mut lock = FootLock::default();
     (0..=3 * hertz)
-        .map(|tick| lock.update(&input(tick as f32 / hertz as f32), ground, 1.0 / hertz as f32, settings))
+        .map(|tick| lock.update(1.0 / hertz as f64, &input(tick as f32 / hertz as f32), ground, settings))
         .collect()
 }
 
@@ -65,10 +65,10 @@ proptest! {
     }
 
     #[test]
-    fn any_time_step_stays_finite(steps in prop::collection::vec(prop::sample::select(vec![0.0, -1.0, 1e-9, 0.016, 1e30, f32::NAN]), 40)) {
+    fn any_time_step_stays_finite(steps in prop::collection::vec(prop::sample::select(vec![0.0, -1.0, 1e-9, 0.016, 1e30, 1e300, f64::NAN]), 40)) {
         let mut lock = FootLock::default();
         for (tick, dt_s) in steps.into_iter().enumerate() {
-            let output = lock.update(&stride(tick as f32 * 0.07), &Surface::level(0.0), dt_s, &LockSettings::default());
+            let output = lock.update(dt_s, &stride(tick as f32 * 0.07), &Surface::level(0.0), &LockSettings::default());
             prop_assert!(anim_math::is_finite(&output.toe) && anim_math::is_finite(&output.velocity));
         }
     }
@@ -93,7 +93,7 @@ fn a_locked_foot_rides_its_platform() {
 fn a_teleport_starts_afresh_and_a_shifted_origin_does_not() {
     let (mut lock, floor, settings) = (FootLock::default(), Surface::level(0.0), LockSettings::default());
     let step =
-        |lock: &mut FootLock, x| lock.update(&LockInput::new(Vec3::new(x, 0.02, 0.0), true), &floor, 0.016, &settings);
+        |lock: &mut FootLock, x| lock.update(0.016, &LockInput::new(Vec3::new(x, 0.02, 0.0), true), &floor, &settings);
     step(&mut lock, 0.0);
     let arrived = step(&mut lock, 50.0);
     assert_eq!((arrived.toe.x, arrived.velocity), (50.0, Vec3::zeros()));

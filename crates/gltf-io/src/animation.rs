@@ -8,8 +8,17 @@ use crate::schema::{self, Animation, Interpolation, Sampler};
 use crate::{Gltf, GltfError};
 
 impl Gltf {
-    /// Samples an animation from its first key to its last, at `rate` or else at its densest track's usual step.
-    pub fn motion(&self, index: usize, rate: Option<FrameRate>) -> Result<Motion, GltfError> {
+    /// Samples an animation from its first key to its last, at its densest track's usual step.
+    pub fn motion(&self, index: usize) -> Result<Motion, GltfError> {
+        self.sample_animation(index, None)
+    }
+
+    /// Samples an animation at another rate. Unlike resampling its motion, this follows steps and splines between keys.
+    pub fn motion_at_rate(&self, index: usize, rate: FrameRate) -> Result<Motion, GltfError> {
+        self.sample_animation(index, Some(rate))
+    }
+
+    fn sample_animation(&self, index: usize, rate: Option<FrameRate>) -> Result<Motion, GltfError> {
         let invalid = |cause: String| GltfError::invalid("animations", index, cause);
         let animation: Animation = schema::item(&self.json, "animations", index)?;
         let mut channels = Vec::new();

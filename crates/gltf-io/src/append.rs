@@ -47,7 +47,7 @@ impl Gltf {
         }
         // Only a channel with every frame keeps the rate and the length of a motion in which nothing moves.
         if !animation.inputs.keys().any(|frames| frames.len() == motion.frame_count()) {
-            let held: [f32; 4] = motion.pose_at(&self.skeleton, 0)[0].rotation.coords.into();
+            let held: [f32; 4] = motion.local_pose(&self.skeleton, 0)[0].rotation.coords.into();
             animation
                 .channels
                 .retain(|channel| channel["target"] != json!({"node": self.node_of_joint[0], "path": "rotation"}));

@@ -14,7 +14,7 @@ pub(crate) fn gather(
     json: &mut Value,
     binary_chunk: Option<&[u8]>,
     settings: &ReadSettings,
-    warnings: &mut Vec<String>,
+    notes: &mut Vec<String>,
 ) -> Result<Vec<u8>, GltfError> {
     let mut bytes = Vec::new();
     let mut kept = vec![json!({})];
@@ -48,7 +48,7 @@ pub(crate) fn gather(
         let extensions = view.get_mut("extensions").and_then(Value::as_object_mut);
         extensions.into_iter().flat_map(|all| all.values_mut()).for_each(|extension| relocate(extension, &moves));
     }
-    embed_images(json, &mut bytes, settings, warnings);
+    embed_images(json, &mut bytes, settings, notes);
     Ok(bytes)
 }
 
@@ -76,13 +76,13 @@ fn relocate(view: &mut Value, moves: &[(usize, usize)]) {
 }
 
 /// A texture that can't be had doesn't stop the motion: its link is kept, with a warning.
-fn embed_images(json: &mut Value, bytes: &mut Vec<u8>, settings: &ReadSettings, warnings: &mut Vec<String>) {
+fn embed_images(json: &mut Value, bytes: &mut Vec<u8>, settings: &ReadSettings, notes: &mut Vec<String>) {
     for index in 0..schema::list(json, "images").len() {
         let Some(uri) = json["images"][index]["uri"].as_str().filter(|uri| !uri.starts_with("data:")) else { continue };
         let content = match load(uri, format!("images[{index}]"), settings) {
             Ok(content) => content,
             Err(error) => {
-                warnings.push(format!("{error}; the result only links to it"));
+                notes.push(format!("{error}; the result only links to it"));
                 continue;
             }
         };
@@ -115,14 +115,14 @@ fn load(uri: &str, place: String, settings: &ReadSettings) -> Result<Vec<u8>, Gl
     if relative.contains("://") {
         return Err(failed("it is a URL, and nothing is downloaded".into()));
     }
-    if climbs && !settings.allow_outside_folder {
+    if climbs && !settings.allow_outside_files {
         return Err(outside());
     }
     let folder = settings.folder.as_ref().ok_or_else(|| failed("no folder was given".into()))?;
     let resolve = |path: &Path| path.canonicalize().map_err(|error| failed(error.to_string()));
     let path = resolve(&folder.join(&relative))?;
     // A link inside the folder may still lead out of it.
-    if !settings.allow_outside_folder && !path.starts_with(resolve(&folder.join("."))?) {
+    if !settings.allow_outside_files && !path.starts_with(resolve(&folder.join("."))?) {
         return Err(outside());
     }
     if !path.is_file() {

@@ -28,7 +28,7 @@ impl Gltf {
             animation_of_name: Default::default(),
             released: Default::default(),
             decoded_views: Vec::new(),
-            warnings: Vec::new(),
+            notes: Vec::new(),
         };
         for (index, joint) in skeleton.joints().iter().enumerate() {
             file.add_node(&joint.name, &joint.rest, skeleton.children(index));

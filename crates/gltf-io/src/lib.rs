@@ -14,7 +14,7 @@
 //! file.append(&Motion::record("rise", FrameRate::THIRTY, 31, &scene.skeleton, rise)?, &Default::default());
 //!
 //! let again = Gltf::read(&file.to_glb()?, &ReadSettings::default())?;
-//! assert_eq!(again.motion(0, None)?.duration_s(), 1.0);
+//! assert_eq!(again.motion(0)?.duration_s(), 1.0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -40,6 +40,11 @@ use anim_scene::{Scene, SceneError, Skeleton};
 pub use append::AppendSettings;
 use serde_json::Value;
 
+// The crates whose types show here.
+pub use anim_math;
+pub use anim_scene;
+pub use serde_json;
+
 /// Where a file's outside buffers and images may come from.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -47,7 +52,7 @@ pub struct ReadSettings {
     /// The file's folder. Without it, only embedded data is read.
     pub folder: Option<PathBuf>,
     /// Follow paths that leave that folder. URLs are never followed.
-    pub allow_outside_folder: bool,
+    pub allow_outside_files: bool,
 }
 
 /// Why a file can't be read or written as glTF.
@@ -96,7 +101,7 @@ pub struct Gltf {
     released: HashSet<usize>,
     /// The bytes of each compressed view, once it has been read.
     decoded_views: Vec<OnceLock<Option<Decoded>>>,
-    warnings: Vec<String>,
+    notes: Vec<String>,
 }
 
 impl Gltf {
@@ -109,8 +114,8 @@ impl Gltf {
     /// Reads a binary or a text file.
     pub fn read(bytes: &[u8], settings: &ReadSettings) -> Result<Self, GltfError> {
         let (mut json, binary_chunk) = container::split(bytes)?;
-        let mut warnings = Vec::new();
-        let bytes = buffers::gather(&mut json, binary_chunk, settings, &mut warnings)?;
+        let mut notes = Vec::new();
+        let bytes = buffers::gather(&mut json, binary_chunk, settings, &mut notes)?;
         let (skeleton, node_of_joint, joint_of_node) = nodes::skeleton(&json)?;
         let decoded_views = vec![OnceLock::new(); schema::list(&json, "bufferViews").len()];
         let (animation_of_name, released) = Default::default();
@@ -123,7 +128,7 @@ impl Gltf {
             animation_of_name,
             released,
             decoded_views,
-            warnings,
+            notes,
         };
         file.index_animations();
         Ok(file)
@@ -137,8 +142,8 @@ impl Gltf {
     /// The skeleton, meshes and bone hints. Motions are read one at a time with [`motion`](Self::motion).
     pub fn scene(&self) -> Scene {
         let mut scene = Scene::new(self.skeleton.clone());
-        scene.warnings = self.warnings.clone();
-        scene.meshes = mesh::read_all(self, &mut scene.warnings);
+        scene.notes = self.notes.clone();
+        scene.meshes = mesh::read_all(self, &mut scene.notes);
         scene.bone_hints = vrm::bone_hints(self);
         scene.metres_per_unit = Some(1.0);
         scene.up = Some(anim_math::Vec3::y());

@@ -20,14 +20,14 @@ type Binding = (u16, Matrix4<f32>);
 type Image = OnceCell<Option<Arc<[u8]>>>;
 
 /// A mesh that can't be read is left out with a warning, since the skeleton can be animated without it.
-pub(crate) fn read_all(file: &Gltf, warnings: &mut Vec<String>) -> Vec<Mesh> {
+pub(crate) fn read_all(file: &Gltf, notes: &mut Vec<String>) -> Vec<Mesh> {
     let world = file.skeleton.world_pose(file.skeleton.rest_pose());
     let (mut meshes, mut budget) = (Vec::new(), Mesh::MAX_ELEMENTS);
     let images: Vec<_> = (0..schema::list(&file.json, "images").len()).map(|_| OnceCell::new()).collect();
     let failures =
         (0..world.len()).filter_map(|joint| read_node(file, joint, &world, &images, &mut budget, &mut meshes).err());
     if let Some(error) = failures.last() {
-        warnings.push(format!("a mesh can't be read, so it is not used to find the soles ({error})"));
+        notes.push(format!("a mesh can't be read, so it is not used to find the soles ({error})"));
     }
     meshes
 }

@@ -49,22 +49,22 @@ fn a_cubic_rotation_is_a_unit_quaternion_half_way() {
     let end = rotation::about(Vec3::y(), 120f32.to_radians());
     let values = [[0.0; 4], [0.0, 0.0, 0.0, 1.0], [0.0; 4], [0.0; 4], end.coords.into(), [0.0; 4]];
     let file = read(&animated(json!([{}]), "rotation", "CUBICSPLINE", &[0.0, 1.0], values.as_flattened())).unwrap();
-    let halfway = file.motion(0, FrameRate::new(2.0)).unwrap().tracks()[0].rotations[1];
+    let halfway = file.motion_at_rate(0, FrameRate::new(2.0).unwrap()).unwrap().tracks()[0].rotations[1];
     assert!((halfway.coords - rotation::about(Vec3::y(), 60f32.to_radians()).coords).norm() < 1e-6);
 }
 
 #[test]
 fn a_scaled_and_turned_ancestor_carries_the_travel() {
     let file = read(&sliding("LINEAR")).unwrap();
-    let motion = file.motion(0, None).unwrap();
+    let motion = file.motion(0).unwrap();
     assert_eq!((motion.frame_count(), motion.duration_s()), (3, 1.0));
-    let hips = file.skeleton().world_pose(&motion.pose_at(file.skeleton(), 2))[1].translation;
+    let hips = file.skeleton().world_pose(&motion.local_pose(file.skeleton(), 2))[1].translation;
     assert!((hips - Vec3::new(0.0, 1.0, 1.0)).norm() < 1e-5);
 }
 
 #[test]
 fn a_step_holds_until_its_next_key() {
-    let motion = read(&sliding("STEP")).unwrap().motion(0, FrameRate::new(4.0)).unwrap();
+    let motion = read(&sliding("STEP")).unwrap().motion_at_rate(0, FrameRate::new(4.0).unwrap()).unwrap();
     assert_eq!(motion.tracks()[0].translations.iter().map(|at| at.z).collect::<Vec<_>>(), [0.0, 0.0, 0.5, 0.5, 1.0]);
 }
 
@@ -97,7 +97,7 @@ fn appending_leaves_the_rest_alone_and_a_second_reader_agrees() {
 fn a_motionless_clip_keeps_its_length() {
     let mut file = read(&sliding("LINEAR")).unwrap();
     file.append(&Motion::new("still", FrameRate::THIRTY, 31, Vec::new()).unwrap(), &Default::default());
-    assert_eq!(file.motion(1, None).unwrap().frame_count(), 31);
+    assert_eq!(file.motion(1).unwrap().frame_count(), 31);
 }
 
 #[test]
@@ -136,14 +136,14 @@ fn both_vrm_versions_name_the_first_thumb_joint_alike() {
 fn a_whole_number_may_be_written_with_a_point() {
     let mut json = sliding("LINEAR");
     (json["accessors"][0]["count"], json["nodes"][0]["children"]) = (3.0.into(), json!([1.0]));
-    assert_eq!(read(&json).unwrap().motion(0, None).unwrap().frame_count(), 3);
+    assert_eq!(read(&json).unwrap().motion(0).unwrap().frame_count(), 3);
 }
 
 #[test]
 fn errors_name_their_place() {
     let mut json = sliding("LINEAR");
     json["accessors"][1]["count"] = 4_000_000_000u64.into();
-    let error = read(&json).unwrap().motion(0, None).unwrap_err();
+    let error = read(&json).unwrap().motion(0).unwrap_err();
     assert_eq!(error.to_string(), "accessors[1]: its 4000000000 items run past the end of their buffer");
     json["nodes"][1]["children"] = json!([0]);
     assert_eq!(read(&json).unwrap_err().to_string(), "nodes[0]: its ancestors form a loop");
@@ -156,7 +156,7 @@ proptest! {
         let at = at.index(bytes.len());
         prop_assert!(Gltf::read(&bytes[..at], &ReadSettings::default()).is_err());
         bytes[at] = byte;
-        if let Ok(mut file) = Gltf::read(&bytes, &ReadSettings::default()) && let Ok(motion) = file.motion(0, None) {
+        if let Ok(mut file) = Gltf::read(&bytes, &ReadSettings::default()) && let Ok(motion) = file.motion(0) {
             file.append(&motion, &Default::default());
             prop_assert!(file.to_glb().is_ok());
         }

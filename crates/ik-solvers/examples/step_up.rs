@@ -6,7 +6,7 @@ fn main() {
     let leg = Leg {
         hip: Vec3::new(0.1, 0.92, 0.0),
         knee: Vec3::new(0.1, 0.5, 0.05),
-        heel: Vec3::new(0.1, 0.08, 0.0),
+        ankle: Vec3::new(0.1, 0.08, 0.0),
         toe: Vec3::new(0.1, 0.02, 0.14),
         toe_end: Vec3::new(0.1, 0.02, 0.2),
         side: Vec3::x(),

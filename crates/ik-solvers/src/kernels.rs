@@ -1,5 +1,5 @@
 //! The limb solvers, written once over lanes. Plumbing between Surefoot's crates, with no promise of stability.
-#![allow(missing_docs)]
+#![allow(missing_docs, missing_debug_implementations)]
 
 use anim_math::Vec3;
 use anim_math::lanes::{self, Lane, Q, V3};
@@ -126,7 +126,7 @@ pub fn bend<L: Lane>(upper: V3<L>, lower: V3<L>, side: V3<L>, wanted: L, setting
 pub struct LegLanes<L> {
     pub hip: V3<L>,
     pub knee: V3<L>,
-    pub heel: V3<L>,
+    pub ankle: V3<L>,
     pub toe: V3<L>,
     pub toe_end: V3<L>,
     pub side: V3<L>,
@@ -140,18 +140,18 @@ pub struct SolvedLeg<L> {
     pub target: V3<L>,
 }
 
-/// Pivots `toe_to_heel` about the toe, by `most` at most, until the heel is `span` from the hip.
+/// Pivots `toe_to_ankle` about the toe, by `most` at most, until the ankle is `span` from the hip.
 #[inline(always)]
-fn raise_heel<L: Lane>(toe_to_heel: V3<L>, toe_to_hip: V3<L>, span: L, most: f32) -> V3<L> {
-    let (foot, reach, normal) = (toe_to_heel.length(), toe_to_hip.length(), toe_to_heel.cross(toe_to_hip));
-    let now = lanes::atan2(normal.length(), toe_to_heel.dot(toe_to_hip));
+fn raise_heel<L: Lane>(toe_to_ankle: V3<L>, toe_to_hip: V3<L>, span: L, most: f32) -> V3<L> {
+    let (foot, reach, normal) = (toe_to_ankle.length(), toe_to_hip.length(), toe_to_ankle.cross(toe_to_hip));
+    let now = lanes::atan2(normal.length(), toe_to_ankle.dot(toe_to_hip));
     let needed =
         now - lanes::acos((foot * foot + (reach - span) * (reach + span)) / (foot * reach * 2.0).at_least(TINY));
     // In line with the leg the pivot gains nothing and turns wildly, so it eases off well before.
     let limit = (now * 0.8).lesser(now.constant(most));
     let size = soft_limit(needed.abs(), limit * 0.6, limit * 0.4);
-    Q::about(normal.normalize_or(toe_to_heel.any_perpendicular()), L::select(needed.under(0.0), -size, size))
-        .rotate(toe_to_heel)
+    Q::about(normal.normalize_or(toe_to_ankle.any_perpendicular()), L::select(needed.under(0.0), -size, size))
+        .rotate(toe_to_ankle)
 }
 
 /// The ground under a toe's target.
@@ -159,7 +159,7 @@ fn raise_heel<L: Lane>(toe_to_heel: V3<L>, toe_to_hip: V3<L>, span: L, most: f32
 pub struct Underfoot<L> {
     pub height: L,
     pub normal: V3<L>,
-    /// The least heights of heel, toe and toe end. They stand in for those of the settings.
+    /// The least heights of ankle, toe and toe end. They stand in for those of the settings.
     pub clearance: Option<[L; 3]>,
 }
 
@@ -178,7 +178,7 @@ impl<L: Lane> Underfoot<L> {
     }
 }
 
-/// Solves a leg. `turned_foot` is the line from toe to heel as it should lie, if not as it does.
+/// Solves a leg. `turned_foot` is the line from toe to ankle as it should lie, if not as it does.
 #[inline(always)]
 pub fn leg<L: Lane>(
     leg: &LegLanes<L>,
@@ -189,24 +189,24 @@ pub fn leg<L: Lane>(
 ) -> SolvedLeg<L> {
     let like = ground.height;
     let is_sloped = L::any(ground.normal.x.abs().over(0.0) | ground.normal.z.abs().over(0.0));
-    let (mut tilt, mut lying) = (Q::identity(like), turned_foot.unwrap_or(leg.heel - leg.toe));
+    let (mut tilt, mut lying) = (Q::identity(like), turned_foot.unwrap_or(leg.ankle - leg.toe));
     if settings.tilt_foot && is_sloped {
         tilt = Q::arc(V3::constant(like, Vec3::y()), ground.normal);
         lying = tilt.rotate(lying);
     }
     // Points are relative to the target, where the ground's height is known.
-    let mut heel = lying;
-    if let Some([heel_clearance, toe_clearance, _]) = ground.clearance {
+    let mut ankle = lying;
+    if let Some([ankle_clearance, toe_clearance, _]) = ground.clearance {
         target.y = target.y.greater(ground.height + toe_clearance);
-        heel = ground.raised(lying, target, heel_clearance);
+        ankle = ground.raised(lying, target, ankle_clearance);
     }
-    let is_raised = lying.y.below(heel.y);
+    let is_raised = lying.y.below(ankle.y);
     if settings.heel_rise > 0.0 && L::any(is_raised) {
-        heel = V3::select(is_raised, heel.normalize_or_zero() * lying.length(), heel);
+        ankle = V3::select(is_raised, ankle.normalize_or_zero() * lying.length(), ankle);
     }
 
-    let (thigh, shin, to_hip) = (leg.knee - leg.hip, leg.heel - leg.knee, leg.hip - target);
-    let wanted = (heel - to_hip).length();
+    let (thigh, shin, to_hip) = (leg.knee - leg.hip, leg.ankle - leg.knee, leg.hip - target);
+    let wanted = (ankle - to_hip).length();
     let bent = like.apart(
         #[inline(always)]
         || bend(thigh, shin, leg.side, wanted, &settings.reach),
@@ -215,23 +215,23 @@ pub fn leg<L: Lane>(
     if settings.heel_rise > 0.0 && settings.aim_foot && L::any(misses) {
         let raised = like.apart(
             #[inline(always)]
-            || raise_heel(heel, to_hip, bent.span, settings.heel_rise),
+            || raise_heel(ankle, to_hip, bent.span, settings.heel_rise),
         );
-        heel = V3::select(misses, raised, heel);
+        ankle = V3::select(misses, raised, ankle);
     }
-    let bent = bent.aimed(heel - to_hip);
-    let heel = to_hip + bent.end;
+    let bent = bent.aimed(ankle - to_hip);
+    let ankle = to_hip + bent.end;
 
     let foot_turn = if settings.aim_foot {
-        let turn = Q::arc(lying, heel) * tilt;
+        let turn = Q::arc(lying, ankle) * tilt;
         match turned_foot {
-            Some(turned) => turn * Q::arc(leg.heel - leg.toe, turned),
+            Some(turned) => turn * Q::arc(leg.ankle - leg.toe, turned),
             None => turn,
         }
     } else {
         bent.lower_turn
     };
-    let toe = heel + foot_turn.rotate(leg.toe - leg.heel);
+    let toe = ankle + foot_turn.rotate(leg.toe - leg.ankle);
     let toes_turn = if settings.aim_toes {
         let level = tilt.rotate(leg.toe_end - leg.toe);
         let lifted =
@@ -244,7 +244,7 @@ pub fn leg<L: Lane>(
     let solved = LegLanes {
         hip: leg.hip,
         knee: leg.hip + bent.upper_turn.rotate(thigh) * bent.stretch,
-        heel: target + heel,
+        ankle: target + ankle,
         toe: target + toe,
         toe_end: target + toe + toes_turn.rotate(leg.toe_end - leg.toe),
         side: bent.lower_turn.rotate(leg.side),

@@ -11,7 +11,7 @@ pub struct Leg {
     /// The knee joint.
     pub knee: Vec3,
     /// The ankle joint.
-    pub heel: Vec3,
+    pub ankle: Vec3,
     /// The toe joint or, on a rig without one, a point that moves with the foot.
     pub toe: Vec3,
     /// The tip of the toes.
@@ -24,7 +24,7 @@ pub struct Leg {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs, reason = "the names say it all")]
 pub struct Clearance {
-    pub heel_m: f32,
+    pub ankle_m: f32,
     pub toe_m: f32,
     pub toe_end_m: f32,
 }
@@ -52,7 +52,7 @@ impl Default for LegSettings {
     fn default() -> Self {
         Self {
             reach: ReachSettings { extension: Extension::Gradual, ..ReachSettings::default() },
-            clearance: Some(Clearance { heel_m: 0.08, toe_m: 0.02, toe_end_m: 0.02 }),
+            clearance: Some(Clearance { ankle_m: 0.08, toe_m: 0.02, toe_end_m: 0.02 }),
             aim_foot: true,
             aim_toes: true,
             tilt_foot: true,
@@ -75,7 +75,7 @@ impl LegSettings {
 pub struct LegSolution {
     /// Where its joints now are.
     pub leg: Leg,
-    /// The turns of hip, knee, heel and toe, each with those above it included.
+    /// The turns of hip, knee, ankle and toe, each with those above it included.
     pub turns: [Quat; 4],
     /// The factor on the lengths of thigh and shin.
     pub stretch: f32,
@@ -84,7 +84,7 @@ pub struct LegSolution {
 }
 
 impl LegSolution {
-    /// The new local rotations of hip, knee, heel and toe, from the pelvis's world rotation and their old world ones.
+    /// The new local rotations of hip, knee, ankle and toe, from the pelvis's world rotation and their old world ones.
     pub fn local_rotations(&self, pelvis: Quat, world: [Quat; 4]) -> [Quat; 4] {
         let mut parent = pelvis;
         [0, 1, 2, 3].map(|joint| {
@@ -96,21 +96,21 @@ impl LegSolution {
 
 /// Brings the toe to `toe_target`, keeping the foot's bearing. `ground` is the surface under that target.
 pub fn solve_leg(leg: &Leg, toe_target: Vec3, ground: Option<Surface>, settings: &LegSettings) -> LegSolution {
-    let [hip, knee, heel, toe, toe_end, side] =
-        [leg.hip, leg.knee, leg.heel, leg.toe, leg.toe_end, leg.side].map(Into::into);
+    let [hip, knee, ankle, toe, toe_end, side] =
+        [leg.hip, leg.knee, leg.ankle, leg.toe, leg.toe_end, leg.side].map(Into::into);
     let ground = ground.map_or(Underfoot::none(0.0), |ground| Underfoot {
         height: ground.height_m,
         normal: ground.normal.into(),
-        clearance: settings.clearance.map(|least| [least.heel_m, least.toe_m, least.toe_end_m]),
+        clearance: settings.clearance.map(|least| [least.ankle_m, least.toe_m, least.toe_end_m]),
     });
-    let lanes = LegLanes { hip, knee, heel, toe, toe_end, side };
+    let lanes = LegLanes { hip, knee, ankle, toe, toe_end, side };
     let solved = kernels::leg(&lanes, None, toe_target.into(), &ground, settings);
-    let LegLanes { hip, knee, heel, toe, toe_end, side } = solved.leg;
-    let [hip, knee, heel, toe, toe_end, side] = [hip, knee, heel, toe, toe_end, side].map(Vec3::from);
+    let LegLanes { hip, knee, ankle, toe, toe_end, side } = solved.leg;
+    let [hip, knee, ankle, toe, toe_end, side] = [hip, knee, ankle, toe, toe_end, side].map(Vec3::from);
     LegSolution {
-        leg: Leg { hip, knee, heel, toe, toe_end, side },
+        leg: Leg { hip, knee, ankle, toe, toe_end, side },
         turns: solved.turns.map(Quat::from),
         stretch: solved.stretch,
-        reach: Reach::of(&TwoBone { root: hip, middle: knee, end: heel, side }, toe, solved.target.into()),
+        reach: Reach::of(&TwoBone { root: hip, middle: knee, end: ankle, side }, toe, solved.target.into()),
     }
 }

@@ -22,3 +22,6 @@ pub use anim_math::{Quat, Vec3};
 pub use ground::{Ground, Surface};
 pub use leg::{Clearance, Leg, LegSettings, LegSolution, solve_leg};
 pub use two_bone::{Extension, Reach, ReachSettings, TwoBone, TwoBoneSolution, solve_two_bone};
+
+// The crates whose types show here.
+pub use anim_math;

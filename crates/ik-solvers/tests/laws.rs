@@ -11,17 +11,17 @@ fn vector(size: f32) -> impl Strategy<Value = Vec3> {
 /// A leg in the air, with its knee bent by `bend` radians.
 fn leg(bend: f32) -> Leg {
     let (hip, knee) = (Vec3::new(0.1, 1.5, 0.0), Vec3::new(0.1, 1.05, 0.0));
-    let heel = knee + rotation::about(Vec3::x(), bend) * Vec3::new(0.0, -0.4, 0.0);
-    let toe = heel + Vec3::new(0.0, -0.06, 0.14);
-    Leg { hip, knee, heel, toe, toe_end: toe + Vec3::z() * 0.06, side: Vec3::x() }
+    let ankle = knee + rotation::about(Vec3::x(), bend) * Vec3::new(0.0, -0.4, 0.0);
+    let toe = ankle + Vec3::new(0.0, -0.06, 0.14);
+    Leg { hip, knee, ankle, toe, toe_end: toe + Vec3::z() * 0.06, side: Vec3::x() }
 }
 
 fn limb(leg: &Leg) -> TwoBone {
-    TwoBone { root: leg.hip, middle: leg.knee, end: leg.heel, side: leg.side }
+    TwoBone { root: leg.hip, middle: leg.knee, end: leg.ankle, side: leg.side }
 }
 
 fn lengths(leg: &Leg) -> Vec3 {
-    Vec3::new((leg.knee - leg.hip).norm(), (leg.heel - leg.knee).norm(), (leg.toe - leg.heel).norm())
+    Vec3::new((leg.knee - leg.hip).norm(), (leg.ankle - leg.knee).norm(), (leg.toe - leg.ankle).norm())
 }
 
 proptest! {
@@ -52,11 +52,11 @@ proptest! {
 
     #[test]
     fn degenerate_legs_stay_finite(points in prop::array::uniform7(prop::array::uniform3(-1..=1i8)), softening in 0..2u8) {
-        let [hip, knee, heel, toe, toe_end, side, target] = points.map(|point| Vec3::from(point.map(f32::from)));
+        let [hip, knee, ankle, toe, toe_end, side, target] = points.map(|point| Vec3::from(point.map(f32::from)));
         let mut settings = LegSettings::default();
         (settings.reach.softening_m, settings.reach.stretch) = (softening.into(), 0.05);
         let ground = Surface { normal: side, ..Surface::level(0.0) };
-        let solved = solve_leg(&Leg { hip, knee, heel, toe, toe_end, side }, target, Some(ground), &settings);
+        let solved = solve_leg(&Leg { hip, knee, ankle, toe, toe_end, side }, target, Some(ground), &settings);
         prop_assert!(solved.turns.iter().all(|turn| (turn.norm() - 1.0).abs() < 1e-3));
         prop_assert!(anim_math::is_finite(&solved.leg.toe_end));
     }
@@ -64,9 +64,9 @@ proptest! {
     #[test]
     fn heading_and_units_make_no_difference(bend in 0.2f32..2.0, nudge in vector(0.3), heading in -3.0f32..3.0, unit in 0.1f32..100.0) {
         let (plain, turn) = (leg(bend), rotation::about(Vec3::y(), heading));
-        let [hip, knee, heel, toe, toe_end, side] =
-            [plain.hip, plain.knee, plain.heel, plain.toe, plain.toe_end, plain.side].map(|point| turn * point * unit);
-        let moved = solve_leg(&Leg { hip, knee, heel, toe, toe_end, side }, toe + turn * nudge * unit, None, &LegSettings::default());
+        let [hip, knee, ankle, toe, toe_end, side] =
+            [plain.hip, plain.knee, plain.ankle, plain.toe, plain.toe_end, plain.side].map(|point| turn * point * unit);
+        let moved = solve_leg(&Leg { hip, knee, ankle, toe, toe_end, side }, toe + turn * nudge * unit, None, &LegSettings::default());
         let solved = solve_leg(&plain, plain.toe + nudge, None, &LegSettings::default());
         prop_assert!((turn * solved.leg.knee - moved.leg.knee / unit).norm() < 1e-3);
     }
@@ -105,7 +105,7 @@ fn a_knee_that_passes_through_straight_keeps_bending_forward() {
 fn the_published_clamp_shortens_even_an_unchanged_leg() {
     let leg = leg(0.0);
     let solved = solve_leg(&leg, leg.toe, None, &LegSettings::published());
-    assert!((0.85 - (solved.leg.heel - leg.hip).norm() - 0.005 / std::f32::consts::E).abs() < 1e-5);
+    assert!((0.85 - (solved.leg.ankle - leg.hip).norm() - 0.005 / std::f32::consts::E).abs() < 1e-5);
 }
 
 #[test]

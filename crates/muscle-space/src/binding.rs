@@ -70,6 +70,7 @@ pub(crate) fn leg_joints(skeleton: &Skeleton, bones: &BoneMap) -> Vec<(usize, Op
 impl Rig {
     /// Reads the hips and legs of one frame into `posture`, and their joints and those above them into `pose` in model
     /// space. `pose` has one transform for each joint, or nothing is read.
+    #[doc(hidden)]
     pub fn read_legs(&self, motion: &Motion, frame: usize, pose: &mut [Transform], posture: &mut Posture) {
         let rest = self.skeleton.rest_pose();
         let Some(pose) = pose.get_mut(..rest.len()) else { return };
@@ -105,9 +106,9 @@ impl Rig {
 
     /// Writes the local pose of the rig's skeleton, sharing the twist along each limb.
     ///
-    /// A joint's translation leaves its stance only where it must: the hips, a stretched or shifted bone, or one that
+    /// A joint's translation leaves its stance only where it must: the hips, a stretched or translated bone, or one that
     /// does not hang from its parent bone.
-    pub fn write_pose(&self, posture: &Posture, pose: &mut [Transform]) {
+    pub fn write_local_pose(&self, posture: &Posture, pose: &mut [Transform]) {
         pose.iter_mut().zip(&self.description.stance).for_each(|(out, stance)| *out = *stance);
         // Rounding grows with the distance from the origin.
         let unmoved = 2e-5 * self.build.scale + 4e-7 * posture.position(Bone::Hips).norm();

@@ -5,7 +5,7 @@ use anim_math::{Quat, Side, Vec3, normalize_or, rotation};
 
 use crate::across::Columns;
 use crate::kernels;
-use crate::{Bone, BoneMap, Limb, Muscle, PerBone, Posture, RigSettings, SHIFTING_BONES};
+use crate::{Bone, BoneMap, Limb, Muscle, PerBone, Posture, RigSettings, TRANSLATING_BONES};
 
 /// One bone's constants.
 #[derive(Clone, Debug)]
@@ -19,8 +19,8 @@ pub struct BoneBuild {
     pub frame: Quat,
     /// That frame's X axis.
     pub twist_axis: Vec3,
-    /// Its place among [`SHIFTING_BONES`].
-    pub shift: Option<usize>,
+    /// Its place among [`TRANSLATING_BONES`].
+    pub translation: Option<usize>,
     /// Its muscle frame with its muscles at zero.
     pub neutral: Quat,
     /// The muscle of each axis, and its radians for each unit below and above zero.
@@ -61,7 +61,7 @@ impl Build {
                 offset: if map[bone].is_some() { at(bone) - at(anchor) } else { Vec3::zeros() },
                 frame,
                 twist_axis: frame * Vec3::x(),
-                shift: SHIFTING_BONES.iter().position(|&other| other == bone),
+                translation: TRANSLATING_BONES.iter().position(|&other| other == bone),
                 neutral,
                 drives: Muscle::of(bone)
                     .map(|muscle| muscle.map(|muscle| (muscle, muscle.gains(settings.range(muscle))))),
@@ -90,11 +90,13 @@ impl Build {
         }
     }
 
-    /// A joint's offset from its anchor, with its shift if a pose has them.
+    /// A joint's offset from its anchor, with its translation if a pose has them.
     #[inline(always)]
-    pub fn offset(&self, bone: Bone, shifts: Option<&[Vec3; SHIFTING_BONES.len()]>) -> Vec3 {
-        let BoneBuild { offset, shift, .. } = self.bones[bone];
-        shifts.zip(shift).map_or(offset, |(shifts, shift)| offset + shifts[shift] * self.scale)
+    pub fn offset(&self, bone: Bone, translations: Option<&[Vec3; TRANSLATING_BONES.len()]>) -> Vec3 {
+        let BoneBuild { offset, translation, .. } = self.bones[bone];
+        translations
+            .zip(translation)
+            .map_or(offset, |(translations, translation)| offset + translations[translation] * self.scale)
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use anim_math::{Side, Transform, Vec3};
 use anim_scene::Skeleton;
 
-use crate::{Bone, BoneMap, Limb, Muscle, Range};
+use crate::{Bone, BoneMap, Limb, Muscle, MuscleRange};
 
 /// The input of [`Rig::new`](crate::Rig::new).
 #[derive(Clone, Debug, PartialEq)]
@@ -112,13 +112,13 @@ impl TwistShares {
 #[non_exhaustive]
 pub struct RigSettings {
     /// Ranges that replace the default ones, to keep a cartoon's arms out of its belly or to exaggerate a stride.
-    pub ranges: Vec<(Muscle, Range)>,
+    pub ranges: Vec<(Muscle, MuscleRange)>,
     /// One half each by default.
     pub twist_shares: TwistShares,
 }
 
 impl RigSettings {
-    pub(crate) fn range(&self, muscle: Muscle) -> Range {
+    pub(crate) fn range(&self, muscle: Muscle) -> MuscleRange {
         self.ranges.iter().rfind(|(other, _)| *other == muscle).map_or(muscle.default_range(), |&(_, range)| range)
     }
 }
@@ -166,7 +166,7 @@ impl RigDescription {
             return Err(RigError::BadStance);
         }
         let is_range =
-            |range: &Range| (-360.0..=0.0).contains(&range.min_deg) && (0.0..=360.0).contains(&range.max_deg);
+            |range: &MuscleRange| (-360.0..=0.0).contains(&range.min_deg) && (0.0..=360.0).contains(&range.max_deg);
         if let Some((muscle, _)) = self.settings.ranges.iter().find(|(_, range)| !is_range(range)) {
             return Err(RigError::BadRange(*muscle));
         }

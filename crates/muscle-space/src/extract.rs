@@ -7,7 +7,7 @@ use anim_math::lanes::atan2;
 use anim_math::{Quat, Rigid, Side, Vec3, rotation};
 
 use crate::kernels::{self, Build};
-use crate::{Bone, Limb, Muscle, MusclePose, PerBone, Posture, Rig, SHIFTING_BONES};
+use crate::{Bone, Limb, Muscle, MusclePose, PerBone, Posture, Rig, TRANSLATING_BONES};
 
 /// Each round rolls a hinge part of the way to the plane in which its limb really bends. A nearly straight limb
 /// converges slowly, and that keeps it from flipping. Five rounds match Unity.
@@ -23,7 +23,7 @@ impl Rig {
     }
 
     /// As [`extract`](Self::extract), and keeps how far the spine, neck, shoulder and hip joints have translated.
-    pub fn extract_with_shifts(&self, posture: &Posture) -> MusclePose {
+    pub fn extract_with_translations(&self, posture: &Posture) -> MusclePose {
         Extraction::run(self, posture, true).into_pose()
     }
 
@@ -39,14 +39,20 @@ struct Extraction<'a> {
     source: &'a Posture,
     rebuilt: Posture,
     angles: PerBone<[f32; 3]>,
-    shifts: Option<[Vec3; SHIFTING_BONES.len()]>,
+    translations: Option<[Vec3; TRANSLATING_BONES.len()]>,
 }
 
 impl<'a> Extraction<'a> {
-    fn run(rig: &'a Rig, source: &'a Posture, keep_shifts: bool) -> Self {
-        let shifts = keep_shifts.then(Default::default);
-        let mut this =
-            Self { rig, build: &rig.build, source, rebuilt: Posture::default(), angles: PerBone::default(), shifts };
+    fn run(rig: &'a Rig, source: &'a Posture, keep_translations: bool) -> Self {
+        let translations = keep_translations.then(Default::default);
+        let mut this = Self {
+            rig,
+            build: &rig.build,
+            source,
+            rebuilt: Posture::default(),
+            angles: PerBone::default(),
+            translations,
+        };
         this.hips();
         Bone::SPINE[1..].iter().for_each(|&bone| this.trunk_bone(bone));
         for side in Side::BOTH {
@@ -134,9 +140,10 @@ impl<'a> Extraction<'a> {
     fn place_joint(&mut self, bone: Bone) -> Vec3 {
         let turn = self.parent_turn(bone);
         let mut position = self.rebuilt.position(self.build.bones[bone].anchor) + turn * self.offset(bone);
-        if let (Some(shifts), Some(index)) = (&mut self.shifts, SHIFTING_BONES.iter().position(|&other| other == bone))
+        if let (Some(translations), Some(index)) =
+            (&mut self.translations, TRANSLATING_BONES.iter().position(|&other| other == bone))
         {
-            shifts[index] = turn.inverse() * (self.source.position(bone) - position) / self.build.scale;
+            translations[index] = turn.inverse() * (self.source.position(bone) - position) / self.build.scale;
             position = self.source.position(bone);
         }
         self.rebuilt.bones.positions[bone] = position.into();
@@ -180,7 +187,7 @@ impl<'a> Extraction<'a> {
         let above_ankle = Vec3::from(kernels::hip_midpoint(bones)) - Vec3::y() * build.ankle_height();
         pose.pelvis = Some(Rigid { position: above_ankle / build.leg_length, rotation: self.rebuilt.turn(Bone::Hips) });
         pose.proportions = self.rig.proportions();
-        pose.shifts = self.shifts;
+        pose.translations = self.translations;
         pose.goals = Some(Limb::ALL.map(|limb| {
             let end = limb.bones()[2];
             let frame = self.source.turn(end) * build.bones[end].frame;

@@ -1,5 +1,5 @@
 //! Muscles to bones, written once over lanes. Plumbing between Surefoot's crates, with no promise of stability.
-#![allow(missing_docs)]
+#![allow(missing_docs, missing_debug_implementations)]
 
 use std::f32::consts::TAU;
 

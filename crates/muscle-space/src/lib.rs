@@ -5,18 +5,7 @@
 //! that pose and write it to its own skeleton.
 //!
 //! ```
-//! use muscle_space::{Bone, Muscle, Placement, Posture, Rig};
-//!
-//! let rig = Rig::standard();
-//! let mut pose = rig.extract(rig.stance());
-//! pose.set(Muscle::from_name("Left Arm Down-Up").unwrap(), -0.8);
-//!
-//! let mut posture = Posture::default();
-//! rig.play(&pose, Placement::Pelvis, &mut posture);
-//! assert!(posture.position(Bone::LeftHand).y < 1.0);
-//!
-//! let mut joints = rig.skeleton().rest_pose().to_vec();
-//! rig.write_pose(&posture, &mut joints);
+#![doc = include_str!("../examples/lower_an_arm.rs")]
 //! ```
 
 mod across;
@@ -37,8 +26,12 @@ mod standard;
 
 pub use bone::{Bone, BoneMap, Limb, PerBone};
 pub use description::{RigDescription, RigError, RigSettings, Sole, TwistJoint, TwistShares};
-pub use muscle::{Axis, Muscle, MuscleSet, Range};
+pub use muscle::{Axis, Muscle, MuscleRange, MuscleSet};
 pub use play::Placement;
-pub use pose::{MusclePose, Proportions, SHIFTING_BONES};
+pub use pose::{MusclePose, Proportions, TRANSLATING_BONES};
 pub use posture::Posture;
 pub use rig::Rig;
+
+// The crates whose types show here.
+pub use anim_math;
+pub use anim_scene;

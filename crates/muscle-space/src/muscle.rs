@@ -20,7 +20,7 @@ pub enum Axis {
 
 /// The angles that the muscle values −1 and 1 stand for. It is no limit: values beyond them are kept.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Range {
+pub struct MuscleRange {
     /// Zero or less.
     pub min_deg: f32,
     /// Zero or more.
@@ -35,7 +35,7 @@ struct Row {
     name: String,
     bone: Bone,
     axis: Axis,
-    range: Range,
+    range: MuscleRange,
     sign: f32,
 }
 
@@ -128,7 +128,7 @@ static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| {
                 name: format!("{}{name}", prefixes[side.index()]),
                 bone: bone.on(side),
                 axis,
-                range: Range { min_deg, max_deg },
+                range: MuscleRange { min_deg, max_deg },
                 sign: if axis == Axis::Z { sign } else { sign * side.sign() },
             }));
         }
@@ -187,7 +187,7 @@ impl Muscle {
     }
 
     /// The range with which every clip is baked.
-    pub fn default_range(self) -> Range {
+    pub fn default_range(self) -> MuscleRange {
         ROWS[self.index()].range
     }
 
@@ -203,7 +203,7 @@ impl Muscle {
     }
 
     /// Radians for each unit of value below zero, and above it.
-    pub(crate) fn gains(self, range: Range) -> [f32; 2] {
+    pub(crate) fn gains(self, range: MuscleRange) -> [f32; 2] {
         [-range.min_deg, range.max_deg].map(|degrees| degrees.to_radians() * ROWS[self.index()].sign)
     }
 

@@ -39,7 +39,7 @@ impl Rig {
                 (kernels::turn(own, parent, angles), angles[0])
             };
         }
-        let offset_of = |bone| build.offset(bone, pose.shifts.as_ref()).into();
+        let offset_of = |bone| build.offset(bone, pose.translations.as_ref()).into();
         if let Some(pelvis) = pelvis {
             return kernels::place_by_pelvis(
                 build,

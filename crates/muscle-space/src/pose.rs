@@ -4,8 +4,8 @@ use anim_math::{Floor, Quat, Rigid, Vec3, rotation};
 
 use crate::{Bone, Muscle, MuscleSet};
 
-/// The bones that may carry a translation, in the order of [`MusclePose::shifts`].
-pub const SHIFTING_BONES: [Bone; 9] = {
+/// The bones that may carry a translation, in the order of [`MusclePose::translations`].
+pub const TRANSLATING_BONES: [Bone; 9] = {
     use Bone::*;
     [Spine, Chest, UpperChest, Neck, Head, LeftUpperLeg, RightUpperLeg, LeftShoulder, RightShoulder]
 };
@@ -40,8 +40,8 @@ pub struct MusclePose {
     pub proportions: Proportions,
     /// Soles and wrists relative to `body` and in its units, in the order of [`Limb::ALL`](crate::Limb::ALL).
     pub goals: Option<[Rigid; 4]>,
-    /// How far each of [`SHIFTING_BONES`] is from its place, in the units of `body` and the axes of its parent's turn.
-    pub shifts: Option<[Vec3; SHIFTING_BONES.len()]>,
+    /// How far each of [`TRANSLATING_BONES`] is from its place, in the units of `body` and the axes of its parent's turn.
+    pub translations: Option<[Vec3; TRANSLATING_BONES.len()]>,
 }
 
 impl Default for MusclePose {
@@ -54,7 +54,7 @@ impl Default for MusclePose {
             pelvis: None,
             proportions: Proportions::default(),
             goals: None,
-            shifts: None,
+            translations: None,
         }
     }
 }
@@ -128,7 +128,9 @@ impl MusclePose {
             pelvis: self.pelvis.map(place),
             proportions: self.proportions,
             goals: self.goals.map(|goals| [1, 0, 3, 2].map(|limb| goal(goals[limb]))),
-            shifts: self.shifts.map(|shifts| [0, 1, 2, 3, 4, 6, 5, 8, 7].map(|bone| point(shifts[bone]))),
+            translations: self
+                .translations
+                .map(|translations| [0, 1, 2, 3, 4, 6, 5, 8, 7].map(|bone| point(translations[bone]))),
             ..Self::default()
         };
         for muscle in self.known.iter() {

@@ -148,7 +148,7 @@ pub fn write_matrices_across<L: Lane>(like: L, rig: &Rig, bones: &Bones<f32>, ma
 }
 
 impl Rig {
-    /// Writes each joint in model space, as [`write_pose`](Self::write_pose) and the skeleton's kinematics would.
+    /// Writes each joint in model space, as [`write_local_pose`](Self::write_local_pose) and the skeleton's kinematics would.
     pub fn write_model_pose(&self, posture: &Posture, pose: &mut [Transform]) {
         each_joint(self, &posture.bones, |joint, position, rotation, scale| {
             if let Some(out) = pose.get_mut(joint) {

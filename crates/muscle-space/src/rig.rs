@@ -122,7 +122,7 @@ impl Rig {
     }
 
     /// The angles that a muscle's −1 and 1 stand for on this rig.
-    pub fn range(&self, muscle: Muscle) -> crate::Range {
+    pub fn range(&self, muscle: Muscle) -> crate::MuscleRange {
         self.description.settings.range(muscle)
     }
 
@@ -164,7 +164,7 @@ impl Rig {
         const SAME_PLACE_M: f32 = 0.004;
         let [first, last] = [0, motion.frame_count() - 1].map(|frame| {
             let mut posture = Posture::default();
-            self.read_pose(&mut motion.pose_at(&self.skeleton, frame), &mut posture);
+            self.read_pose(&mut motion.local_pose(&self.skeleton, frame), &mut posture);
             posture
         });
         let turn =
@@ -216,7 +216,7 @@ impl Rig {
     pub fn each_frame(&self, motion: &Motion, mut visit: impl FnMut(usize, &Posture, &[Transform])) {
         let (mut pose, mut posture) = (self.description.stance.clone(), Posture::default());
         for frame in 0..motion.frame_count() {
-            motion.pose(&self.skeleton, frame, &mut pose);
+            motion.write_local_pose(&self.skeleton, frame, &mut pose);
             self.read_pose(&mut pose, &mut posture);
             visit(frame, &posture, &pose);
         }
@@ -224,6 +224,7 @@ impl Rig {
 
     /// [`each_frame`](Self::each_frame) for the hips and legs alone, at a fraction of the cost. The other bones
     /// hold nothing of use.
+    #[doc(hidden)]
     pub fn each_frame_of_legs(&self, motion: &Motion, mut visit: impl FnMut(usize, &Posture)) {
         let (mut pose, mut posture) = (self.description.stance.clone(), Posture::default());
         for frame in 0..motion.frame_count() {

@@ -4,7 +4,7 @@
 use anim_math::{Rigid, Side, Transform, Vec3, rotation};
 use anim_scene::{Joint, Skeleton};
 use muscle_space::Bone::{self, *};
-use muscle_space::{Muscle, MusclePose, Placement, Posture, Range, Rig, RigDescription, RigError, TwistJoint};
+use muscle_space::{Muscle, MusclePose, MuscleRange, Placement, Posture, Rig, RigDescription, RigError, TwistJoint};
 use proptest::prelude::*;
 
 fn vector(size: f32) -> impl Strategy<Value = Vec3> {
@@ -32,7 +32,7 @@ fn play(rig: &Rig, pose: &MusclePose, placement: Placement) -> Posture {
 /// As the skeleton shows it, with the twist shared.
 fn shown(rig: &Rig, pose: &MusclePose) -> (Posture, Vec<Transform>) {
     let (mut posture, mut joints) = (play(rig, pose, Placement::CentreOfMass), rig.skeleton().rest_pose().to_vec());
-    rig.write_pose(&posture, &mut joints);
+    rig.write_local_pose(&posture, &mut joints);
     rig.read_pose(&mut joints, &mut posture);
     (posture, joints)
 }
@@ -89,7 +89,7 @@ proptest! {
     fn a_mirrored_pose_is_the_mirror_image_and_twice_is_exact(pose in any_pose()) {
         let rig = Rig::standard();
         let posture = play(&rig, &pose, Placement::CentreOfMass);
-        let pose = rig.extract_with_shifts(&posture);
+        let pose = rig.extract_with_translations(&posture);
         prop_assert_eq!(&pose.mirrored().mirrored(), &pose);
         let image = play(&rig, &pose.mirrored(), Placement::Pelvis);
         for (bone, _) in rig.bones().mapped() {
@@ -122,9 +122,10 @@ fn a_muscle_that_the_pose_lacks_plays_as_the_rest_pose() {
 #[test]
 fn a_range_scales_the_angle_and_values_beyond_one_are_kept() {
     let nod = Muscle::from_name("Head Nod Down-Up").unwrap();
-    let narrow =
-        changed(|_, description| description.settings.ranges.push((nod, Range { min_deg: -10.0, max_deg: 20.0 })))
-            .unwrap();
+    let narrow = changed(|_, description| {
+        description.settings.ranges.push((nod, MuscleRange { min_deg: -10.0, max_deg: 20.0 }))
+    })
+    .unwrap();
     for (value, degrees) in [(2.0, 40.0), (-3.0, 30.0)] {
         let mut pose = narrow.extract(narrow.stance());
         pose.set(nod, value);
@@ -154,7 +155,7 @@ fn shifts_keep_a_translated_joint() {
     let rig = Rig::standard();
     let mut shrug = rig.stance().clone();
     rig.move_bone(&mut shrug, LeftShoulder, rig.stance().position(LeftShoulder) + Vec3::y() * 0.03, Default::default());
-    assert!(furthest_apart(&rig, &shown(&rig, &rig.extract_with_shifts(&shrug)).0, &shrug) < 1e-5);
+    assert!(furthest_apart(&rig, &shown(&rig, &rig.extract_with_translations(&shrug)).0, &shrug) < 1e-5);
     assert!(furthest_apart(&rig, &shown(&rig, &rig.extract(&shrug)).0, &shrug) > 0.02);
 }
 

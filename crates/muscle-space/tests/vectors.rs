@@ -133,7 +133,7 @@ fn c_is_extracted_with_or_without_shared_twist() {
     let rig = rig();
     let unshared = play_in_place(&rig, &C);
     let (mut joints, mut shared) = (rig.skeleton().rest_pose().to_vec(), Posture::default());
-    rig.write_pose(&unshared, &mut joints);
+    rig.write_local_pose(&unshared, &mut joints);
     rig.read_pose(&mut joints, &mut shared);
     assert!(
         (rotation::angle_between(shared.turn(RightLowerArm), unshared.turn(RightLowerArm)).to_degrees() - 54.0).abs()

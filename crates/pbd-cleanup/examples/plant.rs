@@ -1,15 +1,15 @@
 //! Plants two toes that drift while they stand.
 
-use pbd_cleanup::{Clip, LegTracks, Vec3, Weights, solve_directly};
+use pbd_cleanup::{BodyTracks, DirectSettings, FrameRate, LegTracks, Vec3, solve_directly};
 
-fn main() -> Result<(), pbd_cleanup::CleanupError> {
+fn main() -> Result<(), pbd_cleanup::TracksError> {
     let track = |x: f32, y: f32| (0..60).map(|frame| Vec3::new(x, y, 0.002 * frame as f32)).collect::<Vec<_>>();
     let (pelvis, left, right) = (track(0.0, 0.9), track(0.1, 0.03), track(-0.1, 0.01));
-    let (contact, min_height) = ([true; 60], [0.02; 60]);
-    let leg = |toe| LegTracks { toe, contact: &contact, min_height: &min_height, reach: None };
+    let (planted, min_height_m) = ([true; 60], [0.02; 60]);
+    let leg = |toe| LegTracks { toe, planted: &planted, min_height_m: &min_height_m, reach: None };
 
-    let clip = Clip::new(&pelvis, [leg(&left), leg(&right)], 60.0)?;
-    let solved = solve_directly(&clip, &Weights::default());
+    let clip = BodyTracks::new(&pelvis, [leg(&left), leg(&right)], FrameRate::SIXTY)?;
+    let solved = solve_directly(&clip, &DirectSettings::default());
 
     let drift = (solved.toes[0][59] - solved.toes[0][0]).norm();
     assert!(drift < 1e-4);

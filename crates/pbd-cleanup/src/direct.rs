@@ -1,14 +1,14 @@
 //! The constraints as one least-squares problem.
 
 use crate::system::{System, Wide3};
-use crate::{Clip, LegReach, LegTracks, Solution};
+use crate::{BodyTracks, LegReach, LegTracks, Solution};
 
 const PELVIS: usize = 0;
 
 /// The weight on each residual. Derivatives are per second, and no weight depends on the character's size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Weights {
+pub struct DirectSettings {
     /// On the velocity of every offset.
     pub velocity: f32,
     /// On the acceleration of the pelvis's offset.
@@ -37,7 +37,7 @@ pub struct Weights {
     pub rounds: usize,
 }
 
-impl Default for Weights {
+impl Default for DirectSettings {
     fn default() -> Self {
         Self {
             velocity: 1.0,
@@ -58,7 +58,7 @@ impl Default for Weights {
 }
 
 /// Finds the smallest and smoothest change that plants the toes. A clip with no contacts, or one frame, is unchanged.
-pub fn solve_directly(clip: &Clip, weights: &Weights) -> Solution {
+pub fn solve_directly(clip: &BodyTracks, weights: &DirectSettings) -> Solution {
     let mut solution = clip.unchanged();
     if !clip.has_work() {
         return solution;
@@ -82,13 +82,13 @@ pub fn solve_directly(clip: &Clip, weights: &Weights) -> Solution {
         for side in 0..2 {
             let toe = &mut solution.toes[side][frame];
             *toe += offsets[1 + side].cast();
-            toe.y = toe.y.max(clip.legs[side].min_height[frame]);
+            toe.y = toe.y.max(clip.legs[side].min_height_m[frame]);
         }
     }
     solution
 }
 
-fn ask_for_little_change(system: &mut System, hertz: f64, weights: &Weights) {
+fn ask_for_little_change(system: &mut System, hertz: f64, weights: &DirectSettings) {
     for frame in system.starts(0) {
         for particle in 0..3 {
             let (stay, acceleration) = match particle {
@@ -119,15 +119,15 @@ fn ask_for_footing(
     leg: &LegTracks,
     toe: usize,
     hertz: f64,
-    weights: &Weights,
+    weights: &DirectSettings,
     offsets: Option<&Vec<[Wide3; 3]>>,
 ) {
     for frame in system.starts(0) {
-        let lift = f64::from(leg.min_height[frame] - leg.toe[frame].y);
-        if leg.contact[frame] || offsets.is_some_and(|offsets| offsets[frame][toe].y < lift) {
+        let lift = f64::from(leg.min_height_m[frame] - leg.toe[frame].y);
+        if leg.planted[frame] || offsets.is_some_and(|offsets| offsets[frame][toe].y < lift) {
             system.ask(weights.height, [(frame, toe, 1.0)], Wide3::y(), lift);
         }
-        if leg.contact[frame] && leg.contact.get(frame + 1) == Some(&true) {
+        if leg.planted[frame] && leg.planted.get(frame + 1) == Some(&true) {
             let step = (leg.toe[frame + 1] - leg.toe[frame]).cast::<f64>();
             for along in [Wide3::x(), Wide3::z()] {
                 system.ask(
@@ -146,16 +146,16 @@ fn ask_for_reach(
     leg: &LegTracks,
     reach: &LegReach,
     toe: usize,
-    weights: &Weights,
+    weights: &DirectSettings,
     offsets: &[[Wide3; 3]],
 ) {
     for frame in system.starts(0) {
-        let before = (reach.heel[frame] - reach.hip[frame]).cast::<f64>();
+        let before = (reach.ankle[frame] - reach.hip[frame]).cast::<f64>();
         let now = before + offsets[frame][toe] - offsets[frame][PELVIS];
         let Some(along) = now.try_normalize(1e-12) else { continue };
-        let (span, parts) = (f64::from(reach.span[frame]), [(frame, toe, 1.0), (frame, PELVIS, -1.0)]);
+        let (span, parts) = (f64::from(reach.span_m[frame]), [(frame, toe, 1.0), (frame, PELVIS, -1.0)]);
         let longest = span.max(0.985 * f64::from(reach.length_m));
-        if leg.contact[frame] {
+        if leg.planted[frame] {
             system.ask(weights.span, parts, along, span - before.dot(&along));
         }
         if now.norm() > longest * (1.0 + 1e-6) {

@@ -9,12 +9,15 @@
 //! ```
 
 mod banded;
-mod clip;
 mod direct;
 mod sweeps;
 mod system;
+mod tracks;
 
-pub use anim_math::{Rigid, Vec3};
-pub use clip::{CleanupError, Clip, LegReach, LegTracks, Solution};
-pub use direct::{Weights, solve_directly};
+pub use anim_math::{FrameRate, Rigid, Vec3};
+pub use direct::{DirectSettings, solve_directly};
 pub use sweeps::{SweepSettings, sweep};
+pub use tracks::{BodyTracks, LegReach, LegTracks, Solution, TracksError};
+
+// The crates whose types show here.
+pub use anim_math;

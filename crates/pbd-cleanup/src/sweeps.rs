@@ -2,7 +2,7 @@
 
 use anim_math::{Vec3, normalize_or};
 
-use crate::{Clip, Solution};
+use crate::{BodyTracks, Solution};
 
 /// The published constants. They were chosen for 60 Hz, and the result depends on the frame rate.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +23,7 @@ impl Default for SweepSettings {
 }
 
 /// Relaxes the clip towards its constraints. A clip with no contacts, or one frame, is unchanged.
-pub fn sweep(clip: &Clip, settings: &SweepSettings) -> Solution {
+pub fn sweep(clip: &BodyTracks, settings: &SweepSettings) -> Solution {
     let mut solution = clip.unchanged();
     if !clip.has_work() {
         return solution;
@@ -42,8 +42,8 @@ pub fn sweep(clip: &Clip, settings: &SweepSettings) -> Solution {
             }
             for ((leg, toe), spans) in clip.legs.iter().zip(&mut *toes).zip(&spans) {
                 if let Some(before) = frame.checked_sub(1) {
-                    let heights = [leg.min_height[before], leg.min_height[frame]];
-                    if leg.contact[before] && leg.contact[frame] {
+                    let heights = [leg.min_height_m[before], leg.min_height_m[frame]];
+                    if leg.planted[before] && leg.planted[frame] {
                         let middle = (toe[before] + toe[frame]) / 2.0;
                         pull(toe, frame, heights.map(|height| Vec3::new(middle.x, height, middle.z)), hard);
                     } else {

@@ -2,7 +2,7 @@
 
 use anim_math::nalgebra::{UnitQuaternion, Vector3};
 
-use crate::Clip;
+use crate::BodyTracks;
 use crate::banded::Banded;
 
 pub(crate) type Wide3 = Vector3<f64>;
@@ -27,7 +27,7 @@ pub(crate) struct System {
 }
 
 impl System {
-    pub(crate) fn new(clip: &Clip) -> Self {
+    pub(crate) fn new(clip: &BodyTracks) -> Self {
         let last = clip.pelvis.len() - 1;
         let seam = clip.cycle.map(|cycle| Seam {
             turn: cycle.rotation.cast(),

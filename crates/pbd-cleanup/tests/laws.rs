@@ -37,14 +37,14 @@ impl Walk {
         }
     }
 
-    fn clip(&self) -> Clip<'_> {
+    fn clip(&self) -> BodyTracks<'_> {
         let leg = |n: usize| LegTracks {
             toe: &self.toes[n],
-            contact: &self.contacts[n],
-            min_height: &self.heights[n],
+            planted: &self.contacts[n],
+            min_height_m: &self.heights[n],
             reach: None,
         };
-        Clip::new(&self.pelvis, [leg(0), leg(1)], self.hertz as f64).unwrap()
+        BodyTracks::new(&self.pelvis, [leg(0), leg(1)], FrameRate::new(self.hertz as f64).unwrap()).unwrap()
     }
 
     fn fastest_slide(&self, solution: &Solution) -> f32 {
@@ -67,8 +67,8 @@ proptest! {
     #[test]
     fn heading_units_and_rate_make_no_difference(heading in -3.0f32..3.0, unit in 0.1f32..100.0, times in 1..5usize) {
         let turn = rotation::about(Vec3::y(), heading);
-        let plain = solve_directly(&Walk::new(60, 0.0, |point| point).clip(), &Weights::default());
-        let moved = solve_directly(&Walk::new(60 * times, 0.0, |point| turn * point * unit).clip(), &Weights::default());
+        let plain = solve_directly(&Walk::new(60, 0.0, |point| point).clip(), &DirectSettings::default());
+        let moved = solve_directly(&Walk::new(60 * times, 0.0, |point| turn * point * unit).clip(), &DirectSettings::default());
         for (plain, moved) in plain.toes[0].iter().zip(moved.toes[0].iter().step_by(times)) {
             prop_assert!((turn * plain - moved / unit).norm() < 4e-3);
         }
@@ -79,7 +79,7 @@ proptest! {
 fn both_methods_plant_the_toes_on_their_stairs() {
     let walk = Walk::new(60, 0.3, |point| point);
     for (solution, limit) in
-        [(solve_directly(&walk.clip(), &Weights::default()), 1e-3), (sweep(&walk.clip(), &few_sweeps()), 0.04)]
+        [(solve_directly(&walk.clip(), &DirectSettings::default()), 1e-3), (sweep(&walk.clip(), &few_sweeps()), 0.04)]
     {
         assert!(walk.fastest_slide(&solution) < limit);
         assert!((solution.toes[0][120].y - 0.6).abs() < 1e-3);
@@ -98,7 +98,7 @@ fn a_loop_closes_its_seam_even_round_a_bend() {
             _ => Rigid { position: Vec3::zeros(), rotation: turn(Vec3::z() * 3.0) },
         };
         let clip = walk.clip().looping(cycle);
-        let direct = solve_directly(&clip, &Weights::default());
+        let direct = solve_directly(&clip, &DirectSettings::default());
         assert!(walk.fastest_slide(&direct) < 2e-3);
         for solution in [direct, sweep(&clip, &few_sweeps())] {
             for track in [&solution.pelvis, &solution.toes[0], &solution.toes[1]] {
@@ -111,9 +111,10 @@ fn a_loop_closes_its_seam_even_round_a_bend() {
 #[test]
 fn a_leg_is_not_asked_for_more_than_its_length() {
     let (hip, toe, span) = (vec![Vec3::y() * 0.9; 30], vec![Vec3::y() * 0.05; 30], [0.85; 30]);
-    let reach = Some(LegReach { hip: &hip, heel: &toe, span: &span, length_m: 0.85 });
-    let leg = LegTracks { toe: &toe, contact: &[true; 30], min_height: &[0.0; 30], reach };
-    let solution = solve_directly(&Clip::new(&hip, [leg; 2], 30.0).unwrap(), &Weights::default());
+    let reach = Some(LegReach { hip: &hip, ankle: &toe, span_m: &span, length_m: 0.85 });
+    let leg = LegTracks { toe: &toe, planted: &[true; 30], min_height_m: &[0.0; 30], reach };
+    let solution =
+        solve_directly(&BodyTracks::new(&hip, [leg; 2], FrameRate::THIRTY).unwrap(), &DirectSettings::default());
     assert!(((solution.pelvis[15] - solution.toes[0][15]).norm() - 0.85).abs() < 1e-4);
 }
 
@@ -121,26 +122,26 @@ fn a_leg_is_not_asked_for_more_than_its_length() {
 fn no_contacts_or_one_frame_changes_nothing() {
     let mut walk = Walk::new(60, 0.0, |point| point - Vec3::y());
     walk.contacts.iter_mut().for_each(|contacts| contacts.fill(false));
-    assert_eq!(solve_directly(&walk.clip(), &Weights::default()).toes, walk.toes);
+    assert_eq!(solve_directly(&walk.clip(), &DirectSettings::default()).toes, walk.toes);
     assert_eq!(sweep(&walk.clip(), &few_sweeps()).toes, walk.toes);
-    let leg = LegTracks { toe: &[Vec3::x()], contact: &[true], min_height: &[1.0], reach: None };
+    let leg = LegTracks { toe: &[Vec3::x()], planted: &[true], min_height_m: &[1.0], reach: None };
     assert_eq!(
-        solve_directly(&Clip::new(&[Vec3::y()], [leg; 2], 30.0).unwrap(), &Weights::default()).toes[0],
+        solve_directly(
+            &BodyTracks::new(&[Vec3::y()], [leg; 2], FrameRate::THIRTY).unwrap(),
+            &DirectSettings::default()
+        )
+        .toes[0],
         [Vec3::x()]
     );
 }
 
 #[test]
 fn bad_tracks_are_named() {
-    let leg = LegTracks { toe: &[Vec3::x()], contact: &[true], min_height: &[0.0], reach: None };
-    let error = |right, hertz| Clip::new(&[Vec3::y()], [leg, right], hertz).unwrap_err().to_string();
+    let leg = LegTracks { toe: &[Vec3::x()], planted: &[true], min_height_m: &[0.0], reach: None };
+    let error = |right| BodyTracks::new(&[Vec3::y()], [leg, right], FrameRate::THIRTY).unwrap_err().to_string();
+    assert_eq!(error(LegTracks { planted: &[], ..leg }), "the right planted track has 0 frames, and the pelvis has 1");
     assert_eq!(
-        error(LegTracks { contact: &[], ..leg }, 30.0),
-        "the right contact track has 0 frames, and the pelvis has 1"
-    );
-    assert_eq!(
-        error(LegTracks { min_height: &[f32::NAN], ..leg }, 30.0),
+        error(LegTracks { min_height_m: &[f32::NAN], ..leg }),
         "the right minimum height track is not finite at frame 0"
     );
-    assert_eq!(error(leg, 0.0), "the frame rate must be positive and finite, not 0");
 }

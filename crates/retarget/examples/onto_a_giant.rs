@@ -1,7 +1,7 @@
 //! Puts a person's step on a giant.
 
-use anim_math::{FrameRate, Transform};
-use anim_scene::Motion;
+use retarget::anim_math::{FrameRate, Transform};
+use retarget::anim_scene::Motion;
 use retarget::{BakeSettings, PlaySettings, Rig, bake, play};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -15,7 +15,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let clip = bake(&person, &motion, &BakeSettings::default())?.clip;
     let played = play(&clip, &giant, &PlaySettings::default())?;
 
-    let travel = played.pose_at(giant.skeleton(), 30)[0].translation.z;
+    let travel = played.local_pose(giant.skeleton(), 30)[0].translation.z;
     assert!((travel - 2.0).abs() < 1e-3);
     println!("the person went 1 m, and the giant {travel:.2} m");
     Ok(())

@@ -2,12 +2,12 @@
 
 use anim_scene::Motion;
 use clip_format::{ClipBuilder, ClipInfo, Frame, MuscleClip};
-use contact_detect::Contacts;
+use contact_detect::{Contacts, Feet, Foot};
 use muscle_space::Rig;
 
 use crate::RetargetError;
 use crate::faults::Repair;
-use crate::grounding::{FootTracks, Survey};
+use crate::grounding::{self, Survey};
 use crate::loss::{Loss, Tally};
 
 /// What goes into a clip.
@@ -47,17 +47,23 @@ pub fn bake(rig: &Rig, motion: &Motion, settings: &BakeSettings) -> Result<Baked
         return Err(RetargetError::WrongSkeleton { tracks, joints });
     }
     let (repair, mut tally) = (Repair::find(rig, motion), Tally::new(rig, motion, settings.translation));
-    let mut feet = FootTracks::default();
-    rig.each_frame_of_legs(motion, |index, posture| feet.push(rig, &repair.apply(rig, index, posture)));
-    let survey = Survey::new(rig, &feet, motion.rate(), rig.rest_floor_m(), settings.contacts.as_ref())?;
+    let mut feet = <[Foot; 2]>::default();
+    rig.each_frame_of_legs(motion, |index, posture| {
+        grounding::follow(&mut feet, rig, &repair.apply(rig, index, posture))
+    });
+    let feet = Feet::new(feet, motion.rate(), rig.leg_length_m())?.on_floor(rig.rest_floor_m());
+    let survey = Survey::new(&feet, rig.leg_length_m(), settings.contacts.as_ref());
 
     let mut info = ClipInfo::new(&motion.name, motion.rate());
     (info.looping, info.leg_length_m) = (settings.looping || rig.cycle_of(motion).is_some(), rig.leg_length_m());
     let mut builder = ClipBuilder::new(survey.describe(info));
     rig.each_frame(motion, |index, posture, _| {
         let posture = repair.apply(rig, index, posture);
-        let mut frame =
-            Frame::new(if settings.translation { rig.extract_with_shifts(&posture) } else { rig.extract(&posture) });
+        let mut frame = Frame::new(if settings.translation {
+            rig.extract_with_translations(&posture)
+        } else {
+            rig.extract(&posture)
+        });
         frame.pose.goals = frame.pose.goals.filter(|_| settings.goals);
         frame.grounding = Some(survey.grounding(index));
         tally.compare(index, &posture, &frame.pose);

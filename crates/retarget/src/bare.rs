@@ -32,7 +32,7 @@ pub fn on_bare_bones(rig: &Rig, t_pose: &Posture, motion: &Motion) -> Result<Sce
         motion.frame_count(),
         &scene.skeleton,
         |frame, pose| {
-            motion.pose(rig.skeleton(), frame, &mut joints);
+            motion.write_local_pose(rig.skeleton(), frame, &mut joints);
             rig.read_pose(&mut joints, &mut posture);
             pose[0].translation = posture.position(Bone::Hips);
             let turn = |bone| posture.turn(bone) * t_pose.turn(bone).inverse();

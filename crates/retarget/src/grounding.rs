@@ -1,25 +1,15 @@
 //! A clip's contacts and floor: finding them, and reading them back for a rig.
 
-use anim_math::{FrameRate, Side, Vec3};
+use anim_math::Side;
 use clip_format::{ClipInfo, Event, Frame, Grounding, MuscleClip};
-use contact_detect::{ContactError, Contacts, Feet, Foot, Footholds, Method, Part, Terrain};
+use contact_detect::{ContactSettings, Contacts, Feet, Foot, Footholds, Part, Terrain};
 use muscle_space::{Placement, Posture, Rig};
 
 use crate::{PlaySettings, RetargetError, edit, play};
 
-/// The names of the events that baking adds for the left and the right foot.
-pub const FOOTSTEPS: [&str; 2] = ["LeftFootstep", "RightFootstep"];
-
-/// Each foot's toe and heel tracks.
-#[derive(Default)]
-pub(crate) struct FootTracks([[Vec<Vec3>; 2]; 2]);
-
-impl FootTracks {
-    pub(crate) fn push(&mut self, rig: &Rig, posture: &Posture) {
-        for (side, tracks) in Side::BOTH.into_iter().zip(&mut self.0) {
-            tracks.iter_mut().zip(rig.contact_points(posture, side)).for_each(|(track, point)| track.push(point));
-        }
-    }
+/// Adds one frame of both feet.
+pub(crate) fn follow(feet: &mut [Foot; 2], rig: &Rig, posture: &Posture) {
+    Side::BOTH.into_iter().for_each(|side| feet[side.index()].push(rig.contact_points(posture, side)));
 }
 
 /// All that a clip keeps of how its source stood.
@@ -31,34 +21,23 @@ pub(crate) struct Survey {
 }
 
 impl Survey {
-    pub(crate) fn new(
-        rig: &Rig,
-        tracks: &FootTracks,
-        rate: FrameRate,
-        floor_m: Option<f32>,
-        given: Option<&Contacts>,
-    ) -> Result<Self, ContactError> {
-        let feet =
-            Feet::new(tracks.0.each_ref().map(|[toe, heel]| Foot { toe, heel }), rate.hertz(), rig.leg_length_m())?
-                .on_floor(floor_m);
-        let contacts = given.cloned().unwrap_or_else(|| contact_detect::detect(&feet, Method::Adaptive));
+    /// `leg_length_m` is the unit that the clip's floor and supports get.
+    pub(crate) fn new(feet: &Feet, leg_length_m: f32, given: Option<&Contacts>) -> Self {
+        let rate = feet.rate();
+        let contacts = given.cloned().unwrap_or_else(|| contact_detect::detect(feet, &ContactSettings::default()));
         let weights = [0, 1, 2, 3]
             .map(|n| contacts.weights(Side::BOTH[n % 2], [Part::Toes, Part::Heel][n / 2], rate, feet.frame_count()));
-        Ok(Self {
-            weights,
-            terrain: contact_detect::survey(&feet, &contacts),
-            contacts,
-            leg_length_m: rig.leg_length_m(),
-        })
+        Self { weights, terrain: contact_detect::survey(feet, &contacts), contacts, leg_length_m }
     }
 
     /// `info` with this floor and these footsteps.
     pub(crate) fn describe(&self, mut info: ClipInfo) -> ClipInfo {
         info.floor = self.terrain.floor.scaled(self.leg_length_m.recip());
-        info.events.retain(|event| !FOOTSTEPS.contains(&event.name.as_str()));
+        info.events.retain(|event| event.footstep().is_none());
         let steps = self.contacts.footsteps().into_iter();
-        info.events
-            .extend(steps.map(|step| Event { name: FOOTSTEPS[step.side.index()].into(), time_s: step.time_s as f32 }));
+        info.events.extend(
+            steps.map(|step| Event { name: Event::footstep_name(step.side).into(), time_s: step.time_s as f32 }),
+        );
         info
     }
 
@@ -73,13 +52,13 @@ impl Survey {
 /// The clip with new contacts and a new floor, as it shows them when played on `rig`. The contacts are found unless
 /// they are given. It is for a clip that has none, such as Unity's, or whose labels were corrected.
 pub fn with_contacts(clip: &MuscleClip, rig: &Rig, contacts: Option<&Contacts>) -> Result<MuscleClip, RetargetError> {
-    let (mut tracks, mut posture) = (FootTracks::default(), Posture::default());
+    let (mut feet, mut posture) = (<[Foot; 2]>::default(), Posture::default());
     for frame in clip.frames() {
         rig.play(&frame.pose, Placement::Pelvis, &mut posture);
-        tracks.push(rig, &posture);
+        follow(&mut feet, rig, &posture);
     }
-    let mut survey = Survey::new(rig, &tracks, clip.info().rate, None, contacts)?;
-    survey.leg_length_m = rig.travel_unit_m(&clip.frame(0).pose, Placement::Pelvis);
+    let feet = Feet::new(feet, clip.info().rate, rig.leg_length_m())?;
+    let survey = Survey::new(&feet, rig.travel_unit_m(&clip.frame(0).pose, Placement::Pelvis), contacts);
     let info = survey.describe(clip.info().clone());
     edit::rebuilt(clip, info, clip.frame_times(), |index, frame| frame.grounding = Some(survey.grounding(index)))
 }

@@ -2,6 +2,7 @@
 //!
 //! [`bake`] turns a motion into a clip with goals and contacts, and says what muscle space could not hold. [`play`]
 //! turns a clip into a motion of any rig, with no need of the source. The design is that of Unity's Mecanim.
+//! The feature `muscle-file` lets a clip be saved and loaded.
 //!
 //! ```
 #![doc = include_str!("../examples/onto_a_giant.rs")]
@@ -24,16 +25,24 @@ mod seam;
 pub use bake::{BakeSettings, Baked, bake};
 pub use bare::on_bare_bones;
 pub use clip_format::MuscleClip;
-pub use edit::{from_origin, resampled, trimmed};
+pub use edit::{from_origin, resampled, trimmed, with_pelvis};
 pub use gaze::{GazeWeights, look_at};
 pub use goals::{GoalSettings, reach, reach_goals};
-pub use grounding::{FOOTSTEPS, contacts_of, footholds, with_contacts};
+pub use grounding::{contacts_of, footholds, with_contacts};
 pub use loss::{Amount, Loss, LossKind};
 pub use mirror::mirrored;
 pub use muscle_space::{Placement, Rig};
 pub use play::{PlaySettings, play};
 pub use root_motion::{RootParts, RootTrack, root_of};
 pub use seam::looped;
+
+// The crates whose types show here.
+pub use anim_math;
+pub use anim_scene;
+pub use clip_format;
+pub use contact_detect;
+pub use ik_solvers;
+pub use muscle_space;
 
 /// Why a motion can't be baked or played.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

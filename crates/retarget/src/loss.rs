@@ -4,9 +4,9 @@ use std::fmt;
 
 use anim_math::{Transform, Vec3, filter, rotation};
 use anim_scene::{JointKind, Motion, Track};
-use muscle_space::{Bone, Limb, Muscle, MusclePose, PerBone, Placement, Posture, Rig, SHIFTING_BONES};
+use muscle_space::{Bone, Limb, Muscle, MusclePose, PerBone, Placement, Posture, Rig, TRANSLATING_BONES};
 
-/// A kind of loss. The first four are Mecanim's import warnings.
+/// A kind of loss. The first four are Mecanim's import notes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum LossKind {
@@ -155,7 +155,7 @@ impl<'a> Tally<'a> {
             };
             let bone = rig.bones().bone_of(joint);
             let unit_mm = 1000.0 * skeleton.parent(joint).map_or(1.0, |parent| world[parent].scale.amax());
-            if !(keeps_translation && bone.is_some_and(|bone| SHIFTING_BONES.contains(&bone))) {
+            if !(keeps_translation && bone.is_some_and(|bone| TRANSLATING_BONES.contains(&bone))) {
                 tally.see_translation(joint, track, unit_mm, bone.is_some() || leads_to_bone[joint]);
             }
             tally.see_scale(joint, track, &world);

@@ -68,7 +68,7 @@ pub fn play(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Result<Mot
             look_at(rig, &mut posture, *target, weights);
         }
         reach_goals(rig, pose, settings.placement, &settings.goals, &mut posture);
-        rig.write_pose(&posture, joints);
+        rig.write_local_pose(&posture, joints);
     })?)
 }
 

@@ -56,7 +56,7 @@ impl RootTrack {
     /// The place on the ground where a motion starts, held throughout.
     pub fn start_of(rig: &Rig, motion: &Motion) -> Self {
         let mut posture = rig.stance().clone();
-        rig.read_pose(&mut motion.pose_at(rig.skeleton(), 0), &mut posture);
+        rig.read_pose(&mut motion.local_pose(rig.skeleton(), 0), &mut posture);
         Self(vec![Rigid { position: horizontal(rig.centre_of_mass(&posture)), ..Rigid::default() }])
     }
 
@@ -116,7 +116,7 @@ impl RootTrack {
         let (skeleton, to_model) = (rig.skeleton(), rig.description().to_model);
         let mut world = skeleton.rest_pose().to_vec();
         Ok(Motion::record(&motion.name, motion.rate(), motion.frame_count(), skeleton, |frame, pose| {
-            motion.pose(skeleton, frame, pose);
+            motion.write_local_pose(skeleton, frame, pose);
             world.copy_from_slice(pose);
             skeleton.local_to_world(to_model, &mut world);
             let root = self.0.get(frame).or(self.0.last()).copied().unwrap_or_default();

@@ -69,8 +69,11 @@ fn add_change(pose: &mut MusclePose, from: &MusclePose, to: &MusclePose, factor:
         own.rotation =
             rotation::from_vector(rotation::to_vector(to.rotation * from.rotation.inverse()) * factor) * own.rotation;
     }
-    for (own, (from, to)) in
-        pose.shifts.iter_mut().flatten().zip(from.shifts.iter().flatten().zip(to.shifts.iter().flatten()))
+    for (own, (from, to)) in pose
+        .translations
+        .iter_mut()
+        .flatten()
+        .zip(from.translations.iter().flatten().zip(to.translations.iter().flatten()))
     {
         *own += (to - from) * factor;
     }

@@ -35,6 +35,11 @@ use muscle_space::{Bone, PerBone, Rig, RigDescription, RigError};
 pub use overrides::{Overrides, joint_label};
 pub use stance::StanceSource;
 
+// The crates whose types show here.
+pub use anim_math;
+pub use anim_scene;
+pub use muscle_space;
+
 /// A rig, and how it was come by.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -52,7 +57,7 @@ pub struct Detected {
     /// How many frames at the start of the scene's first motion are for calibration, and no part of the motion.
     pub calibration_frames: usize,
     /// What a user should know before trusting the rig.
-    pub warnings: Vec<String>,
+    pub notes: Vec<String>,
 }
 
 /// Why a skeleton makes no rig.
@@ -81,8 +86,8 @@ fn list_missing(bones: &[Bone]) -> String {
 /// anything, so it is checked against the scene's first motion.
 pub fn detect(scene: &Scene, overrides: &Overrides) -> Result<Detected, DetectError> {
     let probe = probe::Probe::new(scene);
-    let mut warnings = Vec::new();
-    let (bones, certainty) = bones::find(&probe, overrides, &mut warnings)?;
+    let mut notes = Vec::new();
+    let (bones, certainty) = bones::find(&probe, overrides, &mut notes)?;
     let mut description = RigDescription::new(&scene.skeleton, bones);
     description.check(&scene.skeleton)?;
 
@@ -90,7 +95,7 @@ pub fn detect(scene: &Scene, overrides: &Overrides) -> Result<Detected, DetectEr
     description.to_model = axes.to_model();
     let stance = stance::find(&probe, &bones, description.to_model, overrides)?;
     if stance.source == StanceSource::Guess {
-        warnings.push(
+        notes.push(
             "the T-stance is a guess, because the rest pose is no stance and the motion never stands; a rig file made \
              from another take of the same skeleton will mend it"
                 .into(),
@@ -107,6 +112,6 @@ pub fn detect(scene: &Scene, overrides: &Overrides) -> Result<Detected, DetectEr
         stance_source: stance.source,
         steps: stance.steps,
         calibration_frames: stance.calibration_frames,
-        warnings,
+        notes,
     })
 }

@@ -2,7 +2,7 @@
 
 use anim_math::{Quat, Vec3};
 use anim_scene::{JointKind, Skeleton};
-use muscle_space::{Bone, Muscle, Range};
+use muscle_space::{Bone, Muscle, MuscleRange};
 
 use crate::{DetectError, Direction};
 
@@ -25,7 +25,7 @@ pub struct Overrides {
     /// Every twist joint, with its bone and its fraction of that bone's twist.
     pub twist_joints: Option<Vec<(String, Bone, f32)>>,
     /// Muscle ranges.
-    pub ranges: Vec<(Muscle, Range)>,
+    pub ranges: Vec<(Muscle, MuscleRange)>,
 }
 
 /// A joint's name. The second joint of the same name is "name#2", and so on.

@@ -35,7 +35,7 @@ impl<'a> Probe<'a> {
         let moving = motion.map_or_else(
             || vec![rest.clone()],
             |motion| {
-                sample_frames(motion, MOST_POSES).map(|frame| positions(&motion.pose_at(skeleton, frame))).collect()
+                sample_frames(motion, MOST_POSES).map(|frame| positions(&motion.local_pose(skeleton, frame))).collect()
             },
         );
         let mut is_skinned = vec![false; count];

@@ -12,7 +12,7 @@ const TOE_HEIGHT_M: f32 = 0.02;
 const ANKLE_HEIGHT_M: f32 = 0.08;
 
 /// What is known of the feet before the legs are straightened.
-pub(crate) struct Footing {
+pub(crate) struct FootMeasures {
     shoes: [Vec<ShoePoint>; 2],
     /// How high each foot's lowest joint is above the floor, if the reference pose says.
     heights: Option<[f32; 2]>,
@@ -29,7 +29,7 @@ fn lowest_bone(poser: &Poser, side: Side) -> Bone {
     if poser.bones[toes].is_some() { toes } else { foot }
 }
 
-impl Footing {
+impl FootMeasures {
     pub(crate) fn measure(probe: &Probe, reference: &Poser, source: StanceSource, is_trusted: bool) -> Self {
         let rest = reference.with_pose(probe.skeleton.rest_pose().to_vec());
         let shoes = Side::BOTH.map(|side| shoe(probe, &rest, side));

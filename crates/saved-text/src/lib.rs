@@ -6,6 +6,7 @@
 //! ```
 
 #[cfg(feature = "toml")]
+#[doc(hidden)]
 pub mod toml;
 
 use std::borrow::Cow;

@@ -1,4 +1,7 @@
 //! TOML as people type it: keys in any letter case, and errors that give the line and the nearest known word.
+//! Plumbing between Surefoot's crates, with no promise of stability.
+
+#![allow(missing_debug_implementations)]
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};

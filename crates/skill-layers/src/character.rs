@@ -147,3 +147,12 @@ impl Character {
         }
     }
 }
+
+impl std::fmt::Debug for Character {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Character")
+            .field("layers", &self.layers.len())
+            .field("skills", &self.seats.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -66,3 +66,9 @@ impl Context<'_> {
         self.dofs.remove(dof);
     }
 }
+
+impl std::fmt::Debug for Context<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Context").field("skill", &self.skill).field("dt_s", &self.dt_s).finish_non_exhaustive()
+    }
+}

@@ -3,7 +3,7 @@ use std::sync::Arc;
 /// A map from [0, 1] into [0, 1]. At the end of a fade its value is 1, whatever the curve.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub enum Curve {
+pub enum FadeCurve {
     /// A straight line.
     Linear,
     /// Level at both ends.
@@ -17,7 +17,7 @@ pub enum Curve {
     Custom(fn(f32) -> f32),
 }
 
-impl Curve {
+impl FadeCurve {
     fn at(&self, u: f32) -> f32 {
         match self {
             Self::Linear => u,
@@ -38,28 +38,28 @@ impl Curve {
 #[derive(Clone, Debug)]
 pub struct Fade {
     /// Zero is a cut.
-    pub seconds: f32,
+    pub duration_s: f32,
     /// Its shape.
-    pub curve: Curve,
+    pub curve: FadeCurve,
 }
 
 impl Fade {
     /// A straight fade.
-    pub fn linear(seconds: f32) -> Self {
-        Self { seconds, curve: Curve::Linear }
+    pub fn linear(duration_s: f32) -> Self {
+        Self { duration_s, curve: FadeCurve::Linear }
     }
 
     /// A fade that is level at both ends.
-    pub fn eased(seconds: f32) -> Self {
-        Self { seconds, curve: Curve::EaseInOut }
+    pub fn eased(duration_s: f32) -> Self {
+        Self { duration_s, curve: FadeCurve::EaseInOut }
     }
 
     pub(crate) fn is_done(&self, elapsed_s: f64) -> bool {
-        self.seconds.is_nan() || elapsed_s as f32 >= self.seconds
+        self.duration_s.is_nan() || elapsed_s as f32 >= self.duration_s
     }
 
     pub(crate) fn weight(&self, elapsed_s: f64) -> f32 {
-        let weight = if self.is_done(elapsed_s) { 1.0 } else { self.curve.at(elapsed_s as f32 / self.seconds) };
+        let weight = if self.is_done(elapsed_s) { 1.0 } else { self.curve.at(elapsed_s as f32 / self.duration_s) };
         if weight > 0.0 { weight.min(1.0) } else { 0.0 }
     }
 }

@@ -36,8 +36,11 @@ mod value;
 pub use character::Character;
 pub use context::Context;
 pub use dof::{Dof, DofId};
-pub use fade::{Curve, Fade};
+pub use fade::{Fade, FadeCurve};
 pub use layer::{LayerId, LayerSettings};
 pub use skill::{Call, Handle, Skill, SkillId, SkillSettings, State};
 pub use triggers::{Cue, Sequencer, Trigger, TriggerTrack};
 pub use value::Value;
+
+// The crates whose types show here.
+pub use anim_math;

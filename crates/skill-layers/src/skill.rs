@@ -149,7 +149,7 @@ impl Seat {
             written_since: self.written_since,
             fade_in: if self.is_exempt { 1.0 } else { fade.weight(self.active_s) },
             fade_out,
-            inertia: decays.then_some((self.active_s as f32, fade.seconds)),
+            inertia: decays.then_some((self.active_s as f32, fade.duration_s)),
             dt_s: dt_s as f32,
         }
     }

@@ -63,15 +63,15 @@ fn rule_3_each_skill_blends_from_the_values_before_it() {
 #[test]
 fn rule_4_each_skill_has_its_own_fades() {
     let curves = [
-        (Curve::Linear, [0.0, 0.25, 0.5, 1.0]),
-        (Curve::EaseInOut, [0.0, 0.15625, 0.5, 1.0]),
-        (Curve::Square, [0.0, 0.0, 1.0, 1.0]),
-        (Curve::Piecewise([(0.5, 0.25)].into()), [0.0, 0.125, 0.25, 1.0]),
-        (Curve::Custom(|u| u * u), [0.0, 0.0625, 0.25, 1.0]),
+        (FadeCurve::Linear, [0.0, 0.25, 0.5, 1.0]),
+        (FadeCurve::EaseInOut, [0.0, 0.15625, 0.5, 1.0]),
+        (FadeCurve::Square, [0.0, 0.0, 1.0, 1.0]),
+        (FadeCurve::Piecewise([(0.5, 0.25)].into()), [0.0, 0.125, 0.25, 1.0]),
+        (FadeCurve::Custom(|u| u * u), [0.0, 0.0625, 0.25, 1.0]),
     ];
     for (curve, expected) in curves {
         let mut dial = Dial::new(LayerSettings::overlay());
-        let skill = dial.with(|_| 1.0, |settings| settings.fade_in = Fade { seconds: 2.0, curve });
+        let skill = dial.with(|_| 1.0, |settings| settings.fade_in = Fade { duration_s: 2.0, curve });
         dial.character.call(skill, Activate);
         assert_eq!([0.0, 0.5, 0.5, 1.0].map(|dt_s| dial.after(&[], dt_s)), expected);
     }

@@ -124,6 +124,12 @@ pub(crate) struct Keys {
     /// The result's frame rate, if not the source's
     #[arg(long, value_parser = frame_rate)]
     pub fps: Option<FrameRate>,
+    #[command(flatten)]
+    pub thinning: Thinning,
+}
+
+#[derive(Args)]
+pub(crate) struct Thinning {
     /// Thin a glTF's keys so that nothing strays more than this, at human size [1 if no figure is given]
     #[arg(long, value_name = "MM", num_args = 0..=1, default_missing_value = "1", value_parser = |text: &str| number_within(text, 0.0, 1000.0))]
     pub reduce: Option<f32>,
@@ -196,7 +202,8 @@ impl Retarget {
             (self.feet.into(), self.hands.into(), self.placement.into());
         (settings.stretch, settings.translation, settings.look_at) =
             (self.stretch / 100.0, self.translation, self.look_at);
-        (settings.edits, settings.rate, settings.reduce_mm) = (self.edits.settings(), self.keys.fps, self.keys.reduce);
+        (settings.edits, settings.rate, settings.reduce_mm) =
+            (self.edits.settings(), self.keys.fps, self.keys.thinning.reduce);
         settings.root_motion = self.root_motion.into();
         let parts = &mut settings.root_parts;
         [parts.height, parts.travel, parts.heading] =
@@ -323,6 +330,8 @@ pub(crate) struct Perform {
     /// The result: .glb, .gltf, .vrm, .vrma or .bvh
     #[arg(short, long, value_name = "OUT", value_parser = destination)]
     pub output: Destination,
+    #[command(flatten)]
+    pub thinning: Thinning,
     #[command(flatten)]
     pub common: Common,
 }

@@ -6,11 +6,11 @@ use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde::Serialize;
+use surefoot::View;
 use surefoot::report::Report;
-use surefoot::view::View;
 use surefoot::{Names, Output};
 
-use crate::print;
+use crate::{folders, print};
 
 /// What became of a batch.
 #[derive(Default, Serialize)]
@@ -42,25 +42,7 @@ impl Batch {
             others.iter().chain([&output]).filter_map(|path| path.canonicalize().ok()).collect();
         let mut motions = Vec::new();
         for path in given {
-            if !path.is_dir() {
-                motions.push(path.clone());
-                continue;
-            }
-            let folder = path.canonicalize()?;
-            let is_left_out = |file: &PathBuf| {
-                file.canonicalize().is_ok_and(|file| {
-                    left_out.iter().any(|other| file.starts_with(other) && !folder.starts_with(other))
-                })
-            };
-            let before = motions.len();
-            motions.extend(surefoot::motions_in(path)?.into_iter().filter(|file| !is_left_out(file)));
-            if motions.len() == before {
-                bail!(
-                    "{}: the folder holds no file that ends in .{}",
-                    path.display(),
-                    surefoot::MOTION_ENDINGS.join(", .")
-                );
-            }
+            motions.extend(if path.is_dir() { folders::motions_in(path, &left_out)? } else { vec![path.clone()] });
         }
         let inputs = surefoot::Inputs::new(motions.iter().map(PathBuf::as_path).chain(others.iter().copied()));
         Ok(Self { motions, inputs, names: Names::default(), summary: Summary::default() })

@@ -16,7 +16,7 @@ macro_rules! choice {
     };
 }
 
-choice!(Feet: surefoot::Feet {
+choice!(Feet: surefoot::FeetMethod {
     /// Plant them by a solve over the whole clip
     Clean => Self::Clean,
     /// Plant them with the run-time lock

@@ -36,7 +36,7 @@ pub(crate) fn run(command: Command) -> Result<()> {
 
 fn open(path: &Path, rig: Option<&PathBuf>, common: &Common) -> Result<Source> {
     let mut source = Source::new(File::read(path)?);
-    (source.rig, source.allow_outside_folder) = (rig.map(File::read).transpose()?, common.allow_outside_files);
+    (source.rig, source.allow_outside_files) = (rig.map(File::read).transpose()?, common.allow_outside_files);
     Ok(source)
 }
 
@@ -142,31 +142,33 @@ fn view(call: &typed::View) -> Result<()> {
 }
 
 fn bake(call: &typed::Bake) -> Result<()> {
-    let (mut settings, others) = (call.settings(), call.about.files().collect::<Vec<_>>());
-    settings.format = call.output.format(call.format.map(Into::into), ClipFormat::Muscle);
+    let (settings, others) = (call.settings(), call.about.files().collect::<Vec<_>>());
+    let format = call.output.format(call.format.map(Into::into), ClipFormat::Muscle);
     let mut batch = Batch::new(&call.motions, &others, call.output.path())?;
     let open = |path: &Path| open_motion(path, &call.about, &call.common);
     match &call.output {
         Place::Folder(folder) => batch.each(
-            |path| Ok(surefoot::bake_each(&open(path)?, &settings)?),
+            |path| Ok(surefoot::bake_each(&open(path)?, format, &settings)?),
             |batch, outputs| {
-                outputs.into_iter().try_for_each(|output| batch.write_into(folder, settings.format.ending(), output))
+                outputs.into_iter().try_for_each(|output| batch.write_into(folder, format.ending(), output))
             },
         ),
         Place::File(..) if call.motions.len() > 1 || call.motions[0].is_dir() => {
             typed::refuse("a clip file holds one motion, so for several the output must be a folder")
         }
         Place::File(file, _) => batch.each(
-            |path| Ok(surefoot::bake(&open(path)?, &settings)?),
+            |path| Ok(surefoot::bake(&open(path)?, format, &settings)?),
             |batch, output| batch.write(file.clone(), output),
         ),
     }
     batch.finish(call.common.json)
 }
 
-fn perform(typed::Perform { take, character, output, common }: typed::Perform) -> Result<()> {
+fn perform(typed::Perform { take, character, output, thinning, common }: typed::Perform) -> Result<()> {
     let source = open(&character.to, character.target_rig.as_ref(), &common)?;
-    let performance = surefoot::perform(&File::read(&take)?, &source, output.format)?;
+    let mut settings = surefoot::PerformSettings::default();
+    settings.reduce_mm = thinning.reduce;
+    let performance = surefoot::perform(&File::read(&take)?, &source, output.format, &settings)?;
     let report = &performance.output.report;
     let inputs =
         performance.clips.iter().chain([&take, &character.to]).chain(&character.target_rig).map(PathBuf::as_path);
@@ -177,18 +179,22 @@ fn perform(typed::Perform { take, character, output, common }: typed::Perform) -
 fn convert(call: typed::Convert) -> Result<()> {
     let mut source = open(&call.file, call.source_rig.as_ref(), &call.common)?;
     let mut settings = surefoot::ConvertSettings::default();
-    (source.animation, settings.rate, settings.reduce_mm) = (call.animation, call.keys.fps, call.keys.reduce);
+    (source.animation, settings.rate, settings.reduce_mm) = (call.animation, call.keys.fps, call.keys.thinning.reduce);
     finish(&call.output.path, &surefoot::convert(&source, call.output.format, &settings)?, &source, &call.common)
 }
 
 fn clean(call: &typed::Clean) -> Result<()> {
     let source = open_motion(&call.motion, &call.about, &call.common)?;
-    finish(&call.output.path, &surefoot::clean(&source, call.output.format, call.method.into())?, &source, &call.common)
+    let mut settings = surefoot::CleanSettings::default();
+    settings.method = call.method.into();
+    finish(&call.output.path, &surefoot::clean(&source, call.output.format, &settings)?, &source, &call.common)
 }
 
 fn contacts(call: typed::Contacts) -> Result<()> {
     let source = open_motion(&call.motion, &call.about, &call.common)?;
-    let labels = surefoot::contacts(&source, call.method.into())?;
+    let mut settings = surefoot::ContactSettings::default();
+    settings.method = call.method.into();
+    let labels = surefoot::contacts(&source, &settings)?;
     let plot = call.plot.map(|path| path.unwrap_or_else(|| call.output.with_extension("svg")));
     anyhow::ensure!(
         plot.as_ref() != Some(&call.output),

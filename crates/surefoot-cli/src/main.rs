@@ -4,6 +4,7 @@ mod arguments;
 mod batch;
 mod choices;
 mod commands;
+mod folders;
 mod print;
 mod values;
 

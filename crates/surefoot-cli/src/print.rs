@@ -147,7 +147,7 @@ pub(crate) fn rig(rig: &RigReport, written: Option<&Path>) -> Vec<String> {
 
 /// A chain stays in one column, and only a fork indents.
 fn branch(rig: &RigReport, parent: Option<&str>, indent: &str, lines: &mut Vec<String>) {
-    let children: Vec<_> = rig.tree.iter().filter(|bone| bone.parent == parent).collect();
+    let children: Vec<_> = rig.bones.iter().filter(|bone| bone.parent == parent).collect();
     for (index, bone) in children.iter().enumerate() {
         let (lead, below) = match children.len() - index {
             _ if children.len() == 1 => ("", ""),

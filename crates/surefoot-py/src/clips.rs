@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use anim_math::Floor;
 use clip_format::{ClipBuilder, ClipInfo, Event, Frame, Grounding};
-use muscle_space::{Muscle, Proportions, SHIFTING_BONES};
+use muscle_space::{Muscle, Proportions, TRANSLATING_BONES};
 use pyo3::prelude::*;
 
 use crate::arrays::{self, Floats};
@@ -28,7 +28,7 @@ pub(crate) struct FlatClip {
     body: Floats,
     pelvis: Floats,
     goals: Floats,
-    shifts: Floats,
+    translations: Floats,
     contacts: Floats,
     supports: Floats,
 }
@@ -61,7 +61,7 @@ pub(crate) fn clip_arrays(py: Python, input: Input) -> PyResult<FlatClip> {
             flat.body.push_place(pose.body);
             pose.pelvis.iter().for_each(|&pelvis| flat.pelvis.push_place(pelvis));
             pose.goals.iter().flatten().for_each(|&goal| flat.goals.push_place(goal));
-            flat.shifts.0.extend(pose.shifts.iter().flatten().flatten());
+            flat.translations.0.extend(pose.translations.iter().flatten().flatten());
             flat.contacts.0.extend(grounding.iter().flat_map(|grounding| grounding.contacts));
             flat.supports.0.extend(grounding.iter().flat_map(|grounding| grounding.supports));
         }
@@ -85,7 +85,7 @@ pub(crate) fn clip_bytes(py: Python, flat: FlatClip) -> PyResult<Cow<'static, [u
             (flat.looping, flat.leg_length_m, Floor { height, slope_x, slope_z });
         info.events = flat.events.iter().map(|(name, time_s)| Event { name: name.clone(), time_s: *time_s }).collect();
 
-        let (mut builder, shifts) = (ClipBuilder::new(info), flat.shifts.points());
+        let (mut builder, translations) = (ClipBuilder::new(info), flat.translations.points());
         for (index, body) in (0..).map_while(|index| flat.body.place(index)).enumerate() {
             let mut frame = Frame::default();
             muscles
@@ -96,7 +96,7 @@ pub(crate) fn clip_bytes(py: Python, flat: FlatClip) -> PyResult<Cow<'static, [u
             frame.pose.proportions = Proportions { hip_width: flat.proportions.0, scale: flat.proportions.1 };
             frame.pose.goals =
                 (0..4).filter_map(|limb| flat.goals.place(4 * index + limb)).collect::<Vec<_>>().try_into().ok();
-            frame.pose.shifts = shifts.as_chunks::<{ SHIFTING_BONES.len() }>().0.get(index).copied();
+            frame.pose.translations = translations.as_chunks::<{ TRANSLATING_BONES.len() }>().0.get(index).copied();
             let supports = flat.supports.0.as_chunks().0.get(index).copied().unwrap_or_default();
             frame.grounding =
                 flat.contacts.0.as_chunks().0.get(index).map(|&contacts| Grounding { contacts, supports });

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use surefoot::{
-    BakeSettings, CleanMethod, ClipFormat, ContactMethod, ConvertSettings, Edits, Feet, Format, Output, Placement,
-    RetargetSettings, RootMotion, Source, Target,
+    BakeSettings, CleanMethod, ClipFormat, ContactMethod, ConvertSettings, Edits, FeetMethod, Format, Output,
+    Placement, RetargetSettings, RootMotion, Source, Target,
 };
 
 use crate::arrays::frame_rate;
@@ -81,7 +81,12 @@ impl Retargeting {
         settings.feet = choice(
             "feet",
             &self.feet,
-            &[("clean", Feet::Clean), ("lock", Feet::Lock), ("goals", Feet::Goals), ("off", Feet::Off)],
+            &[
+                ("clean", FeetMethod::Clean),
+                ("lock", FeetMethod::Lock),
+                ("goals", FeetMethod::Goals),
+                ("off", FeetMethod::Off),
+            ],
         )?;
         settings.hand_goals = choice("hands", &self.hands, &[("off", false), ("goals", true)])?;
         settings.placement = choice(
@@ -139,12 +144,12 @@ pub(crate) struct Baking {
 pub(crate) fn bake(py: Python, motion: Input, ending: &str, options: Baking) -> PyResult<(Bytes, String)> {
     py.detach(|| {
         let mut settings = BakeSettings::default();
-        settings.format =
+        let format =
             choice("format", ending, &[ClipFormat::Muscle, ClipFormat::Unity].map(|format| (format.ending(), format)))?;
         (settings.tolerance_mm, settings.goals, settings.translation) =
             (options.tolerance_mm, options.goals, options.translation);
         (settings.rate, settings.edits) = (options.fps.map(frame_rate).transpose()?, options.edits.into());
-        let output = surefoot::bake(&motion.open()?, &settings).map_err(failure)?;
+        let output = surefoot::bake(&motion.open()?, format, &settings).map_err(failure)?;
         Ok((output.bytes.into(), json(&output.report)?))
     })
 }
@@ -152,13 +157,14 @@ pub(crate) fn bake(py: Python, motion: Input, ending: &str, options: Baking) -> 
 #[pyfunction]
 pub(crate) fn clean(py: Python, motion: Input, ending: &str, method: &str) -> PyResult<Written> {
     py.detach(|| {
-        let method = choice(
+        let mut settings = surefoot::CleanSettings::default();
+        settings.method = choice(
             "method",
             method,
             &[("direct", CleanMethod::Direct), ("pbd", CleanMethod::Sweeps), ("lock", CleanMethod::Lock)],
         )?;
         let source = motion.open()?;
-        written(surefoot::clean(&source, format(ending)?, method).map_err(failure)?, &source)
+        written(surefoot::clean(&source, format(ending)?, &settings).map_err(failure)?, &source)
     })
 }
 
@@ -179,10 +185,18 @@ pub(crate) fn convert(
 
 /// It also gives the files that the take named.
 #[pyfunction]
-pub(crate) fn perform(py: Python, take: Content, character: Input, ending: &str) -> PyResult<(Written, Vec<PathBuf>)> {
+pub(crate) fn perform(
+    py: Python,
+    take: Content,
+    character: Input,
+    ending: &str,
+    reduce_mm: Option<f32>,
+) -> PyResult<(Written, Vec<PathBuf>)> {
     py.detach(|| {
-        let character = character.open()?;
-        let performance = surefoot::perform(&take.open()?.file, &character, format(ending)?).map_err(failure)?;
+        let (character, mut settings) = (character.open()?, surefoot::PerformSettings::default());
+        settings.reduce_mm = reduce_mm;
+        let performance =
+            surefoot::perform(&take.open()?.file, &character, format(ending)?, &settings).map_err(failure)?;
         Ok((written(performance.output, &character)?, performance.clips))
     })
 }
@@ -191,12 +205,13 @@ pub(crate) fn perform(py: Python, take: Content, character: Input, ending: &str)
 #[pyfunction]
 pub(crate) fn contacts(py: Python, motion: Input, method: &str) -> PyResult<(String, String, String)> {
     py.detach(|| {
-        let method = choice(
+        let mut settings = surefoot::ContactSettings::default();
+        settings.method = choice(
             "method",
             method,
             &[("adaptive", ContactMethod::Adaptive), ("published", ContactMethod::Published(Default::default()))],
         )?;
-        let labels = surefoot::contacts(&motion.open()?, method).map_err(failure)?;
+        let labels = surefoot::contacts(&motion.open()?, &settings).map_err(failure)?;
         Ok((labels.csv, labels.svg, json(&labels.report)?))
     })
 }

@@ -1,8 +1,8 @@
 //! Contacts and clean-up on bare positions.
 
 use anim_math::{Side, Vec3};
-use contact_detect::{Contacts, Part};
-use foot_clean::{LegJoints, PointMotion, PointsError};
+use contact_detect::{Contacts, Footholds, Part};
+use foot_clean::{CleanError, LegJoints, PointMotion};
 use pyo3::prelude::*;
 use surefoot::report::FootFigures;
 
@@ -14,17 +14,17 @@ use crate::{json, refusal};
 pub(crate) struct Points(Floats, Vec<i64>, f64, Option<[[usize; 4]; 2]>, Option<Floats>);
 
 impl Points {
-    fn with<T>(self, work: impl FnOnce(&PointMotion, &Contacts, usize) -> Result<T, PointsError>) -> PyResult<T> {
+    fn with<T>(self, work: impl FnOnce(&PointMotion, &Contacts, usize) -> Result<T, CleanError>) -> PyResult<T> {
         let Self(positions, parents, fps, legs, flags) = self;
         let (positions, parents, rate) = (positions.points(), arrays::parents(&parents), arrays::frame_rate(fps)?);
         let legs = legs.map(|legs| legs.map(|[hip, knee, ankle, toe]| LegJoints { hip, knee, ankle, toe }));
-        let motion = PointMotion::new(&positions, &parents, fps, legs).map_err(refusal)?;
+        let motion = PointMotion::new(&positions, &parents, rate, legs).map_err(refusal)?;
         let contacts = match flags {
             Some(flags) => Contacts::from_flags(
                 rate,
                 &[0, 1, 2, 3].map(|point| flags.0.iter().skip(point).step_by(4).map(|&flag| flag > 0.5).collect()),
             ),
-            None => motion.contacts().map_err(refusal)?,
+            None => contact_detect::detect(motion.feet(), &Default::default()),
         };
         work(&motion, &contacts, positions.len() / parents.len()).map_err(refusal)
     }
@@ -53,7 +53,10 @@ pub(crate) fn clean_points(py: Python, points: Points) -> PyResult<Floats> {
 
 #[pyfunction]
 pub(crate) fn measure_points(py: Python, points: Points) -> PyResult<(usize, String)> {
-    let (footing, size) =
-        py.detach(|| points.with(|motion, contacts, _| Ok((motion.measure(contacts)?, motion.size()))))?;
+    let measure = |motion: &PointMotion, contacts: &Contacts, _| {
+        let feet = motion.feet();
+        Ok((contact_detect::measure(feet, &Footholds::new(feet, contacts)), feet.size()))
+    };
+    let (footing, size) = py.detach(|| points.with(measure))?;
     Ok((footing.stances, json(&FootFigures::new(footing, size))?))
 }

@@ -63,7 +63,7 @@ impl FlatSkeleton {
 impl FlatMotion {
     pub(crate) fn of(skeleton: &Skeleton, motion: &Motion) -> Self {
         let mut poses = Floats::default();
-        (0..motion.frame_count()).for_each(|frame| poses.push_transforms(&motion.pose_at(skeleton, frame)));
+        (0..motion.frame_count()).for_each(|frame| poses.push_transforms(&motion.local_pose(skeleton, frame)));
         Self(motion.name.clone(), motion.rate().hertz(), poses)
     }
 }
@@ -94,7 +94,7 @@ impl Input {
         let file =
             |content: Option<Content>| content.map(|content| content.open().map(|source| source.file)).transpose();
         let mut source = self.0.open()?;
-        (source.rig, source.contacts, source.animation, source.allow_outside_folder) =
+        (source.rig, source.contacts, source.animation, source.allow_outside_files) =
             (file(self.1)?, file(self.2)?, self.3, self.4);
         Ok(source)
     }
@@ -115,8 +115,8 @@ pub(crate) fn read_scene(py: Python, input: Input) -> PyResult<(FlatSkeleton, Ve
 pub(crate) fn world_positions(py: Python, skeleton: FlatSkeleton, motion: FlatMotion) -> PyResult<Floats> {
     py.detach(|| {
         let Scene { skeleton, motions, .. } = skeleton.scene(Some(motion))?;
-        let poses =
-            (0..motions[0].frame_count()).flat_map(|frame| skeleton.world_pose(&motions[0].pose_at(&skeleton, frame)));
+        let poses = (0..motions[0].frame_count())
+            .flat_map(|frame| skeleton.world_pose(&motions[0].local_pose(&skeleton, frame)));
         Ok(Floats(poses.flat_map(|joint| <[f32; 3]>::from(joint.translation)).collect()))
     })
 }

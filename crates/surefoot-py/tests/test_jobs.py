@@ -42,7 +42,7 @@ def test_a_clip_goes_to_arrays_and_back():
     clip = surefoot.read_clip(REPOSITORY / "tests/golden/v1_everything.muscle")
     clip.muscles[:, 0] += 0.25
     again = surefoot.read_clip(clip)
-    for name in ("muscles", "body", "pelvis", "goals", "shifts", "contacts", "supports"):
+    for name in ("muscles", "body", "pelvis", "goals", "translations", "contacts", "supports"):
         np.testing.assert_allclose(getattr(again, name), getattr(clip, name), atol=1e-6)
     assert (again.events, again.floor, list(again.curves)) == (clip.events, clip.floor, list(clip.curves))
 

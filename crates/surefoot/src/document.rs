@@ -13,7 +13,7 @@ pub(crate) enum Content {
 
 /// A file with a skeleton, and what is needed to write it back as it was.
 pub(crate) struct Document {
-    /// It holds no motion until one is chosen.
+    /// It holds only the motions that a job has put there, for the rig to be found by.
     pub scene: Scene,
     origin: Origin,
     /// What the file is called, and each of its animations.
@@ -29,7 +29,7 @@ enum Origin {
 }
 
 impl Content {
-    pub(crate) fn parse(file: &File, allow_outside_folder: bool) -> Result<Self, Cause> {
+    pub(crate) fn parse(file: &File, allow_outside_files: bool) -> Result<Self, Cause> {
         let (scene, origin) = match &file.bytes[..] {
             bytes if MuscleClip::recognizes(bytes) => return Ok(Self::Clip(MuscleClip::from_bytes(bytes)?.into())),
             bytes if unity_anim::recognizes(bytes) => return Ok(Self::Clip(unity_anim::read(bytes)?.into())),
@@ -45,8 +45,8 @@ impl Content {
             }
             bytes if Gltf::recognizes(bytes) => {
                 let mut settings = ReadSettings::default();
-                (settings.folder, settings.allow_outside_folder) =
-                    (file.path.parent().map(Into::into), allow_outside_folder);
+                (settings.folder, settings.allow_outside_files) =
+                    (file.path.parent().map(Into::into), allow_outside_files);
                 let gltf = Gltf::read(bytes, &settings)?;
                 (gltf.scene(), Origin::Gltf(gltf.into()))
             }
@@ -116,18 +116,17 @@ impl Document {
         &self.animation_names
     }
 
-    /// Makes one animation the scene's motion. A file's only animation is named after the file, since exporters call
-    /// them all "mixamo.com" or "Take 001".
-    pub(crate) fn choose(&mut self, index: usize) -> Result<(), Cause> {
+    /// One animation, which is not asked for twice. A file's only animation is named after the file, since exporters
+    /// call them all "mixamo.com" or "Take 001".
+    pub(crate) fn take_motion(&mut self, index: usize) -> Result<Motion, Cause> {
         let mut motion = match &mut self.origin {
-            Origin::Bvh(_, motion) => motion.take().or(self.scene.motions.pop()).ok_or(Cause::NoMotion)?,
-            Origin::Gltf(gltf) => gltf.motion(index, None)?,
+            Origin::Bvh(_, motion) => motion.take().ok_or(Cause::NoMotion)?,
+            Origin::Gltf(gltf) => gltf.motion(index)?,
             #[cfg(feature = "fbx")]
             Origin::Fbx(fbx) => fbx.motion(index)?,
         };
         motion.name = if self.animation_names.len() > 1 { &self.animation_names[index] } else { &self.stem }.clone();
-        self.scene.motions = vec![motion];
-        Ok(())
+        Ok(motion)
     }
 
     pub(crate) fn gltf(&self) -> Option<&Gltf> {

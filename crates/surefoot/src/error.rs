@@ -42,7 +42,7 @@ pub enum Cause {
     #[error(transparent)]
     Scene(#[from] anim_scene::SceneError),
     #[error("line {line}: {cause}")]
-    Label { line: u64, cause: String },
+    Label { line: usize, cause: String },
     #[error("line {line}: {cause}")]
     Take { line: usize, cause: String },
     #[error(transparent)]

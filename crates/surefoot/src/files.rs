@@ -1,7 +1,6 @@
-//! Files in and out.
+//! Files in memory, and the formats that are written.
 
-use std::collections::HashSet;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::error::Blame;
@@ -82,62 +81,32 @@ impl Format {
     }
 }
 
-pub(crate) fn ends_in(path: &Path, ending: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+/// A format that a muscle clip can be written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ClipFormat {
+    /// Our own `.muscle`.
+    #[default]
+    Muscle,
+    /// Unity's humanoid `.anim`. It is not compressed, and holds no pelvis, contacts or translations.
+    Unity,
 }
 
-/// The endings by which a file in a folder is taken for a motion.
-pub const MOTION_ENDINGS: [&str; 7] = ["bvh", "fbx", "glb", "gltf", "vrma", "muscle", "anim"];
+impl ClipFormat {
+    /// The format that a file's ending asks for, in any letter case.
+    pub fn of(path: &Path) -> Option<Self> {
+        [Self::Muscle, Self::Unity].into_iter().find(|format| ends_in(path, format.ending()))
+    }
 
-/// The motion files in a folder and below it, in order of name. Hidden ones and links to folders are passed over.
-pub fn motions_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let shows =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(shows) {
-        let path = entry.map_err(|error| Cause::Read(error.into())).blame(folder)?.into_path();
-        if MOTION_ENDINGS.iter().any(|ending| ends_in(&path, ending)) && path.is_file() {
-            files.push(path);
+    /// Its files' ending, without the dot.
+    pub fn ending(self) -> &'static str {
+        match self {
+            Self::Muscle => "muscle",
+            Self::Unity => "anim",
         }
     }
-    Ok(files)
 }
 
-/// The files that a job reads, by whatever path.
-#[derive(Clone, Debug, Default)]
-pub struct Inputs(HashSet<PathBuf>);
-
-impl Inputs {
-    /// Those of `paths` that exist.
-    pub fn new<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
-        Self(paths.into_iter().filter_map(|path| path.canonicalize().ok()).collect())
-    }
-}
-
-/// Writes a file whole or not at all, and never over one of `inputs`. Its folder is made if need be.
-pub fn write_whole(path: &Path, bytes: &[u8], inputs: &Inputs) -> Result<(), Error> {
-    let existing = path.canonicalize().ok();
-    if existing.as_ref().is_some_and(|existing| inputs.0.contains(existing)) {
-        return Err(Error::new(path, Cause::OverwritesInput));
-    }
-    replace(existing.as_deref().unwrap_or(path), bytes).map_err(Cause::Write).blame(path)
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    let old = path.metadata().ok();
-    // A pipe or a device can't be swapped for a file.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return std::fs::write(path, bytes);
-    }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
-    // Opened as any new file would be, since a temporary one is private by default.
-    let mut file =
-        tempfile::Builder::new().prefix(".surefoot").make_in(folder, |path| std::fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.as_file().sync_all()?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+fn ends_in(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
 }

@@ -38,14 +38,14 @@ pub(crate) fn read(bytes: &[u8], duration_s: f64) -> Result<Contacts, Cause> {
     let is_data = |row: &StringRecord| {
         row.iter().any(|field| !field.is_empty()) && !row[0].starts_with('#') && columns_of(row).is_none()
     };
-    let parse = |(line, row): &(u64, StringRecord)| {
+    let parse = |(line, row): &(usize, StringRecord)| {
         contact(row, columns, width, duration_s).map_err(|cause| Cause::Label { line: *line, cause })
     };
     Ok(Contacts::new(rows[header + 1..].iter().filter(|(_, row)| is_data(row)).map(parse).collect::<Result<_, _>>()?)?)
 }
 
 /// Each record with the line that it starts on.
-fn records(text: &str, delimiter: u8) -> Vec<(u64, StringRecord)> {
+fn records(text: &str, delimiter: u8) -> Vec<(usize, StringRecord)> {
     let reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
@@ -54,7 +54,7 @@ fn records(text: &str, delimiter: u8) -> Vec<(u64, StringRecord)> {
         .from_reader(text.as_bytes());
     // A record's position is that of the empty lines before it.
     let line = |at: &csv::Position| {
-        at.line() + text.bytes().skip(at.byte() as usize).take_while(|&byte| byte == b'\n').count() as u64
+        at.line() as usize + text.bytes().skip(at.byte() as usize).take_while(|&byte| byte == b'\n').count()
     };
     reader.into_records().flatten().map(|row| (row.position().map_or(1, line), row)).collect()
 }

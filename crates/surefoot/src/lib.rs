@@ -1,7 +1,8 @@
 //! Puts any humanoid motion on any humanoid character, with the feet planted.
 //!
 //! Each job of the `surefoot` command is one function here, from bytes to bytes. They only join the crates below,
-//! each of which can be used alone.
+//! each of which can be used alone. A job takes its inputs as [`Source`]s, then the format of its result, and then its
+//! settings. The default features `fbx` and `meshopt` compile C and C++.
 //!
 //! ```
 //! use surefoot::{Format, RetargetSettings, Source, samples};
@@ -14,6 +15,7 @@
 //! # Ok::<(), surefoot::Error>(())
 //! ```
 
+mod baking;
 mod document;
 mod edits;
 mod error;
@@ -25,32 +27,53 @@ mod names;
 mod plot;
 pub mod report;
 pub mod samples;
+mod saving;
 mod source;
 mod take;
+#[doc(hidden)]
 pub mod view;
 
 pub use anim_math::{FrameRate, Vec3};
-pub use contact_detect::{Method as ContactMethod, Thresholds};
+pub use contact_detect::{ContactMethod, ContactSettings, Thresholds};
 pub use edits::Edits;
 pub use error::{Cause, Error};
 pub use export::Animation;
-pub use files::{File, Format, Inputs, MOTION_ENDINGS, motions_in, write_whole};
+pub use files::{ClipFormat, File, Format};
 pub use foot_clean::CleanMethod;
-pub use jobs::bake::{BakeSettings, ClipFormat, bake, bake_each};
-pub use jobs::clean::clean;
+pub use jobs::bake::{BakeSettings, bake, bake_each};
+pub use jobs::clean::{CleanSettings, clean};
 pub use jobs::contacts::{Labels, contacts};
 pub use jobs::convert::{ConvertSettings, convert};
 pub use jobs::demo::{Demo, demo};
 pub use jobs::inspect::inspect;
-pub use jobs::perform::{Performance, perform};
+pub use jobs::perform::{PerformSettings, Performance, perform};
 pub use jobs::read::{read_clip, read_scene};
-pub use jobs::retarget::{Feet, RetargetSettings, Retargeted, RootMotion, Target, retarget};
+pub use jobs::retarget::{FeetMethod, RetargetSettings, Retargeted, RootMotion, Target, retarget};
 pub use jobs::rig::rig;
 pub use jobs::view::view;
 pub use muscle_space::Placement;
+#[doc(hidden)]
 pub use names::Names;
 pub use retarget::RootParts;
+pub use saving::{Inputs, write_whole};
 pub use source::Source;
+pub use view::View;
+
+// The crates whose types show here.
+pub use anim_math;
+pub use anim_scene;
+pub use animator;
+pub use bvh_io;
+pub use clip_format;
+pub use contact_detect;
+#[cfg(feature = "fbx")]
+pub use fbx_io;
+pub use foot_clean;
+pub use gltf_io;
+pub use muscle_space;
+pub use retarget::{self};
+pub use rig_detect;
+pub use unity_anim;
 
 /// The parsers that no job exposes alone, for the fuzzer.
 #[doc(hidden)]

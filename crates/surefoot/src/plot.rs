@@ -25,7 +25,7 @@ struct Plot<'a> {
     width: f64,
     start_s: f64,
     end_s: f64,
-    feet: &'a Feet<'a>,
+    feet: &'a Feet,
     contacts: &'a Contacts,
 }
 

@@ -8,6 +8,7 @@ use clip_format::MuscleClip;
 use contact_detect::Footing;
 use retarget::{Amount, Loss};
 use serde::{Serialize, Serializer};
+use serde_json::{Map, json};
 
 /// What happened in a job that writes a file.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -253,11 +254,9 @@ pub struct ClipFacts {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct RigReport {
-    /// As JSON, the joint of each bone.
-    #[serde(serialize_with = "joint_of_each_bone")]
+    /// As JSON, "bones" has only the joint of each, and "tree" has all that is known of them.
+    #[serde(flatten, serialize_with = "bones_and_tree")]
     pub bones: Vec<BoneReport>,
-    /// The same bones, with all that is known of each.
-    pub tree: Vec<BoneReport>,
     pub up: String,
     pub facing: String,
     pub metres_per_unit: f32,
@@ -282,6 +281,7 @@ pub struct BoneReport {
     pub certainty: &'static str,
 }
 
-fn joint_of_each_bone<S: Serializer>(bones: &[BoneReport], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(bones.iter().map(|bone| (bone.bone, &bone.joint)))
+fn bones_and_tree<S: Serializer>(bones: &[BoneReport], serializer: S) -> Result<S::Ok, S::Error> {
+    let joints: Map<_, _> = bones.iter().map(|bone| (bone.bone.into(), bone.joint.as_str().into())).collect();
+    json!({"bones": joints, "tree": bones}).serialize(serializer)
 }

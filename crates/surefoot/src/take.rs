@@ -79,9 +79,11 @@ fn track(entry: Entry) -> Result<Track, TomlError> {
 
 fn mask(entry: Entry) -> Result<Mask, TomlError> {
     let name = entry.text()?;
-    let found =
-        Mask::NAMED.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(&name.trim().replace(['_', ' '], "-")));
-    found.map(|(_, mask)| mask).ok_or_else(|| entry.unknown("mask", name, Mask::NAMED.map(|(known, _)| known)))
+    let found = Mask::NAMED
+        .iter()
+        .copied()
+        .find(|(known, _)| known.eq_ignore_ascii_case(&name.trim().replace(['_', ' '], "-")));
+    found.map(|(_, mask)| mask).ok_or_else(|| entry.unknown("mask", name, Mask::NAMED.iter().map(|(known, _)| *known)))
 }
 
 fn trigger(entry: Entry) -> Result<Trigger, TomlError> {

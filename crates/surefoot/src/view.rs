@@ -1,31 +1,35 @@
-//! All that a viewer shows of one clip, worked out so that it only has to draw.
+//! All that a viewer shows of one clip, worked out so that it only has to draw. But for [`View`] itself, it is plumbing
+//! between Surefoot's crates, with no promise of stability.
 
 use std::sync::Arc;
 
 use anim_math::{Side, Transform, Vec3, horizontal, rotation};
 use anim_scene::{Mesh, Motion, Scene, Skeleton};
-use contact_detect::{Contacts, Part};
-use foot_clean::FootTracks;
+use contact_detect::{Contacts, Footholds, Part};
 use muscle_space::{Bone, Rig};
 
 use crate::Cause;
 use crate::report::ClipReport;
 
-/// One clip.
+/// One clip as `viewer::page` takes it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct View {
     /// Its name, figures and losses.
     pub report: ClipReport,
     /// When each of those losses is at its worst, if that moment is in the clip.
+    #[doc(hidden)]
     pub loss_times_s: Vec<Option<f64>>,
     /// What was odd about its files.
     pub notes: Vec<String>,
     /// The clip itself.
+    #[doc(hidden)]
     pub result: Act,
     /// The same before anything was done for the feet.
+    #[doc(hidden)]
     pub before: Option<Act>,
     /// What it was made from.
+    #[doc(hidden)]
     pub source: Option<Act>,
     /// When toes and heels are planted.
     pub contacts: Contacts,
@@ -104,14 +108,13 @@ impl Act {
         contacts: &Contacts,
         finds_floor: bool,
     ) -> Result<Self, Cause> {
-        let tracks = FootTracks::new(rig, &motion);
-        let (feet, rate, last) = (tracks.feet()?, motion.rate(), motion.frame_count() - 1);
+        let (feet, rate, last) = (foot_clean::feet_of(rig, &motion)?, motion.rate(), motion.frame_count() - 1);
         let lift = if finds_floor {
             Vec3::y() * -contact_detect::survey(&feet, contacts).floor_height_m
         } else {
             Vec3::zeros()
         };
-        let belt = tracks.footholds(contacts)?.treadmill(&feet);
+        let belt = Footholds::new(&feet, contacts).treadmill(&feet);
 
         let mut traces = Traces::default();
         rig.each_frame(&motion, |frame, posture, _| {

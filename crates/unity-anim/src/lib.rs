@@ -25,6 +25,9 @@ mod write;
 pub use read::read;
 pub use write::write;
 
+// The crates whose types show here.
+pub use clip_format;
+
 /// Why a file can't be read as a humanoid clip.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]

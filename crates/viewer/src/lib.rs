@@ -10,7 +10,10 @@ mod content;
 mod numbers;
 mod solid;
 
-use surefoot::view::View;
+use surefoot::View;
+
+// The crates whose types show here.
+pub use surefoot;
 
 macro_rules! modules {
     ($($name:literal),*) => { [$(include_str!(concat!("../web/", $name, ".js"))),*] };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anim_math::FrameRate;
 use anim_scene::{Joint, JointKind, Motion, Skeleton};
-use animator::{Clip, ClipMix, Crowd, Track, Vec3};
+use animator::{Clip, ClipMix, Crowd, MixTrack, Vec3};
 use anyhow::{Context, Result};
 use muscle_space::{PerBone, Rig};
 use surefoot::File;
@@ -44,7 +44,7 @@ impl Inputs {
 
     pub(super) fn mix(&self, character: usize) -> ClipMix {
         ClipMix::new([0, 1].map(|index| {
-            let mut track = Track::looping(&self.clips[index]).weighted(plan::WEIGHTS[index]);
+            let mut track = MixTrack::looping(&self.clips[index]).weighted(plan::WEIGHTS[index]);
             track.time_s = plan::start_times(character)[index];
             track
         }))

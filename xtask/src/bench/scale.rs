@@ -29,7 +29,7 @@ pub(super) fn crowds(inputs: &Inputs) -> Result<()> {
         least[0] / least[2],
         least[1] / least[3]
     );
-    println!("a crowd character's own state is {} bytes", large.state_bytes() / large.members().len());
+    println!("a crowd character's own state is {} bytes", large.size_in_memory() / large.members().len());
     Ok(())
 }
 

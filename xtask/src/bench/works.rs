@@ -6,10 +6,10 @@ use anim_math::{Mat4, Side, Vec3};
 use animator::{Animator, Crowd, Surface};
 use anyhow::{Context, Result};
 use clip_format::Frame;
-use contact_detect::Method;
-use foot_clean::FootTracks;
+use contact_detect::Footholds;
+
 use muscle_space::{Bone, Muscle, Rig};
-use pbd_cleanup::{Clip, LegReach, LegTracks, Solution};
+use pbd_cleanup::{BodyTracks, LegReach, LegTracks, Solution};
 use surefoot::{Format, Source};
 
 use super::inputs::{self, Inputs};
@@ -23,7 +23,7 @@ pub(super) trait Work {
 }
 
 /// From the left shoulder to its wrist. The legs would not do, since only our side locks them.
-fn span(rig: &Rig, matrices: &[Mat4]) -> f64 {
+fn span_m(rig: &Rig, matrices: &[Mat4]) -> f64 {
     let [shoulder, wrist] =
         [Bone::LeftUpperArm, Bone::LeftHand].map(|bone| matrices[rig.bones()[bone].unwrap_or(0)].column(3));
     (shoulder - wrist).norm().into()
@@ -42,7 +42,7 @@ impl Work for Crowd {
 
     fn probe(&mut self) -> Result<Vec<f64>> {
         self.update(plan::TICK_S, &Surface::level(0.0));
-        Ok(self.iter().map(|(_, matrices)| span(self.rig(), matrices)).collect())
+        Ok(self.iter().map(|(_, matrices)| span_m(self.rig(), matrices)).collect())
     }
 }
 
@@ -51,7 +51,7 @@ pub(super) struct Single(Animator, Vec<Mat4>);
 impl Single {
     pub(super) fn new(inputs: &Inputs) -> Result<Self> {
         let mut animator = Animator::new(inputs.rig.clone());
-        animator.add(animator.base_layer(), "mix", inputs.mix(0), Default::default());
+        animator.add_skill(animator.base_layer(), "mix", inputs.mix(0), Default::default());
         animator.play("mix")?;
         Ok(Self(animator, vec![Mat4::zeros(); inputs.rig.skeleton().joints().len()]))
     }
@@ -59,7 +59,7 @@ impl Single {
     fn tick(&mut self) -> f64 {
         self.0.update(plan::TICK_S, &Surface::level(0.0));
         self.0.write_model_matrices(black_box(&mut self.1));
-        span(self.0.rig(), &self.1)
+        span_m(self.0.rig(), &self.1)
     }
 }
 
@@ -131,7 +131,7 @@ impl Work for Offline {
     fn probe(&mut self) -> Result<Vec<f64>> {
         let file = gltf_io::Gltf::read(&self.run()?, &Default::default())?;
         let (rig, mut heights) = (rig_detect::detect(&file.scene(), &Default::default())?.rig, Vec::new());
-        let motion = file.motion(file.animation_names().len() - 1, None)?;
+        let motion = file.motion(file.animation_names().len() - 1)?;
         rig.each_frame(&motion, |_, posture, _| heights.push(posture.position(Bone::Hips).y.into()));
         Ok(heights)
     }
@@ -140,53 +140,53 @@ impl Work for Offline {
 #[derive(Clone, Default)]
 struct Leg {
     hip: Vec<Vec3>,
-    heel: Vec<Vec3>,
+    ankle: Vec<Vec3>,
     toe: Vec<Vec3>,
-    span: Vec<f32>,
-    contact: Vec<bool>,
-    min_height: Vec<f32>,
+    span_m: Vec<f32>,
+    planted: Vec<bool>,
+    min_height_m: Vec<f32>,
 }
 
 /// One of the two solvers, on the same particles.
 #[derive(Clone)]
 pub(super) struct Cleanup {
-    pub solve: fn(&Clip) -> Solution,
+    pub solve: fn(&BodyTracks) -> Solution,
     pelvis: Vec<Vec3>,
     legs: [Leg; 2],
     length_m: f32,
-    hertz: f64,
+    rate: anim_math::FrameRate,
 }
 
 impl Cleanup {
     pub(super) fn direct(inputs: &Inputs) -> Result<Self> {
         let (rig, motion) = inputs::capture(&inputs.long_bvh)?;
-        let tracks = FootTracks::new(&rig, &motion);
-        let footholds = tracks.footholds(&contact_detect::detect(&tracks.feet()?, Method::Adaptive))?;
+        let feet = foot_clean::feet_of(&rig, &motion)?;
+        let footholds = Footholds::new(&feet, &contact_detect::detect(&feet, &Default::default()));
         let (mut pelvis, mut legs) = (Vec::new(), <[Leg; 2]>::default());
         rig.each_frame(&motion, |frame, posture, _| {
             pelvis.push(posture.position(Bone::Hips));
             for (side, leg) in Side::BOTH.into_iter().zip(&mut legs) {
-                let [hip, _, heel, _] = Bone::leg(side).map(|bone| posture.position(bone));
+                let [hip, _, ankle, _] = Bone::leg(side).map(|bone| posture.position(bone));
                 leg.hip.push(hip);
-                leg.heel.push(heel);
+                leg.ankle.push(ankle);
                 leg.toe.push(rig.toe_point(posture, side));
-                leg.span.push((heel - hip).norm());
-                leg.contact.push(footholds.planted[side.index()][frame]);
-                leg.min_height.push(footholds.ground_m[side.index()][frame] + rig.toe_height_m(side));
+                leg.span_m.push((ankle - hip).norm());
+                leg.planted.push(footholds.planted[side.index()][frame]);
+                leg.min_height_m.push(footholds.ground_m[side.index()][frame] + rig.toe_height_m(side));
             }
         });
-        let solve = |clip: &Clip| pbd_cleanup::solve_directly(clip, &Default::default());
-        Ok(Self { solve, pelvis, legs, length_m: rig.leg_length_m(), hertz: motion.rate().hertz() })
+        let solve = |clip: &BodyTracks| pbd_cleanup::solve_directly(clip, &Default::default());
+        Ok(Self { solve, pelvis, legs, length_m: rig.leg_length_m(), rate: motion.rate() })
     }
 
     fn run(&self) -> Result<Solution> {
-        let legs = self.legs.each_ref().map(|Leg { hip, heel, toe, span, contact, min_height }| LegTracks {
+        let legs = self.legs.each_ref().map(|Leg { hip, ankle, toe, span_m, planted, min_height_m }| LegTracks {
             toe,
-            contact,
-            min_height,
-            reach: Some(LegReach { hip, heel, span, length_m: self.length_m }),
+            planted,
+            min_height_m,
+            reach: Some(LegReach { hip, ankle, span_m, length_m: self.length_m }),
         });
-        Ok((self.solve)(&Clip::new(black_box(&self.pelvis), legs, self.hertz)?))
+        Ok((self.solve)(&BodyTracks::new(black_box(&self.pelvis), legs, self.rate)?))
     }
 }
 

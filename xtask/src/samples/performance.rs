@@ -78,7 +78,7 @@ impl Performance {
                         flat.rotation * rotation::about(Vec3::x(), toes_pitch),
                     );
                 }
-                rig.write_pose(&posture, joints);
+                rig.write_local_pose(&posture, joints);
             },
         )?;
         ensure!(misses.is_empty(), "in {}, a foot is out of reach in frames {misses:?}", self.name);

@@ -3,7 +3,7 @@
 //! A kernel written over [`Lane`] runs one character as `f32`, which is the reference, and a group of them as a SIMD
 //! vector. Kernels are `#[inline(always)]` so that they take on the instruction set of their caller, and they choose
 //! with masks where scalar code would branch.
-#![allow(missing_docs)]
+#![allow(missing_docs, missing_debug_implementations)]
 
 mod functions;
 mod matrix;

@@ -99,7 +99,7 @@ impl<'a> Tick<'a> {
             },
         );
         let pelvis = V3::gather(like, |lane| samples[lane].body.pelvis.position);
-        let any_shifts = samples[..L::WIDTH].iter().any(|sample| sample.shifts.is_some());
+        let any_translations = samples[..L::WIDTH].iter().any(|sample| sample.translations.is_some());
         kernels::place_by_pelvis(
             build,
             bones,
@@ -107,8 +107,8 @@ impl<'a> Tick<'a> {
             like.gather(|lane| samples[lane].body.hip_width),
             #[inline(always)]
             |bone| {
-                if any_shifts {
-                    V3::gather(like, |lane| build.offset(bone, samples[lane].shifts.as_ref()))
+                if any_translations {
+                    V3::gather(like, |lane| build.offset(bone, samples[lane].translations.as_ref()))
                 } else {
                     V3::constant(like, build.bones[bone].offset)
                 }

@@ -3,10 +3,9 @@ use anim_math::{Rigid, Vec3};
 use crate::walker::Walker;
 use crate::{ClipMix, Event};
 
-slotmap::new_key_type! {
-    /// The key of a member in its crowd. Once that has left, the key opens nothing.
-    pub struct MemberId;
-}
+/// The key of a member in its crowd. Once that has left, the key opens nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct MemberId(pub(super) slotmap::DefaultKey);
 
 /// One character of a [`Crowd`](crate::Crowd).
 #[derive(Clone, Debug)]

@@ -12,7 +12,7 @@ use fearless_simd::Level;
 use foot_lock::{Ground, LockSettings};
 pub use member::{Member, MemberId};
 use muscle_space::Rig;
-use slotmap::SlotMap;
+use slotmap::{DefaultKey, SlotMap};
 
 use crate::feet::LockMemory;
 use crate::sample::Sample;
@@ -51,7 +51,7 @@ impl Default for CrowdSettings {
 /// A member gets the pose that an [`Animator`] gives for the same [`ClipMix`]. It runs no other skills.
 ///
 /// ```
-/// use animator::{Clip, ClipMix, Crowd, Rig, Surface, Track, Vec3};
+/// use animator::{Clip, ClipMix, Crowd, Rig, Surface, MixTrack, Vec3};
 /// # let rig = Rig::standard();
 /// # let mut builder = clip_format::ClipBuilder::new(clip_format::ClipInfo::new("walk", anim_math::FrameRate::THIRTY));
 /// # builder.push(&clip_format::Frame::new(rig.extract(rig.stance())));
@@ -60,7 +60,7 @@ impl Default for CrowdSettings {
 ///
 /// let mut crowd = Crowd::new(rig);
 /// for n in 0..100u8 {
-///     let mut mix = ClipMix::in_step([Track::looping(&walk).weighted(0.6), Track::looping(&run).weighted(0.4)]);
+///     let mut mix = ClipMix::in_step([MixTrack::looping(&walk).weighted(0.6), MixTrack::looping(&run).weighted(0.4)]);
 ///     mix.seek(0.37 * f64::from(n));
 ///     crowd.join(mix, Vec3::x() * f32::from(n), 0.0);
 /// }
@@ -79,7 +79,7 @@ pub struct Crowd {
     rig: Arc<Rig>,
     rest: Sample,
     rest_matrices: Vec<Mat4>,
-    indices: SlotMap<MemberId, usize>,
+    indices: SlotMap<DefaultKey, usize>,
     members: Vec<Member>,
     locks: Vec<Locks>,
     matrices: Vec<Line>,
@@ -114,7 +114,7 @@ impl Crowd {
     pub fn join(&mut self, mix: ClipMix, position: Vec3, heading: f32) -> MemberId {
         let (index, mut walker) = (self.members.len(), Walker::default());
         walker.set_place(position, heading);
-        let id = self.indices.insert(index);
+        let id = MemberId(self.indices.insert(index));
         self.members.push(Member { mix, id, walker, footprints: Default::default() });
         self.matrices.extend(self.rest_matrices.iter().copied().map(Line));
         self.locks.resize_with(self.members.len().div_ceil(MOST_LANES), Locks::default);
@@ -124,10 +124,10 @@ impl Crowd {
 
     /// Takes a member out. The last one takes its place in the order, so that the lanes stay full.
     pub fn leave(&mut self, id: MemberId) -> Option<Member> {
-        let (index, joints) = (self.indices.remove(id)?, self.rest_matrices.len());
+        let (index, joints) = (self.indices.remove(id.0)?, self.rest_matrices.len());
         let (member, last) = (self.members.swap_remove(index), self.members.len());
         if let Some(moved) = self.members.get(index) {
-            self.indices[moved.id] = index;
+            self.indices[moved.id.0] = index;
             self.matrices.copy_within(last * joints.., index * joints);
             let locks = self.replace_locks(last, Default::default());
             self.replace_locks(index, locks);
@@ -154,12 +154,12 @@ impl Crowd {
 
     /// One member and its matrices. `None` if it has left.
     pub fn get(&self, id: MemberId) -> Option<(&Member, &[Mat4])> {
-        self.iter().nth(*self.indices.get(id)?)
+        self.iter().nth(*self.indices.get(id.0)?)
     }
 
     /// One member, to change. `None` if it has left.
     pub fn get_mut(&mut self, id: MemberId) -> Option<&mut Member> {
-        self.members.get_mut(*self.indices.get(id)?)
+        self.members.get_mut(*self.indices.get(id.0)?)
     }
 
     /// Each member with its matrices: one for each joint of the skeleton, relative to its root, in metres with +Y up.
@@ -173,7 +173,7 @@ impl Crowd {
     }
 
     /// The memory that its members take, without their matrices and the clips that they share.
-    pub fn state_bytes(&self) -> usize {
+    pub fn size_in_memory(&self) -> usize {
         let tracks: usize = self.members.iter().map(|member| size_of_val(member.mix.tracks())).sum();
         size_of_val(&self.members[..])
             + size_of_val(&self.locks[..])
@@ -207,5 +207,14 @@ impl Crowd {
             .for_each(|(members, locks, matrices)| {
                 tick.run(members, locks, bytemuck::cast_slice_mut(matrices), &|point| ground.under(point))
             });
+    }
+}
+
+impl std::fmt::Debug for Crowd {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Crowd")
+            .field("settings", &self.settings)
+            .field("members", &self.members.len())
+            .finish_non_exhaustive()
     }
 }

@@ -2,7 +2,7 @@
 
 use anim_math::{Vec3, filter};
 
-use super::PointsError;
+use crate::CleanError;
 
 /// One leg's joints. Without toes, the ankle stands in for them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ impl LegJoints {
 
 /// The left leg and the right. They are the two limbs that end lowest, and in each the thigh and the shin are the two
 /// longest bones in a row. `frames` holds every joint, frame after frame.
-pub(super) fn find(frames: &[Vec3], parents: &[Option<usize>]) -> Result<[LegJoints; 2], PointsError> {
+pub(super) fn find(frames: &[Vec3], parents: &[Option<usize>]) -> Result<[LegJoints; 2], CleanError> {
     let typical =
         |value: &dyn Fn(&[Vec3]) -> f32| filter::median(frames.chunks_exact(parents.len()).map(value)).unwrap_or(0.0);
     let up_from = |joint: usize| std::iter::successors(Some(joint), |&joint| parents[joint]);
@@ -37,13 +37,13 @@ pub(super) fn find(frames: &[Vec3], parents: &[Option<usize>]) -> Result<[LegJoi
         chain.reverse();
         chain
     };
-    let lowest = leaves.first().ok_or(PointsError::NoLegs)?.1;
+    let lowest = leaves.first().ok_or(CleanError::NoLegs)?.1;
     // A heel and a toe of one foot part too late to be two legs.
     let second = leaves
         .iter()
         .map(|leaf| leaf.1)
         .find(|&leaf| apart(leaf, lowest).len().min(apart(lowest, leaf).len()) >= 3)
-        .ok_or(PointsError::NoLegs)?;
+        .ok_or(CleanError::NoLegs)?;
 
     let leg = |chain: Vec<usize>| {
         let length = |from: usize, to: usize| typical(&|pose| (pose[to] - pose[from]).norm());
@@ -61,7 +61,7 @@ pub(super) fn find(frames: &[Vec3], parents: &[Option<usize>]) -> Result<[LegJoi
         })
     };
     let [first, other] = [apart(lowest, second), apart(second, lowest)].map(leg);
-    let (first, other) = first.zip(other).ok_or(PointsError::NoLegs)?;
+    let (first, other) = first.zip(other).ok_or(CleanError::NoLegs)?;
     // Knees and toes point forward, and the left is up × forward.
     let leftward = |pose: &[Vec3]| {
         let ahead =

@@ -1,5 +1,5 @@
 //! The lock, written once over lanes. Plumbing between Surefoot's crates, with no promise of stability.
-#![allow(missing_docs)]
+#![allow(missing_docs, missing_debug_implementations)]
 
 mod relief;
 mod state;

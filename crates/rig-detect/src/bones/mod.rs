@@ -38,7 +38,7 @@ impl Certainty {
 pub(crate) fn find(
     probe: &Probe,
     overrides: &Overrides,
-    warnings: &mut Vec<String>,
+    notes: &mut Vec<String>,
 ) -> Result<(BoneMap, PerBone<Option<Certainty>>), DetectError> {
     let hints = probe.scene.bone_hints.iter().filter(|(_, joint)| *joint < probe.rest.len());
     let mut given: Vec<(Bone, Option<usize>)> =
@@ -53,7 +53,7 @@ pub(crate) fn find(
     let mut bones = imposed(BoneMap::default(), &given);
     if !file_says_all && !has_required(&bones) {
         let limbs = limbs::find(probe, &bones).ok_or_else(|| refusal::no_limbs(probe))?;
-        bones = imposed(trunk::assemble(probe, sides::sort(probe, limbs, &bones, warnings)), &given);
+        bones = imposed(trunk::assemble(probe, sides::sort(probe, limbs, &bones, notes)), &given);
         refusal::check(probe, &bones)?;
     }
     bones = imposed(with_extremities(probe, bones, file_says_all), &given);

@@ -14,7 +14,7 @@ pub(super) fn sort(
     probe: &Probe,
     Limbs { mut legs, mut arms }: Limbs,
     given: &BoneMap,
-    warnings: &mut Vec<String>,
+    notes: &mut Vec<String>,
 ) -> Limbs {
     let across = |pair: &[Chain; 2], pose: &[Vec3]| pose[pair[0][0]] - pose[pair[1][0]];
     if probe.mean(|pose| across(&legs, pose).dot(&across(&arms, pose))) < 0.0 {
@@ -31,7 +31,7 @@ pub(super) fn sort(
     let by_shape = probe.mean(|pose| facing_evidence(probe, &legs, &arms, pose));
     let names_mislead = by_user == 0.0 && by_name * by_shape < 0.0 && by_shape.abs() > PLAIN_FACING;
     if names_mislead {
-        warnings.push("the joints named left are on the body's right, so the sides were taken from its shape".into());
+        notes.push("the joints named left are on the body's right, so the sides were taken from its shape".into());
     }
     let verdict = [by_user, if names_mislead { 0.0 } else { by_name }]
         .into_iter()

@@ -1,5 +1,5 @@
 use anim_math::{Vec3, rotation};
-use muscle_space::{Bone, Muscle, Range};
+use muscle_space::{Bone, Muscle, MuscleRange};
 use saved_text::toml::{Document, Entry, TomlError};
 
 use super::{RigFileError, TWIST_KEYS, VERSION};
@@ -47,7 +47,7 @@ fn parse(text: &str) -> Result<Overrides, TomlError> {
     for entry in entries(ranges)? {
         let unknown = || entry.unknown("muscle", entry.key(), Muscle::all().map(Muscle::name));
         let [min_deg, max_deg] = entry.numbers()?;
-        overrides.ranges.push((Muscle::from_name(entry.key()).ok_or_else(unknown)?, Range { min_deg, max_deg }));
+        overrides.ranges.push((Muscle::from_name(entry.key()).ok_or_else(unknown)?, MuscleRange { min_deg, max_deg }));
     }
     for entry in entries(stance)? {
         let [turn, translation] = entry.fields(["rotation", "translation"])?;

@@ -49,7 +49,7 @@ fn flat_frames<'a, 'b>(probe: &Probe, samples: &'b Samples<'a>, side: Side, must
     let lowest = filter::percentile(samples.frames.iter().map(|frame| frame.at(foot).y), 0.05).unwrap_or(0.0);
     let unrest = |(frame, &index): (&'b Poser<'a>, &usize)| {
         let other = if index + step < motion.frame_count() { index + step } else { index.saturating_sub(step) };
-        let next = frame.with_pose(motion.pose_at(probe.skeleton, other));
+        let next = frame.with_pose(motion.local_pose(probe.skeleton, other));
         let per_second = motion.rate().time_s(step).recip() as f32;
         let turning = rotation::angle_between(frame.rotation(foot), next.rotation(foot)) * per_second;
         let rising = (frame.at(foot).y - next.at(foot).y).abs() * per_second / size;

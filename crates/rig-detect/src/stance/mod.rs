@@ -65,7 +65,7 @@ pub(crate) fn find(
         reference::settle_in_between_joints(&mut poser, frames);
     }
 
-    let footing = soles::Footing::measure(probe, &poser, source, is_trusted);
+    let footing = soles::FootMeasures::measure(probe, &poser, source, is_trusted);
     for limb in Limb::ALL {
         limbs::straighten(&mut poser, limb, frames, source, is_trusted);
     }

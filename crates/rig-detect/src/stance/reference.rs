@@ -26,7 +26,8 @@ impl<'a> Samples<'a> {
     pub(super) fn new(probe: &Probe<'a>, bones: &'a BoneMap, to_model: Transform) -> Self {
         let rest = Poser::new(probe.skeleton, bones, to_model, probe.skeleton.rest_pose().to_vec());
         let most = MOST_FRAMES.min(MOST_TRANSFORMS / probe.rest.len());
-        let frame = |motion: &anim_scene::Motion, index| (rest.with_pose(motion.pose_at(probe.skeleton, index)), index);
+        let frame =
+            |motion: &anim_scene::Motion, index| (rest.with_pose(motion.local_pose(probe.skeleton, index)), index);
         let (frames, indices) = probe
             .motion
             .iter()
@@ -40,7 +41,7 @@ impl<'a> Samples<'a> {
 pub(super) fn starts_with_calibration(probe: &Probe, bones: &BoneMap) -> bool {
     let Some(motion) = probe.motion.filter(|motion| motion.frame_count() > 3) else { return false };
     let poses = [0, 1, 2, 3]
-        .map(|frame| Poser::new(probe.skeleton, bones, Transform::default(), motion.pose_at(probe.skeleton, frame)));
+        .map(|frame| Poser::new(probe.skeleton, bones, Transform::default(), motion.local_pose(probe.skeleton, frame)));
     let apart = |a: Shape, b: Shape| {
         let segments = Limb::ALL.into_iter().flat_map(|limb| a.segments(limb).into_iter().zip(b.segments(limb)));
         segments.map(|(a, b)| rotation::angle_between_directions(a, b)).sum::<f32>() / 8.0
@@ -71,7 +72,7 @@ pub(super) fn choose<'a>(
     let is_natural = rest.shape().is_stance();
     let first_frame = probe.motion.filter(|_| has_calibration && !(is_natural && probe.is_modelled));
     if let Some(frame) = first_frame
-        .map(|motion| rest.with_pose(motion.pose_at(probe.skeleton, 0)))
+        .map(|motion| rest.with_pose(motion.local_pose(probe.skeleton, 0)))
         .filter(|frame| frame.shape().is_t_pose())
     {
         let pose = with_hips_turned(rest, frame.local.clone(), frame.rotation(Hips));

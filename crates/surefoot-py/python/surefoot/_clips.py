@@ -11,7 +11,7 @@ from . import _native
 from ._arrays import Floats, floats, quaternions
 
 # What each frame of an optional array holds.
-_PARTS = {"pelvis": (7,), "goals": (4, 7), "shifts": (9, 3), "contacts": (4,), "supports": (2,)}
+_PARTS = {"pelvis": (7,), "goals": (4, 7), "translations": (9, 3), "contacts": (4,), "supports": (2,)}
 
 
 @dataclass(eq=False, repr=False)
@@ -28,7 +28,7 @@ class MuscleClip:
     """(frames, 7), in leg lengths."""
     goals: Floats | None = None
     """(frames, 4, 7): the left and right soles and wrists, relative to the body."""
-    shifts: Floats | None = None
+    translations: Floats | None = None
     """(frames, 9, 3): the translation of spine, neck, hip and shoulder joints."""
     contacts: Floats | None = None
     """(frames, 4), from 0 to 1: left toes, right toes, left heel, right heel."""

@@ -137,9 +137,9 @@ def convert(file: Input, *, format: Format, fps: float | None = None, reduce_mm:
     return _result(written, format, paths_in(file))
 
 
-def perform(take: AnyPath | File, to: Input, *, format: Format = "glb") -> Result:
+def perform(take: AnyPath | File, to: Input, *, format: Format = "glb", reduce_mm: float | None = None) -> Result:
     """Plays a take through the run time."""
-    written, clips = _native.perform(flat_content(take), flat_input(to), format)
+    written, clips = _native.perform(flat_content(take), flat_input(to), format, amount("reduce_mm", reduce_mm))
     return _result(written, format, paths_in(take, to, *clips))
 
 

@@ -1,44 +1,14 @@
-use std::path::Path;
-
 use anim_math::FrameRate;
 
+use crate::baking::BakedClip;
 use crate::error::Blame;
 use crate::report::{ClipReport, Report, Storage};
-use crate::source::Take;
-use crate::{Cause, Edits, Error, Output, Source};
-
-/// A format that a muscle clip can be written in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ClipFormat {
-    /// Our own `.muscle`.
-    #[default]
-    Muscle,
-    /// Unity's humanoid `.anim`. It is not compressed, and holds no pelvis, contacts or translations.
-    Unity,
-}
-
-impl ClipFormat {
-    /// The format that a file's ending asks for, in any letter case.
-    pub fn of(path: &Path) -> Option<Self> {
-        [Self::Muscle, Self::Unity].into_iter().find(|format| crate::files::ends_in(path, format.ending()))
-    }
-
-    /// Its files' ending, without the dot.
-    pub fn ending(self) -> &'static str {
-        match self {
-            Self::Muscle => "muscle",
-            Self::Unity => "anim",
-        }
-    }
-}
+use crate::{Cause, ClipFormat, Edits, Error, Output, Source};
 
 /// What goes into a muscle clip.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BakeSettings {
-    /// The file to make.
-    pub format: ClipFormat,
     /// How far compression may move any joint or goal, at human size. Zero keeps every value exactly.
     pub tolerance_mm: f32,
     /// Keep the hand and foot goals.
@@ -55,32 +25,24 @@ pub struct BakeSettings {
 
 impl Default for BakeSettings {
     fn default() -> Self {
-        Self {
-            format: ClipFormat::default(),
-            tolerance_mm: 1.0,
-            goals: true,
-            translation: false,
-            edits: Edits::default(),
-            rate: None,
-            looping: false,
-        }
+        Self { tolerance_mm: 1.0, goals: true, translation: false, edits: Edits::default(), rate: None, looping: false }
     }
 }
 
 /// Bakes one motion into a muscle clip. A clip has no skeleton, so one that is baked again is checked on a plain adult.
-pub fn bake(source: &Source, settings: &BakeSettings) -> Result<Output, Error> {
+pub fn bake(source: &Source, format: ClipFormat, settings: &BakeSettings) -> Result<Output, Error> {
     let mut report = Report::default();
-    let take = source.only_take(None, &settings.baking(), &settings.edits, &mut report)?;
-    let mut output = store(take, settings).blame(source.path())?;
+    let baked = source.only_clip(None, &settings.baking(format), &settings.edits, &mut report)?;
+    let mut output = store(baked, format, settings).blame(source.path())?;
     output.report.absorb(report);
     Ok(output)
 }
 
 /// [`bake`] for each animation of a source. The notes go with the first.
-pub fn bake_each(source: &Source, settings: &BakeSettings) -> Result<Vec<Output>, Error> {
+pub fn bake_each(source: &Source, format: ClipFormat, settings: &BakeSettings) -> Result<Vec<Output>, Error> {
     let (mut report, mut outputs) = (Report::default(), Vec::new());
-    source.each_take(None, &settings.baking(), &settings.edits, &mut report, |take, _| {
-        store(take, settings).map(|output| outputs.push(output))
+    source.each_clip(None, &settings.baking(format), &settings.edits, &mut report, |baked, _| {
+        store(baked, format, settings).map(|output| outputs.push(output))
     })?;
     if let Some(first) = outputs.first_mut() {
         first.report.absorb(report);
@@ -89,14 +51,18 @@ pub fn bake_each(source: &Source, settings: &BakeSettings) -> Result<Vec<Output>
 }
 
 impl BakeSettings {
-    fn baking(&self) -> retarget::BakeSettings {
+    fn baking(&self, format: ClipFormat) -> retarget::BakeSettings {
         let mut baking = retarget::BakeSettings::default();
-        (baking.goals, baking.translation) = (self.goals, self.translation && self.format == ClipFormat::Muscle);
+        (baking.goals, baking.translation) = (self.goals, self.translation && format == ClipFormat::Muscle);
         baking
     }
 }
 
-fn store(Take { clip, rig, report }: Take, settings: &BakeSettings) -> Result<Output, Cause> {
+fn store(
+    BakedClip { clip, rig, report }: BakedClip,
+    format: ClipFormat,
+    settings: &BakeSettings,
+) -> Result<Output, Cause> {
     let mut info = clip.info().clone();
     info.looping |= settings.looping;
     let mut exact = clip.with_info(info)?;
@@ -104,7 +70,7 @@ fn store(Take { clip, rig, report }: Take, settings: &BakeSettings) -> Result<Ou
         exact = retarget::resampled(&exact, rate)?;
     }
     let mut report = ClipReport { losses: report.losses, ..ClipReport::of_clip(&exact) };
-    let bytes = match settings.format {
+    let bytes = match format {
         ClipFormat::Unity => unity_anim::write(&exact).into_bytes(),
         ClipFormat::Muscle => {
             let clip = exact.compressed(&rig, settings.tolerance_mm / 1000.0);

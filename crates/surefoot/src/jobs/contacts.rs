@@ -1,4 +1,4 @@
-use foot_clean::FootTracks;
+use contact_detect::{ContactSettings, Footholds};
 use muscle_space::Rig;
 use retarget::PlaySettings;
 
@@ -6,7 +6,7 @@ use crate::document::Content;
 use crate::error::Blame;
 use crate::report::{ClipReport, FeetReport, Report};
 use crate::source::Capture;
-use crate::{ContactMethod, Error, Source, labels, plot};
+use crate::{Error, Source, labels, plot};
 
 /// The contacts of a motion.
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ pub struct Labels {
 
 /// Finds when toes and heels are planted. A muscle clip gives the contacts that it holds, and a source with labels
 /// gives those, so that corrections can be plotted.
-pub fn contacts(source: &Source, method: ContactMethod) -> Result<Labels, Error> {
+pub fn contacts(source: &Source, settings: &ContactSettings) -> Result<Labels, Error> {
     let mut report = Report::default();
     let Capture { rig, motion, skipped_s, contacts } = match source.open(&mut report)? {
         Content::Skeletal(mut document) => {
@@ -36,10 +36,9 @@ pub fn contacts(source: &Source, method: ContactMethod) -> Result<Labels, Error>
             Capture { rig, motion, skipped_s: 0.0, contacts: retarget::contacts_of(&clip) }
         }
     };
-    let tracks = FootTracks::new(&rig, &motion);
-    let feet = tracks.feet().blame(source.path())?;
-    let contacts = contacts.unwrap_or_else(|| contact_detect::detect(&feet, method));
-    let footing = contact_detect::measure(&feet, &tracks.footholds(&contacts).blame(source.path())?);
+    let feet = foot_clean::feet_of(&rig, &motion).blame(source.path())?;
+    let contacts = contacts.unwrap_or_else(|| contact_detect::detect(&feet, settings));
+    let footing = contact_detect::measure(&feet, &Footholds::new(&feet, &contacts));
     report.clips.push(ClipReport {
         feet: Some(FeetReport::new(footing, footing, rig.size())),
         ..ClipReport::of_motion(&motion)

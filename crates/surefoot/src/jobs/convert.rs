@@ -1,10 +1,9 @@
 use anim_math::{FrameRate, Transform, Vec3, rotation};
 
-use crate::document::Content;
 use crate::error::Blame;
 use crate::export::{Animation, Export};
 use crate::report::{ClipReport, Report};
-use crate::{Cause, Error, Format, Output, Source};
+use crate::{Error, Format, Output, Source};
 
 /// What changes besides the format. By default nothing does.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -19,33 +18,17 @@ pub struct ConvertSettings {
 /// Writes the same skeleton in another format, with every frame and the same poses. It need not be a humanoid.
 pub fn convert(source: &Source, format: Format, settings: &ConvertSettings) -> Result<Output, Error> {
     let mut report = Report::default();
-    let Content::Skeletal(mut document) = source.open(&mut report)? else {
-        let found = "a muscle clip, which `surefoot retarget` puts on a skeleton";
-        return Err(Error::new(source.path(), Cause::WrongKind { found, wanted: "a file with a skeleton" }));
-    };
-    let names = document.animation_names().to_vec();
-    let chosen = if names.is_empty() && source.animation.is_none() {
-        Vec::new()
-    } else {
-        source.animations_for(&document, format)?
-    };
-    let keeps_own_keys =
-        document.gltf().is_some() && !format.holds_one_motion() && *settings == ConvertSettings::default();
-
-    let mut animations = Vec::new();
-    // Backwards, so that the first animation is the one left for finding the rig.
-    for &index in chosen.iter().rev() {
-        document.choose(index).blame(source.path())?;
-        let (skeleton, mut motion) = (&document.scene.skeleton, document.scene.motions[0].clone());
-        if let Some(rate) = settings.rate {
-            motion = motion.resampled(skeleton, rate).blame(source.path())?;
-        }
+    let mut document =
+        source.open_skeletal("a muscle clip, which `surefoot retarget` puts on a skeleton", &mut report)?;
+    let chosen = source.any_animations_for(&document, format)?;
+    for &index in &chosen {
+        let mut motion = document.take_motion(index).blame(source.path())?;
         if document.gltf().is_some() {
-            motion.name.clone_from(&names[index]);
+            motion.name.clone_from(&document.animation_names()[index]);
         }
-        animations.push(Animation::new(motion));
+        document.scene.motions.push(motion);
     }
-    animations.reverse();
+
     // Only a VRM animation needs the rig. Any other result takes no more than the units and the up axis from it.
     let detected = match source.detect(&document, &mut Report::default()) {
         Err(error) if format == Format::Vrma || source.rig.is_some() => return Err(error),
@@ -58,6 +41,15 @@ pub fn convert(source: &Source, format: Format, settings: &ConvertSettings) -> R
     let to_metres =
         Transform { rotation: rotation::arc(up, Vec3::y()), scale: Vec3::repeat(unit), ..Transform::default() };
 
+    let mut animations = Vec::new();
+    for mut motion in std::mem::take(&mut document.scene.motions) {
+        if let Some(rate) = settings.rate {
+            motion = motion.resampled(&document.scene.skeleton, rate).blame(source.path())?;
+        }
+        animations.push(Animation::new(motion));
+    }
+    let keeps_own_keys =
+        document.gltf().is_some() && !format.holds_one_motion() && *settings == ConvertSettings::default();
     if let Some(file) = document.gltf_mut() {
         file.retain_animations(|index| keeps_own_keys && chosen.binary_search(&index).is_ok());
     }

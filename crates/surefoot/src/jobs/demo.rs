@@ -1,6 +1,9 @@
 use crate::report::Report;
 use crate::view::View;
-use crate::{BakeSettings, Error, Feet, File, Format, RetargetSettings, Source, Target, bake, retarget, samples};
+use crate::{
+    BakeSettings, ClipFormat, Error, FeetMethod, File, Format, RetargetSettings, Source, Target, bake, retarget,
+    samples,
+};
 
 /// The files of the demonstration.
 #[derive(Clone, Debug)]
@@ -20,9 +23,13 @@ pub fn demo() -> Result<Demo, Error> {
     let target = Target::open(&character, Format::Glb, &RetargetSettings::default())?;
     let (played, views) = target.retarget_with_views(&walk[0])?;
     let planted = target.write(played.animations)?;
-    let sliding =
-        retarget(&walk, &character, Format::Glb, &RetargetSettings { feet: Feet::Off, ..RetargetSettings::default() })?;
-    let clip = bake(&walk[0], &BakeSettings::default())?;
+    let sliding = retarget(
+        &walk,
+        &character,
+        Format::Glb,
+        &RetargetSettings { feet: FeetMethod::Off, ..RetargetSettings::default() },
+    )?;
+    let clip = bake(&walk[0], ClipFormat::Muscle, &BakeSettings::default())?;
     let file = |name: &str, bytes| File { path: name.into(), bytes };
     let files = vec![
         (samples::walk(), "the motion, of a tall figure"),

@@ -10,16 +10,17 @@ pub fn inspect(source: &Source) -> Result<Inspection, Error> {
     let (mut report, bytes) = (Report::default(), source.file.bytes.len());
     Ok(match source.open(&mut report)? {
         Content::Skeletal(mut document) => {
-            // Backwards, so that the first animation is the one left for finding the rig.
-            for (index, name) in document.animation_names().to_vec().into_iter().enumerate().rev() {
-                match document.choose(index) {
-                    Ok(()) => {
-                        report.clips.push(ClipReport { name, ..ClipReport::of_motion(&document.scene.motions[0]) })
+            for (index, name) in document.animation_names().to_vec().into_iter().enumerate() {
+                match document.take_motion(index) {
+                    Ok(motion) => {
+                        report.clips.push(ClipReport { name, ..ClipReport::of_motion(&motion) });
+                        document.scene.motions.push(motion);
+                        // The rig is found by the first.
+                        document.scene.motions.truncate(1);
                     }
                     Err(cause) => report.note(source.path(), cause),
                 }
             }
-            report.clips.reverse();
             Inspection {
                 format: document.format_name(),
                 bytes,
@@ -52,7 +53,7 @@ fn clip_facts(clip: &MuscleClip) -> ClipFacts {
     let parts = [
         ("pelvis", first.pose.pelvis.is_some()),
         ("goals", first.pose.goals.is_some()),
-        ("translation", first.pose.shifts.is_some()),
+        ("translation", first.pose.translations.is_some()),
         ("contacts", first.grounding.is_some()),
     ];
     ClipFacts {

@@ -12,6 +12,14 @@ use crate::report::Report;
 use crate::take::{self, Take};
 use crate::{Cause, Error, File, Format, Output, Source};
 
+/// How a take is written. The take itself says all the rest.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PerformSettings {
+    /// Thin a glTF result's keys, so that nothing strays by more than this at human size.
+    pub reduce_mm: Option<f32>,
+}
+
 /// A played take.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -23,7 +31,12 @@ pub struct Performance {
 }
 
 /// Plays a take through the animator, on a level floor. Its clips are read from disk, relative to the take's path.
-pub fn perform(file: &File, character: &Source, format: Format) -> Result<Performance, Error> {
+pub fn perform(
+    file: &File,
+    character: &Source,
+    format: Format,
+    settings: &PerformSettings,
+) -> Result<Performance, Error> {
     let take = take::parse(&file.bytes)
         .map_err(|error| Cause::Take { line: error.line, cause: error.cause })
         .blame(&file.path)?;
@@ -35,7 +48,7 @@ pub fn perform(file: &File, character: &Source, format: Format) -> Result<Perfor
     for trigger in take.tracks.iter().flat_map(|track| &track.triggers) {
         if let std::collections::btree_map::Entry::Vacant(place) = clips.entry((&trigger.clip, &trigger.animation)) {
             let path = file.path.parent().unwrap_or(Path::new("")).join(trigger.clip.replace('\\', "/"));
-            let clip = load(&path, trigger, character.allow_outside_folder, rig, &mut report);
+            let clip = load(&path, trigger, character.allow_outside_files, rig, &mut report);
             place.insert(
                 clip.map_err(|error| Cause::Take { line: trigger.line, cause: error.to_string() }).blame(&file.path)?,
             );
@@ -64,23 +77,23 @@ pub fn perform(file: &File, character: &Source, format: Format) -> Result<Perfor
         let (mut posture, place) = (animator.posture().clone(), animator.place());
         let (position, turn) = (place.point(posture.position(Bone::Hips)), place.rotation * posture.turn(Bone::Hips));
         rig.move_bone(&mut posture, Bone::Hips, position, turn);
-        rig.write_pose(&posture, joints);
+        rig.write_local_pose(&posture, joints);
     });
     let animation = Animation::new(motion.blame(&file.path)?).with_footsteps(steps);
-    let output = Export::new(&document, rig, format).write(vec![animation], report).blame(character.path())?;
+    let export = Export { reduce_mm: settings.reduce_mm, ..Export::new(&document, rig, format) };
+    let output = export.write(vec![animation], report).blame(character.path())?;
     Ok(Performance { output, clips: paths })
 }
 
 fn load(
     path: &Path,
     trigger: &take::Trigger,
-    allow_outside_folder: bool,
+    allow_outside_files: bool,
     rig: &Rig,
     report: &mut Report,
 ) -> Result<Clip, Error> {
-    let source =
-        Source { animation: trigger.animation.clone(), allow_outside_folder, ..Source::new(File::read(path)?) };
-    Clip::new(source.only_take(Some(rig), &Default::default(), &Default::default(), report)?.clip).blame(path)
+    let source = Source { animation: trigger.animation.clone(), allow_outside_files, ..Source::new(File::read(path)?) };
+    Clip::new(source.only_clip(Some(rig), &Default::default(), &Default::default(), report)?.clip).blame(path)
 }
 
 /// One layer for each track, and one skill for each trigger.
@@ -100,7 +113,7 @@ fn stage<'a>(take: &'a Take, rig: &Rig, clip_of: impl Fn(&'a take::Trigger) -> &
             (settings.mask, settings.inertialized) = (Some(animator.dofs().mask(track.mask)), trigger.inertialized);
 
             let name = calls.triggers.len().to_string();
-            animator.add(layer, &name, player, settings);
+            animator.add_skill(layer, &name, player, settings);
             let times = [(Some(trigger.at_s), Call::Activate), (trigger.until_s, Call::Stop)];
             calls.triggers.extend(
                 times.into_iter().filter_map(|(at_s, call)| Some(Trigger { at_s: at_s?, skill: name.clone(), call })),

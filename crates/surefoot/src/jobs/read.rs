@@ -8,20 +8,11 @@ use crate::{Cause, Error, Format, Source};
 
 /// A file's skeleton and meshes, with every frame of its animations, in its own units and axes.
 pub fn read_scene(source: &Source) -> Result<Scene, Error> {
-    let Content::Skeletal(mut document) = source.open(&mut Report::default())? else {
-        return Err(Error::new(
-            source.path(),
-            Cause::WrongKind { found: "a muscle clip", wanted: "a file with a skeleton" },
-        ));
-    };
-    let mut motions = Vec::new();
-    if !document.animation_names().is_empty() || source.animation.is_some() {
-        for animation in source.animations_for(&document, Format::Glb)? {
-            document.choose(animation).blame(source.path())?;
-            motions.append(&mut document.scene.motions);
-        }
+    let mut document = source.open_skeletal("a muscle clip", &mut Report::default())?;
+    for animation in source.any_animations_for(&document, Format::Glb)? {
+        let motion = document.take_motion(animation).blame(source.path())?;
+        document.scene.motions.push(motion);
     }
-    document.scene.motions = motions;
     Ok(document.scene)
 }
 

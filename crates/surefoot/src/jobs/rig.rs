@@ -14,10 +14,8 @@ pub fn rig(source: &Source) -> Result<RigReport, Error> {
         joint: joint_label(rig.skeleton(), joint),
         certainty: detected.certainty[bone].map_or("", |certainty| certainty.name()),
     };
-    let bones: Vec<BoneReport> = rig.bones().mapped().map(describe).collect();
     Ok(RigReport {
-        tree: bones.clone(),
-        bones,
+        bones: rig.bones().mapped().map(describe).collect(),
         up: detected.axes.up.to_string(),
         facing: detected.axes.facing.to_string(),
         metres_per_unit: detected.axes.metres_per_unit,

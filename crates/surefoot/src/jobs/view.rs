@@ -3,15 +3,15 @@ use std::sync::Arc;
 use anim_math::{FrameRate, Transform, Vec3, rotation};
 use anim_scene::Motion;
 use clip_format::MuscleClip;
-use contact_detect::{Contact, Contacts};
-use foot_clean::FootTracks;
+use contact_detect::{Contact, Contacts, Footholds};
 use retarget::PlaySettings;
 
 use super::retarget::place_root;
+use crate::baking::{BakedClip, Original};
 use crate::document::{Content, Document};
 use crate::error::Blame;
 use crate::report::{ClipReport, FeetReport, Report};
-use crate::source::{Capture, Original, Take};
+use crate::source::Capture;
 use crate::view::{Act, Figure, View};
 use crate::{Cause, Edits, Error, Format, Retargeted, Source, Target, samples};
 
@@ -23,12 +23,8 @@ pub fn view(source: &Source) -> Result<Vec<View>, Error> {
         let mannequin = Target::open(&Source::new(samples::stout_mannequin()), Format::Glb, &Default::default())?;
         return Ok(mannequin.retarget_with_views(source)?.1);
     };
-    let has_motion = !document.animation_names().is_empty() || source.animation.is_some();
-    let animations = if has_motion {
-        source.animations_for(&document, Format::Glb)?.into_iter().map(Some).collect()
-    } else {
-        vec![None]
-    };
+    let mut animations: Vec<_> = source.any_animations_for(&document, Format::Glb)?.into_iter().map(Some).collect();
+    animations.extend(animations.is_empty().then_some(None));
     let (mut views, mut figure) = (Vec::new(), None);
     for animation in animations {
         let capture = match animation {
@@ -77,8 +73,9 @@ fn humanoid(figure: Arc<Figure>, Capture { rig, motion, skipped_s, contacts }: C
     let mut baking = retarget::BakeSettings::default();
     baking.contacts = contacts;
     let baked = retarget::bake(&rig, &motion, &baking)?;
-    let (contacts, tracks) = (retarget::contacts_of(&baked.clip).unwrap_or_default(), FootTracks::new(&rig, &motion));
-    let footing = tracks.measure(&tracks.footholds(&contacts)?)?;
+    let (contacts, feet) =
+        (retarget::contacts_of(&baked.clip).unwrap_or_default(), foot_clean::feet_of(&rig, &motion)?);
+    let footing = contact_detect::measure(&feet, &Footholds::new(&feet, &contacts));
     let mut report = ClipReport::of_clip(&baked.clip)
         .with_losses(baked.losses, (skipped_s * motion.rate().hertz()).round() as usize);
     report.feet = Some(FeetReport::new(footing, footing, rig.size()));
@@ -100,16 +97,16 @@ impl Target {
     pub fn retarget_with_views(&self, source: &Source) -> Result<(Retargeted, Vec<View>), Error> {
         let (mut report, mut animations, mut views, mut source_figure) =
             (Report::default(), Vec::new(), Vec::<View>::new(), None);
-        self.each_take(source, &mut report, |take, original| {
-            let (animation, plain) = self.play(&take)?;
-            let mut view = self.view(&take.clip, animation.report.clone(), animation.motion.clone(), plain)?;
+        self.each_clip(source, &mut report, |baked, original| {
+            let (animation, plain) = self.play(&baked)?;
+            let mut view = self.view(&baked.clip, animation.report.clone(), animation.motion.clone(), plain)?;
             if let Some(original @ Original { document, capture }) = original {
                 let figure = source_figure
                     .get_or_insert_with(|| Figure::new(source.path(), &document.scene, Some(&capture.rig)));
                 let edits = self.settings.edits;
-                view.source = Some(as_edited(figure.clone(), original, &take, edits)?);
+                view.source = Some(as_edited(figure.clone(), original, &baked, edits)?);
                 let start_s = edits.start_s.unwrap_or(0.0).max(capture.skipped_s);
-                view.loss_times_s = loss_times_s(&view.report, &take.clip, (!edits.find_loop).then_some(start_s));
+                view.loss_times_s = loss_times_s(&view.report, &baked.clip, (!edits.find_loop).then_some(start_s));
             }
             animations.push(animation);
             views.push(view);
@@ -145,7 +142,7 @@ impl Target {
 fn as_edited(
     figure: Arc<Figure>,
     Original { capture, .. }: &Original,
-    take: &Take,
+    baked: &BakedClip,
     edits: Edits,
 ) -> Result<Act, Cause> {
     let mut playing = PlaySettings::default();
@@ -153,7 +150,7 @@ fn as_edited(
     let motion = if edits == Edits::default() {
         capture.motion.clone()
     } else {
-        retarget::play(&take.clip, &capture.rig, &playing)?
+        retarget::play(&baked.clip, &capture.rig, &playing)?
     };
-    Act::new(figure, &capture.rig, motion, &retarget::contacts_of(&take.clip).unwrap_or_default(), true)
+    Act::new(figure, &capture.rig, motion, &retarget::contacts_of(&baked.clip).unwrap_or_default(), true)
 }

@@ -6,9 +6,9 @@ pub struct LegTracks<'a> {
     /// Where the toe is.
     pub toe: &'a [Vec3],
     /// Whether it is planted.
-    pub contact: &'a [bool],
+    pub planted: &'a [bool],
     /// Its height when planted on whatever is under it: the floor, a stair or a rung. It never goes lower.
-    pub min_height: &'a [f32],
+    pub min_height_m: &'a [f32],
     /// The rest of the leg, if the direct solve should keep it from overreaching and from crouching.
     pub reach: Option<LegReach<'a>>,
 }
@@ -19,33 +19,31 @@ pub struct LegReach<'a> {
     /// The hip joint, which moves with the pelvis.
     pub hip: &'a [Vec3],
     /// The ankle joint, which moves with the toe.
-    pub heel: &'a [Vec3],
+    pub ankle: &'a [Vec3],
     /// The distance between them that should be kept, which is usually what it is.
-    pub span: &'a [f32],
+    pub span_m: &'a [f32],
     /// Thigh plus shin.
     pub length_m: f32,
 }
 
-/// A clip whose tracks are finite and of one length.
+/// The pelvis and both legs of a clip: finite, and of one length.
 #[derive(Clone, Copy, Debug)]
-pub struct Clip<'a> {
+pub struct BodyTracks<'a> {
     pub(crate) pelvis: &'a [Vec3],
     pub(crate) legs: [LegTracks<'a>; 2],
     pub(crate) rate: FrameRate,
     pub(crate) cycle: Option<Rigid>,
 }
 
-/// Why tracks make no clip.
+/// Why tracks can't be used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
-pub enum CleanupError {
+pub enum TracksError {
     #[error("the {track} track has {found} frames, and the pelvis has {expected}")]
     UnequalTracks { track: String, found: usize, expected: usize },
     #[error("the {track} track is not finite at frame {frame}")]
     NotFinite { track: String, frame: usize },
-    #[error("the frame rate must be positive and finite, not {0}")]
-    FrameRate(f64),
 }
 
 /// The mended tracks.
@@ -58,20 +56,20 @@ pub struct Solution {
     pub toes: [Vec<Vec3>; 2],
 }
 
-impl<'a> Clip<'a> {
+impl<'a> BodyTracks<'a> {
     /// The pelvis with the left and the right leg.
-    pub fn new(pelvis: &'a [Vec3], legs: [LegTracks<'a>; 2], hertz: f64) -> Result<Self, CleanupError> {
-        let (rate, frames) = (FrameRate::new(hertz).ok_or(CleanupError::FrameRate(hertz))?, pelvis.len());
+    pub fn new(pelvis: &'a [Vec3], legs: [LegTracks<'a>; 2], rate: FrameRate) -> Result<Self, TracksError> {
+        let frames = pelvis.len();
         check("pelvis".into(), pelvis, frames, anim_math::is_finite)?;
         for (side, leg) in Side::BOTH.into_iter().zip(legs) {
             let name = |part| format!("{} {part}", side.name().to_lowercase());
             check(name("toe"), leg.toe, frames, anim_math::is_finite)?;
-            check(name("contact"), leg.contact, frames, |_| true)?;
-            check(name("minimum height"), leg.min_height, frames, |height| height.is_finite())?;
+            check(name("planted"), leg.planted, frames, |_| true)?;
+            check(name("minimum height"), leg.min_height_m, frames, |height| height.is_finite())?;
             if let Some(reach) = leg.reach {
                 check(name("hip"), reach.hip, frames, anim_math::is_finite)?;
-                check(name("heel"), reach.heel, frames, anim_math::is_finite)?;
-                check(name("span"), reach.span, frames, |span| (span + reach.length_m).is_finite())?;
+                check(name("ankle"), reach.ankle, frames, anim_math::is_finite)?;
+                check(name("span"), reach.span_m, frames, |span| (span + reach.length_m).is_finite())?;
             }
         }
         Ok(Self { pelvis, legs, rate, cycle: None })
@@ -91,7 +89,7 @@ impl<'a> Clip<'a> {
     }
 
     pub(crate) fn has_work(&self) -> bool {
-        self.pelvis.len() > 1 && self.legs.iter().any(|leg| leg.contact.contains(&true))
+        self.pelvis.len() > 1 && self.legs.iter().any(|leg| leg.planted.contains(&true))
     }
 
     pub(crate) fn unchanged(&self) -> Solution {
@@ -99,12 +97,12 @@ impl<'a> Clip<'a> {
     }
 }
 
-fn check<T>(track: String, values: &[T], expected: usize, is_finite: impl Fn(&T) -> bool) -> Result<(), CleanupError> {
+fn check<T>(track: String, values: &[T], expected: usize, is_finite: impl Fn(&T) -> bool) -> Result<(), TracksError> {
     if values.len() != expected {
-        return Err(CleanupError::UnequalTracks { track, found: values.len(), expected });
+        return Err(TracksError::UnequalTracks { track, found: values.len(), expected });
     }
     values
         .iter()
         .position(|value| !is_finite(value))
-        .map_or(Ok(()), |frame| Err(CleanupError::NotFinite { track, frame }))
+        .map_or(Ok(()), |frame| Err(TracksError::NotFinite { track, frame }))
 }
