@@ -1,9 +1,13 @@
 //! Chores of the workspace. Run `cargo xtask --help`.
 
+mod api;
 mod bench;
 mod corpus;
+mod features;
 mod interop;
 mod layers;
+mod members;
+mod outside;
 mod pages;
 mod samples;
 mod snapshot;
@@ -35,6 +39,20 @@ enum Task {
     Corpus { folder: PathBuf },
     /// Check that each crate depends only on lower floors
     Layers,
+    /// List the public API and the command's options in tests/api
+    Api {
+        /// Write nothing, and fail if a listing differs from what would be written
+        #[arg(long)]
+        check: bool,
+    },
+    /// Lint each library crate alone, with no features and with all
+    Features,
+    /// Use each of the nine core crates alone from a project outside the checkout, and check what it brings
+    CherryPick,
+    /// Run the Rust of the manual in projects outside the checkout
+    Guides,
+    /// Package every crate, and try the command as installed from the packages and from git
+    Package,
     /// Time the run time and the offline jobs against their peers
     Bench(bench::Options),
     /// Run clippy on the peers' side of the benchmark
@@ -56,6 +74,11 @@ fn main() -> Result<()> {
         Task::Snapshot { accept } => snapshot::run(accept),
         Task::Corpus { folder } => corpus::run(&folder),
         Task::Layers => layers::run(),
+        Task::Api { check } => api::run(check),
+        Task::Features => features::run(),
+        Task::CherryPick => outside::cherry_pick::run(),
+        Task::Guides => outside::guides::run(),
+        Task::Package => outside::package::run(),
         Task::Interop { characters } => interop::run(characters.as_deref()),
         Task::Pages => pages::run(),
         Task::LintWeb => web::lint(),
@@ -80,11 +103,17 @@ fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
+/// What a command prints.
+fn output(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("can't start {:?}", command.get_program()))?;
+    ensure!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?)
+}
+
 /// The packages that a `cargo metadata` command lists.
 fn packages(metadata: &mut Command) -> Result<Vec<serde_json::Value>> {
-    let output = metadata.args(["--format-version", "1"]).output()?;
-    ensure!(output.status.success(), "cargo metadata failed: {}", String::from_utf8_lossy(&output.stderr));
-    Ok(serde_json::from_value(serde_json::from_slice::<serde_json::Value>(&output.stdout)?["packages"].take())?)
+    let text = output(metadata.args(["--format-version", "1"]))?;
+    Ok(serde_json::from_value(serde_json::from_str::<serde_json::Value>(&text)?["packages"].take())?)
 }
 
 /// Every file in a folder and those below it, in order.

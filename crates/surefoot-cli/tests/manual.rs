@@ -1,0 +1,92 @@
+//! The README and the pages of docs/: their commands run, and their links lead somewhere.
+#![allow(clippy::unwrap_used)]
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// What CI doesn't run as it is written, and why.
+const LEFT_OUT: [(&str, &str); 3] = [
+    ("cargo xtask bench", "speed is never tested"),
+    ("cargo fuzz", "it needs nightly Rust, and has no end"),
+    ("cargo run --package bevy-surefoot", "it opens a window"),
+];
+
+fn workspace() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn read(path: &Path) -> String {
+    fs::read_to_string(path).unwrap().replace('\r', "")
+}
+
+fn pages() -> Vec<PathBuf> {
+    let docs = fs::read_dir(workspace().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    docs.filter(|path| path.extension().is_some_and(|ending| ending == "md"))
+        .chain([workspace().join("README.md")])
+        .collect()
+}
+
+fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    page.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+}
+
+/// The lines of the shell blocks, and then the code spans of the prose.
+fn commands<'a>(page: &'a str, program: &'a str) -> impl Iterator<Item = &'a str> {
+    let spans = page.split("```").step_by(2).flat_map(|prose| prose.split('`').skip(1).step_by(2));
+    let all = blocks(page, "sh").flat_map(str::lines).chain(spans);
+    all.filter(move |line| line.split_once(' ').is_some_and(|(first, _)| first == program))
+}
+
+#[test]
+fn each_pages_commands_run_in_the_demos_folder() {
+    let mut count = 0;
+    for path in pages() {
+        let (page, desk) = (read(&path), tempfile::tempdir().unwrap());
+        let run = |line: &str| {
+            let mut surefoot = Command::new(env!("CARGO_BIN_EXE_surefoot"));
+            let done = surefoot.args(line.split_whitespace().skip(1)).current_dir(desk.path()).output().unwrap();
+            assert!(done.status.success(), "{}: {line}: {}", path.display(), String::from_utf8_lossy(&done.stderr));
+        };
+        run("surefoot demo -o .");
+        // A block that begins with a file's name is that file.
+        for block in blocks(&page, "toml").filter_map(|block| block.strip_prefix("# ")) {
+            let (name, text) = block.split_once('\n').unwrap();
+            fs::write(desk.path().join(name), text).unwrap();
+        }
+        count += commands(&page, "surefoot").map(run).count();
+    }
+    assert!(count > 20, "only {count} commands were found");
+}
+
+#[test]
+fn ci_runs_every_other_command() {
+    let scripts = ["run", "python"].map(|script| read(&workspace().join(".ci").join(script))).concat();
+    for path in pages() {
+        let page = read(&path);
+        for line in ["cargo", "pip"].into_iter().flat_map(|program| commands(&page, program)) {
+            let is_run = scripts.lines().any(|script| script.trim_start().starts_with(line));
+            assert!(is_run || LEFT_OUT.iter().any(|(start, _)| line.starts_with(start)), "{}: {line}", path.display());
+        }
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file_of_the_project_and_to_its_heading() {
+    for path in pages() {
+        for link in read(&path).split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            assert!(
+                target.canonicalize().is_ok_and(|target| target.starts_with(workspace().canonicalize().unwrap())),
+                "{}: {link}",
+                path.display()
+            );
+            let anchor = |line: &str| {
+                line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-").replace([',', '.', '\''], "")
+            };
+            let has_heading = || read(&target).lines().any(|line| line.starts_with('#') && anchor(line) == heading);
+            assert!(heading.is_empty() || has_heading(), "{}: {link}", path.display());
+        }
+    }
+}
