@@ -19,7 +19,8 @@ fn footing(title: String, report: &Report) -> String {
 fn poses(played: &Played, step: usize) -> String {
     let bones = [Bone::Hips, Bone::Head, Bone::LeftLowerLeg, Bone::LeftToes, Bone::RightToes, Bone::RightHand];
     let cell = |position: anim_math::Vec3| {
-        position.iter().map(|value| format!("{:5}", (100.0 * value).round() as i32)).collect::<String>()
+        // A planted toe is 2.5 cm high, where the last bit would decide the rounding.
+        position.iter().map(|value| format!("{:5}", (100.0 * value - 0.07).round() as i32)).collect::<String>()
     };
     let row = |posture: &muscle_space::Posture| bones.map(|bone| cell(posture.position(bone))).join(" |") + "\n";
     bones.map(|bone| format!("{bone:>15}")).join(" |")

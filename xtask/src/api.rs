@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 use crate::members::{self, Member};
 
 /// The compiler gives these to nearly every type, and no program here is likely to lean on them.
-const QUIET_TRAITS: [&str; 5] = ["Freeze", "Unpin", "UnsafeUnpin", "UnwindSafe", "RefUnwindSafe"];
+const QUIET_TRAITS: [&str; 6] =
+    ["StructuralPartialEq", "Freeze", "Unpin", "UnsafeUnpin", "UnwindSafe", "RefUnwindSafe"];
 
 pub(crate) fn run(check: bool) -> Result<()> {
     let libraries = members::libraries()?;
@@ -52,22 +53,25 @@ fn document(libraries: &[Member]) -> Result<()> {
 }
 
 fn listing(library: &Member) -> Result<String> {
-    let json = crate::workspace().join(format!("target/api/doc/{}.json", library.name().replace('-', "_")));
+    let own = library.name().replace('-', "_");
+    let json = crate::workspace().join(format!("target/api/doc/{own}.json"));
     let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build();
     let api = api.context("the version of public-api in Cargo.toml must be one that reads this Rust's rustdoc")?;
     let features = library.features().into_iter().map(|feature| format!("feature {feature}"));
     Ok(features
-        .chain(condensed(api.items().map(|item| short_paths(&item.to_string()))))
+        .chain(condensed(api.items().map(|item| short_paths(&item.to_string(), &own))))
         .map(|line| line + "\n")
         .collect())
 }
 
-/// Without the modules that the standard library and nalgebra keep their items in.
-fn short_paths(line: &str) -> String {
-    let words = line.split_inclusive(|c: char| !(c.is_alphanumeric() || c == '_' || c == ':'));
-    let is_foreign =
-        |word: &str| ["core::", "alloc::", "std::", "nalgebra::"].iter().any(|root| word.starts_with(root));
-    words.map(|word| if is_foreign(word) { word.rsplit("::").next().unwrap_or(word) } else { word }).collect()
+/// Without the private modules that other crates keep their items in, which may change at no cost to anyone.
+fn short_paths(line: &str, own: &str) -> String {
+    let shorten = |word: &str| match word.split("::").collect::<Vec<_>>()[..] {
+        ["core" | "alloc" | "std", .., last] => last.to_owned(),
+        [first, _, .., last] if first != own => format!("{first}::{last}"),
+        _ => word.to_owned(),
+    };
+    line.split_inclusive(|c: char| !(c.is_alphanumeric() || c == '_' || c == ':')).map(shorten).collect()
 }
 
 /// The traits of each type go on one line, and without their methods, which the traits themselves fix.
@@ -161,6 +165,6 @@ mod tests {
             "pub fn a::solve(leg: a::Leg)",
             "a::Leg: Clone + Send",
         ];
-        assert_eq!(condensed(items.into_iter().map(short_paths)), kept);
+        assert_eq!(condensed(items.into_iter().map(|item| short_paths(item, "a"))), kept);
     }
 }

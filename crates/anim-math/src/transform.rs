@@ -102,7 +102,7 @@ impl Transform {
 
     /// A rotation as seen through this transform's mirrors. It is its own inverse.
     #[inline]
-    pub fn reflect(&self, rotation: Quat) -> Quat {
+    fn reflect(&self, rotation: Quat) -> Quat {
         let [x, y, z] = [self.scale.x, self.scale.y, self.scale.z].map(f32::signum);
         rotation::from_xyzw_unchecked([rotation.i * y * z, rotation.j * x * z, rotation.k * x * y, rotation.w])
     }

@@ -58,6 +58,7 @@ pub use steering::{LookAt, ReachFor};
 pub use anim_math;
 pub use clip_format;
 pub use foot_lock;
+pub use ik_solvers;
 pub use muscle_space;
 pub use retarget;
 pub use skill_layers;

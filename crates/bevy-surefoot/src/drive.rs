@@ -114,7 +114,7 @@ pub(crate) fn animate<G: ReadOnlySystemParam + 'static>(
         (root_motion.translation, root_motion.rotation) =
             (Vec3::from(before.rotation * step.position) * scale, step.rotation.into());
         for event in animator.events() {
-            if let Event::Footstep { side, position } = *event {
+            if let Event::Footstep { side, position, .. } = *event {
                 footsteps.write(Footstep { character, side, position: Vec3::from(position) * scale });
             } else {
                 clip_events.write(ClipEvent { character, name: event.name().to_owned() });

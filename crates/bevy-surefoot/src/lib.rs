@@ -10,7 +10,6 @@ mod rigging;
 
 use std::marker::PhantomData;
 
-pub use animator;
 pub use asset::ClipAsset;
 use bevy_app::{App, Plugin, PostUpdate};
 use bevy_asset::AssetApp;
@@ -21,6 +20,7 @@ pub use components::{Animated, ClipEvent, Footstep, Humanoid, LooksAt, Playing, 
 pub use ground::{GroundQuery, Surface};
 
 // The crates whose types show here.
+pub use animator::{self, anim_math, muscle_space};
 pub use rig_detect;
 
 /// The plugin's systems. They run in `PostUpdate`, before transforms are propagated.

@@ -189,7 +189,7 @@ impl Rig {
     }
 
     /// Where a point of [`sole`](Self::sole) that moves with the foot is in `posture`.
-    pub fn foot_point(&self, posture: &Posture, side: Side, point: Vec3) -> Vec3 {
+    fn foot_point(&self, posture: &Posture, side: Side, point: Vec3) -> Vec3 {
         let foot = Bone::LeftFoot.on(side);
         posture.position(foot) + posture.turn(foot) * point
     }

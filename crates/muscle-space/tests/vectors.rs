@@ -1,4 +1,4 @@
-//! The test vectors of docs/muscle-space.md, which agree with clips written by Unity.
+//! Test vectors, which agree with clips written by Unity.
 #![allow(clippy::unwrap_used)]
 
 use anim_math::{Quat, Rigid, Vec3, rotation};

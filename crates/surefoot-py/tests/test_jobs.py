@@ -1,3 +1,4 @@
+import inspect
 import pickle
 import re
 import subprocess
@@ -115,3 +116,20 @@ def test_the_manuals_code_runs(skating, tmp_path, monkeypatch):
     for block in re.findall(r"```python\n(.*?)```", (REPOSITORY / "docs/python.md").read_text(), re.DOTALL):
         exec(block, scope)
     assert Path("result.glb").exists() and scope["after"].slide_cm_s < 0.2
+
+
+def test_the_listing_of_the_api_is_up_to_date():
+    def bare(item):
+        signature = inspect.signature(item)
+        parameters = [own.replace(annotation=own.empty) for own in signature.parameters.values()]
+        return signature.replace(parameters=parameters, return_annotation=signature.empty)
+
+    lines = []
+    for name in surefoot.__all__:
+        item = getattr(surefoot, name)
+        lines.append(name if name in ("smpl", "SurefootError") else f"{name}{bare(item)}")
+        for member, value in sorted(vars(item).items()):
+            if not member.startswith("_") and (inspect.isfunction(value) or isinstance(value, property)):
+                lines.append(f"{name}.{member}{bare(value) if inspect.isfunction(value) else ''}")
+    listing = "\n".join(lines) + "\n"
+    assert listing == (REPOSITORY / "tests/api/python.txt").read_text(), f"it should be:\n{listing}"

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::{Outside, cargo_in};
 
 /// The Bevy guide is its crate's documentation, and is tested with that.
-const GUIDES: [&str; 3] = ["games", "crates", "architecture"];
+const GUIDES: [&str; 2] = ["games", "crates"];
 
 pub(crate) fn run() -> Result<()> {
     let (outside, demo) = (Outside::new()?, surefoot::demo()?);
