@@ -83,14 +83,14 @@ fn an_animator_allocates_nothing_after_set_up_whatever_is_called() {
         [WALK, include_bytes!("golden/v1_everything.muscle")].map(|bytes| Clip::from_bytes(bytes).unwrap());
     let mut animator = Animator::new(Rig::standard());
     let (base, upper, mut special) = (animator.base_layer(), animator.add_layer(), SkillSettings::default());
-    (special.inertialized, special.mask) = (true, Some(animator.dofs().mask(Mask::UPPER_BODY)));
+    (special.inertialize, special.mask) = (true, Some(animator.dofs().mask(Mask::UPPER_BODY)));
     animator.add_skill(base, "a", ClipPlayer::looping(&walk), Default::default());
-    animator.add_skill(base, "b", ClipPlayer::once(&turn), Default::default());
+    animator.add_skill(base, "b", ClipPlayer::one_shot(&turn), Default::default());
     let space =
         animator.add_skill(base, "c", BlendSpace::line(&[(0.0, &walk), (1.0, &turn)]).unwrap(), Default::default());
     animator.add_skill(upper, "d", ClipPlayer::looping(&turn), special);
-    animator.add_skill(upper, "e", LookAt { target: Vec3::x() }, Default::default());
-    animator.add_skill(upper, "f", ReachFor { limb: Limb::LeftLeg, target: Vec3::y(), turn: None }, Default::default());
+    animator.add_skill(upper, "e", LookAt::new(Vec3::x()), Default::default());
+    animator.add_skill(upper, "f", ReachFor::new(Limb::LeftLeg, Vec3::y()), Default::default());
     let mut joints = animator.rig().skeleton().rest_pose().to_vec();
     let ticks = || {
         for tick in 0..3000 {

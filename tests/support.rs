@@ -93,7 +93,7 @@ pub fn cleaned(motion: &Source, method: CleanMethod) -> Output {
 
 /// A motion as a BVH input.
 pub fn as_bvh(rig: &Rig, motion: &Motion) -> Source {
-    in_memory("motion.bvh", bvh_io::write(rig.skeleton(), motion, &Default::default()))
+    in_memory("motion.bvh", bvh_io::write(rig.skeleton(), motion, &Default::default()).unwrap())
 }
 
 /// A reference clip with its travel multiplied by `stride`, so that its feet slide.

@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for index in 0..file.animation_names().len().min(2) {
         // A slow rate keeps a key that is hours away from taking all the time.
         if let Ok(motion) = file.motion_at_rate(index, FrameRate::new(0.5).unwrap()) {
-            file.append(&motion, &Default::default());
+            file.append(&motion, &Default::default()).unwrap();
         }
     }
     file.retain_animations(|index| index > 0);

@@ -22,7 +22,7 @@ fn stout() -> Animator {
 /// One second of the T-stance, as `change` alters it at each time. It has one event, at 0.5 s.
 fn made(change: impl Fn(f32, &mut MusclePose)) -> Clip {
     let (rig, mut info) = (Rig::standard(), ClipInfo::new("made", FrameRate::THIRTY));
-    info.events.push(clip_format::Event { name: "clap".into(), time_s: 0.5 });
+    info.events.push(clip_format::Event::new("clap", 0.5));
     let mut builder = ClipBuilder::new(info);
     for index in 0..=30u8 {
         let mut frame = Frame::new(rig.extract(rig.stance()));
@@ -105,7 +105,7 @@ fn root_motion_sums_exactly_when_stepped_looped_reversed_and_sought() {
         (Ending::Hold, -1.0, &[0.3; 6], -1.0),
     ];
     for (ending, speed, steps, quarters) in cases {
-        let (mut animator, mut player) = (Animator::new(Rig::standard()), ClipPlayer::once(&turn));
+        let (mut animator, mut player) = (Animator::new(Rig::standard()), ClipPlayer::one_shot(&turn));
         (player.ending, player.speed) = (ending, speed);
         let handle = playing(&mut animator, "turn", player, 1.0);
         steps.iter().for_each(|&dt_s| tick(&mut animator, dt_s));
@@ -120,7 +120,7 @@ fn root_motion_sums_exactly_when_stepped_looped_reversed_and_sought() {
 #[test]
 fn a_mirrored_turn_goes_the_other_way() {
     let end = |mirror| {
-        let (mut animator, mut player) = (stout(), ClipPlayer::once(&baked("turn")));
+        let (mut animator, mut player) = (stout(), ClipPlayer::one_shot(&baked("turn")));
         player.mirror = mirror;
         playing(&mut animator, "turn", player, 0.2);
         (0..150).for_each(|_| tick(&mut animator, TICK_S));
@@ -138,7 +138,7 @@ fn an_ended_clip_fades_into_another_alike_in_either_order_of_adding() {
             animator.add_skill(
                 animator.base_layer(),
                 name,
-                ClipPlayer::once(clip),
+                ClipPlayer::one_shot(clip),
                 SkillSettings::fading(Fade::linear(1.0), Fade::linear(1.0)),
             );
         }
@@ -157,7 +157,7 @@ fn a_constant_clip_added_to_itself_is_the_base_pose_and_a_moving_one_adds() {
     for (slope, expected) in [(0.0, 0.4), (1.0, 0.4 + 0.5 * 0.5)] {
         let mut animator = Animator::new(Rig::standard());
         playing(&mut animator, "base", ClipPlayer::looping(&made(|_, pose| pose.set(nod(), 0.4))), 1.0);
-        let mut added = ClipPlayer::once(&made(|time, pose| pose.set(nod(), 0.4 + slope * time)));
+        let mut added = ClipPlayer::one_shot(&made(|time, pose| pose.set(nod(), 0.4 + slope * time)));
         added.additive = true;
         playing(&mut animator, "added", added, 1.0);
         tick(&mut animator, 0.5);
@@ -279,20 +279,15 @@ fn a_character_walks_up_a_slope_with_its_toes_on_it() {
 
 #[test]
 fn look_at_reach_and_a_users_skill_lie_over_a_clip() {
-    fn sendable<T: Send>(value: T) -> T {
+    fn sendable<T: Send + Sync>(value: T) -> T {
         value
     }
     let (mut animator, target) = (sendable(Animator::new(Rig::standard())), Vec3::new(2.4, 1.3, 0.3));
     animator.set_place(Vec3::x() * 2.0, 0.5);
     playing(&mut animator, "wave", ClipPlayer::looping(&baked("wave")), 0.2);
     let (upper, shrug) = (animator.add_layer(), Muscle::from_name("Left Shoulder Down-Up").unwrap());
-    animator.add_skill(upper, "look", LookAt { target }, Default::default());
-    animator.add_skill(
-        upper,
-        "reach",
-        ReachFor { limb: Limb::LeftArm, target: target, turn: None },
-        Default::default(),
-    );
+    animator.add_skill(upper, "look", LookAt::new(target), Default::default());
+    animator.add_skill(upper, "reach", ReachFor::new(Limb::LeftArm, target), Default::default());
     animator.add_skill(
         upper,
         "shrug",
@@ -305,4 +300,25 @@ fn look_at_reach_and_a_users_skill_lie_over_a_clip() {
     assert!((world(&animator, Bone::LeftHand) - target).norm() < 1e-3 && (muscle(&animator, shrug) - 0.5).abs() < 1e-3);
     assert!(rotation::angle_between_directions(gaze, target - world(&animator, Bone::Head)) < 0.01);
     assert_eq!(animator.play("dance"), Err(AnimatorError::NoSuchSkill("dance".into())));
+}
+
+#[test]
+fn a_name_means_its_newest_skill_and_a_skill_has_events_of_its_own() {
+    struct Crier(&'static str, bool);
+    impl BodySkill for Crier {
+        fn update(&mut self, _: &mut Context, _: &BodyDofs) {
+            self.1 = true;
+        }
+
+        fn take_events(&mut self, take: &mut dyn FnMut(Event)) {
+            std::mem::take(&mut self.1).then_some(Event::Custom(self.0)).into_iter().for_each(take);
+        }
+    }
+    let mut animator = stout();
+    for word in ["old", "new"] {
+        animator.add_skill(animator.base_layer(), "cry", Crier(word, false), Default::default());
+    }
+    animator.play("cry").unwrap();
+    animator.update(TICK_S, &Surface::level(0.0));
+    assert_eq!(animator.events().iter().map(Event::name).collect::<Vec<_>>(), ["new"]);
 }

@@ -47,8 +47,9 @@ fn no_joint_and_no_point_near_one_moves_further_than_the_tolerance() {
             }
         }
         for (a, b) in exact.frames().zip(loaded.frames()) {
-            let goals =
-                |frame: &Frame| frame.pose.goals.unwrap().map(|goal| (frame.pose.body * goal).position * rig.scale_m());
+            let goals = |frame: &Frame| {
+                frame.pose.goals.unwrap().map(|goal| (frame.pose.body * goal).position * rig.mass_height_m())
+            };
             assert!(goals(&a).iter().zip(goals(&b)).all(|(a, b)| (a - b).norm() <= tolerance_m * rig.size()));
         }
         assert_eq!(retarget::contacts_of(&exact), retarget::contacts_of(&loaded));

@@ -149,7 +149,7 @@ fn a_squat_keeps_its_toes_on_a_leg_of_other_proportions() {
         rig.move_bone(&mut posture, Bone::Hips, lowered, Default::default());
         for limb in [Limb::LeftLeg, Limb::RightLeg] {
             let foot = Rigid { position: rig.stance().position(limb.bones()[2]), ..Rigid::default() };
-            let _ = retarget::reach(&rig, &mut posture, limb, foot, 1.0, 0.0);
+            let _ = retarget::reach(&rig, &mut posture, limb, foot, &retarget::GoalSettings::uniform(1.0, 0.0));
         }
         rig.write_local_pose(&posture, joints);
     });
@@ -190,10 +190,32 @@ fn a_characters_own_clip_keeps_its_height_when_its_feet_never_reach_the_floor() 
         file.append(
             &Motion::record(&name, FrameRate::THIRTY, frames, file.skeleton(), raised).unwrap(),
             &Default::default(),
-        );
+        )
+        .unwrap();
         let mut motion = in_memory("chair.glb", file.to_glb().unwrap());
         motion.animation = Some(name);
         let played = Played::of(&onto(motion, &source("slim.glb"), Format::Glb, FeetMethod::Clean));
         assert!((played.track(Bone::Hips)[0].y - 1.03 - lift).abs() < 1e-3, "{frames} frames at {lift}");
+    }
+}
+
+#[test]
+fn bare_positions_are_planted_by_each_method() {
+    let Played { rig, motion, .. } = Played::of(&sliding("walk", 1.2).file.bytes);
+    let (mut points, parents): (_, Vec<_>) =
+        (Vec::new(), rig.skeleton().joints().iter().map(|joint| joint.parent).collect());
+    rig.each_frame(&motion, |_, _, joints| points.extend(joints.iter().map(|joint| joint.translation)));
+    let skating = foot_clean::PointMotion::new(&points, &parents, motion.rate(), None).unwrap();
+    let contacts = contact_detect::detect(skating.feet(), &Default::default());
+    let slide_m_s = |points: &[_]| {
+        let motion = foot_clean::PointMotion::new(points, &parents, motion.rate(), None).unwrap();
+        contact_detect::measure(motion.feet(), &contact_detect::Footholds::new(motion.feet(), &contacts)).slide_m_s
+    };
+    assert!(slide_m_s(&points) > 0.1);
+    for (method, most) in [(CleanMethod::Direct, 0.002), (CleanMethod::Lock, 0.03), (CleanMethod::Sweeps, 0.05)] {
+        let mut settings = foot_clean::CleanSettings::default();
+        settings.method = method;
+        let after = slide_m_s(&skating.clean(&contacts, &settings).unwrap());
+        assert!(after < most, "{method:?} {after}");
     }
 }

@@ -151,3 +151,42 @@ fn thinned_keys_stay_within_the_stated_error_and_keep_the_rate() {
         assert!(thin.len() - character < (whole.len() - character) * 3 / 4);
     }
 }
+
+#[test]
+fn a_motion_of_another_skeleton_is_refused_by_all_that_can_fail() {
+    let rig = muscle_space::Rig::standard();
+    let mut file =
+        gltf_io::Gltf::from_scene(&anim_scene::Scene::new(rig.skeleton().clone()), Default::default()).unwrap();
+    for tracks in [21, 23] {
+        let motion =
+            anim_scene::Motion::new("other", anim_math::FrameRate::THIRTY, 2, vec![Default::default(); tracks])
+                .unwrap();
+        let messages = [
+            retarget::bake(&rig, &motion, &Default::default()).unwrap_err().to_string(),
+            retarget::on_bare_bones(&rig, rig.stance(), &motion).unwrap_err().to_string(),
+            retarget::RootTrack::start_of(&rig, &motion).removed_from(&rig, &motion).unwrap_err().to_string(),
+            foot_clean::feet_of(&rig, &motion).unwrap_err().to_string(),
+            bvh_io::write(rig.skeleton(), &motion, &Default::default()).unwrap_err().to_string(),
+            file.append(&motion, &Default::default()).unwrap_err().to_string(),
+            motion.resampled(rig.skeleton(), anim_math::FrameRate::SIXTY).unwrap_err().to_string(),
+        ];
+        let expected =
+            format!("the motion has {tracks} tracks, so it is not one of this skeleton, which has 22 joints");
+        assert_eq!(messages, [expected.as_str(); 7]);
+    }
+}
+
+#[test]
+fn a_mesh_whose_lists_disagree_makes_no_file() {
+    let whole = scene(&reference("stout.glb").bytes);
+    let faults: [fn(&mut anim_scene::Mesh); 3] = [
+        |mesh| mesh.influences.clear(),
+        |mesh| mesh.influences[0][0].joint = 999,
+        |mesh| mesh.triangles[0][0] = u32::MAX,
+    ];
+    for fault in faults {
+        let mut scene = whole.clone();
+        fault(&mut scene.meshes[0]);
+        assert!(gltf_io::Gltf::from_scene(&scene, Default::default()).unwrap_err().to_string().contains(" needs "));
+    }
+}

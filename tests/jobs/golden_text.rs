@@ -2,7 +2,7 @@
 
 use anim_math::{Vec3, rotation};
 use muscle_space::{Bone, Muscle, MuscleRange};
-use rig_detect::{Direction, Overrides};
+use rig_detect::{Direction, JointStance, NamedTwistJoint, Overrides};
 use surefoot::{File, Format};
 use surefoot_tests::*;
 
@@ -16,10 +16,11 @@ fn a_rig_file_of_version_1_opens_whole() {
     (said.up, said.facing, said.metres_per_unit) = (Some(Direction::PlusZ), Some(Direction::MinusY), Some(0.01));
     said.bones = vec![(Bone::Neck, None), (Bone::LeftHand, Some("wrist#2".into()))];
     said.twist_shares = [0.0, 0.25, 0.5, 1.0].map(Some);
-    said.twist_joints = Some(vec![("forearm_twist".into(), Bone::LeftLowerArm, 0.5)]);
+    said.twist_joints =
+        Some(vec![NamedTwistJoint { joint: "forearm_twist".into(), bone: Bone::LeftLowerArm, fraction: 0.5 }]);
     said.ranges =
         vec![(Muscle::from_name("Left Arm Down-Up").unwrap(), MuscleRange { min_deg: -45.0, max_deg: 100.0 })];
-    said.stance = vec![("Hips".into(), rotation::try_from_xyzw([0.0, 1.0, 0.0, 0.0]), Some(Vec3::y() * 64.0))];
+    said.stance = vec![JointStance::new("Hips", rotation::try_from_xyzw([0.0, 1.0, 0.0, 0.0]), Some(Vec3::y() * 64.0))];
     assert_eq!(rig_detect::rig_file::read(&golden("v1_rig.toml").bytes), Ok(said));
 }
 

@@ -153,7 +153,8 @@ fn one_hand_saved_as_either_vrm_version_gives_the_same_thumb() {
     let as_vrm = |is_old: bool| {
         let facing = Transform { rotation: turn(Vec3::y(), if is_old { 180.0 } else { 0.0 }), ..Transform::default() };
         let mut json: serde_json::Value =
-            serde_json::from_str(&Gltf::from_scene(&Scene::new(rig.skeleton().clone()), facing).to_gltf()).unwrap();
+            serde_json::from_str(&Gltf::from_scene(&Scene::new(rig.skeleton().clone()), facing).unwrap().to_gltf())
+                .unwrap();
         let named =
             rig.bones().mapped().map(|(bone, node)| (bone.name()[..1].to_lowercase() + &bone.name()[1..], node));
         json["extensions"] = if is_old {
@@ -190,12 +191,13 @@ fn fingers_that_the_source_lacks_stay_at_rest_and_cost_a_clip_nothing() {
 #[test]
 fn sparse_keys_last_until_the_last_one() {
     let rig = Rig::standard();
-    let mut file = Gltf::from_scene(&Scene::new(rig.skeleton().clone()), Transform::default());
+    let mut file = Gltf::from_scene(&Scene::new(rig.skeleton().clone()), Transform::default()).unwrap();
     let advance = |frame: usize, pose: &mut [Transform]| pose[0].translation.z = frame as f32;
     file.append(
         &Motion::record("keys", FrameRate::new(2.0).unwrap(), 3, rig.skeleton(), advance).unwrap(),
         &Default::default(),
-    );
+    )
+    .unwrap();
     let source = in_memory("keys.glb", file.to_glb().unwrap());
     let played = job(source.clone(), &source, |settings| {
         (settings.feet, settings.rate) = (FeetMethod::Off, Some(FrameRate::THIRTY))
@@ -262,7 +264,7 @@ fn a_limb_stretches_by_its_setting_and_no_more() {
     for stretch in [0.0, 0.05] {
         let (mut posture, far) =
             (rig.stance().clone(), anim_math::Rigid { position: Vec3::new(3.0, 1.44, 0.0), ..Default::default() });
-        let _ = retarget::reach(&rig, &mut posture, Limb::LeftArm, far, 1.0, stretch);
+        let _ = retarget::reach(&rig, &mut posture, Limb::LeftArm, far, &retarget::GoalSettings::uniform(1.0, stretch));
         let shown = Played::new(&rig, posed(&rig, 1, |_, written| *written = posture.clone()));
         assert!((shown.track(LeftHand)[0].x - 0.19 - 0.55 * (1.0 + stretch)).abs() < 1e-4);
     }
@@ -309,7 +311,7 @@ fn each_part_of_root_motion_is_kept_or_baked_into_the_pose() {
         let in_place = Played::new(&rig, RootTrack::new(&rig, &motion, parts).removed_from(&rig, &motion).unwrap());
         let (last, centres) =
             (&in_place.postures[99], in_place.postures.iter().map(|posture| rig.centre_of_mass(posture)));
-        assert_eq!(centres.clone().all(|centre| (centre.y - rig.scale_m()).abs() < 1e-3), parts.height);
+        assert_eq!(centres.clone().all(|centre| (centre.y - rig.mass_height_m()).abs() < 1e-3), parts.height);
         assert_eq!(centres.clone().all(|centre| centre.xz().norm() < 1e-3), parts.travel);
         assert_eq!(rotation::heading(last.turn(Hips)).abs() < 0.2, parts.heading);
     }

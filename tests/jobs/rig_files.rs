@@ -42,7 +42,7 @@ fn without_a_stance(clip: &str, tip_over: f32) -> Source {
         pose[0].rotation = rotation::about(Vec3::x(), tip_over) * pose[0].rotation;
         pose[0].translation.y -= 0.5 * tip_over;
     });
-    in_memory("flat.bvh", bvh_io::write(&skeleton, &converted.unwrap(), &Default::default()))
+    in_memory("flat.bvh", bvh_io::write(&skeleton, &converted.unwrap(), &Default::default()).unwrap())
 }
 
 #[test]
@@ -161,6 +161,7 @@ fn a_foot_that_rests_heel_up_is_checked_against_the_motion() {
         (rotation::about(Vec3::x(), -0.4), [Bone::LeftFoot, Bone::RightFoot].map(|bone| rig.bones()[bone].unwrap()));
     let mut joints = rig.skeleton().joints().to_vec();
     feet.iter().for_each(|&foot| joints[foot].rest.rotation = tilt);
-    let tilted = in_memory("tilted.bvh", bvh_io::write(&Skeleton::new(joints).unwrap(), &motion, &Default::default()));
+    let tilted =
+        in_memory("tilted.bvh", bvh_io::write(&Skeleton::new(joints).unwrap(), &motion, &Default::default()).unwrap());
     assert!(on_slim(tilted).0.furthest_from(&on_slim(source("walk.bvh")).0) < 5e-3);
 }

@@ -43,7 +43,7 @@ fn climb(ground: fn(Vec3) -> Option<Surface>) -> (Played, Vec<[bool; 2]>) {
                 ankle,
                 toe,
                 toe_end: toe + posture.turn(bones[3]) * Vec3::z() * 0.05,
-                side: posture.turn(bones[0]) * Vec3::x(),
+                hinge: posture.turn(bones[0]) * Vec3::x(),
             };
             let mut settings = LegSettings::default();
             settings.reach.stretch = 0.05;

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use surefoot::view::Act;
+use surefoot::stage::Act;
 use surefoot::{File, Format, RetargetSettings, Source, Target};
 
 /// What a joint and a file are called in the pages. It must stay text.
@@ -52,7 +52,7 @@ fn with_a_loss(File { path, bytes }: File) -> Result<File> {
             pose[toes].rotation *= anim_math::rotation::about(anim_math::Vec3::z(), 0.5);
         }
     })?;
-    Ok(File { path, bytes: bvh_io::write(skeleton, &changed, &layout).into() })
+    Ok(File { path, bytes: bvh_io::write(skeleton, &changed, &layout)?.into() })
 }
 
 fn joints(act: &Act) -> Value {

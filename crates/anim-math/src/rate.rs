@@ -26,8 +26,8 @@ impl FrameRate {
     }
 
     /// The length of one frame.
-    pub fn step_s(self) -> f32 {
-        self.0.recip() as f32
+    pub fn step_s(self) -> f64 {
+        self.0.recip()
     }
 
     /// The time of a frame, counted from frame 0.
@@ -36,12 +36,12 @@ impl FrameRate {
     }
 
     /// `seconds` as a number of frames, with its fraction.
-    pub fn frames(self, seconds: f32) -> f32 {
-        (f64::from(seconds) * self.0) as f32
+    pub fn frames(self, seconds: impl Into<f64>) -> f32 {
+        (seconds.into() * self.0) as f32
     }
 
     /// `seconds` as a whole number of frames, and at least one.
-    pub fn whole_frames(self, seconds: f32) -> usize {
+    pub fn whole_frames(self, seconds: impl Into<f64>) -> usize {
         (self.frames(seconds).round() as usize).max(1)
     }
 }

@@ -20,9 +20,12 @@ mod timing;
 
 use anim_math::Vec3;
 pub use keys::Keys;
-pub use mesh::{Influence, Mesh, image_type};
+#[doc(hidden)]
+pub use mesh::image_type;
+pub use mesh::{Influence, Mesh};
 pub use motion::{Motion, Track};
 pub use skeleton::{Joint, JointKind, Skeleton};
+#[doc(hidden)]
 pub use timing::KeyTiming;
 
 // The crates whose types show here.
@@ -66,7 +69,7 @@ impl Scene {
     }
 }
 
-/// Why a skeleton or a motion can't be built.
+/// Why a skeleton, a motion or a mesh can't be built, or doesn't fit another.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
@@ -89,4 +92,8 @@ pub enum SceneError {
     TrackLength { joint: usize, found: usize, frames: usize },
     #[error("the track of joint {joint} is not finite at frame {frame}")]
     TrackNotFinite { joint: usize, frame: usize },
+    #[error("the motion has {tracks} tracks, so it is not one of this skeleton, which has {joints} joints")]
+    WrongSkeleton { tracks: usize, joints: usize },
+    #[error("the mesh {name:?} needs {what}")]
+    Mesh { name: String, what: &'static str },
 }

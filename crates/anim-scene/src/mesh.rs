@@ -2,6 +2,8 @@ use std::sync::Arc;
 
 use anim_math::{Vec3, normalize_or};
 
+use crate::{SceneError, Skeleton};
+
 /// One joint's share in moving a vertex.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Influence {
@@ -36,6 +38,7 @@ pub struct Mesh {
 impl Mesh {
     /// The most vertices and triangles that are read from one file. Many nodes may share a mesh, so the file's size
     /// doesn't bound their sum.
+    #[doc(hidden)]
     pub const MAX_ELEMENTS: usize = 1 << 24;
 
     /// A grey mesh with no vertices yet.
@@ -50,6 +53,21 @@ impl Mesh {
             triangles: Vec::new(),
             base_colour: [0.8, 0.8, 0.8, 1.0],
         }
+    }
+
+    /// Whether its lists agree with each other and with `skeleton`.
+    pub fn check(&self, skeleton: &Skeleton) -> Result<(), SceneError> {
+        let is_joint = |influence: &Influence| usize::from(influence.joint) < skeleton.joints().len();
+        let what = if self.influences.len() != self.positions.len() {
+            "influences for each vertex"
+        } else if !self.influences.as_flattened().iter().all(is_joint) {
+            "a joint that the skeleton lacks"
+        } else if self.triangles.as_flattened().iter().any(|&corner| corner as usize >= self.positions.len()) {
+            "a vertex for each corner of its triangles"
+        } else {
+            return Ok(());
+        };
+        Err(SceneError::Mesh { name: self.name.clone(), what })
     }
 
     /// Its own normals, or else smooth ones.

@@ -30,6 +30,7 @@ impl Track {
     }
 
     /// Adds the next frame. A part takes no memory until it first leaves the value that it began with.
+    #[doc(hidden)]
     #[inline]
     pub fn record(&mut self, frame: usize, transform: &Transform, rest: &Transform) {
         fn push<T: Copy>(values: &mut Vec<T>, frame: usize, value: T, rest: T, same: impl Fn(&T, &T) -> bool) {
@@ -74,7 +75,7 @@ impl Motion {
     /// Joints times frames: more than an hour at 120 Hz on a thousand joints.
     pub const MAX_TRANSFORMS: usize = 500_000_000;
 
-    /// A motion with one track for each joint, in the skeleton's order.
+    /// A motion with one track for each joint, in the skeleton's order. With no tracks it holds the rest pose.
     pub fn new(
         name: impl Into<String>,
         rate: FrameRate,
@@ -114,6 +115,14 @@ impl Motion {
             Err(SceneError::TooLarge { tracks: joints, frames, most: Self::MAX_TRANSFORMS })
         } else {
             Ok(())
+        }
+    }
+
+    /// Whether it can be a motion of `skeleton`: it has a track for each joint, or none at all.
+    pub fn check_skeleton(&self, skeleton: &Skeleton) -> Result<(), SceneError> {
+        match (self.tracks.len(), skeleton.joints().len()) {
+            (tracks @ 1.., joints) if tracks != joints => Err(SceneError::WrongSkeleton { tracks, joints }),
+            _ => Ok(()),
         }
     }
 
@@ -167,6 +176,7 @@ impl Motion {
 
     /// The same motion at another rate. Its last frame is the one nearest to the end.
     pub fn resampled(&self, skeleton: &Skeleton, rate: FrameRate) -> Result<Self, SceneError> {
+        self.check_skeleton(skeleton)?;
         let frame_count = (self.duration_s() * rate.hertz()).round() as usize + 1;
         let mut next = skeleton.rest_pose().to_vec();
         Self::record(&self.name, rate, frame_count, skeleton, |frame, pose| {

@@ -22,7 +22,7 @@ pub struct AnimatorSettings {
     /// Whether root motion moves the character, over the ground's rise and fall. Otherwise the game moves it with
     /// [`Animator::set_place`], at any speed.
     pub moves_itself: bool,
-    /// The lock, at human size, or `None` to leave the feet as they are blended.
+    /// The lock, at human size, or `None` to leave the feet as they are blended. The toes' height is the rig's own.
     pub lock: Option<LockSettings>,
     /// How strongly limbs follow their clips' goals, and how far they stretch. No limb does by default: the lock
     /// plants the feet, and the source's foot places would pull wide hips' legs inwards.
@@ -33,14 +33,13 @@ pub struct AnimatorSettings {
 
 impl Default for AnimatorSettings {
     fn default() -> Self {
-        let mut goals = GoalSettings::default();
-        goals.weights = [0.0; 4];
+        let goals = GoalSettings::uniform(0.0, GoalSettings::default().stretch);
         Self { moves_itself: true, lock: Some(LockSettings::default()), goals, gaze: GazeWeights::default() }
     }
 }
 
 /// Takes the events of one skill.
-type Poll = Box<dyn Fn(&mut Character, &mut Vec<Event>) + Send>;
+type Poll = Box<dyn Fn(&mut Character, &mut Vec<Event>) + Send + Sync>;
 
 /// One character.
 pub struct Animator {
@@ -106,7 +105,10 @@ impl Animator {
         &self.dofs
     }
 
-    /// Adds an idle skill under a name.
+    /// Adds an idle skill under `name`, which replaces that of the settings, and from now on means this skill.
+    ///
+    /// # Panics
+    /// If the layer is another animator's, and this one has fewer.
     pub fn add_skill<S: BodySkill>(
         &mut self,
         layer: LayerId,
@@ -125,7 +127,7 @@ impl Animator {
         handle
     }
 
-    /// A skill, to change. `None` for another animator's handle.
+    /// A skill, to change. `None` if the handle is of an animator that was built in another order.
     pub fn skill_mut<S: BodySkill>(&mut self, handle: Handle<Bound<S>>) -> Option<&mut S> {
         self.character.skill_mut(handle).map(|bound| &mut bound.0)
     }
@@ -168,7 +170,9 @@ impl Animator {
     }
 
     /// Writes each joint's transform in its parent's space, in the rig's own units and axes, with the root at the
-    /// origin. Like the two below, it fills one item for each joint of the skeleton.
+    /// origin. Like the two below, it fills one item for each joint of the skeleton, for as far as the slice goes.
+    ///
+    /// The rig's [`to_model`](muscle_space::RigDescription::to_model) takes it to metres, +Y up and facing +Z.
     pub fn write_local_pose(&self, joints: &mut [Transform]) {
         self.rig.write_local_pose(&self.posture, joints);
     }
@@ -178,7 +182,7 @@ impl Animator {
         self.rig.write_model_pose(&self.posture, joints);
     }
 
-    /// Writes the model pose as matrices, for skinning.
+    /// Writes the model pose as matrices. For skinning, multiply each by its joint's inverse bind matrix.
     pub fn write_model_matrices(&self, matrices: &mut [Mat4]) {
         dispatch!(self.dofs.instructions, simd => kernels::write_matrices_across(lanes::widest(simd), &self.rig, &self.posture.bones, matrices));
     }
@@ -262,7 +266,13 @@ impl Animator {
             if limb.is_leg() {
                 self.reaching[limb.side().index()] = target.weight.min(1.0);
             }
-            let _ = retarget::reach(rig, &mut self.posture, limb, goal, target.weight, goals.stretch);
+            let _ = retarget::reach(
+                rig,
+                &mut self.posture,
+                limb,
+                goal,
+                &GoalSettings::uniform(target.weight, goals.stretch),
+            );
         }
     }
 

@@ -4,7 +4,7 @@ use crate::BodyDofs;
 use crate::Event;
 
 /// A skill that moves a humanoid. A closure that takes a [`Context`] and the [`BodyDofs`] is one.
-pub trait BodySkill: Send + 'static {
+pub trait BodySkill: Send + Sync + 'static {
     /// Runs once a tick while it is active.
     fn update(&mut self, context: &mut Context, body: &BodyDofs);
 
@@ -15,7 +15,7 @@ pub trait BodySkill: Send + 'static {
     fn take_events(&mut self, _take: &mut dyn FnMut(Event)) {}
 }
 
-impl<F: FnMut(&mut Context, &BodyDofs) + Send + 'static> BodySkill for F {
+impl<F: FnMut(&mut Context, &BodyDofs) + Send + Sync + 'static> BodySkill for F {
     fn update(&mut self, context: &mut Context, body: &BodyDofs) {
         self(context, body);
     }

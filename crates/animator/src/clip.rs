@@ -203,7 +203,7 @@ impl Prepared {
             let row = self.clip.row(time_s);
             sample.translations = self.first.pose.translations.map(|_| row.translations());
             sample.goals = with_goals.then(|| Goals {
-                trunk: Trunk { place: relative(row.body(), proportions.scale), scale: proportions.scale },
+                trunk: Trunk { place: relative(row.body(), proportions.mass_height), scale: proportions.mass_height },
                 ends: row.goals().map(|place| Goal { place, weight: self.first.pose.goals.is_some().into() }),
             });
         }

@@ -22,13 +22,16 @@ pub enum Event {
         /// The event's place in its list.
         index: usize,
     },
+    /// Whatever a skill of your own has to tell.
+    Custom(&'static str),
 }
 
 impl Event {
-    /// "LeftFootstep", "RightFootstep", or the name that the clip gives it.
+    /// "LeftFootstep", "RightFootstep", or the name that the clip or the skill gives it.
     pub fn name(&self) -> &str {
         match self {
             Self::Footstep { side, .. } => clip_format::Event::footstep_name(*side),
+            Self::Custom(name) => name,
             Self::Clip { clip, index } => clip.muscle_clip().info().events.get(*index).map_or("", |event| &event.name),
         }
     }

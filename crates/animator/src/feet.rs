@@ -155,7 +155,7 @@ impl<'a> Footwork<'a> {
             ankle,
             toe,
             toe_end: toe + to_end,
-            side: turns[0].rotate(V3::constant(like, Vec3::x())),
+            hinge: turns[0].rotate(V3::constant(like, Vec3::x())),
         };
         let (undo, level) = (facing.inverse(), Underfoot::none(like));
         let ground = Underfoot {

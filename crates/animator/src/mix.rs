@@ -80,7 +80,7 @@ struct Steps {
 }
 
 /// Clips that are blended by weight. It is what a member of a [`Crowd`](crate::Crowd) plays, and also a skill, so a
-/// character can move between the two.
+/// character can move between the two. So an activation doesn't rewind it: [`seek`](Self::seek) does.
 #[derive(Clone, Debug, Default)]
 pub struct ClipMix {
     tracks: Vec<MixTrack>,

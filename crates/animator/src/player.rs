@@ -40,12 +40,12 @@ pub struct ClipPlayer {
 }
 
 impl ClipPlayer {
-    /// Plays the clip once, and stops.
+    /// Plays the clip once, and holds its end.
     pub fn once(clip: &Clip) -> Self {
         let (time_s, sought_s, turns, velocity, played) = Default::default();
         Self {
             speed: 1.0,
-            ending: Ending::Stop,
+            ending: Ending::Hold,
             mirror: false,
             additive: false,
             start_s: 0.0,
@@ -56,6 +56,11 @@ impl ClipPlayer {
             velocity,
             played,
         }
+    }
+
+    /// Plays the clip once, and then fades out to what lies beneath.
+    pub fn one_shot(clip: &Clip) -> Self {
+        Self { ending: Ending::Stop, ..Self::once(clip) }
     }
 
     /// Plays the clip round and round.

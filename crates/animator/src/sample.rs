@@ -96,7 +96,7 @@ impl Sample {
         (pose.pelvis, pose.translations) = (Some(self.body.pelvis), self.translations);
         if let Some(Goals { trunk, ends }) = self.goals {
             (pose.body, pose.goals) = (trunk.place, Some(ends.map(|end| end.place)));
-            pose.proportions = Proportions { hip_width: self.body.hip_width, scale: trunk.scale.max(1e-3) };
+            pose.proportions = Proportions { hip_width: self.body.hip_width, mass_height: trunk.scale.max(1e-3) };
         }
         pose
     }

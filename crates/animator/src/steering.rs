@@ -8,19 +8,30 @@ use crate::{BodyDofs, BodySkill};
 
 /// The skill that shares a gaze over spine, chest, neck, head and eyes.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct LookAt {
     /// In the world.
     pub target: Vec3,
+    /// How much of the way it turns, from 0 to 1.
+    pub weight: f32,
+}
+
+impl LookAt {
+    /// At full weight.
+    pub fn new(target: Vec3) -> Self {
+        Self { target, weight: 1.0 }
+    }
 }
 
 impl BodySkill for LookAt {
     fn update(&mut self, context: &mut Context, body: &BodyDofs) {
-        body.look_at(context, self.target, 1.0);
+        body.look_at(context, self.target, self.weight);
     }
 }
 
 /// The skill that brings a wrist or an ankle somewhere. A foot that reaches is not locked.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct ReachFor {
     /// Which one.
     pub limb: Limb,
@@ -28,10 +39,19 @@ pub struct ReachFor {
     pub target: Vec3,
     /// The hand's or foot's turn from the T-stance, in the world. Without one it keeps the turn that it has.
     pub turn: Option<Quat>,
+    /// How much of the way it goes, from 0 to 1.
+    pub weight: f32,
+}
+
+impl ReachFor {
+    /// At full weight, and with no turn.
+    pub fn new(limb: Limb, target: Vec3) -> Self {
+        Self { limb, target, turn: None, weight: 1.0 }
+    }
 }
 
 impl BodySkill for ReachFor {
     fn update(&mut self, context: &mut Context, body: &BodyDofs) {
-        body.reach_for(context, self.limb, self.target, self.turn, 1.0);
+        body.reach_for(context, self.limb, self.target, self.turn, self.weight);
     }
 }

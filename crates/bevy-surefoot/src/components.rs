@@ -1,5 +1,4 @@
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
 
 use animator::{Animator, Bound, ClipPlayer, Limb, LookAt, Side};
 use bevy_asset::{AssetId, Handle};
@@ -30,17 +29,23 @@ pub struct Playing {
     pub speed: f32,
     /// Exchange left and right.
     pub mirror: bool,
+    pub(crate) restarts: u32,
 }
 
 impl Playing {
     /// Plays the clip round and round.
     pub fn looping(clip: Handle<ClipAsset>) -> Self {
-        Self { clip, looping: true, speed: 1.0, mirror: false }
+        Self { clip, looping: true, speed: 1.0, mirror: false, restarts: 0 }
     }
 
     /// Plays the clip once.
     pub fn once(clip: Handle<ClipAsset>) -> Self {
         Self { looping: false, ..Self::looping(clip) }
+    }
+
+    /// Fades to the start of the same clip.
+    pub fn restart(&mut self) {
+        self.restarts = self.restarts.wrapping_add(1);
     }
 }
 
@@ -59,7 +64,7 @@ pub enum LooksAt {
 #[non_exhaustive]
 pub struct RootMotion {
     /// Whether it moves the entity, over the rise and fall of the ground. Otherwise the game does, at any speed.
-    pub is_applied: bool,
+    pub moves_itself: bool,
     /// The step, in the world.
     pub translation: Vec3,
     /// The turn about +Y.
@@ -68,29 +73,28 @@ pub struct RootMotion {
 
 impl Default for RootMotion {
     fn default() -> Self {
-        Self { is_applied: true, translation: Vec3::ZERO, rotation: Quat::IDENTITY }
+        Self { moves_itself: true, translation: Vec3::ZERO, rotation: Quat::IDENTITY }
     }
 }
 
 impl RootMotion {
     /// Root motion that is only reported.
     pub fn handed_over() -> Self {
-        Self { is_applied: false, ..Self::default() }
+        Self { moves_itself: false, ..Self::default() }
     }
 }
 
 /// The plugin adds it to a [`Humanoid`] whose rig it has found.
 #[derive(Component, Debug)]
 pub struct Animated {
-    /// A component must be `Sync`. The lock is never taken.
-    pub(crate) animator: Mutex<Animator>,
+    pub(crate) animator: Animator,
     /// The entity of each joint of the skeleton, and the joints that are written.
     pub(crate) joints: Vec<Entity>,
     pub(crate) driven: Vec<usize>,
     pub(crate) pose: Vec<animator::Transform>,
-    /// Each clip that was ever played, with its skill, and the one that plays now.
+    /// Each clip that was ever played, with its skill, and the one that plays now with its count of restarts.
     pub(crate) players: HashMap<AssetId<ClipAsset>, (animator::Clip, animator::Handle<Bound<ClipPlayer>>)>,
-    pub(crate) playing: Option<AssetId<ClipAsset>>,
+    pub(crate) playing: Option<(AssetId<ClipAsset>, u32)>,
     pub(crate) gaze: animator::Handle<Bound<LookAt>>,
     /// The entity in the world at the start of this frame, and its parent.
     pub(crate) world: Transform,
@@ -98,15 +102,19 @@ pub struct Animated {
 }
 
 impl Animated {
-    /// The character's animator, for layers, blend spaces, IK and skills of your own. Its lengths are the world's over
-    /// the entity's scale.
+    /// The character's animator. Its lengths are the world's over the entity's scale.
+    pub fn animator(&self) -> &Animator {
+        &self.animator
+    }
+
+    /// The same, for layers, blend spaces, IK and skills of your own.
     pub fn animator_mut(&mut self) -> &mut Animator {
-        self.animator.get_mut().unwrap_or_else(PoisonError::into_inner)
+        &mut self.animator
     }
 
     /// The entity of a wrist or an ankle, to attach things to.
-    pub fn end_of(&mut self, limb: Limb) -> Option<Entity> {
-        let joint = self.animator_mut().rig().bones()[limb.bones()[2]]?;
+    pub fn end_of(&self, limb: Limb) -> Option<Entity> {
+        let joint = self.animator.rig().bones()[limb.bones()[2]]?;
         self.joints.get(joint).copied()
     }
 }

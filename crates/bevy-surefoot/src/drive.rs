@@ -31,7 +31,7 @@ pub(crate) fn follow_orders(mut characters: Query<Orders>, clips: Res<Assets<Cli
 
 fn play(own: &mut Animated, playing: Option<&Playing>, clips: &Assets<ClipAsset>) {
     let Some(playing) = playing else {
-        if let Some(&(_, skill)) = own.playing.take().and_then(|last| own.players.get(&last)) {
+        if let Some(&(_, skill)) = own.playing.take().and_then(|(last, _)| own.players.get(&last)) {
             own.animator_mut().character_mut().call(skill, Call::Stop);
         }
         return;
@@ -43,7 +43,7 @@ fn play(own: &mut Animated, playing: Option<&Playing>, clips: &Assets<ClipAsset>
         .get(&id)
         .filter(|(known, _)| std::ptr::eq(known.muscle_clip(), clip.muscle_clip()))
         .map(|&(_, skill)| skill);
-    let starts = own.playing.replace(id) != Some(id) || known.is_none();
+    let starts = own.playing.replace((id, playing.restarts)) != Some((id, playing.restarts)) || known.is_none();
     let animator = own.animator_mut();
     let skill = known.unwrap_or_else(|| {
         animator.add_skill(
@@ -66,7 +66,7 @@ fn play(own: &mut Animated, playing: Option<&Playing>, clips: &Assets<ClipAsset>
 fn look(own: &mut Animated, target: Option<Vec3>) {
     let (gaze, scale) = (own.gaze, own.scale());
     let animator = own.animator_mut();
-    let is_looking = animator.character_mut().state(gaze) == State::Active;
+    let is_looking = animator.character().state(gaze) == State::Active;
     if target.is_some() != is_looking {
         animator.character_mut().call(gaze, if is_looking { Call::Stop } else { Call::Activate });
     }
@@ -81,8 +81,8 @@ impl Animated {
     }
 
     /// The turn from the way that the character was modelled to +Z.
-    fn facing(&mut self) -> Quat {
-        self.animator_mut().rig().description().to_model.rotation.into()
+    fn facing(&self) -> Quat {
+        self.animator.rig().description().to_model.rotation.into()
     }
 }
 
@@ -106,7 +106,7 @@ pub(crate) fn animate<G: ReadOnlySystemParam + 'static>(
         };
         let animator = own.animator_mut();
         animator.set_place((position / scale).into(), anim_math::rotation::heading(turn.into()));
-        animator.settings.moves_itself = root_motion.is_applied;
+        animator.settings.moves_itself = root_motion.moves_itself;
         let before = animator.place();
         animator.update(time.delta_secs_f64(), &under);
 
@@ -129,21 +129,19 @@ pub(crate) fn write_transforms(
 ) {
     for (character, own, root_motion) in &mut characters {
         let own = own.into_inner();
-        if let Some(mut transform) = transforms.get_mut(character).ok().filter(|_| root_motion.is_applied) {
+        if let Some(mut transform) = transforms.get_mut(character).ok().filter(|_| root_motion.moves_itself) {
             let (position, to_parent) =
-                (Vec3::from(own.animator_mut().place().position) * own.scale(), own.parent.compute_affine().inverse());
+                (Vec3::from(own.animator.place().position) * own.scale(), own.parent.compute_affine().inverse());
             transform.translation = to_parent.transform_point3(position);
             transform.rotation =
                 (own.parent.rotation.inverse() * root_motion.rotation * own.world.rotation).normalize();
         }
-        let mut pose = std::mem::take(&mut own.pose);
-        own.animator_mut().write_local_pose(&mut pose);
+        own.animator.write_local_pose(&mut own.pose);
         for &joint in &own.driven {
             if let Ok(mut transform) = transforms.get_mut(own.joints[joint]) {
                 (transform.translation, transform.rotation) =
-                    (pose[joint].translation.into(), pose[joint].rotation.into());
+                    (own.pose[joint].translation.into(), own.pose[joint].rotation.into());
             }
         }
-        own.pose = pose;
     }
 }

@@ -96,7 +96,7 @@ fn animate(rig: Rig, joints: Vec<Entity>) -> Animated {
     let mut animator = Animator::new(rig);
     let (layer, mut on_top) = (animator.add_layer(), animator::SkillSettings::default());
     on_top.priority = 1;
-    let gaze = animator.add_skill(layer, "gaze", LookAt { target: Default::default() }, on_top);
+    let gaze = animator.add_skill(layer, "gaze", LookAt::new(Default::default()), on_top);
     let (players, playing, world, parent) = Default::default();
-    Animated { animator: animator.into(), joints, driven, pose, players, playing, gaze, world, parent }
+    Animated { animator, joints, driven, pose, players, playing, gaze, world, parent }
 }

@@ -247,3 +247,17 @@ fn a_skeleton_that_is_no_humanoid_logs_one_clear_error() {
         "{errors:?}"
     );
 }
+
+#[test]
+fn a_clip_that_has_ended_can_be_started_again() {
+    let (mut game, character) = Game::with("slim", ());
+    game.app.world_mut().entity_mut(character).insert(Playing::once(game.walk.clone()));
+    let travel = |game: &mut Game| {
+        let before = game.global(character).translation();
+        game.run(240);
+        game.global(character).translation().distance(before)
+    };
+    assert!(travel(&mut game) > 0.5 && travel(&mut game) < 1e-3);
+    game.app.world_mut().get_mut::<Playing>(character).unwrap().restart();
+    assert!(travel(&mut game) > 0.5);
+}

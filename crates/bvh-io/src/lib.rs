@@ -4,7 +4,7 @@
 //! let text = "HIERARCHY ROOT Hips { OFFSET 0 0 0 CHANNELS 1 Yposition }\nMOTION\nFrames: 2\nFrame Time: 0.5\n1\n2\n";
 //! let (scene, layout) = bvh_io::read(text.as_bytes())?;
 //! assert_eq!(scene.motions[0].duration_s(), 0.5);
-//! let written = bvh_io::write(&scene.skeleton, &scene.motions[0], &layout);
+//! let written = bvh_io::write(&scene.skeleton, &scene.motions[0], &layout)?;
 //! assert!(written.contains("ROOT Hips"));
 //! # Ok::<(), bvh_io::BvhError>(())
 //! ```
@@ -25,7 +25,7 @@ pub use write::write;
 // The crates whose types show here.
 pub use anim_scene;
 
-/// Why a file can't be read as BVH.
+/// Why a file can't be read or written as BVH.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
@@ -40,6 +40,8 @@ pub enum BvhError {
     FrameTime { line: usize, seconds: f64 },
     #[error("line {line}: {source}")]
     Scene { line: usize, source: SceneError },
+    #[error(transparent)]
+    Write(SceneError),
 }
 
 /// Whether `bytes` begin as a BVH file does.

@@ -13,7 +13,8 @@ use crate::euler;
 /// BVH has no rest rotation or scale, so the rest pose becomes the zero pose, and every joint stays where it was.
 /// Animated scale is not written. Readers disagree on whether position channels are added to the offset, so only a
 /// joint that moves has them, and the root and the [hips](Layout::with_hips) have an offset of zero.
-pub fn write(skeleton: &Skeleton, motion: &Motion, layout: &Layout) -> String {
+pub fn write(skeleton: &Skeleton, motion: &Motion, layout: &Layout) -> Result<String, crate::BvhError> {
+    motion.check_skeleton(skeleton).map_err(crate::BvhError::Write)?;
     let mut writer = Writer {
         skeleton,
         motion,
@@ -25,7 +26,7 @@ pub fn write(skeleton: &Skeleton, motion: &Motion, layout: &Layout) -> String {
     };
     // Writing to a string can't fail.
     let _ = writer.hierarchy().and_then(|()| writer.rows());
-    writer.text
+    Ok(writer.text)
 }
 
 struct Writer<'a> {

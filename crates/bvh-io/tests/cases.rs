@@ -74,7 +74,7 @@ fn every_number_lands_on_its_own_channel() {
 #[test]
 fn names_and_poses_survive_writing() {
     let (scene, layout) = bvh_io::read(CLEAN.as_bytes()).unwrap();
-    let again = read(&bvh_io::write(&scene.skeleton, &scene.motions[0], &layout));
+    let again = read(&bvh_io::write(&scene.skeleton, &scene.motions[0], &layout).unwrap());
     assert_eq!([0, 1, 2, 3].map(|joint| again.skeleton.name(joint)), ["m:Hips", "Bip01 L Thigh", "arm.L", "Zoë"]);
     assert_same_poses(&scene, &again);
 }
@@ -129,7 +129,7 @@ fn errors_name_the_line_and_the_cause() {
 fn a_name_cannot_break_out_of_its_line() {
     let skeleton = Skeleton::new(vec![Joint::new("a\n}\nMOTION {", None, Transform::default())]).unwrap();
     let motion = Motion::new("", FrameRate::THIRTY, 1, Vec::new()).unwrap();
-    assert_eq!(read(&bvh_io::write(&skeleton, &motion, &Layout::default())).skeleton.name(0), "a___MOTION _");
+    assert_eq!(read(&bvh_io::write(&skeleton, &motion, &Layout::default()).unwrap()).skeleton.name(0), "a___MOTION _");
 }
 
 proptest! {
@@ -141,7 +141,7 @@ proptest! {
         let mut scene = Scene::new(Skeleton::new(joints).unwrap());
         let pose_at = |_, pose: &mut [Transform]| (0..3).for_each(|n| pose[n].rotation = turns[n + 3]);
         scene.motions.push(Motion::record("", FrameRate::THIRTY, 1, &scene.skeleton, pose_at).unwrap());
-        assert_same_poses(&scene, &read(&bvh_io::write(&scene.skeleton, &scene.motions[0], &Layout::default())));
+        assert_same_poses(&scene, &read(&bvh_io::write(&scene.skeleton, &scene.motions[0], &Layout::default()).unwrap()));
     }
 
     #[test]

@@ -9,6 +9,7 @@ use crate::{ClipError, Row};
 
 /// Something that happens at a moment of a clip.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Event {
     /// What happens. Baking adds "LeftFootstep" and "RightFootstep".
     pub name: String,
@@ -19,6 +20,11 @@ pub struct Event {
 impl Event {
     /// The most bytes in a name. Many events share one name in a file, so its length bounds their memory.
     pub const LONGEST_NAME: usize = 255;
+
+    /// An event of this name.
+    pub fn new(name: impl Into<String>, time_s: f32) -> Self {
+        Self { name: name.into(), time_s }
+    }
 
     /// The name of the event that baking adds where a foot comes down.
     pub const fn footstep_name(side: Side) -> &'static str {
@@ -68,7 +74,7 @@ impl ClipInfo {
         let Floor { height, slope_x, slope_z } = self.floor;
         let checks = [
             ("leg length", is_length(self.leg_length_m)),
-            ("build", is_ratio(proportions.hip_width) && is_ratio(proportions.scale)),
+            ("build", is_ratio(proportions.hip_width) && is_ratio(proportions.mass_height)),
             ("floor", height.abs() <= LARGEST_VALUE && slope_x.abs() <= 1.0 && slope_z.abs() <= 1.0),
             (
                 "list of events",

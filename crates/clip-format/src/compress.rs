@@ -86,7 +86,7 @@ impl<'a> Gauge<'a> {
             self.places.extend(joints.map(|joint| Rigid { position: joint.translation, rotation: joint.rotation }));
         }
         let goals = pose.goals.iter().flatten().map(|&goal| pose.body * goal);
-        self.places.extend(goals.map(|goal| Rigid { position: goal.position * rig.scale_m(), ..goal }));
+        self.places.extend(goals.map(|goal| Rigid { position: goal.position * rig.mass_height_m(), ..goal }));
         self
     }
 

@@ -100,7 +100,7 @@ impl MuscleClip {
             looping: info.looping,
             leg_length_m: info.leg_length_m,
             hip_width: self.proportions.hip_width,
-            scale: self.proportions.scale,
+            scale: self.proportions.mass_height,
             floor: [info.floor.height, info.floor.slope_x, info.floor.slope_z],
             muscles: std::array::from_fn(|byte| layout.muscles.bits().to_le_bytes()[byte]),
             parts: [layout.pelvis, layout.goals, layout.translations, layout.grounding],
@@ -155,7 +155,7 @@ impl MuscleClip {
             return Err(damaged("it has the wrong number of curves"));
         }
 
-        let proportions = Proportions { hip_width: body.hip_width, scale: body.scale };
+        let proportions = Proportions { hip_width: body.hip_width, mass_height: body.scale };
         let info = info(&body)?.checked(proportions)?;
         let mut curves = curves(body.curves, body.stream, frames)?;
         let named_curves = body.curve_names.into_iter().map(str::to_owned).zip(curves.split_off(columns)).collect();

@@ -62,7 +62,7 @@ fn supporting_points(signals: &Signals, heights: &[Vec<f32>; 4], lowest: &[f32])
             let change = |from: usize| horizontal(velocities[point][n] - velocities[from][n.saturating_sub(1)]).norm();
             let ways = [0, 1, 2, 3].map(|from| costs[from] - least + COST_OF_SPEED_CHANGE * change(from));
             came_from[point] = cheapest(ways) as u8;
-            ways[cheapest(ways)] + cost_per_second(point, n) * signals.rate.step_s()
+            ways[cheapest(ways)] + cost_per_second(point, n) * signals.rate.step_s() as f32
         });
     }
     let mut point = cheapest(costs);

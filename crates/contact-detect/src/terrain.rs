@@ -17,7 +17,7 @@ pub struct Terrain {
     /// The mean height of that plane where the clip stands on it.
     pub floor_height_m: f32,
     /// For each foot and frame, how far above the floor its support is. In a swing, the lower of its two ends.
-    pub supports: [Vec<f32>; 2],
+    pub supports_m: [Vec<f32>; 2],
 }
 
 /// Finds the floor and the steps, rungs and boxes that the toes' contacts rest on.
@@ -56,7 +56,7 @@ pub fn survey(feet: &Feet, contacts: &Contacts) -> Terrain {
     Terrain {
         floor,
         floor_height_m: filter::mean(on_floor.map(|toe| floor.height_under(*toe))).unwrap_or(floor.height),
-        supports,
+        supports_m: supports,
     }
 }
 
@@ -107,7 +107,7 @@ impl Footholds {
         Self {
             planted: Side::BOTH.map(|side| contacts.flags(side, Part::Toes, feet.rate(), feet.frame_count())),
             ground_m: terrain
-                .supports
+                .supports_m
                 .each_ref()
                 .map(|supports| supports.iter().map(|rise| terrain.floor_height_m + rise).collect()),
         }

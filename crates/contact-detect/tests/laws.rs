@@ -77,7 +77,7 @@ fn stairs_keep_their_heights_and_a_tilted_floor_is_one_floor() {
         let feet = feet(&tracks, 60.0, 1.0);
         let contacts = detect(&feet, &ContactSettings::default());
         assert!(is_true_to_the_walk(&contacts));
-        assert!((survey(&feet, &contacts).supports[0][200] - support).abs() < 0.02);
+        assert!((survey(&feet, &contacts).supports_m[0][200] - support).abs() < 0.02);
     }
 }
 

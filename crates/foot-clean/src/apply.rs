@@ -54,7 +54,7 @@ pub(crate) fn to_motion(
             let [thigh, shin, foot, toes] = Bone::leg(side);
             let [hip, knee, ankle] = [thigh, shin, foot].map(|bone| V3::from(posture.position(bone) + shift));
             let toe = V3::from(rig.toe_point(&posture, side) + shift);
-            let leg = LegLanes { hip, knee, ankle, toe, toe_end: toe, side: (posture.turn(thigh) * Vec3::x()).into() };
+            let leg = LegLanes { hip, knee, ankle, toe, toe_end: toe, hinge: (posture.turn(thigh) * Vec3::x()).into() };
             let cleared = clearing.foot_turns[frame] * Vec3::from(ankle - toe);
             let target = targets.toes[side.index()][frame] - body.travel[frame];
             let solved = kernels::leg(&leg, Some(cleared.into()), target.into(), &Underfoot::none(0.0), &settings);

@@ -17,6 +17,8 @@ pub(crate) struct LegTrack {
 /// Positions are relative to the ground, so a clip that is played in place travels here.
 pub(crate) struct Body {
     pub rate: FrameRate,
+    /// The factor on lengths that are stated for a person with 0.85 m legs.
+    pub size: f32,
     pub pelvis: Vec<Vec3>,
     pub legs: [LegTrack; 2],
     /// What was added to each frame's positions for that.
@@ -38,7 +40,8 @@ pub(crate) fn travel(treadmill: Option<Vec<Vec3>>, frames: usize, hertz: f64) ->
 impl Body {
     pub(crate) fn new(rig: &Rig, motion: &Motion, treadmill: Option<Vec<Vec3>>) -> Self {
         let travel = travel(treadmill, motion.frame_count(), motion.rate().hertz());
-        let mut body = Self { rate: motion.rate(), pelvis: Vec::new(), legs: Default::default(), travel };
+        let mut body =
+            Self { rate: motion.rate(), size: rig.size(), pelvis: Vec::new(), legs: Default::default(), travel };
         rig.each_frame_of_legs(motion, |frame, posture| {
             let travel = body.travel[frame];
             body.pelvis.push(posture.position(Bone::Hips) + travel);

@@ -61,7 +61,8 @@ pub struct CleanSettings {
     pub method: CleanMethod,
     /// The share by which a leg at full reach may lengthen.
     pub stretch: f32,
-    /// For a loop, the motion in model space that takes its first frame to its last.
+    /// For a loop, the motion in model space that takes its first frame to its last. Without it the two ends are
+    /// solved apart. [`Rig::cycle_of`] finds it.
     pub cycle: Option<Rigid>,
 }
 
@@ -102,6 +103,7 @@ pub enum CleanError {
 
 /// The toes and heels of a motion in model space, lowered to the sole so that planted ones lie on the ground.
 pub fn feet_of(rig: &Rig, motion: &Motion) -> Result<Feet, CleanError> {
+    motion.check_skeleton(rig.skeleton())?;
     let mut feet = <[Foot; 2]>::default();
     rig.each_frame_of_legs(motion, |_, posture| {
         Side::BOTH.into_iter().for_each(|side| feet[side.index()].push(rig.contact_points(posture, side)));

@@ -15,6 +15,7 @@ pub(crate) struct Targets {
     pub toes: [Vec<Vec3>; 2],
 }
 
+/// For a rig's shoes, as `clearings` turn and lift them.
 pub(crate) fn solve(
     rig: &Rig,
     body: &Body,
@@ -25,17 +26,28 @@ pub(crate) fn solve(
     let frames = || 0..body.pelvis.len();
     let min_heights = Side::BOTH.map(|side| {
         let (ground, lifts) = (&footholds.ground_m[side.index()], &clearings[side.index()].lifts);
-        frames().map(|frame| ground[frame] + rig.toe_height_m(side) + lifts[frame]).collect::<Vec<_>>()
+        frames().map(|frame| ground[frame] + rig.toe_height_m(side) + lifts[frame]).collect()
     });
-    if settings.method == CleanMethod::Lock {
-        let toes = [0, 1].map(|side| lock(rig, body, side, &footholds.planted[side], &min_heights[side]));
-        return Ok(Targets { pelvis: body.pelvis.clone(), toes });
-    }
-
     let ankles = [0, 1].map(|side| {
         let (leg, turns) = (&body.legs[side], &clearings[side].foot_turns);
-        frames().map(|frame| leg.toe[frame] + turns[frame] * (leg.ankle[frame] - leg.toe[frame])).collect::<Vec<_>>()
+        frames().map(|frame| leg.toe[frame] + turns[frame] * (leg.ankle[frame] - leg.toe[frame])).collect()
     });
+    solve_points(body, footholds, &min_heights, &ankles, settings)
+}
+
+/// `ankles` are where the legs must reach to, for toes that have not moved yet.
+pub(crate) fn solve_points(
+    body: &Body,
+    footholds: &Footholds,
+    min_heights: &[Vec<f32>; 2],
+    ankles: &[Vec<Vec3>; 2],
+    settings: &CleanSettings,
+) -> Result<Targets, TracksError> {
+    if settings.method == CleanMethod::Lock {
+        let toes = [0, 1].map(|side| lock(body, side, &footholds.planted[side], &min_heights[side]));
+        return Ok(Targets { pelvis: body.pelvis.clone(), toes });
+    }
+    let frames = || 0..body.pelvis.len();
     let spans = body
         .legs
         .each_ref()
@@ -61,8 +73,8 @@ pub(crate) fn solve(
     Ok(Targets { pelvis: solution.pelvis, toes: solution.toes })
 }
 
-fn lock(rig: &Rig, body: &Body, side: usize, planted: &[bool], min_heights: &[f32]) -> Vec<Vec3> {
-    let (mut lock, mut settings) = (FootLock::default(), LockSettings::default().scaled(rig.size()));
+fn lock(body: &Body, side: usize, planted: &[bool], min_heights: &[f32]) -> Vec<Vec3> {
+    let (mut lock, mut settings) = (FootLock::default(), LockSettings::default().scaled(body.size));
     settings.toe_height_m = 0.0;
 
     let mut next_contacts = vec![None; planted.len() + 1];
@@ -75,7 +87,7 @@ fn lock(rig: &Rig, body: &Body, side: usize, planted: &[bool], min_heights: &[f3
         // A landing foot aims at the support that it will stand on.
         let is_landing = input.next_contact_s.is_some_and(|time| time < settings.landing_s);
         let height = min_heights[next_contacts[frame].filter(|_| is_landing).unwrap_or(frame)];
-        lock.update(body.rate.time_s(1), &input, &Surface::level(height), &settings).toe
+        lock.update(body.rate.step_s(), &input, &Surface::level(height), &settings).toe
     };
     body.legs[side].toe.iter().enumerate().map(step).collect()
 }

@@ -26,9 +26,10 @@ impl Gltf {
     /// one of those has its name, it takes that one's place instead.
     ///
     /// A track that never leaves its node's rest value is left out.
-    pub fn append(&mut self, motion: &Motion, settings: &AppendSettings) {
+    pub fn append(&mut self, motion: &Motion, settings: &AppendSettings) -> Result<(), crate::GltfError> {
+        motion.check_skeleton(&self.skeleton)?;
         let mut animation = NewAnimation { motion, inputs: HashMap::new(), samplers: Vec::new(), channels: Vec::new() };
-        for (joint, track) in motion.tracks().iter().enumerate().take(self.node_of_joint.len()) {
+        for (joint, track) in motion.tracks().iter().enumerate() {
             let rest = self.skeleton.rest_pose()[joint];
             let keys = |part: usize| settings.keys.as_ref().and_then(|keys| Some(&keys.of(joint)?[part][..]));
             let rotations = track.rotations.iter().scan(rest.rotation, |previous, &turn| {
@@ -65,6 +66,7 @@ impl Gltf {
             let index = schema::push(&mut self.json, "animations", written);
             self.animation_of_name.insert(motion.name.clone(), index);
         }
+        Ok(())
     }
 }
 

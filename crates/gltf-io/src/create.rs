@@ -9,15 +9,16 @@ use serde_json::{Value, json};
 
 use crate::accessor::{UNSIGNED_INT, UNSIGNED_SHORT};
 use crate::append::set_transform;
-use crate::{Gltf, buffers, mesh, schema};
+use crate::{Gltf, GltfError, buffers, mesh, schema};
 
 impl Gltf {
     /// A file with the scene's skeleton and skinned meshes, and no animation yet.
     ///
     /// All joints hang from one node with the transform `to_metres`, which should bring the scene to glTF's metres
     /// and +Y up.
-    pub fn from_scene(scene: &Scene, to_metres: Transform) -> Self {
+    pub fn from_scene(scene: &Scene, to_metres: Transform) -> Result<Self, GltfError> {
         let skeleton = &scene.skeleton;
+        scene.meshes.iter().try_for_each(|mesh| mesh.check(skeleton))?;
         let count = skeleton.joints().len();
         let mut file = Self {
             json: json!({"asset": {"version": "2.0", "generator": "Surefoot"}, "buffers": [{}]}),
@@ -50,7 +51,7 @@ impl Gltf {
         }
         file.json["scenes"] = json!([{"nodes": top_nodes}]);
         file.json["scene"] = 0.into();
-        file
+        Ok(file)
     }
 
     fn add_node(&mut self, name: &str, transform: &Transform, children: &[usize]) -> usize {

@@ -10,8 +10,8 @@
 //!
 //! let scene = Scene::new(Skeleton::new(vec![Joint::new("hips", None, Transform::default())])?);
 //! let rise = |frame: usize, pose: &mut [Transform]| pose[0].translation.y = frame as f32;
-//! let mut file = Gltf::from_scene(&scene, Transform::default());
-//! file.append(&Motion::record("rise", FrameRate::THIRTY, 31, &scene.skeleton, rise)?, &Default::default());
+//! let mut file = Gltf::from_scene(&scene, Transform::default())?;
+//! file.append(&Motion::record("rise", FrameRate::THIRTY, 31, &scene.skeleton, rise)?, &Default::default())?;
 //!
 //! let again = Gltf::read(&file.to_glb()?, &ReadSettings::default())?;
 //! assert_eq!(again.motion(0)?.duration_s(), 1.0);

@@ -16,8 +16,8 @@ impl Gltf {
 
     /// A VRM animation file with no animation yet. The scene must rest in a T-pose, in metres and facing +Z, and its
     /// bone hints become the bone map.
-    pub fn vrm_animation(scene: &Scene) -> Self {
-        let mut file = Self::from_scene(scene, Transform::default());
+    pub fn vrm_animation(scene: &Scene) -> Result<Self, crate::GltfError> {
+        let mut file = Self::from_scene(scene, Transform::default())?;
         let entry = |(name, joint): &(String, usize)| {
             let mut name =
                 name.replace("ThumbProximal", "ThumbMetacarpal").replace("ThumbIntermediate", "ThumbProximal");
@@ -27,7 +27,7 @@ impl Gltf {
         let bones: Map<String, Value> = scene.bone_hints.iter().filter_map(entry).collect();
         file.json["extensionsUsed"] = json!([ANIMATION]);
         file.json["extensions"] = json!({ANIMATION: {"specVersion": "1.0", "humanoid": {"humanBones": bones}}});
-        file
+        Ok(file)
     }
 }
 

@@ -77,7 +77,8 @@ fn appending_leaves_the_rest_alone_and_a_second_reader_agrees() {
     file.append(
         &Motion::record("a \"name\"", FrameRate::THIRTY, 3, file.skeleton(), rise).unwrap(),
         &Default::default(),
-    );
+    )
+    .unwrap();
 
     let written: Value = serde_json::from_str(&file.to_gltf()).unwrap();
     assert_eq!(written["extensions"].to_string(), json["extensions"].to_string());
@@ -96,7 +97,7 @@ fn appending_leaves_the_rest_alone_and_a_second_reader_agrees() {
 #[test]
 fn a_motionless_clip_keeps_its_length() {
     let mut file = read(&sliding("LINEAR")).unwrap();
-    file.append(&Motion::new("still", FrameRate::THIRTY, 31, Vec::new()).unwrap(), &Default::default());
+    file.append(&Motion::new("still", FrameRate::THIRTY, 31, Vec::new()).unwrap(), &Default::default()).unwrap();
     assert_eq!(file.motion(1).unwrap().frame_count(), 31);
 }
 
@@ -157,7 +158,7 @@ proptest! {
         prop_assert!(Gltf::read(&bytes[..at], &ReadSettings::default()).is_err());
         bytes[at] = byte;
         if let Ok(mut file) = Gltf::read(&bytes, &ReadSettings::default()) && let Ok(motion) = file.motion(0) {
-            file.append(&motion, &Default::default());
+            file.append(&motion, &Default::default()).unwrap();
             prop_assert!(file.to_glb().is_ok());
         }
     }

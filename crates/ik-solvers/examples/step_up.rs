@@ -9,7 +9,7 @@ fn main() {
         ankle: Vec3::new(0.1, 0.08, 0.0),
         toe: Vec3::new(0.1, 0.02, 0.14),
         toe_end: Vec3::new(0.1, 0.02, 0.2),
-        side: Vec3::x(),
+        hinge: Vec3::x(),
     };
     let step = Surface::level(0.2);
     let solved = solve_leg(&leg, Vec3::new(0.1, 0.0, 0.4), Some(step), &LegSettings::default());

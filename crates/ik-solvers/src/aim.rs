@@ -38,12 +38,12 @@ pub struct GazeJoint {
 
 /// Turns a chain, from its root up, so that the line from `eye` along `gaze` points at `target`.
 ///
-/// `turns` gets each joint's turn, with those before it included. The result is the last one.
+/// `turns` gets each joint's turn, with those before it included, for as far as it goes. The result is the last one.
 pub fn look_at(chain: &[GazeJoint], eye: Vec3, gaze: Vec3, target: Vec3, turns: &mut [Quat]) -> Aim {
     let mut turn = Quat::identity();
     let mut pivot = chain.first().map_or(eye, |joint| joint.position);
     let mut previous = pivot;
-    for (joint, out) in chain.iter().zip(turns) {
+    for (index, joint) in chain.iter().enumerate() {
         pivot += turn * (joint.position - std::mem::replace(&mut previous, joint.position));
         // The eye is off the pivot, so aim the point of the line of sight that is as far away as the target.
         let (to_eye, sight, to_target) =
@@ -53,7 +53,9 @@ pub fn look_at(chain: &[GazeJoint], eye: Vec3, gaze: Vec3, target: Vec3, turns: 
         let seen = to_eye + sight * range.max(to_eye.norm());
         let share = joint.weight.clamp(0.0, 1.0) * rotation::angle_between_directions(seen, to_target);
         turn = aim(seen, to_target, share.min(joint.limit)).turn * turn;
-        *out = turn;
+        if let Some(out) = turns.get_mut(index) {
+            *out = turn;
+        }
     }
     Aim { turn, short_by: rotation::angle_between_directions(turn * gaze, target - pivot - turn * (eye - previous)) }
 }

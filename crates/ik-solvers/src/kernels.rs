@@ -129,7 +129,7 @@ pub struct LegLanes<L> {
     pub ankle: V3<L>,
     pub toe: V3<L>,
     pub toe_end: V3<L>,
-    pub side: V3<L>,
+    pub hinge: V3<L>,
 }
 
 pub struct SolvedLeg<L> {
@@ -209,7 +209,7 @@ pub fn leg<L: Lane>(
     let wanted = (ankle - to_hip).length();
     let bent = like.apart(
         #[inline(always)]
-        || bend(thigh, shin, leg.side, wanted, &settings.reach),
+        || bend(thigh, shin, leg.hinge, wanted, &settings.reach),
     );
     let misses = (wanted * 1e-6).below((bent.span - wanted).abs());
     if settings.heel_rise > 0.0 && settings.aim_foot && L::any(misses) {
@@ -247,7 +247,7 @@ pub fn leg<L: Lane>(
         ankle: target + ankle,
         toe: target + toe,
         toe_end: target + toe + toes_turn.rotate(leg.toe_end - leg.toe),
-        side: bent.lower_turn.rotate(leg.side),
+        hinge: bent.lower_turn.rotate(leg.hinge),
     };
     SolvedLeg {
         leg: solved,

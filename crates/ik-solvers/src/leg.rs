@@ -17,7 +17,7 @@ pub struct Leg {
     /// The tip of the toes.
     pub toe_end: Vec3,
     /// The character's left in the T-stance, as the knee carries it.
-    pub side: Vec3,
+    pub hinge: Vec3,
 }
 
 /// How high each joint is when the foot stands flat. None goes lower.
@@ -78,7 +78,7 @@ pub struct LegSolution {
     /// The turns of hip, knee, ankle and toe, each with those above it included.
     pub turns: [Quat; 4],
     /// The factor on the lengths of thigh and shin.
-    pub stretch: f32,
+    pub length_factor: f32,
     /// Whether the toe is on its target, as raised to the ground.
     pub reach: Reach,
 }
@@ -94,23 +94,24 @@ impl LegSolution {
     }
 }
 
-/// Brings the toe to `toe_target`, keeping the foot's bearing. `ground` is the surface under that target.
+/// Brings the toe to `toe_target`, keeping the foot's bearing. `ground` is the surface under that target. Without
+/// it, no joint is held above anything.
 pub fn solve_leg(leg: &Leg, toe_target: Vec3, ground: Option<Surface>, settings: &LegSettings) -> LegSolution {
-    let [hip, knee, ankle, toe, toe_end, side] =
-        [leg.hip, leg.knee, leg.ankle, leg.toe, leg.toe_end, leg.side].map(Into::into);
+    let [hip, knee, ankle, toe, toe_end, hinge] =
+        [leg.hip, leg.knee, leg.ankle, leg.toe, leg.toe_end, leg.hinge].map(Into::into);
     let ground = ground.map_or(Underfoot::none(0.0), |ground| Underfoot {
         height: ground.height_m,
         normal: ground.normal.into(),
         clearance: settings.clearance.map(|least| [least.ankle_m, least.toe_m, least.toe_end_m]),
     });
-    let lanes = LegLanes { hip, knee, ankle, toe, toe_end, side };
+    let lanes = LegLanes { hip, knee, ankle, toe, toe_end, hinge };
     let solved = kernels::leg(&lanes, None, toe_target.into(), &ground, settings);
-    let LegLanes { hip, knee, ankle, toe, toe_end, side } = solved.leg;
-    let [hip, knee, ankle, toe, toe_end, side] = [hip, knee, ankle, toe, toe_end, side].map(Vec3::from);
+    let LegLanes { hip, knee, ankle, toe, toe_end, hinge } = solved.leg;
+    let [hip, knee, ankle, toe, toe_end, hinge] = [hip, knee, ankle, toe, toe_end, hinge].map(Vec3::from);
     LegSolution {
-        leg: Leg { hip, knee, ankle, toe, toe_end, side },
+        leg: Leg { hip, knee, ankle, toe, toe_end, hinge },
         turns: solved.turns.map(Quat::from),
-        stretch: solved.stretch,
-        reach: Reach::of(&TwoBone { root: hip, middle: knee, end: ankle, side }, toe, solved.target.into()),
+        length_factor: solved.stretch,
+        reach: Reach::of(&TwoBone { root: hip, middle: knee, end: ankle, hinge }, toe, solved.target.into()),
     }
 }

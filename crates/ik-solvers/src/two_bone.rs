@@ -13,7 +13,7 @@ pub struct TwoBone {
     pub end: Vec3,
     /// The axis about which a positive turn bends the hinge: for a knee, the character's left. It decides which way a
     /// straight limb folds. A limb that is plainly bent keeps its own plane.
-    pub side: Vec3,
+    pub hinge: Vec3,
 }
 
 /// How far a limb may straighten beyond the pose that it came in.
@@ -89,7 +89,7 @@ pub struct TwoBoneSolution {
     /// Where the end now is.
     pub end: Vec3,
     /// The factor on both bones' lengths.
-    pub stretch: f32,
+    pub length_factor: f32,
     /// Whether the end is on the target.
     pub reach: Reach,
 }
@@ -101,14 +101,14 @@ pub struct TwoBoneSolution {
 pub fn solve_two_bone(limb: &TwoBone, target: Vec3, settings: &ReachSettings) -> TwoBoneSolution {
     let (upper, lower) = ((limb.middle - limb.root).into(), (limb.end - limb.middle).into());
     let to_target = target - limb.root;
-    let bent = kernels::bend(upper, lower, limb.side.into(), to_target.norm(), settings).aimed(to_target.into());
+    let bent = kernels::bend(upper, lower, limb.hinge.into(), to_target.norm(), settings).aimed(to_target.into());
     let end = limb.root + Vec3::from(bent.end);
     TwoBoneSolution {
         upper_turn: bent.upper_turn.into(),
         lower_turn: bent.lower_turn.into(),
         middle: limb.root + Vec3::from(bent.upper_turn.rotate(upper) * bent.stretch),
         end,
-        stretch: bent.stretch,
+        length_factor: bent.stretch,
         reach: Reach::of(limb, end, target),
     }
 }

@@ -13,11 +13,11 @@ fn leg(bend: f32) -> Leg {
     let (hip, knee) = (Vec3::new(0.1, 1.5, 0.0), Vec3::new(0.1, 1.05, 0.0));
     let ankle = knee + rotation::about(Vec3::x(), bend) * Vec3::new(0.0, -0.4, 0.0);
     let toe = ankle + Vec3::new(0.0, -0.06, 0.14);
-    Leg { hip, knee, ankle, toe, toe_end: toe + Vec3::z() * 0.06, side: Vec3::x() }
+    Leg { hip, knee, ankle, toe, toe_end: toe + Vec3::z() * 0.06, hinge: Vec3::x() }
 }
 
 fn limb(leg: &Leg) -> TwoBone {
-    TwoBone { root: leg.hip, middle: leg.knee, end: leg.ankle, side: leg.side }
+    TwoBone { root: leg.hip, middle: leg.knee, end: leg.ankle, hinge: leg.hinge }
 }
 
 fn lengths(leg: &Leg) -> Vec3 {
@@ -28,7 +28,7 @@ proptest! {
     #[test]
     fn a_reachable_target_is_hit(bend in 0.0f32..2.5, direction in vector(1.0), distance in 0.1f32..0.84, off_side in vector(0.3)) {
         prop_assume!(direction.norm() > 0.1);
-        let limb = TwoBone { side: Vec3::x() + off_side, ..limb(&leg(bend)) };
+        let limb = TwoBone { hinge: Vec3::x() + off_side, ..limb(&leg(bend)) };
         let target = limb.root + direction.normalize() * distance;
         let solved = solve_two_bone(&limb, target, &ReachSettings::default());
         prop_assert_eq!(solved.reach, Reach::Reached);
@@ -52,11 +52,11 @@ proptest! {
 
     #[test]
     fn degenerate_legs_stay_finite(points in prop::array::uniform7(prop::array::uniform3(-1..=1i8)), softening in 0..2u8) {
-        let [hip, knee, ankle, toe, toe_end, side, target] = points.map(|point| Vec3::from(point.map(f32::from)));
+        let [hip, knee, ankle, toe, toe_end, hinge, target] = points.map(|point| Vec3::from(point.map(f32::from)));
         let mut settings = LegSettings::default();
         (settings.reach.softening_m, settings.reach.stretch) = (softening.into(), 0.05);
-        let ground = Surface { normal: side, ..Surface::level(0.0) };
-        let solved = solve_leg(&Leg { hip, knee, ankle, toe, toe_end, side }, target, Some(ground), &settings);
+        let ground = Surface { normal: hinge, ..Surface::level(0.0) };
+        let solved = solve_leg(&Leg { hip, knee, ankle, toe, toe_end, hinge }, target, Some(ground), &settings);
         prop_assert!(solved.turns.iter().all(|turn| (turn.norm() - 1.0).abs() < 1e-3));
         prop_assert!(anim_math::is_finite(&solved.leg.toe_end));
     }
@@ -64,9 +64,9 @@ proptest! {
     #[test]
     fn heading_and_units_make_no_difference(bend in 0.2f32..2.0, nudge in vector(0.3), heading in -3.0f32..3.0, unit in 0.1f32..100.0) {
         let (plain, turn) = (leg(bend), rotation::about(Vec3::y(), heading));
-        let [hip, knee, ankle, toe, toe_end, side] =
-            [plain.hip, plain.knee, plain.ankle, plain.toe, plain.toe_end, plain.side].map(|point| turn * point * unit);
-        let moved = solve_leg(&Leg { hip, knee, ankle, toe, toe_end, side }, toe + turn * nudge * unit, None, &LegSettings::default());
+        let [hip, knee, ankle, toe, toe_end, hinge] =
+            [plain.hip, plain.knee, plain.ankle, plain.toe, plain.toe_end, plain.hinge].map(|point| turn * point * unit);
+        let moved = solve_leg(&Leg { hip, knee, ankle, toe, toe_end, hinge }, toe + turn * nudge * unit, None, &LegSettings::default());
         let solved = solve_leg(&plain, plain.toe + nudge, None, &LegSettings::default());
         prop_assert!((turn * solved.leg.knee - moved.leg.knee / unit).norm() < 1e-3);
     }
@@ -76,6 +76,7 @@ proptest! {
         prop_assume!((target - Vec3::y() * 1.4).norm() > 1.2);
         let chain = [(1.1, 0.2), (1.5, 0.5), (1.6, 1.0)].map(|(y, weight)| GazeJoint { position: Vec3::y() * y, weight, limit: 4.0 });
         prop_assert!(look_at(&chain, Vec3::new(0.0, 1.7, 0.1), Vec3::z(), target, &mut [Quat::identity(); 3]).reached());
+        prop_assert!(look_at(&chain, Vec3::new(0.0, 1.7, 0.1), Vec3::z(), target, &mut []).reached());
     }
 }
 

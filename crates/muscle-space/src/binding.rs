@@ -104,7 +104,7 @@ impl Rig {
         }
     }
 
-    /// Writes the local pose of the rig's skeleton, sharing the twist along each limb.
+    /// Writes the local pose of the rig's skeleton, sharing the twist along each limb, for as far as `pose` goes.
     ///
     /// A joint's translation leaves its stance only where it must: the hips, a stretched or translated bone, or one that
     /// does not hang from its parent bone.

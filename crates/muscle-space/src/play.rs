@@ -59,7 +59,7 @@ impl Rig {
     pub fn travel_unit_m(&self, pose: &MusclePose, placement: Placement) -> f32 {
         match (placement, pose.pelvis) {
             (Placement::Pelvis, Some(_)) => self.build.leg_length,
-            _ => self.build.scale / pose.proportions.scale,
+            _ => self.build.scale / pose.proportions.mass_height,
         }
     }
 
@@ -68,7 +68,7 @@ impl Rig {
         let goal = pose.goals?[limb as usize];
         let Rigid { position, rotation } = pose.body * goal;
         let position = if limb.is_leg() {
-            let sole = position * pose.proportions.scale * self.travel_unit_m(pose, placement);
+            let sole = position * pose.proportions.mass_height * self.travel_unit_m(pose, placement);
             sole - rotation * Vec3::x() * self.build.ankle_heights[limb.side().index()]
         } else {
             self.centre_of_mass(posture) + pose.body.rotation * goal.position * self.build.scale

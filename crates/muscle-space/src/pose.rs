@@ -16,12 +16,12 @@ pub struct Proportions {
     /// The distance between the hip joints.
     pub hip_width: f32,
     /// The height of the centre of mass in the T-stance.
-    pub scale: f32,
+    pub mass_height: f32,
 }
 
 impl Default for Proportions {
     fn default() -> Self {
-        Self { hip_width: 0.22, scale: 1.2 }
+        Self { hip_width: 0.22, mass_height: 1.2 }
     }
 }
 
@@ -102,13 +102,13 @@ impl MusclePose {
 
     /// Moves the whole body by `motion`, whose position is in the source's leg lengths. It may turn only about Y.
     pub fn carry(&mut self, motion: Rigid) {
-        self.body = Rigid { position: motion.position / self.proportions.scale, ..motion } * self.body;
+        self.body = Rigid { position: motion.position / self.proportions.mass_height, ..motion } * self.body;
         self.pelvis = self.pelvis.map(|pelvis| motion * pelvis);
     }
 
     /// Lowers or raises the body so that `floor`, which is in the source's leg lengths, becomes y = 0 under it.
     pub fn stand_on(&mut self, floor: &Floor) {
-        let height = floor.height_under(self.body.position * self.proportions.scale);
+        let height = floor.height_under(self.body.position * self.proportions.mass_height);
         self.carry(Rigid { position: Vec3::y() * -height, ..Rigid::default() });
     }
 

@@ -132,7 +132,7 @@ impl Rig {
     }
 
     /// The height of the centre of mass in the T-stance.
-    pub fn scale_m(&self) -> f32 {
+    pub fn mass_height_m(&self) -> f32 {
         self.build.scale
     }
 
@@ -150,7 +150,7 @@ impl Rig {
     pub fn proportions(&self) -> Proportions {
         Proportions {
             hip_width: self.build.hip_line.norm() / self.build.leg_length,
-            scale: self.build.scale / self.build.leg_length,
+            mass_height: self.build.scale / self.build.leg_length,
         }
     }
 

@@ -91,7 +91,7 @@ fn assert_place(found: Rigid, position: [f32; 3], rotation: [f32; 4]) {
 fn a_extracting_the_t_pose() {
     let rig = rig();
     let found = rig.extract(rig.stance());
-    assert!((rig.scale_m() - 1.0362).abs() < TOLERANCE);
+    assert!((rig.mass_height_m() - 1.0362).abs() < TOLERANCE);
     let left = [
         (21, 0.6001),
         (24, 0.9999),

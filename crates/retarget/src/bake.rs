@@ -42,10 +42,7 @@ pub struct Baked {
 
 /// Bakes a motion of `rig`'s skeleton, frame for frame.
 pub fn bake(rig: &Rig, motion: &Motion, settings: &BakeSettings) -> Result<Baked, RetargetError> {
-    let (tracks, joints) = (motion.tracks().len(), rig.skeleton().joints().len());
-    if tracks > joints {
-        return Err(RetargetError::WrongSkeleton { tracks, joints });
-    }
+    motion.check_skeleton(rig.skeleton())?;
     let (repair, mut tally) = (Repair::find(rig, motion), Tally::new(rig, motion, settings.translation));
     let mut feet = <[Foot; 2]>::default();
     rig.each_frame_of_legs(motion, |index, posture| {

@@ -7,6 +7,7 @@ use crate::RetargetError;
 /// A motion of `rig` on a skeleton of nothing but its bones, as VRM animations have it. That skeleton rests in
 /// `t_pose` with no rotation on any joint, and only its hips translate. The eyes are left out.
 pub fn on_bare_bones(rig: &Rig, t_pose: &Posture, motion: &Motion) -> Result<Scene, RetargetError> {
+    motion.check_skeleton(rig.skeleton())?;
     let bones: Vec<Bone> = rig
         .bones()
         .mapped()

@@ -1,6 +1,6 @@
 //! A gaze, shared over spine, chest, neck, head and eyes.
 
-use anim_math::{Quat, Vec3, rotation};
+use anim_math::{Vec3, rotation};
 use ik_solvers::{Aim, GazeJoint};
 use muscle_space::{Bone, Muscle, Posture, Rig};
 
@@ -61,7 +61,7 @@ pub fn look_at(rig: &Rig, posture: &mut Posture, target: Vec3, weights: &GazeWei
 
 fn turn_towards(rig: &Rig, posture: &mut Posture, bone: Bone, weight: f32, (eye, gaze): (Vec3, Vec3), target: Vec3) {
     let joint = GazeJoint { position: posture.position(bone), weight, limit: f32::MAX };
-    let turn = ik_solvers::look_at(&[joint], eye, gaze, target, &mut [Quat::identity()]).turn;
+    let turn = ik_solvers::look_at(&[joint], eye, gaze, target, &mut []).turn;
     // These bones rest in line with their parents, so a turn against the parent reads as nod, turn and tilt.
     let parent = posture.turn(rig.bones().parent_of(bone).unwrap_or(Bone::Hips));
     let [before, wanted] =

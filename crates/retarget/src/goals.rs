@@ -21,6 +21,13 @@ impl Default for GoalSettings {
     }
 }
 
+impl GoalSettings {
+    /// The same weight for all four limbs.
+    pub fn uniform(weight: f32, stretch: f32) -> Self {
+        Self { weights: [weight; 4], stretch }
+    }
+}
+
 /// Runs IK on `posture`, which is `pose` as played, towards the pose's goals. A pose without goals is left alone.
 pub fn reach_goals(rig: &Rig, pose: &MusclePose, placement: Placement, settings: &GoalSettings, posture: &mut Posture) {
     // Hand goals follow the centre of mass, which solving a limb would move, so all four are read first.
@@ -29,13 +36,14 @@ pub fn reach_goals(rig: &Rig, pose: &MusclePose, placement: Placement, settings:
     });
     for (limb, goal) in Limb::ALL.into_iter().zip(goals) {
         if let Some(goal) = goal {
-            let _ = reach(rig, posture, limb, goal, settings.weights[limb as usize], settings.stretch);
+            let _ = reach(rig, posture, limb, goal, settings);
         }
     }
 }
 
-/// Brings a limb's ankle or wrist `weight` of the way to `goal`, whose rotation is a turn from the T-stance.
-pub fn reach(rig: &Rig, posture: &mut Posture, limb: Limb, goal: Rigid, weight: f32, stretch: f32) -> Reach {
+/// Brings a limb's ankle or wrist, by its weight, to `goal`, whose rotation is a turn from the T-stance.
+pub fn reach(rig: &Rig, posture: &mut Posture, limb: Limb, goal: Rigid, settings: &GoalSettings) -> Reach {
+    let (weight, stretch) = (settings.weights[limb as usize], settings.stretch);
     let [upper, lower, end] = limb.bones();
     let goal =
         Rigid { position: posture.position(end), rotation: posture.turn(end) }.blend(&goal, weight.clamp(0.0, 1.0));
@@ -44,7 +52,7 @@ pub fn reach(rig: &Rig, posture: &mut Posture, limb: Limb, goal: Rigid, weight: 
     // A wide soft zone keeps a nearly straight knee from snapping, and stretch makes up the difference.
     (settings.softening_m, settings.stretch) = (0.015 * rig.leg_length_m(), stretch);
     let solved = solve_two_bone(
-        &TwoBone { root, middle, end: tip, side: posture.turn(upper) * limb.hinge() },
+        &TwoBone { root, middle, end: tip, hinge: posture.turn(upper) * limb.hinge() },
         goal.position,
         &settings,
     );

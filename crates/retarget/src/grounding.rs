@@ -35,16 +35,14 @@ impl Survey {
         info.floor = self.terrain.floor.scaled(self.leg_length_m.recip());
         info.events.retain(|event| event.footstep().is_none());
         let steps = self.contacts.footsteps().into_iter();
-        info.events.extend(
-            steps.map(|step| Event { name: Event::footstep_name(step.side).into(), time_s: step.time_s as f32 }),
-        );
+        info.events.extend(steps.map(|step| Event::new(Event::footstep_name(step.side), step.time_s as f32)));
         info
     }
 
     pub(crate) fn grounding(&self, frame: usize) -> Grounding {
         Grounding {
             contacts: self.weights.each_ref().map(|weights| weights[frame]),
-            supports: self.terrain.supports.each_ref().map(|supports| supports[frame] / self.leg_length_m),
+            supports: self.terrain.supports_m.each_ref().map(|supports| supports[frame] / self.leg_length_m),
         }
     }
 }

@@ -2,7 +2,9 @@
 //!
 //! [`bake`] turns a motion into a clip with goals and contacts, and says what muscle space could not hold. [`play`]
 //! turns a clip into a motion of any rig, with no need of the source. The design is that of Unity's Mecanim.
-//! The feature `muscle-file` lets a clip be saved and loaded.
+//!
+//! Playing doesn't plant the feet: for that, hand its result and its [`footholds`] to `clean` of the crate
+//! `foot-clean`. The feature `muscle-file` lets a clip be saved and loaded.
 //!
 //! ```
 #![doc = include_str!("../examples/onto_a_giant.rs")]
@@ -49,8 +51,6 @@ pub use muscle_space;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum RetargetError {
-    #[error("the motion has {tracks} tracks, and the rig's skeleton has {joints} joints")]
-    WrongSkeleton { tracks: usize, joints: usize },
     #[error("the motion has fewer than three frames, so no loop can be made of it")]
     NoCycle,
     #[error("the character has no joint above its hips to carry the root motion")]

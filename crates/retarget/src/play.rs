@@ -19,8 +19,10 @@ pub struct PlaySettings {
     pub stand_on_floor: bool,
     /// Which limbs are brought to their goals. By default the feet are, and the hands are not.
     pub goals: GoalSettings,
-    /// A point in model space to look at, and how the turn is shared.
-    pub gaze: Option<(Vec3, GazeWeights)>,
+    /// A point in model space to look at.
+    pub look_at: Option<Vec3>,
+    /// How that gaze is shared.
+    pub gaze: GazeWeights,
     /// The result's frame rate, if not the clip's.
     pub rate: Option<FrameRate>,
 }
@@ -31,7 +33,8 @@ impl Default for PlaySettings {
             placement: Placement::default(),
             stand_on_floor: true,
             goals: GoalSettings::default(),
-            gaze: None,
+            look_at: None,
+            gaze: GazeWeights::default(),
             rate: None,
         }
     }
@@ -64,8 +67,8 @@ pub fn play(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Result<Mot
         if let (Some(&line), Some(pelvis)) = (hip_lines.get(index), pose.pelvis) {
             turn_hips_alone(rig, &mut posture, rotation::arc(pelvis.rotation * Vec3::x(), line));
         }
-        if let Some((target, weights)) = &settings.gaze {
-            look_at(rig, &mut posture, *target, weights);
+        if let Some(target) = settings.look_at {
+            look_at(rig, &mut posture, target, &settings.gaze);
         }
         reach_goals(rig, pose, settings.placement, &settings.goals, &mut posture);
         rig.write_local_pose(&posture, joints);

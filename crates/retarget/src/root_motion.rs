@@ -33,7 +33,7 @@ pub fn root_of(pose: &MusclePose, parts: RootParts, previous_heading: Option<f32
     let above_stance = Vec3::y() * (pose.body.position.y - 1.0);
     Rigid {
         position: (horizontal(pose.body.position) * f32::from(parts.travel) + above_stance * f32::from(parts.height))
-            * pose.proportions.scale,
+            * pose.proportions.mass_height,
         rotation: rotation::about(Vec3::y(), heading * f32::from(parts.heading)),
     }
 }
@@ -60,7 +60,7 @@ impl RootTrack {
         Self(vec![Rigid { position: horizontal(rig.centre_of_mass(&posture)), ..Rigid::default() }])
     }
 
-    /// One root for each frame.
+    /// One root for each frame, or only one if it is [held](Self::start_of).
     pub fn roots(&self) -> &[Rigid] {
         &self.0
     }
@@ -114,6 +114,7 @@ impl RootTrack {
 
     fn redistribute(&self, rig: &Rig, motion: &Motion, root_joint: Option<usize>) -> Result<Motion, RetargetError> {
         let (skeleton, to_model) = (rig.skeleton(), rig.description().to_model);
+        motion.check_skeleton(skeleton)?;
         let mut world = skeleton.rest_pose().to_vec();
         Ok(Motion::record(&motion.name, motion.rate(), motion.frame_count(), skeleton, |frame, pose| {
             motion.write_local_pose(skeleton, frame, pose);

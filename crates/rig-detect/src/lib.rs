@@ -32,7 +32,7 @@ use anim_scene::Scene;
 pub use axes::{Axes, Direction};
 pub use bones::Certainty;
 use muscle_space::{Bone, PerBone, Rig, RigDescription, RigError};
-pub use overrides::{Overrides, joint_label};
+pub use overrides::{JointStance, NamedTwistJoint, Overrides, joint_label};
 pub use stance::StanceSource;
 
 // The crates whose types show here.

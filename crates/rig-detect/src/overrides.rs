@@ -18,14 +18,42 @@ pub struct Overrides {
     pub facing: Option<Direction>,
     /// The length of the file's unit.
     pub metres_per_unit: Option<f32>,
-    /// The T-stance, as the local rotation and translation of each joint that differs from its rest.
-    pub stance: Vec<(String, Option<Quat>, Option<Vec3>)>,
+    /// The T-stance, as each joint that differs from its rest.
+    pub stance: Vec<JointStance>,
     /// The twist shares of upper leg, lower leg, upper arm and lower arm.
     pub twist_shares: [Option<f32>; 4],
-    /// Every twist joint, with its bone and its fraction of that bone's twist.
-    pub twist_joints: Option<Vec<(String, Bone, f32)>>,
+    /// Every twist joint.
+    pub twist_joints: Option<Vec<NamedTwistJoint>>,
     /// Muscle ranges.
     pub ranges: Vec<(Muscle, MuscleRange)>,
+}
+
+/// One joint in the T-stance. A part that is `None` is as at rest.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JointStance {
+    /// Its name.
+    pub joint: String,
+    /// In its parent's space.
+    pub rotation: Option<Quat>,
+    /// In its parent's space.
+    pub translation: Option<Vec3>,
+}
+
+impl JointStance {
+    /// The joint of this name, so turned and so placed.
+    pub fn new(joint: impl Into<String>, rotation: Option<Quat>, translation: Option<Vec3>) -> Self {
+        Self { joint: joint.into(), rotation, translation }
+    }
+}
+
+/// A [`TwistJoint`](muscle_space::TwistJoint) that is known by its name.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs, reason = "they are those of a twist joint")]
+pub struct NamedTwistJoint {
+    pub joint: String,
+    pub bone: Bone,
+    pub fraction: f32,
 }
 
 /// A joint's name. The second joint of the same name is "name#2", and so on.

@@ -14,7 +14,7 @@ pub(crate) fn describe(
     overrides: &Overrides,
     description: &mut RigDescription,
 ) -> Result<(), DetectError> {
-    let given = |(label, bone, fraction): &(String, Bone, f32)| {
+    let given = |crate::NamedTwistJoint { joint: label, bone, fraction }: &_| {
         Ok(TwistJoint { joint: find_joint(probe.skeleton, label, "a twist joint")?, bone: *bone, fraction: *fraction })
     };
     description.twist_joints = match &overrides.twist_joints {

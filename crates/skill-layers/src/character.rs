@@ -94,17 +94,17 @@ impl Character {
         Handle(SkillId(count - 1), PhantomData)
     }
 
-    /// The skill with this name.
+    /// The skill with this name. Of several, the one that was added last.
     pub fn find(&self, name: &str) -> Option<SkillId> {
-        self.seats.iter().position(|seat| seat.settings.name == name).map(SkillId)
+        self.seats.iter().rposition(|seat| seat.settings.name == name).map(SkillId)
     }
 
-    /// A skill, to read. `None` for another character's handle.
+    /// A skill, to read. `None` if the [`Handle`] is of a character that was built in another order.
     pub fn skill<S: Skill>(&self, Handle(SkillId(skill), _): Handle<S>) -> Option<&S> {
         (&*self.seats.get(skill)?.skill as &dyn Any).downcast_ref()
     }
 
-    /// A skill, to change. `None` for another character's handle.
+    /// A skill, to change. `None` as for [`skill`](Self::skill).
     pub fn skill_mut<S: Skill>(&mut self, Handle(SkillId(skill), _): Handle<S>) -> Option<&mut S> {
         (&mut *self.seats.get_mut(skill)?.skill as &mut dyn Any).downcast_mut()
     }
@@ -128,7 +128,7 @@ impl Character {
     /// Runs one tick. Calls since the last one count from its start, so a fade has already run for `dt_s`.
     pub fn update(&mut self, dt_s: f64) {
         // An inertialized skill first runs for no time, to show where it starts from.
-        if self.calls.activations.iter().any(|&skill| self.seats[skill].settings.inertialized) {
+        if self.calls.activations.iter().any(|&skill| self.seats[skill].settings.inertialize) {
             self.step(0.0);
         }
         self.step(if dt_s > 0.0 && dt_s.is_finite() { dt_s } else { 0.0 });

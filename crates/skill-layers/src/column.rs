@@ -20,7 +20,7 @@ pub(crate) struct Mix {
 }
 
 /// What a layer needs of a DOF, whatever its type.
-pub(crate) trait AnyColumn: Any + Send {
+pub(crate) trait AnyColumn: Any + Send + Sync {
     fn add_skill(&mut self);
     fn begin_tick(&mut self);
     fn mix(&mut self, mix: &Mix, mask: f32, locks: bool);

@@ -61,7 +61,7 @@ impl Layer {
         let is_beneath =
             |&other: &usize| if blends { seats[other].settings.priority <= priority } else { other <= skill };
         let beneath = self.order.iter().take_while(|other| is_beneath(other)).count();
-        let inertializes = seats[skill].settings.inertialized && !is_exempt;
+        let inertializes = seats[skill].settings.inertialize && !is_exempt;
         for (id, column) in dofs.each() {
             // Starting from what shows hides the removal of its own earlier self.
             let needs_start =

@@ -7,7 +7,7 @@ use crate::column::Mix;
 use crate::{Context, DofId, Fade};
 
 /// Any code that writes DOFs. A closure that takes a [`Context`] is one.
-pub trait Skill: Any + Send {
+pub trait Skill: Any + Send + Sync {
     /// Runs once a tick while it is active. It need not say which DOFs it writes.
     fn update(&mut self, context: &mut Context);
 
@@ -15,7 +15,7 @@ pub trait Skill: Any + Send {
     fn notify(&mut self, _call: Call) {}
 }
 
-impl<F: FnMut(&mut Context) + Send + 'static> Skill for F {
+impl<F: FnMut(&mut Context) + Send + Sync + 'static> Skill for F {
     fn update(&mut self, context: &mut Context) {
         self(context);
     }
@@ -52,7 +52,8 @@ pub enum State {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SkillId(pub(crate) usize);
 
-/// A skill whose type is known, so that it can be reached and changed.
+/// A skill whose type is known, so that it can be reached and changed. It is a place in the order of adding, so it
+/// serves every character that was built alike.
 #[derive(Debug)]
 pub struct Handle<S>(pub(crate) SkillId, pub(crate) PhantomData<fn() -> S>);
 
@@ -82,7 +83,7 @@ pub struct SkillSettings {
     pub fade_out: Fade,
     /// Instead of fading, stop the skills beneath it in its layer and let the difference decay over the fade-in's
     /// period. That keeps velocity continuous too.
-    pub inertialized: bool,
+    pub inertialize: bool,
     /// The only DOFs that it may change, each with a strength from 0 to 1.
     pub mask: Option<Vec<(DofId, f32)>>,
     /// It stays above every skill of lower priority in its layer, however new.
@@ -100,7 +101,7 @@ impl Default for SkillSettings {
 impl SkillSettings {
     /// With these fades, and nothing else special.
     pub fn fading(fade_in: Fade, fade_out: Fade) -> Self {
-        Self { name: String::new(), fade_in, fade_out, inertialized: false, mask: None, priority: 0, locks: Vec::new() }
+        Self { name: String::new(), fade_in, fade_out, inertialize: false, mask: None, priority: 0, locks: Vec::new() }
     }
 
     pub(crate) fn strength(&self, dof: DofId) -> f32 {
@@ -143,7 +144,7 @@ impl Seat {
 
     pub(crate) fn mix(&self, skill: usize, fade_out: f32, dt_s: f64) -> Mix {
         let fade = &self.settings.fade_in;
-        let decays = self.settings.inertialized && !self.is_exempt && !fade.is_done(self.active_s);
+        let decays = self.settings.inertialize && !self.is_exempt && !fade.is_done(self.active_s);
         Mix {
             skill,
             written_since: self.written_since,

@@ -5,13 +5,21 @@ use crate::{Call, Character};
 /// One call at one time.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Trigger {
     /// Counted from the sequencer's start.
-    pub at_s: f64,
+    pub time_s: f64,
     /// The skill's name.
     pub skill: String,
     /// What is done to it.
     pub call: Call,
+}
+
+impl Trigger {
+    /// A call to the skill of this name.
+    pub fn new(time_s: f64, skill: impl Into<String>, call: Call) -> Self {
+        Self { time_s, skill: skill.into(), call }
+    }
 }
 
 /// A performance. With the feature `serde`, it serialises.
@@ -47,10 +55,10 @@ impl Sequencer {
         let mut queue: Vec<Trigger> = tracks
             .iter()
             .flat_map(|track| &track.triggers)
-            .filter(|trigger| trigger.at_s.is_finite())
+            .filter(|trigger| trigger.time_s.is_finite())
             .cloned()
             .collect();
-        queue.sort_by(|a, b| a.at_s.total_cmp(&b.at_s));
+        queue.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
         Self { queue, ..Self::default() }
     }
 
@@ -61,7 +69,7 @@ impl Sequencer {
 
     /// Makes a call now, and records it. It is played just as it will be played back.
     pub fn perform(&mut self, skill: impl Into<String>, call: Call) {
-        self.live.triggers.push(Trigger { at_s: self.time_s, skill: skill.into(), call });
+        self.live.triggers.push(Trigger::new(self.time_s, skill, call));
     }
 
     /// What has been performed, as a new track.
@@ -74,13 +82,13 @@ impl Sequencer {
         let mut left_s = if dt_s > 0.0 && dt_s.is_finite() { dt_s } else { 0.0 };
         let end_s = self.time_s + left_s;
         loop {
-            let due = self.queue[self.played..].iter().take_while(|trigger| trigger.at_s <= self.time_s).count();
+            let due = self.queue[self.played..].iter().take_while(|trigger| trigger.time_s <= self.time_s).count();
             let triggers = self.queue[self.played..][..due].iter().chain(&self.live.triggers[self.live_played..]);
             triggers.for_each(|trigger| cue(Cue::Call(&trigger.skill, trigger.call)));
             (self.played, self.live_played) = (self.played + due, self.live.triggers.len());
-            let Some(next) = self.queue.get(self.played).filter(|next| next.at_s < end_s) else { break };
-            cue(Cue::Advance(next.at_s - self.time_s));
-            (self.time_s, left_s) = (next.at_s, end_s - next.at_s);
+            let Some(next) = self.queue.get(self.played).filter(|next| next.time_s < end_s) else { break };
+            cue(Cue::Advance(next.time_s - self.time_s));
+            (self.time_s, left_s) = (next.time_s, end_s - next.time_s);
         }
         cue(Cue::Advance(left_s));
         self.time_s = end_s;

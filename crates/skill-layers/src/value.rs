@@ -1,7 +1,7 @@
 use anim_math::{Quat, Rigid, Transform, Vec3, rotation};
 
 /// What a DOF can hold. Cloning one should not allocate, or ticks will.
-pub trait Value: Clone + Send + 'static {
+pub trait Value: Clone + Send + Sync + 'static {
     /// Moves `weight` of the way to `other`.
     fn blend(&mut self, other: &Self, weight: f32);
 

@@ -18,7 +18,11 @@ impl Dial {
         Self { dof: character.add_dof(0.0), layer: character.add_layer(layer), character }
     }
 
-    fn with(&mut self, value: impl Fn(f32) -> f32 + Send + 'static, edit: impl FnOnce(&mut SkillSettings)) -> SkillId {
+    fn with(
+        &mut self,
+        value: impl Fn(f32) -> f32 + Send + Sync + 'static,
+        edit: impl FnOnce(&mut SkillSettings),
+    ) -> SkillId {
         let (dof, mut settings) = (self.dof, SkillSettings::fading(Fade::linear(1.0), Fade::linear(1.0)));
         edit(&mut settings);
         self.character
@@ -167,7 +171,7 @@ fn masks_priorities_and_locks_limit_newer_skills() {
 fn an_inertialized_start_keeps_position_and_velocity() {
     let mut dial = Dial::new(LayerSettings::default());
     let (rising, falling) =
-        (dial.with(|time| time, |_| {}), dial.with(|time| 5.0 - 2.0 * time, |settings| settings.inertialized = true));
+        (dial.with(|time| time, |_| {}), dial.with(|time| 5.0 - 2.0 * time, |settings| settings.inertialize = true));
     dial.after(&[(rising, Activate)], 0.9);
     let (before, after) = (dial.after(&[], 0.1), dial.after(&[(falling, Activate)], 0.001));
     assert!(((after - before) / 0.001 - 1.0).abs() < 0.02 && dial.character.state(rising) == State::FadingOut);

@@ -37,7 +37,7 @@ pub(crate) struct FlatClip {
 pub(crate) fn clip_arrays(py: Python, input: Input) -> PyResult<FlatClip> {
     py.detach(|| {
         let clip = surefoot::read_clip(&input.open()?).map_err(failure)?;
-        let (info, Proportions { hip_width, scale }) = (clip.info(), clip.frame(0).pose.proportions);
+        let (info, Proportions { hip_width, mass_height }) = (clip.info(), clip.frame(0).pose.proportions);
         let curve = |(index, name): (usize, &str)| {
             (
                 name.to_owned(),
@@ -50,7 +50,7 @@ pub(crate) fn clip_arrays(py: Python, input: Input) -> PyResult<FlatClip> {
             looping: info.looping,
             leg_length_m: info.leg_length_m,
             floor: (info.floor.height, info.floor.slope_x, info.floor.slope_z),
-            proportions: (hip_width, scale),
+            proportions: (hip_width, mass_height),
             events: info.events.iter().map(|event| (event.name.clone(), event.time_s)).collect(),
             curves: clip.curve_names().enumerate().map(curve).collect(),
             muscle_names: clip.muscles().iter().map(|muscle| muscle.name().to_owned()).collect(),
@@ -83,7 +83,7 @@ pub(crate) fn clip_bytes(py: Python, flat: FlatClip) -> PyResult<Cow<'static, [u
             (ClipInfo::new(&flat.name, arrays::frame_rate(flat.fps)?), flat.floor);
         (info.looping, info.leg_length_m, info.floor) =
             (flat.looping, flat.leg_length_m, Floor { height, slope_x, slope_z });
-        info.events = flat.events.iter().map(|(name, time_s)| Event { name: name.clone(), time_s: *time_s }).collect();
+        info.events = flat.events.iter().map(|(name, time_s)| Event::new(name.clone(), *time_s)).collect();
 
         let (mut builder, translations) = (ClipBuilder::new(info), flat.translations.points());
         for (index, body) in (0..).map_while(|index| flat.body.place(index)).enumerate() {
@@ -93,7 +93,7 @@ pub(crate) fn clip_bytes(py: Python, flat: FlatClip) -> PyResult<Cow<'static, [u
                 .zip(flat.muscles.0.iter().skip(index * muscles.len()))
                 .for_each(|(&muscle, &value)| frame.pose.set(muscle, value));
             (frame.pose.body, frame.pose.pelvis) = (body, flat.pelvis.place(index));
-            frame.pose.proportions = Proportions { hip_width: flat.proportions.0, scale: flat.proportions.1 };
+            frame.pose.proportions = Proportions { hip_width: flat.proportions.0, mass_height: flat.proportions.1 };
             frame.pose.goals =
                 (0..4).filter_map(|limb| flat.goals.place(4 * index + limb)).collect::<Vec<_>>().try_into().ok();
             frame.pose.translations = translations.as_chunks::<{ TRANSLATING_BONES.len() }>().0.get(index).copied();

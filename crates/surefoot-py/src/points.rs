@@ -46,7 +46,7 @@ pub(crate) fn point_contacts(py: Python, points: Points) -> PyResult<Floats> {
 pub(crate) fn clean_points(py: Python, points: Points) -> PyResult<Floats> {
     py.detach(|| {
         points.with(|motion, contacts, _| {
-            Ok(Floats(motion.clean(contacts)?.iter().flat_map(Vec3::iter).copied().collect()))
+            Ok(Floats(motion.clean(contacts, &Default::default())?.iter().flat_map(Vec3::iter).copied().collect()))
         })
     })
 }

@@ -1,5 +1,7 @@
 use std::path::{Path, PathBuf};
 
+use rig_detect::DetectError;
+
 /// What went wrong, and with which file.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
@@ -47,10 +49,8 @@ pub enum Cause {
     Take { line: usize, cause: String },
     #[error(transparent)]
     Animator(#[from] animator::AnimatorError),
-    #[error("{0}; if it is one, name its bones in a rig file")]
-    NotHumanoid(rig_detect::DetectError),
-    #[error(transparent)]
-    Detect(#[from] rig_detect::DetectError),
+    #[error("{}{}", .0, if matches!(.0, DetectError::NotHumanoid { .. }) { "; if it is one, name its bones in a rig file" } else { "" })]
+    Detect(#[from] DetectError),
     #[error(transparent)]
     RigFile(#[from] rig_detect::rig_file::RigFileError),
     #[error(transparent)]

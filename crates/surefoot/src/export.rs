@@ -78,7 +78,7 @@ impl<'a> Export<'a> {
         let bytes = match (self.format, &mut animations[..]) {
             (Format::Bvh, [only]) => {
                 let layout = self.document.layout().with_hips(self.rig.and_then(|rig| rig.bones()[Bone::Hips]));
-                bvh_io::write(&self.document.scene.skeleton, &only.motion, &layout).into_bytes()
+                bvh_io::write(&self.document.scene.skeleton, &only.motion, &layout)?.into_bytes()
             }
             (Format::Vrma, [only]) => {
                 let rig =
@@ -90,8 +90,8 @@ impl<'a> Export<'a> {
                 }
                 let mut bare = retarget::on_bare_bones(rig, &t_pose, &only.motion)?;
                 std::mem::swap(&mut only.motion, &mut bare.motions[0]);
-                let mut file = Gltf::vrm_animation(&bare);
-                self.append(&mut file, &bare.skeleton, Transform::default(), only);
+                let mut file = Gltf::vrm_animation(&bare)?;
+                self.append(&mut file, &bare.skeleton, Transform::default(), only)?;
                 only.motion = bare.motions.remove(0);
                 file.to_glb()?
             }
@@ -99,10 +99,11 @@ impl<'a> Export<'a> {
             (Format::Bvh | Format::Vrma, _) => return Err(Cause::SeveralMotions),
             (_, animations) => {
                 let scene = &self.document.scene;
-                let mut file = self.document.gltf().cloned().unwrap_or_else(|| Gltf::from_scene(scene, self.to_metres));
+                let mut file =
+                    self.document.gltf().cloned().map_or_else(|| Gltf::from_scene(scene, self.to_metres), Ok)?;
                 animations
                     .iter_mut()
-                    .for_each(|animation| self.append(&mut file, &scene.skeleton, self.to_metres, animation));
+                    .try_for_each(|animation| self.append(&mut file, &scene.skeleton, self.to_metres, animation))?;
                 if self.format == Format::Gltf { file.to_gltf().into_bytes() } else { file.to_glb()? }
             }
         };
@@ -112,7 +113,13 @@ impl<'a> Export<'a> {
         Ok(Output { bytes, motions, report })
     }
 
-    fn append(&self, file: &mut Gltf, skeleton: &Skeleton, mut to_human_size: Transform, animation: &mut Animation) {
+    fn append(
+        &self,
+        file: &mut Gltf,
+        skeleton: &Skeleton,
+        mut to_human_size: Transform,
+        animation: &mut Animation,
+    ) -> Result<(), Cause> {
         to_human_size.scale /= self.rig.map_or(1.0, Rig::size);
         let (motion, mut settings) = (&animation.motion, AppendSettings::default());
         settings.extras = animation.extras();
@@ -125,6 +132,6 @@ impl<'a> Export<'a> {
             error_mm: 1000.0 * keys.error_m(),
         });
         animation.report.replaces = file.find_animation(&motion.name).is_some();
-        file.append(motion, &settings);
+        Ok(file.append(motion, &settings)?)
     }
 }

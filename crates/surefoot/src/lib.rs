@@ -30,8 +30,7 @@ pub mod samples;
 mod saving;
 mod source;
 mod take;
-#[doc(hidden)]
-pub mod view;
+mod view;
 
 pub use anim_math::{FrameRate, Vec3};
 pub use contact_detect::{ContactMethod, ContactSettings, Thresholds};
@@ -74,6 +73,12 @@ pub use muscle_space;
 pub use retarget::{self};
 pub use rig_detect;
 pub use unity_anim;
+
+/// The inside of a [`View`]. Plumbing between Surefoot's crates, with no promise of stability.
+#[doc(hidden)]
+pub mod stage {
+    pub use crate::view::{Act, Figure, Footprint, Traces};
+}
 
 /// The parsers that no job exposes alone, for the fuzzer.
 #[doc(hidden)]

@@ -116,9 +116,8 @@ impl Source {
             None => Overrides::default(),
         };
         let detected = rig_detect::detect(&document.scene, &overrides).map_err(|error| match (&error, &self.rig) {
-            (DetectError::NotHumanoid { .. }, _) => Error::new(self.path(), Cause::NotHumanoid(error)),
+            (DetectError::NotHumanoid { .. }, _) | (_, None) => Error::new(self.path(), error),
             (_, Some(file)) => Error::new(&file.path, error),
-            (_, None) => Error::new(self.path(), error),
         })?;
         detected.notes.iter().for_each(|warning| report.note(self.path(), warning));
         Ok(detected)

@@ -33,7 +33,7 @@ pub(crate) struct Trigger {
     pub looping: bool,
     pub mirror: bool,
     pub additive: bool,
-    pub inertialized: bool,
+    pub inertialize: bool,
 }
 
 pub(crate) fn parse(bytes: &[u8]) -> Result<Take, TomlError> {
@@ -101,7 +101,7 @@ fn trigger(entry: Entry) -> Result<Trigger, TomlError> {
         "additive",
         "inertialize",
     ];
-    let [clip, animation, at, until, start, fade_in, fade_out, speed, looping, mirror, additive, inertialized] =
+    let [clip, animation, at, until, start, fade_in, fade_out, speed, looping, mirror, additive, inertialize] =
         entry.fields(keys)?;
     let (Some(clip), Some(at)) = (clip, at) else { return Err(entry.error("a trigger needs `at` and `clip`")) };
     let (at_s, until_s) = (seconds(at)?, until.map(seconds).transpose()?);
@@ -128,6 +128,6 @@ fn trigger(entry: Entry) -> Result<Trigger, TomlError> {
         looping: flag(looping)?,
         mirror: flag(mirror)?,
         additive: flag(additive)?,
-        inertialized: flag(inertialized)?,
+        inertialize: flag(inertialize)?,
     })
 }

@@ -1,5 +1,4 @@
-//! All that a viewer shows of one clip, worked out so that it only has to draw. But for [`View`] itself, it is plumbing
-//! between Surefoot's crates, with no promise of stability.
+//! All that a viewer shows of one clip, worked out so that it only has to draw.
 
 use std::sync::Arc;
 

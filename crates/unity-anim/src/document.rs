@@ -96,7 +96,7 @@ impl Document {
             ["m_FloatCurves", "-", "curve", "m_Curve", "-"] => {
                 self.curves.last_mut().into_iter().for_each(|curve| curve.keys.push(Key::default()))
             }
-            ["m_Events", "-"] => self.events.push(clip_format::Event { name: String::new(), time_s: 0.0 }),
+            ["m_Events", "-"] => self.events.push(clip_format::Event::new(String::new(), 0.0)),
             _ => {}
         }
     }

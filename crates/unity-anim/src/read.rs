@@ -48,7 +48,7 @@ pub fn read(bytes: &[u8]) -> Result<MuscleClip, UnityError> {
 
     let mut info = ClipInfo::new(document.name, rate);
     info.looping = document.looping;
-    info.events = document.events.into_iter().map(|event| Event { time_s: event.time_s - start_s, ..event }).collect();
+    info.events = document.events.into_iter().map(|event| Event::new(event.name, event.time_s - start_s)).collect();
     let (mut builder, mut frame) = (ClipBuilder::new(info), Frame::default());
     let has_goals = places[1..].as_flattened().iter().all(|keys| !keys.is_empty());
     for time in times() {

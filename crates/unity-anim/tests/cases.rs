@@ -66,7 +66,7 @@ fn what_is_not_a_whole_humanoid_clip_is_refused_with_the_reason() {
 
 fn t_pose(name: &str) -> MuscleClip {
     let (rig, mut info) = (Rig::standard(), ClipInfo::new(name, FrameRate::THIRTY));
-    info.events.push(Event { name: name.into(), time_s: 0.02 });
+    info.events.push(Event::new(name, 0.02));
     let mut builder = ClipBuilder::new(info);
     for ahead in [0.0, 0.1] {
         let mut pose = rig.extract(rig.stance());

@@ -6,7 +6,8 @@ use anim_math::{Quat, Transform, Vec3, rotation};
 use anim_scene::{JointKind, Mesh};
 use muscle_space::Bone;
 use serde_json::{Value, json};
-use surefoot::view::{Act, Figure, Traces, View};
+use surefoot::View;
+use surefoot::stage::{Act, Figure, Traces};
 
 use crate::numbers::{self, Numbers};
 use crate::solid;

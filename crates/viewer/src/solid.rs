@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use anim_math::{Side, Transform, Vec3, rotation};
 use anim_scene::{Influence, JointKind, Mesh};
 use muscle_space::{Bone, Rig};
-use surefoot::view::Figure;
+use surefoot::stage::Figure;
 
 const AROUND: u32 = 14;
 /// The rings of each cap, from its pole to its rim.

@@ -15,11 +15,11 @@ pub(crate) fn run(check: bool) -> Result<()> {
     let (slim, stout) = (mannequin::slim()?, mannequin::stout()?);
     let mut files = Vec::new();
     for (name, figure) in [("slim.glb", &slim), ("stout.glb", &stout)] {
-        files.push((name.to_owned(), Gltf::from_scene(&figure.scene(), Transform::default()).to_glb()?));
+        files.push((name.to_owned(), Gltf::from_scene(&figure.scene(), Transform::default())?.to_glb()?));
     }
     for performance in clips::all(&slim.rig) {
         let motion = performance.motion(&slim.rig)?;
-        let text = bvh_io::write(slim.rig.skeleton(), &motion, &bvh_io::Layout::default());
+        let text = bvh_io::write(slim.rig.skeleton(), &motion, &bvh_io::Layout::default())?;
         files.push((format!("{}.bvh", performance.name), text.into()));
         files.push((format!("{}.csv", performance.name), performance.labels().into()));
     }

@@ -69,7 +69,9 @@ impl Performance {
                         (if pitch > 0.0 { sole.toe } else { sole.heel() }, rotation::about(Vec3::x(), pitch));
                     let ankle =
                         flat * Rigid { position: pivot - turn * pivot - Vec3::y() * sole.heel().y, rotation: turn };
-                    if retarget::reach(rig, &mut posture, limb, ankle, 1.0, 0.0) != Reach::Reached {
+                    if retarget::reach(rig, &mut posture, limb, ankle, &retarget::GoalSettings::uniform(1.0, 0.0))
+                        != Reach::Reached
+                    {
                         misses.push(frame);
                     }
                     rig.turn_bone(

@@ -33,7 +33,7 @@ struct Line(Mat4);
 pub struct CrowdSettings {
     /// Whether root motion moves the members. Otherwise the game moves them with [`Member::set_place`].
     pub moves_itself: bool,
-    /// The lock, at human size, or `None` to leave the feet as they are blended.
+    /// The lock, at human size, or `None` to leave the feet as they are blended. The toes' height is the rig's own.
     pub lock: Option<LockSettings>,
     /// The share by which a leg near full extension may lengthen.
     pub stretch: f32,

@@ -2,13 +2,12 @@
 
 mod legs;
 
+use crate::legs::{Body, LegTrack, travel};
+use crate::{CleanError, CleanSettings, apply, targets};
 use anim_math::{FrameRate, Side, Vec3, filter};
 use contact_detect::{Contacts, Feet, Foot, Footholds};
-use ik_solvers::Leg;
+use ik_solvers::{Leg, LegSettings};
 pub use legs::LegJoints;
-use pbd_cleanup::{BodyTracks, LegReach, LegTracks};
-
-use crate::{CleanError, CleanSettings};
 
 /// Joint positions over time, with +Y up and in any unit.
 #[derive(Clone, Debug)]
@@ -72,41 +71,49 @@ impl<'a> PointMotion<'a> {
         &self.feet
     }
 
-    /// Every joint with the toes planted, by the direct solve. Bones keep their lengths, and the body its pose above
-    /// the legs.
-    pub fn clean(&self, contacts: &Contacts) -> Result<Vec<Vec3>, CleanError> {
+    /// Every joint with the toes planted. The body keeps its pose above the legs, and bones their lengths unless the
+    /// settings let them stretch.
+    pub fn clean(&self, contacts: &Contacts, settings: &CleanSettings) -> Result<Vec<Vec3>, CleanError> {
         let footholds = Footholds::new(&self.feet, contacts);
         if !footholds.planted.iter().flatten().any(|&planted| planted) {
             return Ok(self.frames.to_vec());
         }
-        let (rate, joints) = (self.feet.rate(), self.parents.len());
-        let travel = crate::legs::travel(footholds.treadmill(&self.feet), self.feet.frame_count(), rate.hertz());
-        let over_ground = |joint| {
-            track(self.frames, joints, joint)
-                .iter()
-                .zip(&travel)
-                .map(|(point, travel)| point + travel)
-                .collect::<Vec<_>>()
-        };
-        let (pelvis, tracks) = (over_ground(0), self.legs.map(|leg| [leg.hip, leg.ankle, leg.toe].map(over_ground)));
-        let spans = tracks.each_ref().map(|[hips, ankles, _]| {
-            hips.iter().zip(ankles).map(|(hip, ankle)| (ankle - hip).norm()).collect::<Vec<_>>()
-        });
-        let legs = [0, 1].map(|side| {
-            let [hip, ankle, toe] = &tracks[side];
-            let reach = Some(LegReach { hip, ankle, span_m: &spans[side], length_m: self.leg_length });
-            LegTracks { toe, planted: &footholds.planted[side], min_height_m: &footholds.ground_m[side], reach }
-        });
-        let solved = pbd_cleanup::solve_directly(&BodyTracks::new(&pelvis, legs, rate)?, &Default::default());
+        let body = self.body(&footholds);
+        let ankles = body.legs.each_ref().map(|leg| leg.ankle.clone());
+        let solved = targets::solve_points(&body, &footholds, &footholds.ground_m, &ankles, settings)?;
 
+        let bending = apply::leg_settings(settings, self.leg_length);
         let (mut cleaned, riders) = (self.frames.to_vec(), self.legs.map(|leg| self.riders(leg)));
         for (frame, pose) in cleaned.chunks_exact_mut(self.parents.len()).enumerate() {
-            pose.iter_mut().for_each(|point| *point += solved.pelvis[frame] - pelvis[frame]);
+            pose.iter_mut().for_each(|point| *point += solved.pelvis[frame] - body.pelvis[frame]);
             for side in Side::BOTH.map(Side::index) {
-                self.bend(pose, self.legs[side], &riders[side], solved.toes[side][frame] - travel[frame]);
+                self.bend(
+                    pose,
+                    self.legs[side],
+                    &riders[side],
+                    solved.toes[side][frame] - body.travel[frame],
+                    &bending,
+                );
             }
         }
         Ok(cleaned)
+    }
+
+    fn body(&self, footholds: &Footholds) -> Body {
+        let (rate, size) = (self.feet.rate(), self.feet.size());
+        let travel = travel(footholds.treadmill(&self.feet), self.feet.frame_count(), rate.hertz());
+        let over_ground = |joint| -> Vec<Vec3> {
+            track(self.frames, self.parents.len(), joint)
+                .iter()
+                .zip(&travel)
+                .map(|(point, travel)| point + travel)
+                .collect()
+        };
+        let legs = self.legs.map(|leg| {
+            let [hip, ankle, toe] = [leg.hip, leg.ankle, leg.toe].map(over_ground);
+            LegTrack { hip, ankle, toe, length_m: self.leg_length, ..LegTrack::default() }
+        });
+        Body { rate, size, pelvis: over_ground(0), legs, travel }
     }
 
     /// For each joint, which of the leg's four it is or rides on.
@@ -118,12 +125,18 @@ impl<'a> PointMotion<'a> {
         riders
     }
 
-    fn bend(&self, pose: &mut [Vec3], joints: LegJoints, riders: &[Option<usize>], target: Vec3) {
-        let settings = crate::apply::leg_settings(&CleanSettings::default(), self.leg_length);
+    fn bend(
+        &self,
+        pose: &mut [Vec3],
+        joints: LegJoints,
+        riders: &[Option<usize>],
+        target: Vec3,
+        settings: &LegSettings,
+    ) {
         let before @ [hip, knee, ankle, toe] = joints.all().map(|joint| pose[joint]);
         let across = anim_math::normalize_or(pose[self.legs[0].hip] - pose[self.legs[1].hip], Vec3::x());
-        let side = anim_math::normalize_or((hip - ankle).cross(&(toe - ankle)), across);
-        let solved = ik_solvers::solve_leg(&Leg { hip, knee, ankle, toe, toe_end: toe, side }, target, None, &settings);
+        let hinge = anim_math::normalize_or((hip - ankle).cross(&(toe - ankle)), across);
+        let solved = ik_solvers::solve_leg(&Leg { hip, knee, ankle, toe, toe_end: toe, hinge }, target, None, settings);
         let after = [solved.leg.hip, solved.leg.knee, solved.leg.ankle, solved.leg.toe];
         for (point, on) in pose.iter_mut().zip(riders).filter_map(|(point, on)| Some((point, (*on)?))) {
             *point = after[on] + solved.turns[on] * (*point - before[on]);

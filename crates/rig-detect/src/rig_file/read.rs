@@ -3,7 +3,7 @@ use muscle_space::{Bone, Muscle, MuscleRange};
 use saved_text::toml::{Document, Entry, TomlError};
 
 use super::{RigFileError, TWIST_KEYS, VERSION};
-use crate::{Direction, Overrides};
+use crate::{Direction, JointStance, NamedTwistJoint, Overrides};
 
 /// Reads a whole rig file, or one with a few lines. Keys, bones and muscles may be in any letter case.
 pub fn read(bytes: &[u8]) -> Result<Overrides, RigFileError> {
@@ -55,7 +55,7 @@ fn parse(text: &str) -> Result<Overrides, TomlError> {
             rotation::try_from_xyzw(turn.numbers()?).ok_or_else(|| turn.error("a rotation can't be all zeros"))
         });
         let translation = translation.map(|translation| translation.numbers::<3>().map(Vec3::from));
-        overrides.stance.push((entry.key().to_owned(), turn.transpose()?, translation.transpose()?));
+        overrides.stance.push(JointStance::new(entry.key(), turn.transpose()?, translation.transpose()?));
     }
     Ok(overrides)
 }
@@ -72,9 +72,13 @@ fn bone(entry: &Entry, name: &str) -> Result<Bone, TomlError> {
     Bone::from_name(name.trim()).ok_or_else(|| entry.unknown("bone", name, Bone::ALL.map(Bone::name)))
 }
 
-fn twist_joint(entry: &Entry) -> Result<(String, Bone, f32), TomlError> {
+fn twist_joint(entry: &Entry) -> Result<NamedTwistJoint, TomlError> {
     let [Some(name), Some(fraction)] = entry.fields(["bone", "fraction"])? else {
         return Err(entry.error("a twist joint needs a bone and a fraction"));
     };
-    Ok((entry.key().to_owned(), bone(&name, name.text()?)?, fraction.number()? as f32))
+    Ok(NamedTwistJoint {
+        joint: entry.key().to_owned(),
+        bone: bone(&name, name.text()?)?,
+        fraction: fraction.number()? as f32,
+    })
 }

@@ -62,7 +62,7 @@ pub(super) fn choose<'a>(
     let rest = &samples.rest;
     if !overrides.stance.is_empty() {
         let mut local = rest.local.clone();
-        for (label, turn, translation) in &overrides.stance {
+        for crate::JointStance { joint: label, rotation: turn, translation } in &overrides.stance {
             let joint = &mut local[find_joint(probe.skeleton, label, "the stance")?];
             (joint.rotation, joint.translation) =
                 (turn.unwrap_or(joint.rotation), translation.unwrap_or(joint.translation));

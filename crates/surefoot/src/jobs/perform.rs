@@ -110,14 +110,12 @@ fn stage<'a>(take: &'a Take, rig: &Rig, clip_of: impl Fn(&'a take::Trigger) -> &
             (player.speed, player.mirror, player.additive, player.start_s) =
                 (trigger.speed, trigger.mirror, trigger.additive, trigger.start_s);
             let mut settings = SkillSettings::fading(Fade::eased(trigger.fade_in_s), Fade::eased(trigger.fade_out_s));
-            (settings.mask, settings.inertialized) = (Some(animator.dofs().mask(track.mask)), trigger.inertialized);
+            (settings.mask, settings.inertialize) = (Some(animator.dofs().mask(track.mask)), trigger.inertialize);
 
             let name = calls.triggers.len().to_string();
             animator.add_skill(layer, &name, player, settings);
             let times = [(Some(trigger.at_s), Call::Activate), (trigger.until_s, Call::Stop)];
-            calls.triggers.extend(
-                times.into_iter().filter_map(|(at_s, call)| Some(Trigger { at_s: at_s?, skill: name.clone(), call })),
-            );
+            calls.triggers.extend(times.into_iter().filter_map(|(at_s, call)| Some(Trigger::new(at_s?, &name, call))));
         }
     }
     (animator, Sequencer::new(&[calls]))

@@ -42,7 +42,7 @@ pub fn view(source: &Source) -> Result<Vec<View>, Error> {
         let figure = figure.get_or_insert_with(|| Figure::new(source.path(), &document.scene, rig)).clone();
         views.push(match capture {
             Ok(capture) => humanoid(figure, capture).blame(source.path())?,
-            Err(error) if matches!(*error.cause, Cause::NotHumanoid(_)) => {
+            Err(error) if matches!(*error.cause, Cause::Detect(rig_detect::DetectError::NotHumanoid { .. })) => {
                 report.note(source.path(), error.cause);
                 let motion = document.scene.motions.pop().map_or_else(|| at_rest(source), Ok)?;
                 other(figure, &document, motion)

@@ -1,6 +1,6 @@
 use anim_math::{FrameRate, Vec3};
 use muscle_space::Placement;
-use retarget::{GazeWeights, PlaySettings, RootParts};
+use retarget::{PlaySettings, RootParts};
 
 use crate::Edits;
 
@@ -88,7 +88,7 @@ impl RetargetSettings {
         (playing.placement, playing.rate, playing.stand_on_floor) =
             (self.placement, self.rate, self.feet != FeetMethod::Off);
         (playing.goals.weights, playing.goals.stretch) = ([0.0, 0.0, hands, hands], self.stretch);
-        playing.gaze = self.look_at.map(|target| (target, GazeWeights::default()));
+        playing.look_at = self.look_at;
         playing
     }
 }
