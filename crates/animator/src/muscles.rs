@@ -74,7 +74,7 @@ impl Muscles {
         let values = *self.values[range.start..].first_chunk().unwrap_or(&[0.0; LARGEST_GROUP]);
         let all = (1 << range.len()) - 1;
         let present = (self.present >> range.start) as u32 & all;
-        Group { values, present, covers: present == all }
+        Group { values, present: if present == all { u32::MAX } else { present } }
     }
 
     /// Takes every value from the groups.
@@ -140,9 +140,8 @@ impl Value for Muscles {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Group {
     pub values: [f32; LARGEST_GROUP],
+    /// Every bit is set once it is known to have all of its part's muscles.
     present: u32,
-    /// Whether it is known to have all of its part's muscles.
-    covers: bool,
 }
 
 impl Group {
@@ -163,9 +162,8 @@ impl Group {
 impl Value for Group {
     #[inline]
     fn blend(&mut self, other: &Self, weight: f32) {
-        if weight == 1.0 && other.covers {
-            self.values = other.values;
-            return self.present |= other.present;
+        if weight == 1.0 && other.present == u32::MAX {
+            return *self = *other;
         }
         blend_present(&mut self.values, self.present, &other.values, other.present, weight);
         self.present |= other.present;

@@ -42,8 +42,9 @@ pub struct Build {
     pub scale: f32,
     pub leg_length: f32,
     pub ankle_heights: [f32; 2],
-    /// From the right hip joint to the left.
-    pub hip_line: Vec3,
+    /// The direction from the right hip joint to the left, and their distance.
+    pub hip_axis: Vec3,
+    pub hip_width: f32,
     pub stance_orientation: Quat,
 }
 
@@ -77,6 +78,7 @@ impl Build {
         let leg_length = |limb: Limb| limb.bones()[1..].iter().map(|&bone| bones[bone].offset.norm()).sum::<f32>();
         let turned: Vec<Bone> =
             below_hips().filter(|&bone| map[bone].is_some() || (bone as usize) < Bone::BODY_COUNT).collect();
+        let hip_line = at(Bone::LeftUpperLeg) - at(Bone::RightUpperLeg);
         Self {
             placed: below_hips().filter(|&bone| map[bone].is_some()).collect(),
             columns: Columns::new(&bones, &turned).into(),
@@ -84,7 +86,8 @@ impl Build {
             scale: map.mapped().map(|(bone, _)| mass_shares[bone] * at(bone).y).sum(),
             leg_length: (leg_length(Limb::LeftLeg) + leg_length(Limb::RightLeg)) / 2.0,
             ankle_heights: [at(Bone::LeftFoot).y, at(Bone::RightFoot).y],
-            hip_line: at(Bone::LeftUpperLeg) - at(Bone::RightUpperLeg),
+            hip_axis: hip_line.normalize(),
+            hip_width: hip_line.norm(),
             stance_orientation: kernels::orientation(&stance.bones).into(),
             bones,
         }

@@ -72,7 +72,7 @@ impl<'a> Extraction<'a> {
     fn hips(&mut self) {
         let line = self.source.position(Bone::LeftUpperLeg) - self.source.position(Bone::RightUpperLeg);
         let turn = self.source.turn(Bone::Hips);
-        let turn = rotation::arc(turn * self.build.hip_line, line) * turn;
+        let turn = rotation::arc(turn * self.build.hip_axis, line) * turn;
         let to_midpoint = (self.offset(Bone::LeftUpperLeg) + self.offset(Bone::RightUpperLeg)) / 2.0;
         self.rebuilt.place(
             Bone::Hips,

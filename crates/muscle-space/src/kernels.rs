@@ -143,11 +143,11 @@ pub fn move_rigidly<L: Lane>(build: &Build, bones: &mut Bones<L>, from: V3<L>, t
 #[inline(always)]
 pub fn steady_hips<L: Lane>(build: &Build, turn: Q<L>, source_hip_width: L) -> Q<L> {
     let like = turn.w;
-    let kept = (source_hip_width * (build.leg_length / build.hip_line.norm())).within(0.0, 1.0);
+    let kept = (source_hip_width * (build.leg_length / build.hip_width)).within(0.0, 1.0);
     if !L::any(kept.under(1.0)) {
         return turn;
     }
-    let line = turn.rotate(V3::constant(like, build.hip_line.normalize()));
+    let line = turn.rotate(V3::constant(like, build.hip_axis));
     let sway = -lanes::smoothstep(0.3, 0.9, line.y.abs()) + 1.0;
     Q::arc(line, line.with_y(line.y * like.constant(1.0).mix(kept, sway))) * turn
 }

@@ -51,7 +51,7 @@ impl Rig {
         let segments = Limb::ALL.into_iter().flat_map(|limb| limb.bones().into_iter().take(2));
         let lengths = segments.map(|bone| (bone, bone.next().map_or(0.0, |next| build.bones[next].offset.norm())));
         if let Some((bone, _)) =
-            lengths.chain([(Bone::Hips, build.hip_line.norm())]).find(|(_, length)| *length < 1e-3 * build.scale)
+            lengths.chain([(Bone::Hips, build.hip_width)]).find(|(_, length)| *length < 1e-3 * build.scale)
         {
             return Err(RigError::NoLength(bone));
         }
@@ -149,7 +149,7 @@ impl Rig {
     /// Its build in leg lengths.
     pub fn proportions(&self) -> Proportions {
         Proportions {
-            hip_width: self.build.hip_line.norm() / self.build.leg_length,
+            hip_width: self.build.hip_width / self.build.leg_length,
             mass_height: self.build.scale / self.build.leg_length,
         }
     }
