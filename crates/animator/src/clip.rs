@@ -5,11 +5,10 @@ use std::sync::Arc;
 use anim_math::lanes::{self, V3};
 use anim_math::{Rigid, Vec3};
 use clip_format::{Frame, MuscleClip};
-use muscle_space::Rig;
+use muscle_space::{Muscle, Rig};
 use skill_layers::Value;
 
 use crate::AnimatorError;
-use crate::muscles::Muscles;
 use crate::root::RootPath;
 use crate::sample::{Body, FAR_CONTACT_S, FootState, Goal, Goals, Sample, Trunk};
 
@@ -90,8 +89,8 @@ impl Clip {
             sample
         });
         let [first, .., last] = &prepared.ends;
-        prepared.ends_meet =
-            first.muscles.values.iter().zip(last.muscles.values).all(|(first, last)| (first - last).abs() < MEETING);
+        prepared.ends_meet = Muscle::all()
+            .all(|muscle| (first.muscles.values[muscle.index()] - last.muscles.values[muscle.index()]).abs() < MEETING);
         Ok(Self(prepared.into()))
     }
 
@@ -181,7 +180,7 @@ impl Prepared {
     #[inline(always)]
     fn sample(&self, time_s: f64, with_goals: bool, sample: &mut Sample) {
         let (row, mut root, proportions) =
-            (self.clip.short_row(time_s), self.roots.at(time_s), self.first.pose.proportions);
+            (sample.muscles.decode(&self.clip, time_s), self.roots.at(time_s), self.first.pose.proportions);
         root.position.y = self.clip.info().floor.height_under(root.position);
         let undo = root.rotation.inverse();
         let relative = |place: Rigid, unit: f32| Rigid {
@@ -189,7 +188,6 @@ impl Prepared {
             rotation: undo * place.rotation,
         };
 
-        sample.muscles = Muscles::new(row.muscles(), self.clip.muscles());
         sample.body = Body { pelvis: relative(row.pelvis(), 1.0), hip_width: proportions.hip_width, ..Body::default() };
         let feet = row.grounding();
         sample.feet = [0, 1].map(|side| FootState {

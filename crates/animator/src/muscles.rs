@@ -3,13 +3,15 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use clip_format::{MuscleClip, Row};
 use muscle_space::{Muscle, MuscleSet};
 use skill_layers::Value;
 
 /// The muscles of spine, head, both legs, both arms and both hands.
 pub(crate) const GROUPS: [Range<usize>; 8] = [0..9, 9..21, 21..29, 29..37, 37..46, 46..55, 55..75, 75..95];
-const LARGEST_GROUP: usize = 20;
-const SLOTS: usize = Muscle::COUNT.next_multiple_of(32);
+/// Room for the largest group, in whole vectors: a copy of part of one stalls whatever reads it next.
+const GROUP_ROOM: usize = 24;
+const BLENDED: usize = Muscle::COUNT.next_multiple_of(32);
 const TWIST_COUNT: usize = 13;
 
 /// Each twist muscle's index, and the change of its value that is a whole turn.
@@ -50,18 +52,25 @@ fn blend_present(own: &mut [f32], own_bits: u32, other: &[f32], other_bits: u32,
 /// Every muscle. One that is absent is zero, and has no weight in a blend.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Muscles {
-    pub values: [f32; SLOTS],
+    /// After the muscles comes room for the rest of a clip's row, which saves a copy of each sample.
+    pub values: [f32; Row::SHORT],
     present: u128,
 }
 
 impl Default for Muscles {
     fn default() -> Self {
-        Self { values: [0.0; SLOTS], present: 0 }
+        Self { values: [0.0; _], present: 0 }
     }
 }
 
 impl Muscles {
+    /// Takes the muscles of `clip` at `time_s`, and returns the row that they came in.
     #[inline(always)]
+    pub(crate) fn decode(&mut self, clip: &MuscleClip, time_s: f64) -> Row<&[f32; Row::SHORT]> {
+        self.present = clip.muscles().bits();
+        clip.short_row(time_s, &mut self.values)
+    }
+
     pub(crate) fn new(values: &[f32; Muscle::COUNT], present: MuscleSet) -> Self {
         let mut muscles = Self { present: present.bits(), ..Self::default() };
         muscles.values[..Muscle::COUNT].copy_from_slice(values);
@@ -71,7 +80,7 @@ impl Muscles {
     #[inline(always)]
     pub(crate) fn group(&self, group: usize) -> Group {
         let range = &GROUPS[group];
-        let values = *self.values[range.start..].first_chunk().unwrap_or(&[0.0; LARGEST_GROUP]);
+        let values = *self.values[range.start..].first_chunk().unwrap_or(&[0.0; GROUP_ROOM]);
         let all = (1 << range.len()) - 1;
         let present = (self.present >> range.start) as u32 & all;
         Group { values, present: if present == all { u32::MAX } else { present } }
@@ -82,8 +91,8 @@ impl Muscles {
     pub(crate) fn join<'a>(&mut self, group_at: impl Fn(usize) -> Option<&'a Group>) {
         for (range, group) in GROUPS.iter().zip((0..).map(group_at)) {
             // Whole groups copy faster, and the next one overwrites the excess.
-            self.values[range.start..][..LARGEST_GROUP]
-                .copy_from_slice(group.map_or(&[0.0; LARGEST_GROUP], |group| &group.values));
+            self.values[range.start..][..GROUP_ROOM]
+                .copy_from_slice(group.map_or(&[0.0; GROUP_ROOM], |group| &group.values));
         }
         self.present = MuscleSet::ALL.bits();
     }
@@ -122,9 +131,12 @@ impl Value for Muscles {
     #[inline(always)]
     fn blend(&mut self, other: &Self, weight: f32) {
         if self.present == other.present {
-            return self.values.blend(&other.values, weight);
+            return self.values[..BLENDED]
+                .iter_mut()
+                .zip(&other.values)
+                .for_each(|(own, other)| own.blend(other, weight));
         }
-        for start in (0..SLOTS).step_by(32) {
+        for start in (0..BLENDED).step_by(32) {
             let [own_bits, other_bits] = [self.present, other.present].map(|present| (present >> start) as u32);
             blend_present(&mut self.values[start..][..32], own_bits, &other.values[start..][..32], other_bits, weight);
         }
@@ -139,7 +151,7 @@ impl Value for Muscles {
 /// One body part's muscles. One that is absent holds anything, and has no weight in a blend.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Group {
-    pub values: [f32; LARGEST_GROUP],
+    pub values: [f32; GROUP_ROOM],
     /// Every bit is set once it is known to have all of its part's muscles.
     present: u32,
 }
@@ -199,6 +211,6 @@ mod tests {
     #[test]
     fn the_tables_have_room_for_every_muscle() {
         assert_eq!(Muscle::all().filter_map(Muscle::whole_turn).count(), TWIST_COUNT);
-        assert_eq!(GROUPS.map(|group| group.len()).into_iter().max(), Some(LARGEST_GROUP));
+        assert!(GROUPS.iter().all(|group| group.len() <= GROUP_ROOM && group.start + GROUP_ROOM <= Row::SHORT));
     }
 }

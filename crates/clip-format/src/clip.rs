@@ -158,12 +158,13 @@ impl MuscleClip {
         self.table.row(index, weight)
     }
 
-    /// Only the muscles, the pelvis and the grounding.
+    /// Only the muscles, the pelvis and the grounding, decoded where they will be blended.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn short_row(&self, time_s: f64) -> Row<{ crate::row::SHORT }> {
+    pub fn short_row<'a>(&self, time_s: f64, slots: &'a mut [f32; Row::SHORT]) -> Row<&'a [f32; Row::SHORT]> {
         let (index, weight) = self.locate(time_s);
-        self.table.row(index, weight)
+        self.table.write_row(index, weight, slots);
+        Row(slots)
     }
 
     /// The names of its curves that are not muscles.

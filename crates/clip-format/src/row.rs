@@ -19,20 +19,16 @@ pub(crate) const BODY: Range<usize> = GROUNDING.end..GROUNDING.end + PLACE;
 pub(crate) const GOALS: Range<usize> = BODY.end..BODY.end + 4 * PLACE;
 pub(crate) const TRANSLATIONS: Range<usize> = GOALS.end..GOALS.end + 3 * TRANSLATING_BONES.len();
 
-/// The size of a row that stops after the grounding, and of a whole one.
-pub(crate) const SHORT: usize = GROUNDING.end + RUN;
 pub(crate) const WHOLE: usize = TRANSLATIONS.end + RUN;
 
 /// Every value has the same slot in every clip, the muscles first. There is a run to spare at the end.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Row<const SLOTS: usize = WHOLE>(pub(crate) [f32; SLOTS]);
+pub struct Row<Slots = [f32; WHOLE]>(pub(crate) Slots);
 
-impl<const SLOTS: usize> Row<SLOTS> {
-    pub(crate) const ZERO: Self = Self([0.0; _]);
-
+impl<Slots: AsRef<[f32]>> Row<Slots> {
     #[inline(always)]
     fn at<const N: usize>(&self, slot: usize) -> &[f32; N] {
-        self.0[slot..].first_chunk().unwrap_or(&[0.0; N])
+        self.0.as_ref()[slot..].first_chunk().unwrap_or(&[0.0; N])
     }
 
     #[inline(always)]
@@ -63,6 +59,10 @@ impl<const SLOTS: usize> Row<SLOTS> {
 }
 
 impl Row {
+    /// The size of a row that stops after the grounding.
+    pub const SHORT: usize = GROUNDING.end + RUN;
+    pub(crate) const ZERO: Self = Self([0.0; _]);
+
     #[inline]
     pub fn body(&self) -> Rigid {
         self.place(BODY.start)

@@ -150,35 +150,43 @@ impl Table {
         slots.iter().map(curve).collect()
     }
 
-    /// The value of every curve that fits the row, `weight` of the way from `frame` to the next.
+    /// The value of every curve, `weight` of the way from `frame` to the next.
     #[inline(always)]
-    pub(crate) fn row<const SLOTS: usize>(&self, frame: usize, weight: f32) -> Row<SLOTS> {
+    pub(crate) fn row(&self, frame: usize, weight: f32) -> Row {
+        let mut row = Row::ZERO;
+        self.write_row(frame, weight, &mut row.0);
+        row
+    }
+
+    /// The same in place, for as many curves as fit.
+    #[inline(always)]
+    pub(crate) fn write_row<const SLOTS: usize>(&self, frame: usize, weight: f32, row: &mut [f32; SLOTS]) {
         #[inline(always)]
         fn run_at<T: Copy>(values: &[T], start: u8) -> [T; RUN] {
             let run = &values[usize::from(start)..usize::from(start) + RUN];
             std::array::from_fn(|n| run[n])
         }
         let (frame, next) = (frame.min(self.frames - 1), frame.saturating_add(1).min(self.frames - 1));
-        let mut row = Row(*self.bases.0.first_chunk().unwrap_or(&[0.0; SLOTS]));
+        let (all_bases, all_steps) = (&self.bases.0, &self.steps.0);
+        row.copy_from_slice(&all_bases[..SLOTS]);
         // Past its end a run gives a constant's own value, or rubbish that a later curve overwrites.
         let (from, to) =
             (&self.narrow_rows[frame * self.narrow_count..], &self.narrow_rows[next * self.narrow_count..]);
         for &Run { level, slot } in self.runs.iter().take_while(|run| usize::from(run.slot) + RUN < SLOTS) {
             let (from, to, bases, steps) =
-                (run_at(from, level), run_at(to, level), run_at(&self.bases.0, slot), run_at(&self.steps.0, slot));
+                (run_at(from, level), run_at(to, level), run_at(all_bases, slot), run_at(all_steps, slot));
             let values: [f32; RUN] = std::array::from_fn(|n| {
                 let (from, to) = (f32::from(from[n]), f32::from(to[n]));
                 bases[n] + (from + (to - from) * weight) * steps[n]
             });
-            row.0[usize::from(slot)..][..RUN].copy_from_slice(&values);
+            row[usize::from(slot)..][..RUN].copy_from_slice(&values);
         }
         let (from, to) = (&self.wide_rows[frame * self.wide.len()..], &self.wide_rows[next * self.wide.len()..]);
         for (&(slot, _), (from, to)) in self.wide.iter().zip(from.iter().zip(to)) {
-            if let Some(value) = row.0.get_mut(usize::from(slot)) {
+            if let Some(value) = row.get_mut(usize::from(slot)) {
                 *value = from + (to - from) * weight;
             }
         }
-        row
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {

@@ -2,12 +2,15 @@
 //!
 //! A kernel written over [`Lane`] runs one character as `f32`, which is the reference, and a group of them as a SIMD
 //! vector. Kernels are `#[inline(always)]` so that they take on the instruction set of their caller, and they choose
-//! with masks where scalar code would branch.
+//! with masks where scalar code would branch. They take no root through nalgebra, as `norm` does: that can be libm's
+//! inline SSE assembly, which stalls among AVX instructions.
 #![allow(missing_docs, missing_debug_implementations)]
 
 mod functions;
 mod matrix;
 mod quaternion;
+#[cfg(feature = "simd")]
+mod transpose;
 mod vector;
 #[cfg(feature = "simd")]
 mod wide;
@@ -20,6 +23,8 @@ pub use quaternion::Q;
 pub use vector::V3;
 #[cfg(feature = "simd")]
 pub use wide::{Wide, four, widest};
+
+use crate::Mat4;
 
 /// No lane type is wider.
 pub const MOST_LANES: usize = 16;
@@ -51,8 +56,8 @@ pub trait Lane:
     /// The first [`WIDTH`](Self::WIDTH) of `values`.
     fn load(self, values: &[f32]) -> Self;
     fn store(self, values: &mut [f32]);
-    /// The lanes of both in turn: the first half of them, and the second.
-    fn interleave(self, other: Self) -> (Self, Self);
+    /// Stores each lane's entries, column by column, at every `stride`th place of `matrices` for as far as they go.
+    fn store_matrices(entries: [Self; 16], matrices: &mut [Mat4], stride: usize);
 
     /// Runs `work` in a stack frame of its own in a debug build, where no two inlined values share a slot and a whole
     /// tick in one frame would overflow a thread's stack.
@@ -151,8 +156,10 @@ impl Lane for f32 {
     }
 
     #[inline(always)]
-    fn interleave(self, other: Self) -> (Self, Self) {
-        (self, other)
+    fn store_matrices(entries: [Self; 16], matrices: &mut [Mat4], _: usize) {
+        if let Some(matrix) = matrices.first_mut() {
+            matrix.copy_from_slice(&entries);
+        }
     }
 
     #[inline(always)]

@@ -4,7 +4,8 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
-use super::Lane;
+use super::{Lane, transpose};
+use crate::Mat4;
 
 /// The lanes of the vector `V`, on the instruction set `S`.
 #[derive(Clone, Copy)]
@@ -116,8 +117,11 @@ impl<S: Simd, V: SimdFloat<S, Element = f32>> Lane for Wide<S, V> {
     }
 
     #[inline(always)]
-    fn interleave(self, other: Self) -> (Self, Self) {
-        let (first, second) = self.0.interleave(other.0);
-        (Self::of(first), Self::of(second))
+    fn store_matrices(entries: [Self; 16], matrices: &mut [Mat4], stride: usize) {
+        let mut vectors = [entries[0].0; 16];
+        for (vector, entry) in vectors.iter_mut().zip(&entries) {
+            *vector = entry.0;
+        }
+        transpose::store(vectors, matrices, stride);
     }
 }
