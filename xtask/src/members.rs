@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::Value;
 
-/// It only builds Bevy's renderer for an example, which takes longer than all the rest.
+/// It builds Bevy's renderer for an example. That is slow, so CI lints it once, apart from these chores.
 const UNCHECKED_FEATURE: &str = "window";
 
 /// One of them, as `cargo metadata` has it.
