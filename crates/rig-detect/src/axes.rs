@@ -5,6 +5,7 @@ use std::fmt;
 use anim_math::{HUMAN_LEG_M, Transform, Vec3, filter, normalize_or, rotation};
 use muscle_space::{Bone, BoneMap};
 
+use crate::evidence::proportion;
 use crate::probe::Probe;
 use crate::shape::Shape;
 use crate::{DetectError, Overrides};
@@ -125,6 +126,6 @@ fn up_in_motion(probe: &Probe, bones: &BoneMap, presumed: Direction) -> Directio
 fn guess_unit(leg_length: f32) -> f32 {
     [1.0, 0.01, 0.0254, 0.1, 0.001]
         .into_iter()
-        .find(|unit| (0.62..1.1).contains(&(leg_length * unit)))
+        .find(|unit| proportion::HUMAN_LEGS_M.contains(&(leg_length * unit)))
         .unwrap_or(HUMAN_LEG_M / leg_length)
 }

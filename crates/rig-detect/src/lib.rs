@@ -18,6 +18,7 @@
 
 mod axes;
 mod bones;
+mod evidence;
 mod names;
 mod overrides;
 mod probe;
@@ -28,7 +29,7 @@ mod soles;
 mod stance;
 mod twist;
 
-use anim_scene::Scene;
+use anim_scene::{Motion, Scene};
 pub use axes::{Axes, Direction};
 pub use bones::Certainty;
 use muscle_space::{Bone, PerBone, Rig, RigDescription, RigError};
@@ -85,7 +86,12 @@ fn list_missing(bones: &[Bone]) -> String {
 /// A skinned character is judged by its rest pose, which its maker modelled. A bare skeleton's rest pose may be
 /// anything, so it is checked against the scene's first motion.
 pub fn detect(scene: &Scene, overrides: &Overrides) -> Result<Detected, DetectError> {
-    let probe = probe::Probe::new(scene);
+    detect_with(scene, scene.motions.first(), overrides)
+}
+
+/// [`detect`] with `motion` in place of the scene's own first one.
+pub fn detect_with(scene: &Scene, motion: Option<&Motion>, overrides: &Overrides) -> Result<Detected, DetectError> {
+    let probe = probe::Probe::new(scene, motion);
     let mut notes = Vec::new();
     let (bones, certainty) = bones::find(&probe, overrides, &mut notes)?;
     let mut description = RigDescription::new(&scene.skeleton, bones);

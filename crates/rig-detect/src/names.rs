@@ -2,6 +2,8 @@
 
 use anim_math::Side;
 
+use crate::evidence::naming;
+
 /// A part of the body that a name may mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -114,12 +116,12 @@ impl Name {
     /// How much it speaks for a joint being `role`. It is never enough to outweigh a body's shape.
     pub(crate) fn evidence(&self, role: Role) -> f32 {
         match self.roles {
-            _ if self.is_decoy || self.is_twist => -2.5,
-            _ if self.is_tip => -1.0,
+            _ if self.is_decoy || self.is_twist => naming::DECOY_SCORE,
+            _ if self.is_tip => naming::TIP_SCORE,
             [] => 0.0,
-            [only] if *only == role => 1.2,
-            roles if roles.contains(&role) => 0.8,
-            _ => -0.3,
+            [only] if *only == role => naming::ONLY_ROLE_SCORE,
+            roles if roles.contains(&role) => naming::POSSIBLE_ROLE_SCORE,
+            _ => naming::OTHER_ROLE_SCORE,
         }
     }
 }

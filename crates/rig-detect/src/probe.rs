@@ -3,6 +3,7 @@
 use anim_math::{Vec3, filter, rotation};
 use anim_scene::{JointKind, Motion, Scene, Skeleton};
 
+use crate::evidence::{movement, naming};
 use crate::names::Name;
 
 /// Enough frames to see which joints bend and which distances hold.
@@ -26,8 +27,8 @@ pub(crate) struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    pub(crate) fn new(scene: &'a Scene) -> Self {
-        let (skeleton, motion) = (&scene.skeleton, scene.motions.first());
+    pub(crate) fn new(scene: &'a Scene, motion: Option<&'a Motion>) -> Self {
+        let skeleton = &scene.skeleton;
         let count = skeleton.joints().len();
         let positions =
             |pose: &[_]| skeleton.world_pose(pose).iter().map(|joint| joint.translation).collect::<Vec<_>>();
@@ -49,7 +50,7 @@ impl<'a> Probe<'a> {
                 *flag = true;
             }
         }
-        let has_skin = is_skinned.iter().filter(|&&flag| flag).count() >= 8;
+        let has_skin = is_skinned.iter().filter(|&&flag| flag).count() >= naming::LEAST_SKINNED_JOINTS;
         let mut probe = Self {
             scene,
             skeleton,
@@ -102,7 +103,10 @@ impl<'a> Probe<'a> {
     /// Whether the motion turns the joint against its parent.
     pub(crate) fn is_animated(&self, joint: usize) -> bool {
         let turns = self.motion.and_then(|motion| motion.tracks().get(joint)).map_or(&[][..], |track| &track.rotations);
-        turns.iter().step_by(turns.len() / MOST_POSES + 1).any(|&turn| rotation::angle_between(turn, turns[0]) > 2e-3)
+        turns
+            .iter()
+            .step_by(turns.len() / MOST_POSES + 1)
+            .any(|&turn| rotation::angle_between(turn, turns[0]) > movement::LEAST_TURN)
     }
 
     /// The nearest joint that both are within.

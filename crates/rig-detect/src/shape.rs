@@ -4,6 +4,8 @@ use anim_math::{Side, Vec3, normalize_or};
 use muscle_space::Bone::{self, *};
 use muscle_space::{BoneMap, Limb};
 
+use crate::evidence::bearing;
+
 /// One pose, seen through a map that has every required bone.
 #[derive(Clone, Copy)]
 pub(crate) struct Shape<'a> {
@@ -59,20 +61,21 @@ impl Shape<'_> {
     pub(crate) fn is_stance(&self) -> bool {
         let (up, left) = (self.trunk(), self.left());
         let [left_arm, right_arm] = [self.direction(LeftUpperArm, LeftHand), self.direction(RightUpperArm, RightHand)];
-        self.legs_along(-up) > 0.7
-            && self.direction(Spine, Head).dot(&up) > 0.7
-            && self.direction(RightUpperArm, LeftUpperArm).dot(&left) > 0.8
-            && left_arm.dot(&left).min(-right_arm.dot(&left)) > -0.3
+        self.legs_along(-up) > bearing::LEGS_UNDER_TRUNK
+            && self.direction(Spine, Head).dot(&up) > bearing::HEAD_OVER_TRUNK
+            && self.direction(RightUpperArm, LeftUpperArm).dot(&left) > bearing::SHOULDERS_ALONG_HIPS
+            && left_arm.dot(&left).min(-right_arm.dot(&left)) > bearing::ARMS_NOT_CROSSED
     }
 
     /// A stance with straight arms held out, in a T or an A.
     pub(crate) fn is_t_pose(&self) -> bool {
         let is_held_out = |limb: Limb| {
             let [upper, lower] = self.segments(limb);
-            upper.dot(&lower) > 0.9 && upper.dot(&self.left()) * limb.side().sign() > 0.6
+            upper.dot(&lower) > bearing::STRAIGHT_ARM
+                && upper.dot(&self.left()) * limb.side().sign() > bearing::ARM_HELD_OUT
         };
         self.is_stance()
-            && self.legs_along(-self.trunk()) > 0.9
+            && self.legs_along(-self.trunk()) > bearing::STRAIGHT_LEGS
             && is_held_out(Limb::LeftArm)
             && is_held_out(Limb::RightArm)
     }
@@ -82,8 +85,9 @@ impl Shape<'_> {
         let (legs, arms) =
             (self.middle(LeftFoot) - self.middle(LeftUpperLeg), self.middle(LeftHand) - self.middle(LeftUpperArm));
         let down = normalize_or(legs, Vec3::zeros());
-        down.dot(&self.trunk()).abs() < 0.6
-            && normalize_or(arms, Vec3::zeros()).dot(&down) > 0.7
-            && (self.middle(LeftHand) - self.middle(LeftFoot)).dot(&down).abs() < 0.6 * self.leg_length()
+        down.dot(&self.trunk()).abs() < bearing::LEVEL_TRUNK
+            && normalize_or(arms, Vec3::zeros()).dot(&down) > bearing::FORELEGS_DOWN
+            && (self.middle(LeftHand) - self.middle(LeftFoot)).dot(&down).abs()
+                < bearing::SAME_LEVEL * self.leg_length()
     }
 }

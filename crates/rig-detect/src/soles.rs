@@ -4,12 +4,9 @@ use anim_math::{Side, Vec3, filter};
 use muscle_space::{Bone, Sole};
 
 use crate::StanceSource;
+use crate::evidence::footing;
 use crate::probe::Probe;
 use crate::stance::Poser;
-
-/// The usual height of a toe joint and of an ankle, for a skeleton that says nothing of its floor.
-const TOE_HEIGHT_M: f32 = 0.02;
-const ANKLE_HEIGHT_M: f32 = 0.08;
 
 /// What is known of the feet before the legs are straightened.
 pub(crate) struct FootMeasures {
@@ -42,11 +39,16 @@ impl FootMeasures {
             .into_iter()
             .flat_map(|side| shoes[side.index()].iter().map(move |point| on(reference, side, point).y));
         let joints = Side::BOTH.map(|side| reference.at(lowest_bone(reference, side)).y);
-        let highest_joint = if reference.bones[Bone::LeftToes].is_some() { 0.08 } else { 0.2 } * size;
-        let stands_on_zero = joints.iter().all(|height| (-0.01 * size..highest_joint).contains(height));
+        let highest_joint =
+            if reference.bones[Bone::LeftToes].is_some() { footing::HIGHEST_TOE_M } else { footing::HIGHEST_ANKLE_M }
+                * size;
+        let stands_on_zero =
+            joints.iter().all(|height| (-footing::DEEPEST_JOINT_M * size..highest_joint).contains(height));
         let floor = match under_shoes.reduce(f32::min) {
             // A character that was modelled on y = 0 stands there, even if its shoes are off.
-            Some(lowest) => Some(if stands_on_zero || lowest.abs() < 0.05 * size { 0.0 } else { lowest }),
+            Some(lowest) => {
+                Some(if stands_on_zero || lowest.abs() < footing::NEAR_ZERO_M * size { 0.0 } else { lowest })
+            }
             None if !is_trusted && source != StanceSource::RestPose => None,
             None => stands_on_zero.then_some(0.0),
         };
@@ -59,7 +61,11 @@ impl FootMeasures {
         let ankles = Side::BOTH.map(|side| stance.at(Bone::LeftFoot.on(side)).y);
         let mut ankle_heights = Side::BOTH.map(|side| {
             let lowest = lowest_bone(stance, side);
-            let usual = if lowest == Bone::LeftFoot.on(side) { ANKLE_HEIGHT_M } else { TOE_HEIGHT_M } * size;
+            let usual = if lowest == Bone::LeftFoot.on(side) {
+                footing::USUAL_ANKLE_HEIGHT_M
+            } else {
+                footing::USUAL_TOE_HEIGHT_M
+            } * size;
             ankles[side.index()] - stance.at(lowest).y + self.heights.map_or(usual, |heights| heights[side.index()])
         });
         let mean = |pair: [f32; 2]| (pair[0] + pair[1]) / 2.0;
@@ -99,9 +105,9 @@ fn shoe(probe: &Probe, rest: &Poser, side: Side) -> Vec<ShoePoint> {
                 .map(|influence| influence.weight)
                 .sum::<f32>()
         };
-        (share(&in_foot) > 0.5 && anim_math::is_finite(&position)).then(|| ShoePoint {
+        (share(&in_foot) > footing::MOSTLY_CARRIED && anim_math::is_finite(&position)).then(|| ShoePoint {
             position: rest.rotation(foot).inverse() * (rest.to_model.point(position) - rest.at(foot)),
-            is_on_toes: share(&in_toes) > 0.5,
+            is_on_toes: share(&in_toes) > footing::MOSTLY_CARRIED,
         })
     };
     probe.scene.meshes.iter().flat_map(|mesh| mesh.vertices()).filter_map(point).collect()
@@ -113,7 +119,9 @@ fn boxed(line: Sole, mut points: Vec<(Vec3, bool)>, has_toes: bool, size: f32) -
     let lowest = filter::percentile(points.iter().map(|(point, _)| point.y), 0.0)?;
     let toe_cap_m =
         points.iter().filter(|(_, is_on_toes)| *is_on_toes).map(|(point, _)| point.y - floor).fold(0.0, f32::max);
-    points.retain(|(point, _)| point.y < lowest + (-0.4 * floor).max(0.03 * size));
+    points.retain(|(point, _)| {
+        point.y < lowest + (-footing::UNDERSIDE * floor).max(footing::THINNEST_UNDERSIDE_M * size)
+    });
     let bounds = |on_toes: bool| {
         let part = points.iter().filter(|(_, is_on_toes)| *is_on_toes == on_toes).map(|&(point, _)| (point, point));
         part.reduce(|(low, high), (point, _)| (low.inf(&point), high.sup(&point)))
@@ -123,8 +131,11 @@ fn boxed(line: Sole, mut points: Vec<(Vec3, bool)>, has_toes: bool, size: f32) -
     };
     let (low, mut high) = bounds(false).or(bounds(true))?;
     // Without a toe joint, the foot pivots near its tip.
-    let toe =
-        if has_toes { line.toe } else { Vec3::new((low.x + high.x) / 2.0, line.toe.y, low.z + 0.9 * (high.z - low.z)) };
+    let toe = if has_toes {
+        line.toe
+    } else {
+        Vec3::new((low.x + high.x) / 2.0, line.toe.y, low.z + footing::PIVOT_ALONG_SHOE * (high.z - low.z))
+    };
     let toe_corners = match bounds(true) {
         // The skin bends at the toe joint, so the two boxes meet there.
         Some((toes_low, toes_high)) => {

@@ -3,6 +3,7 @@
 use anim_math::Transform;
 use muscle_space::{Bone, Limb, RigDescription, TwistJoint, TwistShares};
 
+use crate::evidence::proportion;
 use crate::overrides::find_joint;
 use crate::probe::Probe;
 use crate::{DetectError, Overrides};
@@ -28,7 +29,8 @@ pub(crate) fn describe(
     // The bone itself skins whichever end its twist joints leave free.
     let share = |index: usize, bone: Bone| {
         let fractions = description.twist_joints.iter().filter(|twist| twist.bone == bone).map(|twist| twist.fraction);
-        let suited = anim_math::filter::mean(fractions).map_or(0.5, |mean| if mean < 0.45 { 0.0 } else { 1.0 });
+        let suited = anim_math::filter::mean(fractions)
+            .map_or(0.5, |mean| if mean < proportion::UPPER_HALF { 0.0 } else { 1.0 });
         overrides.twist_shares[index].unwrap_or(suited)
     };
     description.settings.twist_shares = TwistShares {
@@ -54,9 +56,9 @@ fn along(probe: &Probe, stance: &[Transform], description: &RigDescription, bone
         let is_in_chain = probe.skeleton.is_within(bottom, joint);
         // Turning a link that is off the axis would move the rest of the limb.
         let fits = if is_in_chain {
-            aside < 0.005 && (0.05..0.95).contains(&place)
+            aside < proportion::MOST_LINK_ASIDE && proportion::LINK_PLACES.contains(&place)
         } else {
-            probe.names[joint].is_twist && aside < 0.15
+            probe.names[joint].is_twist && aside < proportion::MOST_TWIST_ASIDE
         };
         // A link skins the stretch from itself to the next joint, and shows the twist of its middle.
         let fraction = if is_in_chain { (place + 1.0) / 2.0 } else { place.clamp(0.0, 1.0) };

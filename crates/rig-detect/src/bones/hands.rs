@@ -3,6 +3,7 @@
 use anim_math::Side;
 use muscle_space::{Bone, BoneMap};
 
+use crate::evidence::proportion;
 use crate::names::Role;
 use crate::probe::{Probe, best};
 
@@ -36,8 +37,11 @@ fn chains(probe: &Probe, hand: usize, forearm: f32) -> Vec<Vec<usize>> {
     let chain = |tip: usize| {
         let above = probe.skeleton.ancestors(tip).take_while(|&joint| joint != hand && branches(joint) == 1);
         // A joint on the wrist itself is no knuckle.
-        let mut chain: Vec<usize> =
-            [tip].into_iter().chain(above).filter(|&joint| probe.distance(hand, joint) > 0.02 * forearm).collect();
+        let mut chain: Vec<usize> = [tip]
+            .into_iter()
+            .chain(above)
+            .filter(|&joint| probe.distance(hand, joint) > proportion::NEAREST_KNUCKLE * forearm)
+            .collect();
         chain.reverse();
         chain
     };
@@ -71,9 +75,11 @@ fn segments(probe: &Probe, hand: usize, chain: &[usize], is_thumb: bool) -> Vec<
         let lengths: Vec<f32> = joints.windows(2).map(|pair| probe.distance(pair[0], pair[1])).collect();
         // A palm bone starts near the wrist. A linking helper starts beyond the joint that it leads to.
         let from_wrist = probe.distance(hand, joints[0]);
-        let is_palm = !is_thumb && from_wrist < 0.3 * (from_wrist + lengths.iter().sum::<f32>());
-        let is_link =
-            !probe.is_modelled && !probe.is_animated(joints[0]) && probe.distance(hand, joints[1]) < 1.15 * from_wrist;
+        let is_palm =
+            !is_thumb && from_wrist < proportion::FURTHEST_PALM_BONE * (from_wrist + lengths.iter().sum::<f32>());
+        let is_link = !probe.is_modelled
+            && !probe.is_animated(joints[0])
+            && probe.distance(hand, joints[1]) < proportion::LEAST_KNUCKLE_GAIN * from_wrist;
         joints.remove(if is_palm || is_link { 0 } else { joints.len() - 1 });
     }
     joints

@@ -9,6 +9,7 @@ use anim_math::{Vec3, rotation};
 use muscle_space::{BoneMap, Limb};
 
 use super::{role, trunk};
+use crate::evidence::{movement, naming, proportion};
 use crate::probe::{Probe, best};
 
 /// How many twist or helper joints may lie within one segment.
@@ -16,9 +17,6 @@ const MOST_SKIPPED: usize = 3;
 const MOST_CHAINS: usize = 500;
 const MOST_PAIRS_PER_FORK: usize = 10;
 const MOST_PAIRS: usize = 100;
-/// A body whose proportions score under this is something else.
-const LEAST_PLAUSIBLE: f32 = -16.0;
-
 /// An upper joint, a hinge and an end.
 pub(super) type Chain = [usize; 3];
 
@@ -56,11 +54,6 @@ pub(super) fn find(probe: &Probe, given: &BoneMap) -> Option<Limbs> {
     Some(Limbs { legs: legs.chains, arms: arms.chains })
 }
 
-/// The log-likelihood of a ratio that is usually `usual`, and off by a factor of e^`sigma`.
-fn plausibility(ratio: f32, usual: f32, sigma: f32) -> f32 {
-    -0.5 * ((ratio.max(1e-3) / usual).ln() / sigma).powi(2)
-}
-
 fn candidates(probe: &Probe) -> Vec<Candidate> {
     let above = |joint| probe.skeleton.ancestors(joint).take(MOST_SKIPPED + 1);
     let ends = (0..probe.rest.len()).filter(|&joint| probe.is_joint(joint));
@@ -72,19 +65,22 @@ fn candidates(probe: &Probe) -> Vec<Candidate> {
 fn candidate(probe: &Probe, chain: Chain) -> Option<Candidate> {
     let [upper, hinge, end] = chain;
     let lengths = [probe.distance(upper, hinge), probe.distance(hinge, end)];
-    if !(0.35..2.8).contains(&(lengths[0] / lengths[1])) {
+    if !proportion::POSSIBLE_SEGMENTS.contains(&(lengths[0] / lengths[1])) {
         return None;
     }
-    let mut score = 4.0 * (lengths[0] + lengths[1]).ln() + plausibility(lengths[0] / lengths[1], 1.05, 0.25);
+    let mut score = proportion::LENGTH_REWARD * (lengths[0] + lengths[1]).ln()
+        + proportion::SEGMENTS.plausibility(lengths[0] / lengths[1]);
     for ((top, bottom), length) in [(upper, hinge), (hinge, end)].into_iter().zip(lengths) {
         // A bone keeps its length. One that doesn't has a real joint inside it.
-        score -= (30.0 * probe.spread(|pose| (pose[top] - pose[bottom]).norm()) / length).min(4.0);
+        score -= (movement::STRETCH_COST * probe.spread(|pose| (pose[top] - pose[bottom]).norm()) / length)
+            .min(movement::MOST_STRETCH_COST);
         score -= probe.between(top, bottom).into_iter().map(|joint| skip_cost(probe, top, joint, bottom)).sum::<f32>();
     }
     let bend =
         probe.spread(|pose| rotation::angle_between_directions(pose[hinge] - pose[upper], pose[end] - pose[hinge]));
-    score += (6.0 * bend).min(1.5) + 0.35 * probe.children(end).take(2).count() as f32;
-    score -= 2.0 * chain.iter().filter(|&&joint| !probe.is_skinned[joint]).count() as f32;
+    score += (movement::BEND_REWARD * bend).min(movement::MOST_BEND_REWARD)
+        + proportion::END_CHILD_REWARD * probe.children(end).take(2).count() as f32;
+    score -= naming::UNSKINNED_COST * chain.iter().filter(|&&joint| !probe.is_skinned[joint]).count() as f32;
     Some(Candidate { chain, lengths, score })
 }
 
@@ -97,19 +93,19 @@ fn skip_cost(probe: &Probe, top: usize, joint: usize, bottom: usize) -> f32 {
     let (along, aside) = (probe.mean(|pose| placed(pose).0), probe.mean(|pose| placed(pose).1));
     let place = match along {
         _ if probe.names[joint].is_twist => 0.0,
-        ..0.06 | 0.94.. => 0.4,
-        0.3..0.7 => 0.6,
-        _ => 1.5,
+        _ if !proportion::BETWEEN_ENDS.contains(&along) => proportion::SKIP_AT_END_COST,
+        _ if proportion::MIDDLE.contains(&along) => proportion::SKIP_IN_MIDDLE_COST,
+        _ => proportion::SKIP_ELSEWHERE_COST,
     };
     let branches = probe.children(joint).filter(|&child| probe.reach[child] > 0.0).count() > 1;
-    place + 12.0 * aside + 1.5 * f32::from(branches)
+    place + proportion::SKIP_ASIDE_COST * aside + proportion::SKIP_FORK_COST * f32::from(branches)
 }
 
 fn pairs(probe: &Probe, candidates: &[Candidate], limb: Limb, given: &BoneMap) -> Vec<Pair> {
     let named = |candidate: &Candidate| {
         let evidence = |(joint, bone): (usize, muscle_space::Bone)| {
             let is_given = [bone, bone.mirrored()].iter().any(|&bone| given[bone] == Some(joint));
-            probe.names[joint].evidence(role(bone)) + 30.0 * f32::from(is_given)
+            probe.names[joint].evidence(role(bone)) + naming::GIVEN_REWARD * f32::from(is_given)
         };
         Candidate {
             score: candidate.score + candidate.chain.into_iter().zip(limb.bones()).map(evidence).sum::<f32>(),
@@ -136,7 +132,7 @@ fn pairs(probe: &Probe, candidates: &[Candidate], limb: Limb, given: &BoneMap) -
 
 fn pair(probe: &Probe, a: &Candidate, b: &Candidate) -> Option<Pair> {
     let unlike = [0, 1].map(|segment| (a.lengths[segment] / b.lengths[segment]).ln().abs());
-    if unlike.iter().any(|&difference| difference > 0.3) {
+    if unlike.iter().any(|&difference| difference > proportion::MOST_UNLIKE) {
         return None;
     }
     let uppers = [a.chain[0], b.chain[0]];
@@ -145,13 +141,13 @@ fn pair(probe: &Probe, a: &Candidate, b: &Candidate) -> Option<Pair> {
     let depths = [a, b].map(|limb| limb.chain.map(|joint| probe.between(fork, joint).len()));
     let stem = (probe.distance(fork, uppers[0]) + probe.distance(fork, uppers[1])) / 2.0;
     let sides = match uppers.map(|joint| probe.names[joint].side) {
-        [Some(a), Some(b)] if a == b => -2.0,
+        [Some(a), Some(b)] if a == b => naming::SAME_SIDE_SCORE,
         _ => 0.0,
     };
     let score = a.score + b.score + sides
-        - 10.0 * (unlike[0] + unlike[1])
-        - 2.0 * f32::from(depths[0] != depths[1])
-        - 6.0 * (stem / length - 0.6).max(0.0);
+        - proportion::UNLIKE_COST * (unlike[0] + unlike[1])
+        - proportion::UNLIKE_DEPTH_COST * f32::from(depths[0] != depths[1])
+        - proportion::LONG_STEM_COST * (stem / length - proportion::LONGEST_STEM).max(0.0);
     Some(Pair { chains: [a.chain, b.chain], fork, length, width: probe.distance(uppers[0], uppers[1]), score })
 }
 
@@ -164,11 +160,11 @@ fn body_score(probe: &Probe, legs: &Pair, arms: &Pair) -> Option<f32> {
     let middle = |pair: &Pair, pose: &[Vec3]| (pose[pair.chains[0][0]] + pose[pair.chains[1][0]]) / 2.0;
     let trunk = probe.mean(|pose| (middle(arms, pose) - middle(legs, pose)).norm());
     let hips_away = probe.mean(|pose| (pose[hips] - middle(legs, pose)).norm());
-    let score = plausibility(arms.length / legs.length, 0.7, 0.45)
-        + plausibility(trunk / legs.length, 0.62, 0.55)
-        + plausibility(legs.width / trunk, 0.37, 0.6)
-        + plausibility(arms.width / trunk, 0.68, 0.45)
-        - 6.0 * (hips_away / trunk - 0.5).max(0.0)
-        - 5.0 * f32::from(trunk::head_branch(probe, hips, arms.chains).is_none());
-    (score > LEAST_PLAUSIBLE).then_some(score)
+    let score = proportion::ARM_TO_LEG.plausibility(arms.length / legs.length)
+        + proportion::TRUNK_TO_LEG.plausibility(trunk / legs.length)
+        + proportion::HIP_WIDTH_TO_TRUNK.plausibility(legs.width / trunk)
+        + proportion::SHOULDER_WIDTH_TO_TRUNK.plausibility(arms.width / trunk)
+        - proportion::FAR_HIPS_COST * (hips_away / trunk - proportion::FURTHEST_HIPS).max(0.0)
+        - proportion::HEADLESS_COST * f32::from(trunk::head_branch(probe, hips, arms.chains).is_none());
+    (score > proportion::LEAST_PLAUSIBLE).then_some(score)
 }

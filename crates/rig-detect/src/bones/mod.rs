@@ -9,6 +9,7 @@ mod trunk;
 use anim_math::Side;
 use muscle_space::{Bone, BoneMap, PerBone};
 
+use crate::evidence::{movement, naming, proportion};
 use crate::names::Role;
 use crate::overrides::find_joint;
 use crate::probe::{Probe, best};
@@ -98,7 +99,7 @@ fn with_extremities(probe: &Probe, mut bones: BoneMap, toes_only: bool) -> BoneM
 }
 
 fn find_toes(probe: &Probe, shin: usize, foot: usize) -> Option<usize> {
-    let shortest = 0.03 * probe.distance(shin, foot);
+    let shortest = proportion::SHORTEST_FOOT * probe.distance(shin, foot);
     let candidates = probe.skeleton.subtree(foot).into_iter().filter(|&joint| {
         let name = &probe.names[joint];
         probe.is_joint(joint) && !name.is_decoy && !name.is_tip && probe.distance(foot, joint) > shortest
@@ -109,7 +110,10 @@ fn find_toes(probe: &Probe, shin: usize, foot: usize) -> Option<usize> {
         let is_named = probe.names[joint].is(Role::Toes);
         // Of a forefoot and the toes under it, the toes bend at the ball.
         let says_toe = is_named && probe.skeleton.name(joint).to_lowercase().contains("toe");
-        3.0 * f32::from(is_named) + 1.5 * f32::from(says_toe) + 0.3 * f32::from(probe.is_animated(joint)) + lead(joint)
+        naming::TOES_REWARD * f32::from(is_named)
+            + naming::TOE_WORD_REWARD * f32::from(says_toe)
+            + movement::MOVING_TOES_REWARD * f32::from(probe.is_animated(joint))
+            + lead(joint)
             - depth(joint)
     })
 }

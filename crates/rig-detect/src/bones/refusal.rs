@@ -4,6 +4,7 @@ use muscle_space::{Bone, BoneMap};
 
 use super::role;
 use crate::DetectError;
+use crate::evidence::bearing;
 use crate::names::Role;
 use crate::probe::Probe;
 use crate::shape::Shape;
@@ -47,7 +48,9 @@ pub(super) fn check(probe: &Probe, bones: &BoneMap) -> Result<(), DetectError> {
     // A person may crawl for a whole take, but has no tail and does not rest so.
     let has_tail = probe.names.iter().any(|name| name.is(Role::Tail));
     let rests_upright = Shape { bones, positions: &probe.rest }.is_stance();
-    if on_all_fours(&probe.rest) || has_tail && !rests_upright && probe.mean(|pose| on_all_fours(pose).into()) > 0.5 {
+    if on_all_fours(&probe.rest)
+        || has_tail && !rests_upright && probe.mean(|pose| on_all_fours(pose).into()) > bearing::MOSTLY
+    {
         return Err(DetectError::NotHumanoid {
             reason: "it stands on four legs, with its trunk level".into(),
             missing,

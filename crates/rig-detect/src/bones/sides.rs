@@ -4,10 +4,8 @@ use anim_math::{Side, Vec3, normalize_or};
 use muscle_space::{BoneMap, Limb};
 
 use super::limbs::{Chain, Limbs};
+use crate::evidence::bearing;
 use crate::probe::Probe;
-
-/// Shape outweighs names only where it is this plain.
-const PLAIN_FACING: f32 = 0.5;
 
 /// Puts the left limb first in each pair.
 pub(super) fn sort(
@@ -29,7 +27,7 @@ pub(super) fn sort(
     let (by_user, by_name) =
         (first_is_left(&|joint| given.bone_of(joint)?.side()), first_is_left(&|joint| probe.names[joint].side));
     let by_shape = probe.mean(|pose| facing_evidence(probe, &legs, &arms, pose));
-    let names_mislead = by_user == 0.0 && by_name * by_shape < 0.0 && by_shape.abs() > PLAIN_FACING;
+    let names_mislead = by_user == 0.0 && by_name * by_shape < 0.0 && by_shape.abs() > bearing::PLAIN_FACING;
     if names_mislead {
         notes.push("the joints named left are on the body's right, so the sides were taken from its shape".into());
     }
@@ -59,9 +57,11 @@ fn facing_evidence(probe: &Probe, legs: &[Chain; 2], arms: &[Chain; 2], pose: &[
     let leg = |&chain: &Chain| {
         let (thigh, shin) = segments(chain);
         let toes = probe.far_child(chain[2]).map_or(Vec3::zeros(), |toes| unit(pose[toes] - pose[chain[2]]));
-        thigh.cross(&shin).dot(&left) + 0.6 * toes.cross(&shin).dot(&left)
+        thigh.cross(&shin).dot(&left) + bearing::TOES_AHEAD_WEIGHT * toes.cross(&shin).dot(&left)
     };
-    let arm = |&chain: &Chain| 0.2 * (segments(chain).1 - segments(chain).0).dot(&ahead);
+    let arm = |&chain: &Chain| bearing::ELBOWS_BACK_WEIGHT * (segments(chain).1 - segments(chain).0).dot(&ahead);
     // With nothing else to go by, a character faces +Z, or −Y where Z is up.
-    legs.iter().map(leg).sum::<f32>() + arms.iter().map(arm).sum::<f32>() + 0.02 * (ahead.z - ahead.y)
+    legs.iter().map(leg).sum::<f32>()
+        + arms.iter().map(arm).sum::<f32>()
+        + bearing::CONVENTION_WEIGHT * (ahead.z - ahead.y)
 }

@@ -5,6 +5,7 @@ use muscle_space::Bone::{self, *};
 use muscle_space::{BoneMap, Limb};
 
 use super::limbs::{Chain, Limbs};
+use crate::evidence::{naming, proportion};
 use crate::names::Role;
 use crate::probe::{Probe, best};
 
@@ -35,7 +36,9 @@ pub(super) fn assemble(probe: &Probe, limbs: Limbs) -> BoneMap {
 
     for (side, arm) in Side::BOTH.into_iter().zip(limbs.arms) {
         // The clavicle is the last joint that is clearly short of the upper arm, unless a name says otherwise.
-        let is_clear = |&joint: &usize| probe.distance(joint, arm[0]) > 0.1 * probe.distance(arm[0], arm[1]);
+        let is_clear = |&joint: &usize| {
+            probe.distance(joint, arm[0]) > proportion::SHORTEST_CLAVICLE * probe.distance(arm[0], arm[1])
+        };
         let stem = probe.between(arm_fork, arm[0]).into_iter().filter(is_clear).rev();
         let collar = |joint: usize| probe.names[joint].roles == [Role::Shoulder];
         bones[LeftShoulder.on(side)] =
@@ -77,22 +80,26 @@ pub(super) fn head_branch(probe: &Probe, hips: usize, arms: [Chain; 2]) -> Optio
         .filter(|&joint| !leads_to_arm(joint) && !probe.names[joint].is_decoy);
     let score = |&branch: &usize| {
         let joints = probe.skeleton.subtree(branch);
-        let is_named =
-            joints.iter().take(6).any(|&joint| probe.names[joint].is(Role::Head) || probe.names[joint].is(Role::Neck));
+        let is_named = joints
+            .iter()
+            .take(proportion::MOST_NECK_JOINTS)
+            .any(|&joint| probe.names[joint].is(Role::Head) || probe.names[joint].is(Role::Neck));
         // The head is on the midline, and further from the hips than the chest is.
         let tip = down_to_head(probe, branch).last().copied().unwrap_or(branch);
         let aside = (probe.distance(tip, arms[0][0]) - probe.distance(tip, arms[1][0])).abs();
         let rise = probe.distance(hips, tip) - probe.distance(hips, chest);
-        3.0 * f32::from(is_named) + f32::from(probe.is_skinned[branch]) + (4.0 * rise / trunk).min(1.5)
-            - 4.0 * aside / trunk
+        naming::HEAD_REWARD * f32::from(is_named)
+            + f32::from(probe.is_skinned[branch])
+            + (proportion::RISE_REWARD * rise / trunk).min(proportion::MOST_RISE_REWARD)
+            - proportion::OFF_MIDLINE_COST * aside / trunk
     };
-    best(branches, score).filter(|branch| score(branch) > 0.8)
+    best(branches, score).filter(|branch| score(branch) > proportion::LEAST_HEAD_SCORE)
 }
 
 /// The chain from `branch` to the head, which is its last joint.
 fn down_to_head(probe: &Probe, branch: usize) -> Vec<usize> {
     let named = probe.skeleton.subtree(branch).into_iter().find(|&joint| probe.names[joint].is(Role::Head));
-    if let Some(head) = named.filter(|&head| probe.between(branch, head).len() < 6) {
+    if let Some(head) = named.filter(|&head| probe.between(branch, head).len() < proportion::MOST_NECK_JOINTS) {
         return vec![head];
     }
     let scale =
@@ -101,11 +108,15 @@ fn down_to_head(probe: &Probe, branch: usize) -> Vec<usize> {
     loop {
         let joint = chain[chain.len() - 1];
         let is_stub = |child: usize| {
-            probe.reach[child] == 0.0 && probe.distance(joint, child) < 0.2 * scale && !probe.is_animated(child)
+            probe.reach[child] == 0.0
+                && probe.distance(joint, child) < proportion::LONGEST_STUB * scale
+                && !probe.is_animated(child)
         };
         let leads_on = |&child: &usize| !is_stub(child) && !probe.names[child].is_decoy && !probe.names[child].is_tip;
         match probe.children(joint).filter(leads_on).collect::<Vec<_>>()[..] {
-            [only] if !probe.names[only].is(Role::Jaw) && chain.len() < 6 => chain.push(only),
+            [only] if !probe.names[only].is(Role::Jaw) && chain.len() < proportion::MOST_NECK_JOINTS => {
+                chain.push(only)
+            }
             _ => break,
         }
     }
@@ -113,7 +124,8 @@ fn down_to_head(probe: &Probe, branch: usize) -> Vec<usize> {
         && probe.reach[last] == 0.0
     {
         let is_still = probe.is_animated(head) && !probe.is_animated(last);
-        let is_skull_long = !probe.is_animated(last) && probe.distance(head, last) > 1.2 * probe.distance(neck, head);
+        let is_skull_long = !probe.is_animated(last)
+            && probe.distance(head, last) > proportion::LEAST_SKULL * probe.distance(neck, head);
         if is_still || is_skull_long || !probe.is_skinned[last] {
             chain.pop();
         }

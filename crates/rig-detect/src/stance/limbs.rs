@@ -4,18 +4,15 @@ use anim_math::{Quat, Side, Vec3, rotation};
 use muscle_space::{Bone, Limb};
 
 use super::{Poser, StanceSource};
+use crate::evidence::{bearing, movement};
 use crate::probe::Probe;
-
-/// A limb bent by less than about 20° doesn't show its hinge.
-const LEAST_BEND_SINE: f32 = 0.35;
-/// A hand that is within this of the T keeps its own angle.
-const HAND_TOLERANCE: f32 = 0.4;
 
 pub(super) fn straighten(poser: &mut Poser, limb: Limb, frames: &[Poser], source: StanceSource, is_trusted: bool) {
     let [upper, lower, end] = limb.bones();
     let (Some(lower_joint), Some(end_joint)) = (poser.bones[lower], poser.bones[end]) else { return };
     let direction = if limb.is_leg() { -Vec3::y() } else { Vec3::x() * limb.side().sign() };
-    let hinge = hinge(frames, limb).or_else(|| hinge_of(poser, limb).filter(|normal| normal.norm() > 0.6));
+    let hinge =
+        hinge(frames, limb).or_else(|| hinge_of(poser, limb).filter(|normal| normal.norm() > bearing::PLAIN_BEND_SINE));
     let end_before = poser.rotation(end);
 
     let first = poser.aim(upper, lower_joint, direction);
@@ -30,7 +27,7 @@ pub(super) fn straighten(poser: &mut Poser, limb: Limb, frames: &[Poser], source
     }
 
     // A capture's rest pose may splay leg and foot together. A modelled foot is flat as it stands.
-    let splays = !is_trusted && rotation::angle(first) > 0.17;
+    let splays = !is_trusted && rotation::angle(first) > bearing::SPLAYED_LEG;
     match (limb.is_leg(), source.is_from_motion()) {
         (_, true) => {}
         (true, false) if !splays => poser.set_rotation(end, end_before),
@@ -42,18 +39,19 @@ pub(super) fn straighten(poser: &mut Poser, limb: Limb, frames: &[Poser], source
 fn hinge_of(pose: &Poser, limb: Limb) -> Option<Vec3> {
     let [upper, lower] = pose.shape().segments(limb);
     Some(pose.rotation(limb.bones()[0]).inverse() * upper.cross(&lower))
-        .filter(|normal| normal.norm() > LEAST_BEND_SINE)
+        .filter(|normal| normal.norm() > movement::LEAST_BEND_SINE)
 }
 
 /// The mean normal, weighted towards the deepest bends, if the limb bends often enough to tell.
 fn hinge(frames: &[Poser], limb: Limb) -> Option<Vec3> {
     let normals: Vec<Vec3> = frames.iter().filter_map(|frame| hinge_of(frame, limb)).collect();
-    (20 * normals.len() > frames.len()).then(|| normals.iter().map(|normal| normal * normal.norm_squared()).sum())
+    (movement::FRAMES_FOR_EACH_BEND * normals.len() > frames.len())
+        .then(|| normals.iter().map(|normal| normal * normal.norm_squared()).sum())
 }
 
 pub(super) fn open_hand(probe: &Probe, poser: &mut Poser, side: Side, source: StanceSource) {
     let (hand, fingers, outward) = (Bone::LeftHand.on(side), Bone::fingers(side), Vec3::x() * side.sign());
-    let tolerance = if source.is_from_motion() { 0.0 } else { HAND_TOLERANCE };
+    let tolerance = if source.is_from_motion() { 0.0 } else { bearing::OWN_HAND_ANGLE };
     let mut correct = |turn: &dyn Fn(&Poser) -> Quat, what: &str| {
         let turn = turn(poser);
         if rotation::angle(turn) > tolerance {
@@ -86,7 +84,8 @@ pub(super) fn open_hand(probe: &Probe, poser: &mut Poser, side: Side, source: St
             let next = bone.next().and_then(|next| poser.bones[next]);
             // Exporters point an End Site anywhere, so only one that roughly continues the finger is believed.
             let continues = |&tip: &usize| {
-                rotation::angle_between_directions(poser.world[tip].translation - poser.at(bone), direction) < 1.0
+                rotation::angle_between_directions(poser.world[tip].translation - poser.at(bone), direction)
+                    < bearing::FINGER_CONTINUES
             };
             if let Some(towards) =
                 poser.bones[bone].and_then(|joint| next.or_else(|| probe.far_child(joint).filter(continues)))

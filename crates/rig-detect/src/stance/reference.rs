@@ -5,6 +5,7 @@ use muscle_space::Bone::{self, *};
 use muscle_space::{BoneMap, Limb};
 
 use super::{Poser, StanceSource};
+use crate::evidence::{bearing, movement};
 use crate::overrides::find_joint;
 use crate::probe::{self, Probe};
 use crate::shape::Shape;
@@ -42,15 +43,17 @@ pub(super) fn starts_with_calibration(probe: &Probe, bones: &BoneMap) -> bool {
     let Some(motion) = probe.motion.filter(|motion| motion.frame_count() > 3) else { return false };
     let poses = [0, 1, 2, 3]
         .map(|frame| Poser::new(probe.skeleton, bones, Transform::default(), motion.local_pose(probe.skeleton, frame)));
-    let apart = |a: Shape, b: Shape| {
+    let limb_change = |a: Shape, b: Shape| {
         let segments = Limb::ALL.into_iter().flat_map(|limb| a.segments(limb).into_iter().zip(b.segments(limb)));
         segments.map(|(a, b)| rotation::angle_between_directions(a, b)).sum::<f32>() / 8.0
     };
-    let [jump, second, third] = [0, 1, 2].map(|frame| apart(poses[frame].shape(), poses[frame + 1].shape()));
-    let is_set_up =
-        poses[0].shape().is_t_pose() || apart(poses[0].shape(), Shape { bones, positions: &probe.rest }) < 0.01;
-    // At a few keys a second, real motion makes such a step too.
-    is_set_up && jump > 0.12 && jump > 2.5 * second.max(third) && motion.rate().hertz() >= 10.0
+    let [jump, second, third] = [0, 1, 2].map(|frame| limb_change(poses[frame].shape(), poses[frame + 1].shape()));
+    let is_set_up = poses[0].shape().is_t_pose()
+        || limb_change(poses[0].shape(), Shape { bones, positions: &probe.rest }) < movement::SAME_AS_REST;
+    is_set_up
+        && jump > movement::LEAST_JUMP
+        && jump > movement::LEAST_JUMP_RATIO * second.max(third)
+        && motion.rate().hertz() >= movement::LEAST_CALIBRATED_HERTZ
 }
 
 pub(super) fn choose<'a>(
@@ -105,8 +108,10 @@ fn facing_turn(left: Vec3) -> Quat {
 fn upright(mut poser: Poser) -> Poser {
     let body = poser.at(Head) - poser.shape().middle(LeftFoot);
     let axis = Direction::nearest(body).vector();
-    let raise =
-        rotation::arc(if rotation::angle_between_directions(body, axis) < 0.25 { axis } else { body }, Vec3::y());
+    let raise = rotation::arc(
+        if rotation::angle_between_directions(body, axis) < bearing::OWN_LEAN { axis } else { body },
+        Vec3::y(),
+    );
     let turn = facing_turn(raise * poser.shape().left()) * raise;
     poser.turn(Hips, turn);
     poser.note(rotation::angle(turn), || "turned the body to stand up and face forward".into());
@@ -123,10 +128,12 @@ fn from_motion<'a>(rest: &Poser<'a>, frames: &[Poser<'a>]) -> (Poser<'a>, Stance
             .y
             .max(frame.shape().direction(RightUpperLeg, RightLowerLeg).y)
     };
-    let score = |frame: &Poser| 2.0 * trunk(frame) - legs(frame);
-    let threshold = filter::percentile(frames.iter().map(score), 0.95).unwrap_or(0.0) - 0.15;
+    let score = |frame: &Poser| movement::TRUNK_WEIGHT * trunk(frame) - legs(frame);
+    let threshold =
+        filter::percentile(frames.iter().map(score), movement::MOST_UPRIGHT).unwrap_or(0.0) - movement::UPRIGHT_SLACK;
     let chosen: Vec<&Poser> = frames.iter().filter(|frame| score(frame) >= threshold).collect();
-    let stands = chosen.iter().any(|frame| trunk(frame) > 0.85 && legs(frame) < -0.7);
+    let stands =
+        chosen.iter().any(|frame| trunk(frame) > movement::STANDING_TRUNK && legs(frame) < -movement::STANDING_THIGHS);
 
     let squared = |frame: &Poser| {
         let raise = rotation::arc(frame.shape().trunk(), Vec3::y());
