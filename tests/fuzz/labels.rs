@@ -1,6 +1,19 @@
-//! Any bytes as a label file.
+//! Any bytes as labels for the built-in walk.
 #![no_main]
 
+use std::sync::LazyLock;
+
+use surefoot::{ClipFormat, File, Source};
+
+static WALK: LazyLock<File> = LazyLock::new(|| {
+    let mut coarse = surefoot::BakeSettings::default();
+    (coarse.rate, coarse.tolerance_mm) = (surefoot::FrameRate::new(2.0), 0.0);
+    let clip = surefoot::bake(&Source::new(surefoot::samples::walk()), ClipFormat::Muscle, &coarse);
+    File { path: "walk.muscle".into(), bytes: clip.expect("it is sound").bytes }
+});
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    surefoot::parsers::labels(bytes);
+    let mut walk = Source::new(WALK.clone());
+    walk.contacts = Some(File { path: "labels.csv".into(), bytes: bytes.into() });
+    let _ = surefoot::contacts(&walk, &Default::default());
 });

@@ -219,3 +219,27 @@ fn bare_positions_are_planted_by_each_method() {
         assert!(after < most, "{method:?} {after}");
     }
 }
+
+#[test]
+fn every_job_goes_by_the_same_contacts_where_an_ankle_is_turned_over() {
+    let Played { rig, motion, .. } = Played::of(&reference("walk.bvh").bytes);
+    let foot = rig.bones()[Bone::LeftFoot].unwrap();
+    let faulty =
+        anim_scene::Motion::record("walk", motion.rate(), motion.frame_count(), rig.skeleton(), |frame, pose| {
+            motion.write_local_pose(rig.skeleton(), frame, pose);
+            if (30..60).contains(&frame) {
+                pose[foot].rotation *= anim_math::rotation::about(anim_math::Vec3::z(), 3.0);
+                pose[foot].rotation *= anim_math::rotation::about(anim_math::Vec3::x(), 0.5 * (frame % 2) as f32);
+            }
+        });
+    let faulty = as_bvh(&rig, &faulty.unwrap());
+    let retargeted =
+        surefoot::retarget(std::slice::from_ref(&faulty), &source("slim.glb"), Format::Glb, &Default::default());
+    let reports = [
+        surefoot::contacts(&faulty, &Default::default()).unwrap().report,
+        cleaned(&faulty, CleanMethod::Direct).report,
+        retargeted.unwrap().report,
+    ];
+    let [found, cleaned, retargeted] = reports.map(|report| report.clips[0].feet.as_ref().unwrap().stances);
+    assert_eq!([found, cleaned], [retargeted; 2]);
+}

@@ -190,3 +190,14 @@ fn a_mesh_whose_lists_disagree_makes_no_file() {
         assert!(gltf_io::Gltf::from_scene(&scene, Default::default()).unwrap_err().to_string().contains(" needs "));
     }
 }
+
+#[test]
+fn a_source_in_memory_takes_its_links_from_what_was_given_and_never_from_the_disk() {
+    let buffer = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("reference/walk.csv");
+    let text = r#"{"asset": {"version": "2.0"}, "nodes": [{}], "buffers": [{"uri": "./walk.csv", "byteLength": 4}]}"#;
+    let file = surefoot::File { path: buffer.with_file_name("linked.gltf"), bytes: text.into() };
+    let opens = |source| surefoot::read_scene(&source).is_ok();
+    assert!(opens(surefoot::Source::new(file.clone())));
+    assert!(!opens(surefoot::Source::in_memory(file.clone(), [])));
+    assert!(opens(surefoot::Source::in_memory(file, [surefoot::File { path: buffer, bytes: vec![0; 4] }])));
+}

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use surefoot::stage::Act;
+use surefoot::stage::{Act, Staging};
 use surefoot::{File, Format, RetargetSettings, Source, Target};
 
 /// What a joint and a file are called in the pages. It must stay text.
@@ -25,14 +25,14 @@ pub(crate) fn run() -> Result<()> {
         views.extend(surefoot::view(&Source::new(file))?);
     }
 
-    let first = &views[0];
+    let first = Staging::of(&views[0]);
     let expected = json!({
         "markup": MARKUP,
         "frame": FRAME,
         "source": first.source.as_ref().map(joints),
         "result": joints(&first.result),
         "before": first.before.as_ref().map(joints),
-        "worstFrame": first.report.feet.as_ref().map(|feet| feet.before.worst_frame),
+        "worstFrame": views[0].report.feet.as_ref().map(|feet| feet.before.worst_frame),
         "lossFrame": views[2].report.losses.first().map(|loss| loss.frame),
     });
     let folder = crate::workspace().join("target/pages");

@@ -15,18 +15,15 @@
 mod keys;
 mod mesh;
 mod motion;
+#[doc(hidden)]
+pub mod reading;
 mod skeleton;
-mod timing;
 
 use anim_math::Vec3;
 pub use keys::Keys;
-#[doc(hidden)]
-pub use mesh::image_type;
 pub use mesh::{Influence, Mesh};
 pub use motion::{Motion, Track};
 pub use skeleton::{Joint, JointKind, Skeleton};
-#[doc(hidden)]
-pub use timing::KeyTiming;
 
 // The crates whose types show here.
 pub use anim_math;

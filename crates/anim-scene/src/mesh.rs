@@ -36,11 +36,6 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// The most vertices and triangles that are read from one file. Many nodes may share a mesh, so the file's size
-    /// doesn't bound their sum.
-    #[doc(hidden)]
-    pub const MAX_ELEMENTS: usize = 1 << 24;
-
     /// A grey mesh with no vertices yet.
     pub fn new(name: impl Into<String>) -> Self {
         Self {
@@ -87,16 +82,5 @@ impl Mesh {
     /// Each vertex with what moves it.
     pub fn vertices(&self) -> impl Iterator<Item = (Vec3, &[Influence; 4])> {
         self.positions.iter().copied().zip(&self.influences)
-    }
-}
-
-/// The media type of an image file, told by its content.
-pub fn image_type(file: &[u8]) -> Option<&'static str> {
-    match file {
-        [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
-        [0xFF, 0xD8, ..] => Some("image/jpeg"),
-        [b'R', b'I', b'F', b'F', ..] => Some("image/webp"),
-        [0xAB, b'K', b'T', b'X', ..] => Some("image/ktx2"),
-        _ => None,
     }
 }

@@ -30,9 +30,8 @@ impl Track {
     }
 
     /// Adds the next frame. A part takes no memory until it first leaves the value that it began with.
-    #[doc(hidden)]
     #[inline]
-    pub fn record(&mut self, frame: usize, transform: &Transform, rest: &Transform) {
+    fn record(&mut self, frame: usize, transform: &Transform, rest: &Transform) {
         fn push<T: Copy>(values: &mut Vec<T>, frame: usize, value: T, rest: T, same: impl Fn(&T, &T) -> bool) {
             let held = values.last().copied().unwrap_or(rest);
             if values.len() > 1 || !same(&value, &held) {

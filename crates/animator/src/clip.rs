@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anim_math::lanes::{self, V3};
 use anim_math::{Rigid, Vec3};
-use clip_format::{Frame, MuscleClip};
+use clip_format::{Frame, MuscleClip, Row};
 use muscle_space::{Muscle, Rig};
 use skill_layers::Value;
 
@@ -124,6 +124,8 @@ impl Clip {
         let seam_s = SEAM_S.min(duration_s / 2.0);
         if span.looping && duration_s - own < seam_s {
             self.0.close_seam((duration_s - own) as f32, seam_s as f32, sample);
+            // The seam is closed from samples that always have goals.
+            sample.goals.0.take_if(|_| !with_goals);
         }
         // A foot lands half a frame before the first one in which it is planted.
         let hertz = self.0.clip.info().rate.hertz();
@@ -196,11 +198,11 @@ impl Prepared {
             support: feet.supports[side],
             ..FootState::default()
         });
-        (sample.translations, sample.goals) = (None, None);
+        (sample.translations.0, sample.goals.0) = (None, None);
         if with_goals || self.first.pose.translations.is_some() {
-            let row = self.clip.row(time_s);
-            sample.translations = self.first.pose.translations.map(|_| row.translations());
-            sample.goals = with_goals.then(|| Goals {
+            let row = Row::of(&self.clip, time_s);
+            sample.translations.0 = self.first.pose.translations.map(|_| row.translations());
+            sample.goals.0 = with_goals.then(|| Goals {
                 trunk: Trunk { place: relative(row.body(), proportions.mass_height), scale: proportions.mass_height },
                 ends: row.goals().map(|place| Goal { place, weight: self.first.pose.goals.is_some().into() }),
             });

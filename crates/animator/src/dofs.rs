@@ -1,64 +1,13 @@
 //! A humanoid as the DOFs of a character.
 
-use std::ops::BitOr;
-
 use anim_math::{Rigid, Vec3};
 use fearless_simd::Level;
 use muscle_space::{Limb, Muscle};
 use skill_layers::{Character, Context, Dof, DofId, Value};
 
+use crate::mask::{Mask, Part};
 use crate::muscles::{GROUPS, Group, Muscles, group_of};
-use crate::sample::{Body, FootState, Goal, Goals, Sample, Translations, Trunk};
-
-/// Some parts of the body. Join masks with `|`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Mask(u16);
-
-#[allow(missing_docs, reason = "the names say it all")]
-impl Mask {
-    pub const SPINE: Self = Self(1);
-    /// With the neck, eyes and jaw.
-    pub const HEAD: Self = Self(1 << 1);
-    pub const LEFT_LEG: Self = Self(1 << 2);
-    pub const RIGHT_LEG: Self = Self(1 << 3);
-    /// With its fingers.
-    pub const LEFT_ARM: Self = Self(1 << 4 | 1 << 6);
-    /// With its fingers.
-    pub const RIGHT_ARM: Self = Self(1 << 5 | 1 << 7);
-    pub const LEFT_FINGERS: Self = Self(1 << 6);
-    pub const RIGHT_FINGERS: Self = Self(1 << 7);
-    /// The pelvis and the root motion.
-    pub const ROOT: Self = Self(1 << 8);
-    pub const ARMS: Self = Self(Self::LEFT_ARM.0 | Self::RIGHT_ARM.0);
-    pub const UPPER_BODY: Self = Self(Self::SPINE.0 | Self::HEAD.0 | Self::ARMS.0);
-    pub const LOWER_BODY: Self = Self(Self::ROOT.0 | Self::LEFT_LEG.0 | Self::RIGHT_LEG.0);
-    pub const WHOLE_BODY: Self = Self(Self::UPPER_BODY.0 | Self::LOWER_BODY.0);
-
-    /// Each ready-made mask, under the name that a take gives it.
-    pub const NAMED: &[(&str, Self)] = &[
-        ("whole-body", Self::WHOLE_BODY),
-        ("upper-body", Self::UPPER_BODY),
-        ("lower-body", Self::LOWER_BODY),
-        ("root", Self::ROOT),
-        ("spine", Self::SPINE),
-        ("head", Self::HEAD),
-        ("arms", Self::ARMS),
-        ("left-arm", Self::LEFT_ARM),
-        ("right-arm", Self::RIGHT_ARM),
-        ("left-fingers", Self::LEFT_FINGERS),
-        ("right-fingers", Self::RIGHT_FINGERS),
-        ("left-leg", Self::LEFT_LEG),
-        ("right-leg", Self::RIGHT_LEG),
-    ];
-}
-
-impl BitOr for Mask {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
+use crate::sample::{Body, FootState, Goal, Goals, Rare, Sample, Translations, Trunk};
 
 /// A place in the world, and how strongly it pulls. A target of no weight has no say in where a blend points.
 #[derive(Clone, Copy, Debug, Default)]
@@ -84,21 +33,13 @@ impl Value for Target {
     }
 }
 
-/// Most clips have no translations, and a share of zero says so at a glance.
-#[derive(Clone, Copy, Default)]
-struct Translated {
-    translations: Translations,
-    share: f32,
-}
-skill_layers::impl_value!(Translated { translations, share });
-
 /// What a [`BodySkill`](crate::BodySkill) reads and writes.
 #[derive(Clone, Copy)]
 pub struct BodyDofs {
     muscles: [Dof<Group>; GROUPS.len()],
     body: Dof<Body>,
     feet: [Dof<FootState>; 2],
-    translations: Dof<Translated>,
+    translations: Dof<Rare<Translations>>,
     trunk: Dof<Trunk>,
     goals: [Dof<Goal>; 4],
     /// Over zero while any limb follows its goal. Until then no clip spends time on goals.
@@ -115,7 +56,7 @@ impl BodyDofs {
             muscles: std::array::from_fn(|group| character.add_dof(rest.muscles.group(group).whole())),
             body: character.add_dof(rest.body),
             feet: rest.feet.map(|foot| character.add_dof(foot)),
-            translations: character.add_dof(Translated::default()),
+            translations: character.add_dof(Rare(None)),
             trunk: character.add_dof(Trunk { place: Rigid::default(), scale: 1.0 }),
             goals: [(); 4].map(|()| character.add_dof(Goal::default())),
             goals_wanted: character.add_dof(0.0),
@@ -127,16 +68,16 @@ impl BodyDofs {
 
     /// The DOFs of `mask` at full strength, for [`SkillSettings::mask`](crate::SkillSettings::mask).
     pub fn mask(&self, mask: Mask) -> Vec<(DofId, f32)> {
-        let limbs = (0..4).flat_map(|limb| [(2 + limb, self.goals[limb].id()), (2 + limb, self.reaches[limb].id())]);
-        let all = self
-            .muscles
-            .iter()
-            .map(|dof| dof.id())
-            .enumerate()
-            .chain(limbs)
-            .chain([(1, self.gaze.id()), (2, self.feet[0].id()), (3, self.feet[1].id())])
-            .chain([self.body.id(), self.translations.id(), self.trunk.id()].map(|dof| (8, dof)));
-        all.filter(|(bit, _)| mask.0 >> bit & 1 == 1).map(|(_, dof)| (dof, 1.0)).collect()
+        let mut dofs: Vec<(Part, DofId)> =
+            Part::WITH_MUSCLES.into_iter().zip(self.muscles.map(|dof| dof.id())).collect();
+        for limb in Limb::ALL {
+            let own = [self.goals[limb as usize].id(), self.reaches[limb as usize].id()];
+            dofs.extend(own.map(|dof| (Part::of_limb(limb), dof)));
+        }
+        let [left_foot, right_foot] = self.feet.map(|dof| dof.id());
+        dofs.extend([(Part::Head, self.gaze.id()), (Part::LeftLeg, left_foot), (Part::RightLeg, right_foot)]);
+        dofs.extend([self.body.id(), self.translations.id(), self.trunk.id()].map(|dof| (Part::Root, dof)));
+        dofs.into_iter().filter(|&(part, _)| mask.has(part)).map(|(_, dof)| (dof, 1.0)).collect()
     }
 
     /// A muscle as the skill sees it: its own value if it has set one, or else what lies beneath.
@@ -188,31 +129,19 @@ impl BodyDofs {
             }
         }
         put(context, self.body, sample.body, reference.map(|reference| reference.body));
-        if sample.translations.is_some() || context.get(self.translations).is_some_and(|beneath| beneath.share != 0.0) {
-            let translated = Translated {
-                translations: sample.translations.unwrap_or_default(),
-                share: sample.translations.is_some().into(),
-            };
-            put(
-                context,
-                self.translations,
-                translated,
-                reference.map(|reference| Translated {
-                    translations: reference.translations.unwrap_or_default(),
-                    share: 0.0,
-                }),
-            );
+        let covers_translations = || context.get(self.translations).is_some_and(|beneath| beneath.0.is_some());
+        if sample.translations.0.is_some() || covers_translations() {
+            put(context, self.translations, sample.translations, reference.map(|reference| reference.translations));
         }
-        if let Some(goals) = &sample.goals {
-            put(context, self.trunk, goals.trunk, reference.map(|reference| reference.goals.unwrap_or(*goals).trunk));
+        if let Some(goals) = &sample.goals.0 {
+            put(context, self.trunk, goals.trunk, reference.map(|reference| reference.goals.0.unwrap_or(*goals).trunk));
         }
+        // Contacts and goals are places, to which a change can't be added.
         if reference.is_none() {
             self.feet.into_iter().zip(sample.feet).for_each(|(dof, foot)| context.set(dof, foot));
-            sample
-                .goals
-                .iter()
-                .flat_map(|goals| self.goals.into_iter().zip(goals.ends))
-                .for_each(|(dof, goal)| context.set(dof, goal));
+            if let Some(goals) = &sample.goals.0 {
+                self.goals.into_iter().zip(goals.ends).for_each(|(dof, goal)| context.set(dof, goal));
+            }
         }
     }
 
@@ -237,11 +166,8 @@ impl BodyDofs {
         }
         sample.muscles.join(|group| character.get(self.muscles[group]));
         (sample.body, sample.feet) = (get(character, self.body), self.feet.map(|dof| get(character, dof)));
-        sample.translations = character
-            .get(self.translations)
-            .filter(|translated| translated.share != 0.0)
-            .map(|translated| translated.translations);
-        sample.goals = (get(character, self.goals_wanted) > 0.0)
+        sample.translations = get(character, self.translations);
+        sample.goals.0 = (get(character, self.goals_wanted) > 0.0)
             .then(|| Goals { trunk: get(character, self.trunk), ends: self.goals.map(|dof| get(character, dof)) });
     }
 }

@@ -11,9 +11,13 @@ pub(crate) const MOST_EVENTS: usize = 64;
 #[non_exhaustive]
 pub enum Event {
     /// A foot came down. It follows the blended contacts, so a blend never doubles it.
-    #[allow(missing_docs, reason = "the names say it all")]
     #[non_exhaustive]
-    Footstep { side: Side, position: Vec3 },
+    Footstep {
+        /// Which foot.
+        side: Side,
+        /// Where its toe joint is, in the world.
+        position: Vec3,
+    },
     /// A clip that has at least half its weight passed one of its named events.
     #[non_exhaustive]
     Clip {

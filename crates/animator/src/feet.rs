@@ -4,12 +4,8 @@ use anim_math::lanes::{Lane, Q, V3};
 use anim_math::{Rigid, Side, Vec3};
 use foot_lock::kernels::{Input, LOCK_NUMBERS, Lock};
 use foot_lock::{Ground, LockSettings, Surface};
+use foot_shape::{GroundLanes, LegPose, ShodLeg, Shoe};
 use ik_solvers::LegSettings;
-use ik_solvers::kernels::{self, LegLanes, Underfoot};
-use muscle_space::{Bone, Rig};
-
-/// Where the ground is taken to be over a void, so that it holds nothing up.
-const VOID_DEPTH_M: f32 = 1e4;
 
 /// What is known of one foot in this tick.
 #[derive(Clone, Copy)]
@@ -41,37 +37,6 @@ impl<const N: usize> LockMemory<N> {
     /// Puts `lock` in one lane, and returns what was there.
     pub(crate) fn replace(&mut self, lane: usize, LockMemory(lock): LockMemory<1>) -> LockMemory<1> {
         LockMemory(std::array::from_fn(|number| [std::mem::replace(&mut self.0[number][lane], lock[number][0])]))
-    }
-}
-
-/// Thigh, shin, foot and toes, in model space.
-pub(crate) struct LegPose<L> {
-    pub positions: [V3<L>; 4],
-    pub turns: [Q<L>; 4],
-}
-
-/// What the solve needs of a sole.
-#[derive(Clone, Copy)]
-pub(crate) struct Shoe {
-    has_toes: bool,
-    toe: Vec3,
-    toe_length: f32,
-    toe_height: f32,
-    ankle_height: f32,
-}
-
-impl Shoe {
-    pub(crate) fn pair(rig: &Rig) -> [Self; 2] {
-        Side::BOTH.map(|side| {
-            let sole = rig.sole(side);
-            Self {
-                has_toes: rig.has(Bone::LeftToes.on(side)),
-                toe: sole.toe,
-                toe_length: sole.tip().z - sole.toe.z,
-                toe_height: rig.toe_height_m(side),
-                ankle_height: -sole.heel().y,
-            }
-        })
     }
 }
 
@@ -107,35 +72,32 @@ impl<'a> Footwork<'a> {
         first: usize,
         pose: &mut LegPose<L>,
     ) {
-        let (like, [hip, knee, ankle, toes], turns) = (pose.turns[0].w, pose.positions, pose.turns);
+        let lanes = pose.turns[0].w;
         let foot = |lane: usize| &feet[lane.min(feet.len() - 1)];
-        let shoe = |lane: usize| &self.shoes[foot(lane).side.index()];
-        let (has_toes, toe_height) =
-            (like.gather_mask(|lane| shoe(lane).has_toes), like.gather(|lane| shoe(lane).toe_height));
-        let toe = V3::select(has_toes, toes, ankle + turns[2].rotate(V3::gather(like, |lane| shoe(lane).toe)));
+        let leg = ShodLeg::new(pose, |lane| &self.shoes[foot(lane).side.index()]);
         let (position, facing) =
-            (V3::gather(like, |lane| foot(lane).place.position), Q::gather(like, |lane| foot(lane).place.rotation));
+            (V3::gather(lanes, |lane| foot(lane).place.position), Q::gather(lanes, |lane| foot(lane).place.rotation));
 
-        let mut lock = Lock::new(like);
-        like.apart(
+        let mut lock = Lock::new(lanes);
+        lanes.in_own_frame(
             #[inline(always)]
             || {
                 lock.each_number(
                     #[inline(always)]
-                    |number, _| like.load(&memory.0[number][first..]),
+                    |number, _| lanes.load(&memory.0[number][first..]),
                 )
             },
         );
-        lock.shift(V3::gather(like, |lane| foot(lane).origin_shift));
+        lock.shift(V3::gather(lanes, |lane| foot(lane).origin_shift));
         let input = Input {
-            toe: position + facing.rotate(toe),
-            contact: like.gather(|lane| foot(lane).contact).over(0.5),
-            next_contact_s: like.gather(|lane| foot(lane).next_contact_s),
-            animated_floor: Some(position.y + like.gather(|lane| foot(lane).support_m)),
-            toe_height,
+            toe: position + facing.rotate(leg.pivot()),
+            contact: lanes.gather(|lane| foot(lane).contact).over(0.5),
+            next_contact_s: lanes.gather(|lane| foot(lane).next_contact_s),
+            animated_floor: Some(position.y + lanes.gather(|lane| foot(lane).support_m)),
+            toe_height: leg.pivot_height(),
         };
         let under = |lane: usize, point| self.under(feet.get(lane)?, point);
-        let surface = like.apart(
+        let surface = lanes.in_own_frame(
             #[inline(always)]
             || lock.update(&input, &under, self.dt_s, &self.lock),
         );
@@ -147,37 +109,14 @@ impl<'a> Footwork<'a> {
             },
         );
 
-        let to_end = Q::select(has_toes, turns[3], turns[2]).rotate(V3::constant(like, Vec3::z()))
-            * like.gather(|lane| shoe(lane).toe_length);
-        let leg = LegLanes {
-            hip,
-            knee,
-            ankle,
-            toe,
-            toe_end: toe + to_end,
-            hinge: turns[0].rotate(V3::constant(like, Vec3::x())),
+        let to_model = facing.inverse();
+        let ground = GroundLanes {
+            exists: surface.exists,
+            height: surface.height - position.y,
+            normal: to_model.rotate(surface.normal),
         };
-        let (undo, level) = (facing.inverse(), Underfoot::none(like));
-        let ground = Underfoot {
-            height: L::select(surface.exists, surface.height - position.y, like.constant(-VOID_DEPTH_M)),
-            normal: V3::select(surface.exists, undo.rotate(surface.normal), level.normal),
-            clearance: Some([like.gather(|lane| shoe(lane).ankle_height), toe_height, toe_height]),
-        };
-        let target = undo.rotate(lock.toe() - position);
-        let mut solved = like.apart(
-            #[inline(always)]
-            || kernels::leg(&leg, None, target, &ground, &self.leg),
-        );
-
-        let (strength, moved) =
-            (like.gather(|lane| foot(lane).strength), [hip, solved.leg.knee, solved.leg.ankle, solved.leg.toe]);
-        for (joint, turn) in solved.turns.iter_mut().enumerate() {
-            if L::any(strength.under(1.0)) {
-                *turn = Q::identity(like).nlerp(*turn, strength);
-            }
-            pose.positions[joint] = pose.positions[joint].mix(moved[joint], strength);
-            pose.turns[joint] = *turn * turns[joint];
-        }
+        let moved = leg.stand_on(to_model.rotate(lock.toe() - position), &ground, &self.leg);
+        pose.follow(&moved, lanes.gather(|lane| foot(lane).strength));
     }
 
     #[inline(always)]

@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use clip_format::{MuscleClip, Row};
+use muscle_space::kernels::{mirror, whole_turns_to};
 use muscle_space::{Muscle, MuscleSet};
 use skill_layers::Value;
 
-/// The muscles of spine, head, both legs, both arms and both hands.
+/// The muscles of each of [`Part::WITH_MUSCLES`](crate::mask::Part::WITH_MUSCLES).
 pub(crate) const GROUPS: [Range<usize>; 8] = [0..9, 9..21, 21..29, 29..37, 37..46, 46..55, 55..75, 75..95];
 /// Room for the largest group, in whole vectors: a copy of part of one stalls whatever reads it next.
 const GROUP_ROOM: usize = 24;
@@ -18,13 +19,6 @@ const TWIST_COUNT: usize = 13;
 static TWISTS: LazyLock<[(usize, f32); TWIST_COUNT]> = LazyLock::new(|| {
     let mut twists = Muscle::all().filter_map(|muscle| Some((muscle.index(), muscle.whole_turn()?)));
     std::array::from_fn(|_| twists.next().unwrap_or((Muscle::COUNT, 1.0)))
-});
-
-/// Each muscle's twin in a mirror, and the factor on its value there.
-static TWINS: LazyLock<[(usize, f32); Muscle::COUNT]> = LazyLock::new(|| {
-    std::array::from_fn(|index| {
-        Muscle::from_index(index).map(Muscle::mirrored).map_or((index, 1.0), |(twin, factor)| (twin.index(), factor))
-    })
 });
 
 pub(crate) fn group_of(muscle: Muscle) -> (usize, usize) {
@@ -68,7 +62,7 @@ impl Muscles {
     #[inline(always)]
     pub(crate) fn decode(&mut self, clip: &MuscleClip, time_s: f64) -> Row<&[f32; Row::SHORT]> {
         self.present = clip.muscles().bits();
-        clip.short_row(time_s, &mut self.values)
+        Row::short(clip, time_s, &mut self.values)
     }
 
     pub(crate) fn new(values: &[f32; Muscle::COUNT], present: MuscleSet) -> Self {
@@ -108,17 +102,15 @@ impl Muscles {
 
     pub(crate) fn mirror(&mut self) {
         let plain = std::mem::take(self);
-        for (index, &(twin, factor)) in TWINS.iter().enumerate() {
-            self.values[twin] = plain.values[index] * factor;
-            self.present |= (plain.present >> index & 1) << twin;
-        }
+        let known = MuscleSet::from_bits(plain.present).unwrap_or_default();
+        self.present = mirror::muscles(&plain.values, known, &mut self.values).bits();
     }
 
     /// The whole turns that bring each twist nearest to that of `reference`. Adding them changes no pose.
     pub(crate) fn turns_to(&self, reference: &Self) -> Turns {
         let counts = TWISTS.map(|(index, turn)| {
             if self.present >> index & 1 == 1 {
-                ((reference.values[index] - self.values[index]) / turn).round() as i16
+                whole_turns_to(self.values[index], reference.values[index], turn) as i16
             } else {
                 0
             }

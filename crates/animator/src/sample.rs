@@ -1,6 +1,7 @@
 //! A pose in the parts that are blended apart, relative to its root.
 
-use anim_math::{Rigid, Vec3, rotation};
+use anim_math::{Rigid, Vec3};
+use muscle_space::kernels::mirror;
 use muscle_space::{Muscle, MusclePose, Placement, Posture, Proportions, Rig, TRANSLATING_BONES};
 use skill_layers::{Value, impl_value};
 
@@ -10,6 +11,25 @@ use crate::muscles::Muscles;
 pub(crate) const FAR_CONTACT_S: f32 = 0.3;
 
 pub(crate) type Translations = [Vec3; TRANSLATING_BONES.len()];
+
+/// A part that most clips lack, and that costs nothing then. Where only one side of a blend has it, the other's is zero.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Rare<T>(pub Option<T>);
+
+impl<T: Value + Copy + Default> Value for Rare<T> {
+    #[inline(always)]
+    fn blend(&mut self, other: &Self, weight: f32) {
+        if self.0.is_some() || other.0.is_some() {
+            self.0.get_or_insert_default().blend(&other.0.unwrap_or_default(), weight);
+        }
+    }
+
+    fn add_change(&mut self, from: &Self, to: &Self, factor: f32) {
+        if from.0.is_some() || to.0.is_some() {
+            self.0.get_or_insert_default().add_change(&from.0.unwrap_or_default(), &to.0.unwrap_or_default(), factor);
+        }
+    }
+}
 
 /// Lengths are in the source's legs. The velocities are the root's, in its own heading.
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,22 +73,24 @@ pub(crate) struct Goal {
 }
 impl_value!(Goal { place, weight });
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Goals {
     pub trunk: Trunk,
     pub ends: [Goal; 4],
 }
 impl_value!(Goals { trunk, ends });
 
+/// It blends part by part, by the very rules that those parts have as DOFs on the layers.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Sample {
     pub muscles: Muscles,
     pub body: Body,
     pub feet: [FootState; 2],
-    pub translations: Option<Translations>,
+    pub translations: Rare<Translations>,
     /// Only while the animator follows goals.
-    pub goals: Option<Goals>,
+    pub goals: Rare<Goals>,
 }
+impl_value!(Sample { muscles, body, feet, translations, goals });
 
 impl Sample {
     /// What shows where no clip has a say.
@@ -93,8 +115,8 @@ impl Sample {
     /// All of a muscle pose but its muscles.
     pub(crate) fn placing(&self) -> MusclePose {
         let mut pose = MusclePose::default();
-        (pose.pelvis, pose.translations) = (Some(self.body.pelvis), self.translations);
-        if let Some(Goals { trunk, ends }) = self.goals {
+        (pose.pelvis, pose.translations) = (Some(self.body.pelvis), self.translations.0);
+        if let Some(Goals { trunk, ends }) = self.goals.0 {
             (pose.body, pose.goals) = (trunk.place, Some(ends.map(|end| end.place)));
             pose.proportions = Proportions { hip_width: self.body.hip_width, mass_height: trunk.scale.max(1e-3) };
         }
@@ -103,45 +125,14 @@ impl Sample {
 
     /// Exchanges left and right in all but the velocities.
     pub(crate) fn mirror(&mut self) {
-        if self.translations.is_some() || self.goals.is_some() {
-            let mirrored = self.placing().mirrored();
-            self.translations = mirrored.translations;
-            if let (Some(goals), Some(places)) = (&mut self.goals, mirrored.goals) {
-                goals.trunk.place = mirrored.body;
-                goals.ends.iter_mut().zip(places).for_each(|(end, place)| end.place = place);
-            }
-        }
-        let pelvis = &mut self.body.pelvis;
-        (pelvis.position.x, pelvis.rotation) = (-pelvis.position.x, rotation::mirror(pelvis.rotation));
         self.muscles.mirror();
         self.feet.reverse();
-    }
-}
-
-impl Value for Sample {
-    #[inline(always)]
-    fn blend(&mut self, other: &Self, weight: f32) {
-        self.muscles.blend(&other.muscles, weight);
-        self.body.blend(&other.body, weight);
-        self.feet.blend(&other.feet, weight);
-        if self.translations.is_some() || other.translations.is_some() {
-            self.translations.get_or_insert_default().blend(&other.translations.unwrap_or_default(), weight);
-        }
-        if let (Some(own), Some(other)) = (&mut self.goals, &other.goals) {
-            own.blend(other, weight);
-        }
-    }
-
-    /// All three are of one clip.
-    fn add_change(&mut self, from: &Self, to: &Self, factor: f32) {
-        self.muscles.add_change(&from.muscles, &to.muscles, factor);
-        self.body.add_change(&from.body, &to.body, factor);
-        self.feet.add_change(&from.feet, &to.feet, factor);
-        if let (Some(own), Some(from), Some(to)) = (&mut self.translations, &from.translations, &to.translations) {
-            own.add_change(from, to, factor);
-        }
-        if let (Some(own), Some(from), Some(to)) = (&mut self.goals, &from.goals, &to.goals) {
-            own.add_change(from, to, factor);
+        self.body.pelvis = mirror::place(self.body.pelvis);
+        self.translations.0 = self.translations.0.map(mirror::translations);
+        if let Some(Goals { trunk, ends }) = &mut self.goals.0 {
+            trunk.place = mirror::place(trunk.place);
+            let places = mirror::goals(ends.map(|end| end.place));
+            ends.iter_mut().zip(places).for_each(|(end, place)| end.place = place);
         }
     }
 }

@@ -6,6 +6,7 @@ use anim_math::nalgebra::Vector3;
 use anim_math::{Quat, Rigid, Side, Vec3, lanes, rotation};
 use foot_lock::Ground;
 
+use crate::Event;
 use crate::feet::FootInput;
 use crate::sample::{FootState, Sample};
 
@@ -35,6 +36,8 @@ pub(crate) struct Walker {
     step: Vec3,
     turn: f32,
     feet: [Foot; 2],
+    /// Where each foot was at its last footstep, in the world.
+    pub footprints: [Vec3; 2],
 }
 
 impl Walker {
@@ -65,6 +68,11 @@ impl Walker {
     pub(crate) fn footsteps(&self) -> impl Iterator<Item = Side> + use<> {
         let feet = self.feet;
         Side::BOTH.into_iter().filter(move |side| feet[side.index()].has_stepped)
+    }
+
+    /// Those footsteps as events.
+    pub(crate) fn events(&self) -> impl Iterator<Item = Event> + '_ {
+        self.footsteps().map(|side| Event::Footstep { side, position: self.footprints[side.index()] })
     }
 
     /// Takes in one tick's sample. Given the ground, it also moves by the root motion.

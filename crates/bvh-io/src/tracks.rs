@@ -91,7 +91,7 @@ fn turn(rotations: &mut [Column; 4], axis: usize, degrees: &Column) {
     }
 }
 
-/// Adds frames as [`Track::record`] does: a part takes no memory until it first leaves the value that it began with.
+/// Adds frames as [`Motion::record`](anim_scene::Motion::record) does: a part takes no memory until it first leaves the value that it began with.
 fn extend<T: Copy>(
     values: &mut Vec<T>,
     (recorded, expected): (usize, usize),

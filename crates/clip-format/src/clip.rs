@@ -3,9 +3,9 @@
 use anim_math::{Floor, FrameRate, HUMAN_LEG_M, Side};
 use muscle_space::{MuscleSet, Proportions};
 
+use crate::ClipError;
 use crate::frame::{Frame, Layout};
 use crate::table::{Curve, LARGEST_VALUE, Table};
-use crate::{ClipError, Row};
 
 /// Something that happens at a moment of a clip.
 #[derive(Clone, Debug, PartialEq)]
@@ -151,22 +151,6 @@ impl MuscleClip {
         self.read(index, weight, frame);
     }
 
-    /// The bare numbers of a moment, for a run time that takes only some. A part that the clip lacks is zero.
-    #[doc(hidden)]
-    pub fn row(&self, time_s: f64) -> Row {
-        let (index, weight) = self.locate(time_s);
-        self.table.row(index, weight)
-    }
-
-    /// Only the muscles, the pelvis and the grounding, decoded where they will be blended.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn short_row<'a>(&self, time_s: f64, slots: &'a mut [f32; Row::SHORT]) -> Row<&'a [f32; Row::SHORT]> {
-        let (index, weight) = self.locate(time_s);
-        self.table.write_row(index, weight, slots);
-        Row(slots)
-    }
-
     /// The names of its curves that are not muscles.
     pub fn curve_names(&self) -> impl Iterator<Item = &str> {
         self.named_curves.iter().map(|(name, _)| name.as_str())
@@ -193,7 +177,7 @@ impl MuscleClip {
     }
 
     #[inline]
-    fn locate(&self, time_s: f64) -> (usize, f32) {
+    pub(crate) fn locate(&self, time_s: f64) -> (usize, f32) {
         // The nudge lands a frame's own time on that frame. `max` also turns NaN into the start.
         let at = (time_s * self.info.rate.hertz() + 1e-9).max(0.0).min((self.frame_count() - 1) as f64);
         let (index, weight) = (at as u32, (at - f64::from(at as u32)) as f32);

@@ -51,8 +51,8 @@ impl MuscleClip {
     /// length. Both lengths are at human size.
     pub fn distance_m(&self, other: &Self, rig: &Rig) -> f32 {
         let (mut own, mut others) = (Gauge::new(rig), Gauge::new(rig));
-        let apart = |(a, b): (Frame, Frame)| own.place(&a).distance(others.place(&b));
-        self.frames().zip(other.frames()).map(apart).fold(0.0, f32::max) / rig.size()
+        let distance = |(a, b): (Frame, Frame)| own.place(&a).distance(others.place(&b));
+        self.frames().zip(other.frames()).map(distance).fold(0.0, f32::max) / rig.size()
     }
 }
 
@@ -92,12 +92,12 @@ impl<'a> Gauge<'a> {
 
     fn distance(&self, other: &Self) -> f32 {
         let skin = SKIN_M * self.rig.size();
-        let apart = |(a, b): (&Rigid, &Rigid)| {
+        let distance = |(a, b): (&Rigid, &Rigid)| {
             // A turn moves a point by at most twice the sine of half its angle, square to its axis.
             let (shift, swept) = (a.position - b.position, (a.rotation * b.rotation.inverse()).imag() * 2.0 * skin);
             (shift.norm_squared() + swept.norm_squared() + 2.0 * shift.cross(&swept).norm()).sqrt()
         };
-        self.places.iter().zip(&other.places).map(apart).fold(0.0, f32::max)
+        self.places.iter().zip(&other.places).map(distance).fold(0.0, f32::max)
     }
 }
 

@@ -7,8 +7,8 @@ use anim_math::lanes::Q;
 use anim_math::{Rigid, Vec3, rotation};
 use muscle_space::{Muscle, TRANSLATING_BONES};
 
-use crate::Grounding;
 use crate::table::RUN;
+use crate::{Grounding, MuscleClip};
 
 /// A position and a rotation.
 const PLACE: usize = 7;
@@ -24,6 +24,22 @@ pub(crate) const WHOLE: usize = TRANSLATIONS.end + RUN;
 /// Every value has the same slot in every clip, the muscles first. There is a run to spare at the end.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Row<Slots = [f32; WHOLE]>(pub(crate) Slots);
+
+impl Row {
+    /// The bare numbers of a moment, for a run time that takes only some. A part that the clip lacks is zero.
+    pub fn of(clip: &MuscleClip, time_s: f64) -> Self {
+        let (index, weight) = clip.locate(time_s);
+        clip.table.row(index, weight)
+    }
+
+    /// Only the muscles, the pelvis and the grounding, decoded where they will be blended.
+    #[inline(always)]
+    pub fn short<'a>(clip: &MuscleClip, time_s: f64, slots: &'a mut [f32; Self::SHORT]) -> Row<&'a [f32; Self::SHORT]> {
+        let (index, weight) = clip.locate(time_s);
+        clip.table.write_row(index, weight, slots);
+        Row(slots)
+    }
+}
 
 impl<Slots: AsRef<[f32]>> Row<Slots> {
     #[inline(always)]

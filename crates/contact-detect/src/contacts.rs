@@ -4,9 +4,10 @@ use crate::ContactError;
 
 /// A part of the foot that can be planted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[allow(missing_docs, reason = "the names say it all")]
 pub enum Part {
+    /// The ball of the foot, which is what the solvers hold still.
     Toes,
+    /// The back of the sole.
     Heel,
 }
 
@@ -23,20 +24,24 @@ pub(crate) const POINTS: [(Side, Part); 4] =
 
 /// A time during which one part of one foot is planted, counted from the first frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs, reason = "the names say it all")]
 pub struct Contact {
+    /// Which foot.
     pub side: Side,
+    /// Which part of it.
     pub part: Part,
+    /// When it comes to rest.
     pub start_s: f64,
+    /// When it leaves. A frame exactly at either end is planted.
     pub end_s: f64,
 }
 
 /// The moment at which a foot comes down, by its heel or its toes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "the names say it all")]
 pub struct Footstep {
+    /// Which foot.
     pub side: Side,
+    /// From the first frame.
     pub time_s: f64,
 }
 

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use anim_math::FrameRate;
-use anim_scene::{KeyTiming, Motion, Track};
+use anim_scene::Motion;
+use anim_scene::reading::KeyTiming;
 use ufbx::{AnimCurve, AnimStack};
 
 use crate::{Fbx, FbxError};
@@ -51,18 +52,15 @@ impl Fbx {
         let rate = timing.usual_rate().filter(|keyed| keyed.hertz() > 1.05 * stated.hertz()).unwrap_or(stated);
         let times = timing.frame_times(rate, 3 * animated.len())?;
 
-        let track = |(node, rest): (&ufbx::Node, _)| {
-            // A parent's scale may reach a node through a helper or by compensation.
-            let moves =
-                animated.contains(&node.element.element_id) || node.is_scale_helper || node.has_adjust_transform;
-            let mut track = Track::default();
-            for (frame, &time_s) in times.iter().enumerate().take(if moves { usize::MAX } else { 1 }) {
-                track.record(frame, &crate::transform(ufbx::evaluate_transform(&stack.anim, node, time_s)), rest);
-            }
-            track
+        // A parent's scale may reach a node through a helper or by compensation.
+        let moves = |node: &ufbx::Node| {
+            animated.contains(&node.element.element_id) || node.is_scale_helper || node.has_adjust_transform
         };
-        Motion::check_size(times.len(), self.node_of_joint.len())?;
-        let tracks = self.nodes().zip(self.skeleton.rest_pose()).map(track).collect();
-        Ok(Motion::new(name(stack), rate, times.len(), tracks)?)
+        let moving: Vec<bool> = self.nodes().map(moves).collect();
+        Ok(Motion::record(name(stack), rate, times.len(), &self.skeleton, |frame, pose| {
+            for (joint, node) in self.nodes().enumerate().filter(|&(joint, _)| frame == 0 || moving[joint]) {
+                pose[joint] = crate::transform(ufbx::evaluate_transform(&stack.anim, node, times[frame]));
+            }
+        })?)
     }
 }

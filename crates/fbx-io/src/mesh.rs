@@ -28,7 +28,7 @@ pub(crate) fn read_all(file: &Fbx, notes: &mut Vec<String>) -> Vec<Mesh> {
             .filter_map(|(joint, node)| Some((joint, node, node.mesh.as_ref()?)))
     };
     if instances().map(|(.., mesh)| mesh.num_indices + 100 * mesh.material_parts.len()).sum::<usize>()
-        > Mesh::MAX_ELEMENTS
+        > anim_scene::reading::MOST_MESH_ELEMENTS
     {
         notes.push("the meshes have too many vertices, so they are left out".into());
         return Vec::new();
@@ -149,7 +149,8 @@ impl Reader<'_> {
             return;
         };
         if mesh.uvs.is_empty()
-            || anim_scene::image_type(&texture.content).is_none_or(|kind| !matches!(kind, "image/png" | "image/jpeg"))
+            || anim_scene::reading::image_type(&texture.content)
+                .is_none_or(|kind| !matches!(kind, "image/png" | "image/jpeg"))
         {
             let warning = format!(
                 "the texture {:?} is no embedded PNG or JPEG, so its base colour is used",

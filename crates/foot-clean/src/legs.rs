@@ -2,6 +2,8 @@
 
 use anim_math::{FrameRate, Quat, Side, Vec3};
 use anim_scene::Motion;
+use foot_shape::Shoe;
+use muscle_space::kernels::LegReader;
 use muscle_space::{Bone, Rig};
 
 #[derive(Default)]
@@ -9,6 +11,7 @@ pub(crate) struct LegTrack {
     pub hip: Vec<Vec3>,
     pub ankle: Vec<Vec3>,
     pub toe: Vec<Vec3>,
+    /// These two are empty for a bare shoe.
     pub foot_turn: Vec<Quat>,
     pub toes_turn: Vec<Quat>,
     pub length_m: f32,
@@ -17,8 +20,8 @@ pub(crate) struct LegTrack {
 /// Positions are relative to the ground, so a clip that is played in place travels here.
 pub(crate) struct Body {
     pub rate: FrameRate,
-    /// The factor on lengths that are stated for a person with 0.85 m legs.
-    pub size: f32,
+    pub leg_length_m: f32,
+    pub shoes: [Shoe; 2],
     pub pelvis: Vec<Vec3>,
     pub legs: [LegTrack; 2],
     /// What was added to each frame's positions for that.
@@ -40,9 +43,15 @@ pub(crate) fn travel(treadmill: Option<Vec<Vec3>>, frames: usize, hertz: f64) ->
 impl Body {
     pub(crate) fn new(rig: &Rig, motion: &Motion, treadmill: Option<Vec<Vec3>>) -> Self {
         let travel = travel(treadmill, motion.frame_count(), motion.rate().hertz());
-        let mut body =
-            Self { rate: motion.rate(), size: rig.size(), pelvis: Vec::new(), legs: Default::default(), travel };
-        rig.each_frame_of_legs(motion, |frame, posture| {
+        let mut body = Self {
+            rate: motion.rate(),
+            leg_length_m: rig.leg_length_m(),
+            shoes: Shoe::pair(rig),
+            pelvis: Vec::new(),
+            legs: Default::default(),
+            travel,
+        };
+        LegReader::new(rig, motion).each_frame(|frame, posture| {
             let travel = body.travel[frame];
             body.pelvis.push(posture.position(Bone::Hips) + travel);
             for (side, leg) in Side::BOTH.into_iter().zip(&mut body.legs) {

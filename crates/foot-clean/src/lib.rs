@@ -21,15 +21,17 @@
 //! ```
 
 mod apply;
+mod clearing;
 mod legs;
+mod plan;
 mod points;
-mod soles;
 mod targets;
 
 use anim_math::{Rigid, Side};
 use anim_scene::{Motion, SceneError};
 use contact_detect::{ContactError, Feet, Foot, Footholds, Footing, measure};
 use muscle_space::Rig;
+use muscle_space::kernels::LegReader;
 use pbd_cleanup::TracksError;
 pub use points::{LegJoints, PointMotion};
 
@@ -69,10 +71,12 @@ pub struct CleanSettings {
 /// A mended motion, with its footing before and after.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "the names say it all")]
 pub struct Cleaned {
+    /// On the same skeleton, with the same frames.
     pub motion: Motion,
+    /// That of what was given, against the footholds.
     pub before: Footing,
+    /// That of the result, against the same ones.
     pub after: Footing,
 }
 
@@ -105,7 +109,7 @@ pub enum CleanError {
 pub fn feet_of(rig: &Rig, motion: &Motion) -> Result<Feet, CleanError> {
     motion.check_skeleton(rig.skeleton())?;
     let mut feet = <[Foot; 2]>::default();
-    rig.each_frame_of_legs(motion, |_, posture| {
+    LegReader::new(rig, motion).each_frame(|_, posture| {
         Side::BOTH.into_iter().for_each(|side| feet[side.index()].push(rig.contact_points(posture, side)));
     });
     Ok(Feet::new(feet, motion.rate(), rig.leg_length_m())?.on_floor(rig.rest_floor_m()))
@@ -130,15 +134,7 @@ pub fn clean(
     }
 
     let body = legs::Body::new(rig, motion, footholds.treadmill(&feet));
-    // The shoes can only be cleared once the toes' heights are known, and clearing them moves the heels.
-    let first_method = if settings.method == CleanMethod::Sweeps { CleanMethod::Direct } else { settings.method };
-    let untouched = soles::Clearing::none(expected);
-    let first =
-        targets::solve(rig, &body, footholds, [&untouched; 2], &CleanSettings { method: first_method, ..*settings })?;
-    let clearings = Side::BOTH.map(|side| soles::Clearing::new(rig, side, &body, &first, footholds, settings.cycle));
-    let targets = targets::solve(rig, &body, footholds, clearings.each_ref(), settings)?;
-
-    let motion = apply::to_motion(rig, motion, &body, &targets, &clearings, settings)?;
+    let motion = apply::to_motion(rig, motion, &plan::Plan::new(body, footholds, settings)?)?;
     let after = measure(&feet_of(rig, &motion)?, footholds);
     Ok(Cleaned { motion, before, after })
 }

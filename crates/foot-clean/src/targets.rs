@@ -1,13 +1,12 @@
 //! Where the pelvis and the toes should be, by each of the three methods.
 
-use anim_math::{Rigid, Side, Vec3};
+use anim_math::{Rigid, Vec3};
 use contact_detect::Footholds;
 use foot_lock::{FootLock, LockInput, LockSettings, Surface};
-use muscle_space::Rig;
 use pbd_cleanup::{BodyTracks, DirectSettings, LegReach, LegTracks, SweepSettings, TracksError};
 
+use crate::clearing::Clearing;
 use crate::legs::Body;
-use crate::soles::Clearing;
 use crate::{CleanMethod, CleanSettings};
 
 pub(crate) struct Targets {
@@ -15,39 +14,27 @@ pub(crate) struct Targets {
     pub toes: [Vec<Vec3>; 2],
 }
 
-/// For a rig's shoes, as `clearings` turn and lift them.
+/// For the body's shoes, as `clearings` turn and lift them.
 pub(crate) fn solve(
-    rig: &Rig,
     body: &Body,
     footholds: &Footholds,
-    clearings: [&Clearing; 2],
+    clearings: &[Clearing; 2],
     settings: &CleanSettings,
 ) -> Result<Targets, TracksError> {
     let frames = || 0..body.pelvis.len();
-    let min_heights = Side::BOTH.map(|side| {
-        let (ground, lifts) = (&footholds.ground_m[side.index()], &clearings[side.index()].lifts);
-        frames().map(|frame| ground[frame] + rig.toe_height_m(side) + lifts[frame]).collect()
+    let min_heights: [Vec<f32>; 2] = [0, 1].map(|side| {
+        let (ground, lifts) = (&footholds.ground_m[side], &clearings[side].lifts_m);
+        frames().map(|frame| ground[frame] + body.shoes[side].pivot_height_m + lifts[frame]).collect()
     });
-    let ankles = [0, 1].map(|side| {
-        let (leg, turns) = (&body.legs[side], &clearings[side].foot_turns);
-        frames().map(|frame| leg.toe[frame] + turns[frame] * (leg.ankle[frame] - leg.toe[frame])).collect()
-    });
-    solve_points(body, footholds, &min_heights, &ankles, settings)
-}
-
-/// `ankles` are where the legs must reach to, for toes that have not moved yet.
-pub(crate) fn solve_points(
-    body: &Body,
-    footholds: &Footholds,
-    min_heights: &[Vec<f32>; 2],
-    ankles: &[Vec<Vec3>; 2],
-    settings: &CleanSettings,
-) -> Result<Targets, TracksError> {
     if settings.method == CleanMethod::Lock {
         let toes = [0, 1].map(|side| lock(body, side, &footholds.planted[side], &min_heights[side]));
         return Ok(Targets { pelvis: body.pelvis.clone(), toes });
     }
-    let frames = || 0..body.pelvis.len();
+    // Where the legs must reach to, for toes that have not moved yet.
+    let ankles: [Vec<Vec3>; 2] = [0, 1].map(|side| {
+        let (leg, turns) = (&body.legs[side], &clearings[side].turns);
+        frames().map(|frame| leg.toe[frame] + turns[frame].foot * (leg.ankle[frame] - leg.toe[frame])).collect()
+    });
     let spans = body
         .legs
         .each_ref()
@@ -68,13 +55,14 @@ pub(crate) fn solve_points(
     }
     let solution = match settings.method {
         CleanMethod::Sweeps => pbd_cleanup::sweep(&clip, &SweepSettings::default()),
-        _ => pbd_cleanup::solve_directly(&clip, &DirectSettings::default()),
+        CleanMethod::Direct | CleanMethod::Lock => pbd_cleanup::solve_directly(&clip, &DirectSettings::default()),
     };
     Ok(Targets { pelvis: solution.pelvis, toes: solution.toes })
 }
 
 fn lock(body: &Body, side: usize, planted: &[bool], min_heights: &[f32]) -> Vec<Vec3> {
-    let (mut lock, mut settings) = (FootLock::default(), LockSettings::default().scaled(body.size));
+    let (mut lock, mut settings) =
+        (FootLock::default(), LockSettings::default().scaled(body.leg_length_m / anim_math::HUMAN_LEG_M));
     settings.toe_height_m = 0.0;
 
     let mut next_contacts = vec![None; planted.len() + 1];

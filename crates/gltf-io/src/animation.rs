@@ -2,7 +2,8 @@
 
 use anim_math::nalgebra::SVector;
 use anim_math::{FrameRate, Quat, curve, rotation};
-use anim_scene::{KeyTiming, Motion, Track};
+use anim_scene::reading::KeyTiming;
+use anim_scene::{Motion, Track};
 
 use crate::schema::{self, Animation, Interpolation, Sampler};
 use crate::{Gltf, GltfError};

@@ -1,19 +1,18 @@
 //! Brings every buffer and outside image into buffer 0, so that a result is one file.
 
 use std::borrow::Cow;
-use std::path::{Component, Path};
 
-use base64::Engine;
 use serde_json::{Value, json};
 
+use crate::GltfError;
+use crate::links::{Open, load};
 use crate::schema::{self, Buffer};
-use crate::{GltfError, ReadSettings};
 
 /// Returns the joined bytes, and points the JSON at them. Afterwards `buffers[0]` always exists.
 pub(crate) fn gather(
     json: &mut Value,
     binary_chunk: Option<&[u8]>,
-    settings: &ReadSettings,
+    open: Open,
     notes: &mut Vec<String>,
 ) -> Result<Vec<u8>, GltfError> {
     let mut bytes = Vec::new();
@@ -22,7 +21,7 @@ pub(crate) fn gather(
     for (index, original) in schema::list(json, "buffers").iter().enumerate() {
         let buffer: Buffer = schema::item(json, "buffers", index)?;
         let content = match (&buffer.uri, binary_chunk) {
-            (Some(uri), _) => Cow::Owned(load(uri, format!("buffers[{index}]"), settings)?),
+            (Some(uri), _) => Cow::Owned(load(uri, format!("buffers[{index}]"), open)?),
             (None, Some(chunk)) if index == 0 => Cow::Borrowed(chunk),
             // Meshopt declares buffers that exist only once decompressed.
             (None, _) if original["extensions"].is_object() => {
@@ -48,7 +47,7 @@ pub(crate) fn gather(
         let extensions = view.get_mut("extensions").and_then(Value::as_object_mut);
         extensions.into_iter().flat_map(|all| all.values_mut()).for_each(|extension| relocate(extension, &moves));
     }
-    embed_images(json, &mut bytes, settings, notes);
+    embed_images(json, &mut bytes, open, notes);
     Ok(bytes)
 }
 
@@ -76,60 +75,21 @@ fn relocate(view: &mut Value, moves: &[(usize, usize)]) {
 }
 
 /// A texture that can't be had doesn't stop the motion: its link is kept, with a warning.
-fn embed_images(json: &mut Value, bytes: &mut Vec<u8>, settings: &ReadSettings, notes: &mut Vec<String>) {
+fn embed_images(json: &mut Value, bytes: &mut Vec<u8>, open: Open, notes: &mut Vec<String>) {
     for index in 0..schema::list(json, "images").len() {
         let Some(uri) = json["images"][index]["uri"].as_str().filter(|uri| !uri.starts_with("data:")) else { continue };
-        let content = match load(uri, format!("images[{index}]"), settings) {
+        let content = match load(uri, format!("images[{index}]"), open) {
             Ok(content) => content,
             Err(error) => {
                 notes.push(format!("{error}; the result only links to it"));
                 continue;
             }
         };
-        let Some(kind) = anim_scene::image_type(&content) else { continue };
+        let Some(kind) = anim_scene::reading::image_type(&content) else { continue };
         let view = append_view(json, bytes, &content);
         if let Some(image) = json["images"][index].as_object_mut() {
             image.shift_remove("uri");
             image.extend([("bufferView".into(), view.into()), ("mimeType".into(), kind.into())]);
         }
     }
-}
-
-/// The content of a data URI.
-pub(crate) fn embedded(uri: &str) -> Option<Result<Vec<u8>, base64::DecodeError>> {
-    let data = uri.strip_prefix("data:")?;
-    let encoded = data.split_once(',').map_or(data, |(_, encoded)| encoded).trim_end_matches('=');
-    Some(base64::engine::general_purpose::STANDARD_NO_PAD.decode(encoded))
-}
-
-fn load(uri: &str, place: String, settings: &ReadSettings) -> Result<Vec<u8>, GltfError> {
-    let failed = |cause: String| GltfError::Resource { place: place.clone(), uri: saved_text::excerpt(uri), cause };
-    let outside = || GltfError::OutsideFolder { place: place.clone(), uri: saved_text::excerpt(uri) };
-    if let Some(decoded) = embedded(uri) {
-        return decoded
-            .map_err(|error| GltfError::Invalid { place, cause: format!("its embedded data is damaged: {error}") });
-    }
-    let relative = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-    let climbs =
-        Path::new(&relative).components().any(|part| !matches!(part, Component::Normal(_) | Component::CurDir));
-    if relative.contains("://") {
-        return Err(failed("it is a URL, and nothing is downloaded".into()));
-    }
-    if climbs && !settings.allow_outside_files {
-        return Err(outside());
-    }
-    let folder = settings.folder.as_ref().ok_or_else(|| failed("no folder was given".into()))?;
-    let resolve = |path: &Path| path.canonicalize().map_err(|error| failed(error.to_string()));
-    let path = resolve(&folder.join(&relative))?;
-    // A link inside the folder may still lead out of it.
-    if !settings.allow_outside_files && !path.starts_with(resolve(&folder.join("."))?) {
-        return Err(outside());
-    }
-    if !path.is_file() {
-        return Err(failed("it is not a file".into()));
-    }
-    if path.metadata().is_ok_and(|file| file.len() > u32::MAX.into()) {
-        return Err(failed("it is over 4 GB".into()));
-    }
-    std::fs::read(path).map_err(|error| failed(error.to_string()))
 }

@@ -70,7 +70,7 @@ impl Gltf {
             let source = schema::push(
                 &mut self.json,
                 "images",
-                json!({"bufferView": view, "mimeType": anim_scene::image_type(image)}),
+                json!({"bufferView": view, "mimeType": anim_scene::reading::image_type(image)}),
             );
             textures.push(image.clone());
             schema::push(&mut self.json, "textures", json!({"source": source}))

@@ -24,6 +24,7 @@ mod append;
 mod buffers;
 mod container;
 mod create;
+mod links;
 mod mesh;
 #[cfg(feature = "meshopt")]
 mod meshopt;
@@ -33,7 +34,7 @@ mod schema;
 mod vrm;
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anim_scene::{Scene, SceneError, Skeleton};
@@ -113,9 +114,19 @@ impl Gltf {
 
     /// Reads a binary or a text file.
     pub fn read(bytes: &[u8], settings: &ReadSettings) -> Result<Self, GltfError> {
+        Self::parse(bytes, &|relative| settings.open(relative))
+    }
+
+    /// [`read`](Self::read) with no disk. `linked` gives the buffer or image at a path relative to the file's folder.
+    pub fn read_with(bytes: &[u8], linked: impl Fn(&Path) -> Option<Vec<u8>>) -> Result<Self, GltfError> {
+        let missing = || links::Failure::Unreadable("it is not among the files that were given".into());
+        Self::parse(bytes, &|relative| linked(relative).ok_or_else(missing))
+    }
+
+    fn parse(bytes: &[u8], open: links::Open) -> Result<Self, GltfError> {
         let (mut json, binary_chunk) = container::split(bytes)?;
         let mut notes = Vec::new();
-        let bytes = buffers::gather(&mut json, binary_chunk, settings, &mut notes)?;
+        let bytes = buffers::gather(&mut json, binary_chunk, open, &mut notes)?;
         let (skeleton, node_of_joint, joint_of_node) = nodes::skeleton(&json)?;
         let decoded_views = vec![OnceLock::new(); schema::list(&json, "bufferViews").len()];
         let (animation_of_name, released) = Default::default();

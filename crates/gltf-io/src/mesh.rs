@@ -22,7 +22,7 @@ type Image = OnceCell<Option<Arc<[u8]>>>;
 /// A mesh that can't be read is left out with a warning, since the skeleton can be animated without it.
 pub(crate) fn read_all(file: &Gltf, notes: &mut Vec<String>) -> Vec<Mesh> {
     let world = file.skeleton.world_pose(file.skeleton.rest_pose());
-    let (mut meshes, mut budget) = (Vec::new(), Mesh::MAX_ELEMENTS);
+    let (mut meshes, mut budget) = (Vec::new(), anim_scene::reading::MOST_MESH_ELEMENTS);
     let images: Vec<_> = (0..schema::list(&file.json, "images").len()).map(|_| OnceCell::new()).collect();
     let failures =
         (0..world.len()).filter_map(|joint| read_node(file, joint, &world, &images, &mut budget, &mut meshes).err());
@@ -143,7 +143,7 @@ fn paint(file: &Gltf, primitive: &Primitive, images: &[Image], mesh: &mut Mesh) 
         let source = index(&texture["source"]).or(index(&texture["extensions"]["EXT_texture_webp"]["source"]))?;
         let image = images.get(source)?.get_or_init(|| {
             match (&file.json["images"][source]["uri"], &file.json["images"][source]["bufferView"]) {
-                (serde_json::Value::String(uri), _) => Some(crate::buffers::embedded(uri)?.ok()?.into()),
+                (serde_json::Value::String(uri), _) => Some(crate::links::embedded(uri)?.ok()?.into()),
                 (_, view) => Some(file.view(index(view)?).ok()?.0.into()),
             }
         });

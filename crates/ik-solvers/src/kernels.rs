@@ -166,8 +166,8 @@ pub struct Underfoot<L> {
 impl<L: Lane> Underfoot<L> {
     /// Ground that holds nothing up.
     #[inline(always)]
-    pub fn none(like: L) -> Self {
-        Self { height: like.constant(0.0), normal: V3::constant(like, Vec3::y()), clearance: None }
+    pub fn none(lanes: L) -> Self {
+        Self { height: lanes.constant(0.0), normal: V3::constant(lanes, Vec3::y()), clearance: None }
     }
 
     /// `point`, which is relative to `target`, lifted to `clearance` above the ground.
@@ -187,11 +187,11 @@ pub fn leg<L: Lane>(
     ground: &Underfoot<L>,
     settings: &LegSettings,
 ) -> SolvedLeg<L> {
-    let like = ground.height;
+    let lanes = ground.height;
     let is_sloped = L::any(ground.normal.x.abs().over(0.0) | ground.normal.z.abs().over(0.0));
-    let (mut tilt, mut lying) = (Q::identity(like), turned_foot.unwrap_or(leg.ankle - leg.toe));
+    let (mut tilt, mut lying) = (Q::identity(lanes), turned_foot.unwrap_or(leg.ankle - leg.toe));
     if settings.tilt_foot && is_sloped {
-        tilt = Q::arc(V3::constant(like, Vec3::y()), ground.normal);
+        tilt = Q::arc(V3::constant(lanes, Vec3::y()), ground.normal);
         lying = tilt.rotate(lying);
     }
     // Points are relative to the target, where the ground's height is known.
@@ -207,13 +207,13 @@ pub fn leg<L: Lane>(
 
     let (thigh, shin, to_hip) = (leg.knee - leg.hip, leg.ankle - leg.knee, leg.hip - target);
     let wanted = (ankle - to_hip).length();
-    let bent = like.apart(
+    let bent = lanes.in_own_frame(
         #[inline(always)]
         || bend(thigh, shin, leg.hinge, wanted, &settings.reach),
     );
     let misses = (wanted * 1e-6).below((bent.span - wanted).abs());
     if settings.heel_rise > 0.0 && settings.aim_foot && L::any(misses) {
-        let raised = like.apart(
+        let raised = lanes.in_own_frame(
             #[inline(always)]
             || raise_heel(ankle, to_hip, bent.span, settings.heel_rise),
         );

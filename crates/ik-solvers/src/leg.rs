@@ -22,10 +22,12 @@ pub struct Leg {
 
 /// How high each joint is when the foot stands flat. None goes lower.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs, reason = "the names say it all")]
 pub struct Clearance {
+    /// Above the ground, straight up.
     pub ankle_m: f32,
+    /// The same for the toe joint.
     pub toe_m: f32,
+    /// The same for the tip of the toes.
     pub toe_end_m: f32,
 }
 

@@ -36,18 +36,18 @@ impl Columns {
 
 /// [`turn_bones`](kernels::turn_bones) for one character that has a value for every muscle.
 #[inline(always)]
-pub fn turn_bones_across<L: Lane>(like: L, build: &Build, values: &[f32], bones: &mut Bones<f32>) {
+pub fn turn_bones_across<L: Lane>(lanes: L, build: &Build, values: &[f32], bones: &mut Bones<f32>) {
     let columns = &*build.columns;
     let [mut x, mut y, mut z, mut w, mut twists]: [Column<f32>; 5] = [[0.0; _]; 5];
     for first in (0..build.turned.len()).step_by(L::WIDTH) {
-        let mut angles = [like; 3];
+        let mut angles = [lanes; 3];
         for (angle, (muscles, [below, above])) in angles.iter_mut().zip(columns.muscles.iter().zip(&columns.gains)) {
             let muscles = &muscles[first..first + L::WIDTH];
-            let value = like.gather(|lane| values[usize::from(muscles[lane])]);
-            *angle = kernels::angle(value, [like.load(&below[first..]), like.load(&above[first..])]);
+            let value = lanes.gather(|lane| values[usize::from(muscles[lane])]);
+            *angle = kernels::angle(value, [lanes.load(&below[first..]), lanes.load(&above[first..])]);
         }
         let turn =
-            kernels::own_turn(Q::load(like, &columns.neutrals, first), Q::load(like, &columns.frames, first), angles);
+            kernels::own_turn(Q::load(lanes, &columns.neutrals, first), Q::load(lanes, &columns.frames, first), angles);
         turn.v.x.store(&mut x[first..]);
         turn.v.y.store(&mut y[first..]);
         turn.v.z.store(&mut z[first..]);

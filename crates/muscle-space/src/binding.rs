@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anim_math::lanes::{Lane, Q, V3};
 use anim_math::{Quat, Side, Transform, Vec3, rotation};
-use anim_scene::{Motion, Skeleton};
+use anim_scene::Skeleton;
 
 use crate::kernels::{self, Bones, Build};
 use crate::{Bone, BoneMap, Limb, Posture, Rig, RigDescription};
@@ -68,23 +68,8 @@ pub(crate) fn leg_joints(skeleton: &Skeleton, bones: &BoneMap) -> Vec<(usize, Op
 }
 
 impl Rig {
-    /// Reads the hips and legs of one frame into `posture`, and their joints and those above them into `pose` in model
-    /// space. `pose` has one transform for each joint, or nothing is read.
-    #[doc(hidden)]
-    pub fn read_legs(&self, motion: &Motion, frame: usize, pose: &mut [Transform], posture: &mut Posture) {
-        let rest = self.skeleton.rest_pose();
-        let Some(pose) = pose.get_mut(..rest.len()) else { return };
-        for &(joint, bone) in &self.leg_joints {
-            let local = motion.tracks().get(joint).map_or(rest[joint], |track| track.at(frame, &rest[joint]));
-            pose[joint] = self.skeleton.parent(joint).map_or(self.description.to_model, |parent| pose[parent]) * local;
-            if let Some(bone) = bone {
-                self.read_bone(bone, joint, &pose[joint], posture);
-            }
-        }
-    }
-
     #[inline]
-    fn read_bone(&self, bone: Bone, joint: usize, now: &Transform, posture: &mut Posture) {
+    pub(crate) fn read_bone(&self, bone: Bone, joint: usize, now: &Transform, posture: &mut Posture) {
         posture.place(
             bone,
             now.translation,
@@ -92,6 +77,7 @@ impl Rig {
         );
         posture.bones.twists[bone] = 0.0;
     }
+
     /// Reads a pose of the rig's skeleton. `pose` comes in local and is left in model space, one transform a joint.
     ///
     /// The turns are taken in the world, so the rotation of in-between joints is folded into the bones.

@@ -87,11 +87,14 @@ pub struct TwistJoint {
 
 /// How much of each segment's twist is passed on to the next joint. At 0 the bone shows all of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs, reason = "the names say it all")]
 pub struct TwistShares {
+    /// From the thigh to the knee.
     pub upper_leg: f32,
+    /// From the shin to the ankle.
     pub lower_leg: f32,
+    /// From the upper arm to the elbow.
     pub upper_arm: f32,
+    /// From the forearm to the wrist.
     pub lower_arm: f32,
 }
 

@@ -1,7 +1,8 @@
 //! A pose that knows nothing of the skeleton that it came from.
 
-use anim_math::{Floor, Quat, Rigid, Vec3, rotation};
+use anim_math::{Floor, Quat, Rigid, Vec3};
 
+use crate::kernels::{self, mirror};
 use crate::{Bone, Muscle, MuscleSet};
 
 /// The bones that may carry a translation, in the order of [`MusclePose::translations`].
@@ -95,7 +96,7 @@ impl MusclePose {
         for muscle in self.known.iter() {
             if let (Some(turn), Some(near)) = (muscle.whole_turn(), reference.get(muscle)) {
                 let value = &mut self.values[muscle.index()];
-                *value += turn * ((near - *value) / turn).round();
+                *value += turn * kernels::whole_turns_to(*value, near, turn);
             }
         }
     }
@@ -115,28 +116,15 @@ impl MusclePose {
     /// The pose with left and right exchanged. Mirroring twice gives the same bits back.
     #[must_use]
     pub fn mirrored(&self) -> Self {
-        let point = |point: Vec3| Vec3::new(-point.x, point.y, point.z);
-        let place =
-            |place: Rigid| Rigid { position: point(place.position), rotation: rotation::mirror(place.rotation) };
-        // The two sides' frames differ from mirror images by a half turn about Y.
-        let goal = |goal: Rigid| {
-            let Rigid { position, rotation: q } = place(goal);
-            Rigid { position, rotation: rotation::from_xyzw_unchecked([-q.k, q.w, q.i, -q.j]) }
-        };
-        let mut mirrored = Self {
-            body: place(self.body),
-            pelvis: self.pelvis.map(place),
+        let mut values = [0.0; Muscle::COUNT];
+        Self {
+            known: mirror::muscles(&self.values, self.known, &mut values),
+            values,
+            body: mirror::place(self.body),
+            pelvis: self.pelvis.map(mirror::place),
             proportions: self.proportions,
-            goals: self.goals.map(|goals| [1, 0, 3, 2].map(|limb| goal(goals[limb]))),
-            translations: self
-                .translations
-                .map(|translations| [0, 1, 2, 3, 4, 6, 5, 8, 7].map(|bone| point(translations[bone]))),
-            ..Self::default()
-        };
-        for muscle in self.known.iter() {
-            let (twin, factor) = muscle.mirrored();
-            mirrored.set(twin, factor * self.values[muscle.index()]);
+            goals: self.goals.map(mirror::goals),
+            translations: self.translations.map(mirror::translations),
         }
-        mirrored
     }
 }

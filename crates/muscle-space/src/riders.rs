@@ -62,16 +62,16 @@ pub(crate) fn of(skeleton: &Skeleton, driven: &[Driven], world: &[Transform], st
 /// Hands over each joint of the skeleton in model space: its index, position, rotation and scale.
 #[inline(always)]
 pub fn each_joint<L: Lane>(rig: &Rig, bones: &Bones<L>, mut take: impl FnMut(usize, V3<L>, Q<L>, Vec3)) {
-    let like = bones.twists[Bone::Hips];
+    let lanes = bones.twists[Bone::Hips];
     for riders @ Riders { mount, joints, .. } in &rig.riders {
         let (pivot, turn) = match mount {
             Some(mount) => (riders.pivot(&rig.build, bones), mount.turn(&rig.build, bones)),
-            None => (V3::zero(like), Q::identity(like)),
+            None => (V3::zero(lanes), Q::identity(lanes)),
         };
         for (index, (joint, stance)) in joints.iter().enumerate() {
             let is_driven = index == 0 && mount.is_some();
-            let position = if is_driven { pivot } else { pivot + turn.rotate(V3::constant(like, stance.translation)) };
-            take(*joint, position, turn * Q::constant(like, stance.rotation), stance.scale);
+            let position = if is_driven { pivot } else { pivot + turn.rotate(V3::constant(lanes, stance.translation)) };
+            take(*joint, position, turn * Q::constant(lanes, stance.rotation), stance.scale);
         }
     }
 }
@@ -118,7 +118,7 @@ pub(crate) fn in_lanes(riders: &[Riders], build: &Build) -> Vec<JointLanes> {
 
 /// [`each_joint`] for one character, as matrices.
 #[inline(always)]
-pub fn write_matrices_across<L: Lane>(like: L, rig: &Rig, bones: &Bones<f32>, matrices: &mut [Mat4]) {
+pub fn write_matrices_across<L: Lane>(lanes: L, rig: &Rig, bones: &Bones<f32>, matrices: &mut [Mat4]) {
     for (joints, matrices) in rig.joint_lanes.iter().zip(matrices.chunks_mut(MOST_LANES)) {
         let (mut pivots, mut turns, mut twists) =
             ([[0.0; MOST_LANES]; 3], [[0.0; _], [0.0; _], [0.0; _], [1.0; MOST_LANES]], [0.0; MOST_LANES]);
@@ -133,13 +133,13 @@ pub fn write_matrices_across<L: Lane>(like: L, rig: &Rig, bones: &Bones<f32>, ma
         let count = joints.riders.len().min(matrices.len());
         for (part, matrices) in matrices[..count].chunks_mut(L::WIDTH).enumerate() {
             let first = part * L::WIDTH;
-            let (axis, share) = (V3::load(like, &joints.twist_axes, first), like.load(&joints.twist_shares[first..]));
-            let turn = kernels::untwisted(Q::load(like, &turns, first), axis, like.load(&twists[first..]), share);
-            let position = V3::load(like, &pivots, first) + turn.rotate(V3::load(like, &joints.offsets, first));
+            let (axis, share) = (V3::load(lanes, &joints.twist_axes, first), lanes.load(&joints.twist_shares[first..]));
+            let turn = kernels::untwisted(Q::load(lanes, &turns, first), axis, lanes.load(&twists[first..]), share);
+            let position = V3::load(lanes, &pivots, first) + turn.rotate(V3::load(lanes, &joints.offsets, first));
             lanes::write_matrices(
                 position,
-                turn * Q::load(like, &joints.rotations, first),
-                V3::load(like, &joints.scales, first),
+                turn * Q::load(lanes, &joints.rotations, first),
+                V3::load(lanes, &joints.scales, first),
                 matrices,
                 1,
             );

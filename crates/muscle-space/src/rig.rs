@@ -222,17 +222,6 @@ impl Rig {
         }
     }
 
-    /// [`each_frame`](Self::each_frame) for the hips and legs alone, at a fraction of the cost. The other bones
-    /// hold nothing of use.
-    #[doc(hidden)]
-    pub fn each_frame_of_legs(&self, motion: &Motion, mut visit: impl FnMut(usize, &Posture)) {
-        let (mut pose, mut posture) = (self.description.stance.clone(), Posture::default());
-        for frame in 0..motion.frame_count() {
-            self.read_legs(motion, frame, &mut pose, &mut posture);
-            visit(frame, &posture);
-        }
-    }
-
     /// Gives `bone` the turn `turn`, and carries everything that hangs from it along.
     pub fn turn_bone(&self, posture: &mut Posture, bone: Bone, turn: Quat) {
         self.move_bone(posture, bone, posture.position(bone), turn);
@@ -241,11 +230,12 @@ impl Rig {
     /// Puts `bone` somewhere, and carries everything that hangs from it along.
     pub fn move_bone(&self, posture: &mut Posture, bone: Bone, position: Vec3, turn: Quat) {
         let (pivot, change) = (posture.position(bone), turn * posture.turn(bone).inverse());
-        let mut carried = 1u64 << bone as u8;
+        let mut is_carried = PerBone::<bool>::default();
+        is_carried[bone] = true;
         posture.place(bone, position, turn);
         for &other in &self.build.placed {
-            if carried >> self.build.bones[other].anchor as u8 & 1 == 1 {
-                carried |= 1 << other as u8;
+            if is_carried[self.build.bones[other].anchor] {
+                is_carried[other] = true;
                 posture.place(
                     other,
                     position + change * (posture.position(other) - pivot),

@@ -56,8 +56,8 @@ pub fn sweep(clip: &BodyTracks, settings: &SweepSettings) -> Solution {
                         );
                     }
                 }
-                let apart = toe[frame] - pelvis[frame];
-                let excess = apart - normalize_or(apart, -Vec3::y()) * spans[frame];
+                let to_toe = toe[frame] - pelvis[frame];
+                let excess = to_toe - normalize_or(to_toe, -Vec3::y()) * spans[frame];
                 pelvis[frame] += excess * soft;
                 toe[frame] -= excess * soft;
             }

@@ -2,7 +2,7 @@
 
 use anim_scene::Motion;
 use clip_format::{ClipBuilder, ClipInfo, Frame, MuscleClip};
-use contact_detect::{Contacts, Feet, Foot};
+use contact_detect::Contacts;
 use muscle_space::Rig;
 
 use crate::RetargetError;
@@ -44,11 +44,7 @@ pub struct Baked {
 pub fn bake(rig: &Rig, motion: &Motion, settings: &BakeSettings) -> Result<Baked, RetargetError> {
     motion.check_skeleton(rig.skeleton())?;
     let (repair, mut tally) = (Repair::find(rig, motion), Tally::new(rig, motion, settings.translation));
-    let mut feet = <[Foot; 2]>::default();
-    rig.each_frame_of_legs(motion, |index, posture| {
-        grounding::follow(&mut feet, rig, &repair.apply(rig, index, posture))
-    });
-    let feet = Feet::new(feet, motion.rate(), rig.leg_length_m())?.on_floor(rig.rest_floor_m());
+    let feet = grounding::repaired_feet(rig, motion, &repair)?;
     let survey = Survey::new(&feet, rig.leg_length_m(), settings.contacts.as_ref());
 
     let mut info = ClipInfo::new(&motion.name, motion.rate());

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use anim_math::{Side, Vec3, rotation};
+use anim_math::{Rigid, Side, Vec3, rotation};
 use clip_format::MuscleClip;
 use muscle_space::{Bone, Placement, Posture, Rig};
 
@@ -53,10 +53,18 @@ struct Moment {
 impl Moment {
     fn distance_m(&self, other: &Self) -> f32 {
         let pairs = self.points.iter().zip(&other.points).chain(self.moves.iter().zip(&other.moves));
-        let apart = (pairs.map(|(a, b)| (a - b).norm_squared()).sum::<f32>() / WATCHED.len() as f32).sqrt();
+        let gap_m = (pairs.map(|(a, b)| (a - b).norm_squared()).sum::<f32>() / WATCHED.len() as f32).sqrt();
         let unlike = (0..2).filter(|&side| self.planted[side] != other.planted[side]).count();
-        apart + CONTACT_COST_M * unlike as f32 + TURN_COST_M * (other.heading - self.heading).abs()
+        gap_m + CONTACT_COST_M * unlike as f32 + TURN_COST_M * (other.heading - self.heading).abs()
     }
+}
+
+/// A frame as it is played, before its neighbours are known.
+struct Posed {
+    world: [Vec3; WATCHED.len()],
+    to_root: Rigid,
+    heading: f32,
+    planted: [bool; 2],
 }
 
 fn moments(clip: &MuscleClip) -> Vec<Moment> {
@@ -70,17 +78,19 @@ fn moments(clip: &MuscleClip) -> Vec<Moment> {
         heading = Some(rotation::unwrap(rotation::heading(root.rotation), heading.unwrap_or(0.0)));
         let contacts = frame.grounding.unwrap_or_default().contacts;
         let planted = Side::BOTH.map(|side| contacts[side.index()].max(contacts[2 + side.index()]) > 0.5);
-        tracks.push((WATCHED.map(|bone| posture.position(bone)), root.inverse(), heading.unwrap_or(0.0), planted));
+        let world = WATCHED.map(|bone| posture.position(bone));
+        tracks.push(Posed { world, to_root: root.inverse(), heading: heading.unwrap_or(0.0), planted });
     }
 
     let (rate, mut moments) = (clip.info().rate, Vec::<Moment>::with_capacity(tracks.len()));
-    for (frame, &(world, undo, heading, planted)) in tracks.iter().enumerate() {
+    for (frame, &Posed { world, to_root, heading, planted }) in tracks.iter().enumerate() {
         let (before, after) =
             (frame.saturating_sub(rate.whole_frames(0.03)), (frame + rate.whole_frames(0.03)).min(tracks.len() - 1));
         let factor = rate.frames(LOOK_AHEAD_S) / (after - before).max(1) as f32;
-        let moves = std::array::from_fn(|n| undo.rotation * (tracks[after].0[n] - tracks[before].0[n]) * factor);
+        let moves =
+            std::array::from_fn(|n| to_root.rotation * (tracks[after].world[n] - tracks[before].world[n]) * factor);
         let mut moment = Moment {
-            points: world.map(|point| undo.point(point)),
+            points: world.map(|point| to_root.point(point)),
             moves,
             heading,
             planted,

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use anim_math::{FrameRate, Quat, Side, Vec3, curve, filter, normalize_or, rotation};
 use anim_scene::Motion;
+use muscle_space::kernels::LegReader;
 use muscle_space::{Bone, Posture, Rig};
 
 use crate::loss::{Amount, Loss, LossKind};
@@ -40,7 +41,7 @@ fn leg_line(posture: &Posture, side: Side) -> Vec3 {
 impl Repair {
     pub(crate) fn find(rig: &Rig, motion: &Motion) -> Self {
         let mut legs = <[(Vec<Quat>, Vec<f32>); 2]>::default();
-        rig.each_frame_of_legs(motion, |_, posture| {
+        LegReader::new(rig, motion).each_frame(|_, posture| {
             for (side, (ankles, swivels)) in Side::BOTH.into_iter().zip(&mut legs) {
                 let [thigh, shin, foot, _] = Bone::leg(side).map(|bone| posture.turn(bone));
                 ankles.push(shin.inverse() * foot);

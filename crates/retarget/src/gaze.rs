@@ -7,13 +7,16 @@ use muscle_space::{Bone, Muscle, Posture, Rig};
 /// The share, from 0 to 1, that each part takes of the turn that is left when its time comes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "the names say it all")]
 pub struct GazeWeights {
+    /// It turns first.
     pub spine: f32,
     /// For the chest and for the upper chest.
     pub chest: f32,
+    /// It turns once the trunk has.
     pub neck: f32,
+    /// At 1, it takes all that is left within its range.
     pub head: f32,
+    /// Each aims by itself, last.
     pub eyes: f32,
 }
 

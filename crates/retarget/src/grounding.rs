@@ -1,14 +1,31 @@
 //! A clip's contacts and floor: finding them, and reading them back for a rig.
 
 use anim_math::Side;
+use anim_scene::Motion;
 use clip_format::{ClipInfo, Event, Frame, Grounding, MuscleClip};
 use contact_detect::{ContactSettings, Contacts, Feet, Foot, Footholds, Part, Terrain};
+use muscle_space::kernels::LegReader;
 use muscle_space::{Placement, Posture, Rig};
 
+use crate::faults::Repair;
 use crate::{PlaySettings, RetargetError, edit, play};
 
+/// When the toes and heels of a motion are planted. These are the contacts that [`bake`](crate::bake) finds.
+///
+/// An ankle that the capture has turned over is set right first, or its stances would be missed.
+pub fn find_contacts(rig: &Rig, motion: &Motion, settings: &ContactSettings) -> Result<Contacts, RetargetError> {
+    motion.check_skeleton(rig.skeleton())?;
+    Ok(contact_detect::detect(&repaired_feet(rig, motion, &Repair::find(rig, motion))?, settings))
+}
+
+pub(crate) fn repaired_feet(rig: &Rig, motion: &Motion, repair: &Repair) -> Result<Feet, RetargetError> {
+    let mut feet = <[Foot; 2]>::default();
+    LegReader::new(rig, motion).each_frame(|frame, posture| follow(&mut feet, rig, &repair.apply(rig, frame, posture)));
+    Ok(Feet::new(feet, motion.rate(), rig.leg_length_m())?.on_floor(rig.rest_floor_m()))
+}
+
 /// Adds one frame of both feet.
-pub(crate) fn follow(feet: &mut [Foot; 2], rig: &Rig, posture: &Posture) {
+fn follow(feet: &mut [Foot; 2], rig: &Rig, posture: &Posture) {
     Side::BOTH.into_iter().for_each(|side| feet[side.index()].push(rig.contact_points(posture, side)));
 }
 

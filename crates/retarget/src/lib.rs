@@ -30,7 +30,7 @@ pub use clip_format::MuscleClip;
 pub use edit::{from_origin, resampled, trimmed, with_pelvis};
 pub use gaze::{GazeWeights, look_at};
 pub use goals::{GoalSettings, reach, reach_goals};
-pub use grounding::{contacts_of, footholds, with_contacts};
+pub use grounding::{contacts_of, find_contacts, footholds, with_contacts};
 pub use loss::{Amount, Loss, LossKind};
 pub use mirror::mirrored;
 pub use muscle_space::{Placement, Rig};

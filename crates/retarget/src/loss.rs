@@ -56,9 +56,10 @@ impl LossKind {
 
 /// The size of a loss. Lengths are at the source's own size.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs, reason = "the names say it all")]
 pub enum Amount {
+    /// A distance.
     Millimetres(f32),
+    /// An angle.
     Degrees(f32),
 }
 

@@ -9,10 +9,12 @@ use crate::RetargetError;
 /// Which parts of the body's motion are root motion. The others are baked into the pose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "the names say it all")]
 pub struct RootParts {
+    /// The rise of the centre of mass over its height in the T-stance.
     pub height: bool,
+    /// Its way over the ground.
     pub travel: bool,
+    /// The body's turn about the vertical.
     pub heading: bool,
 }
 

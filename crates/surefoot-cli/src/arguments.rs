@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use surefoot::{BakeSettings, FrameRate, RetargetSettings, Vec3};
 
-use crate::choices::{CleanMethod, ClipFormat, ContactMethod, Feet, Format, Hands, Placement, RootMotion, RootPart};
+use crate::choices::{CleanMethod, ClipFormat, ContactMethod, Feet, Hands, Placement, RootMotion, RootPart};
 use crate::values::{self, Destination, Place, destination, ending_in, frame_rate, number_within, point, seconds};
 
 /// Ends the program for a wrong call that shows only in how the arguments go together.
@@ -156,8 +156,8 @@ pub(crate) struct Retarget {
     #[arg(short, long, value_name = "OUT", value_parser = values::place)]
     pub output: Place<surefoot::Format>,
     /// The format of the files in a folder [default: glb]
-    #[arg(long, ignore_case = true)]
-    pub format: Option<Format>,
+    #[arg(long, ignore_case = true, value_parser = values::format())]
+    pub format: Option<surefoot::Format>,
     /// Also write a page that shows each source beside its result
     #[arg(long, value_name = "PAGE.html", value_parser = |text: &str| ending_in(text, "html"))]
     pub report: Option<PathBuf>,

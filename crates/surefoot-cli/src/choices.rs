@@ -67,14 +67,6 @@ choice!(ContactMethod: surefoot::ContactMethod {
     Published => Self::Published(surefoot::Thresholds::default()),
 });
 
-choice!(Format: surefoot::Format {
-    Glb => Self::Glb,
-    Gltf => Self::Gltf,
-    Vrm => Self::Vrm,
-    Vrma => Self::Vrma,
-    Bvh => Self::Bvh,
-});
-
 choice!(ClipFormat: surefoot::ClipFormat {
     Muscle => Self::Muscle,
     Anim => Self::Unity,

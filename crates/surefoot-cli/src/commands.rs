@@ -69,7 +69,7 @@ fn demo(folder: &Path) -> Result<()> {
 
 fn retarget(call: &typed::Retarget) -> Result<()> {
     let typed::Retarget { character, about, common, .. } = call;
-    let format = call.output.format(call.format.map(Into::into), Format::Glb);
+    let format = call.output.format(call.format, Format::Glb);
     let target = Target::open(&open(&character.to, character.target_rig.as_ref(), common)?, format, &call.settings())?;
     let others: Vec<&Path> =
         [&character.to].into_iter().chain(&character.target_rig).map(PathBuf::as_path).chain(about.files()).collect();

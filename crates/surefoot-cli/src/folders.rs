@@ -5,9 +5,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use walkdir::{DirEntry, WalkDir};
 
-/// The endings by which a file in a folder is taken for a motion.
-const MOTION_ENDINGS: [&str; 7] = ["bvh", "fbx", "glb", "gltf", "vrma", "muscle", "anim"];
-
 /// The motion files in a folder and below it, in order of name. Hidden ones and links to folders are passed over, and
 /// so is whatever lies at or under a path of `left_out`, unless the folder itself does.
 pub(crate) fn motions_in(folder: &Path, left_out: &[PathBuf]) -> Result<Vec<PathBuf>> {
@@ -20,8 +17,9 @@ pub(crate) fn motions_in(folder: &Path, left_out: &[PathBuf]) -> Result<Vec<Path
     let mut motions = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(shows) {
         let path = entry.map_err(|error| anyhow!("{}: can't be read: {error}", folder.display()))?.into_path();
-        let is_motion =
-            path.extension().is_some_and(|own| MOTION_ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending)));
+        let is_motion = path
+            .extension()
+            .is_some_and(|own| surefoot::motion_endings().any(|ending| own.eq_ignore_ascii_case(ending)));
         if is_motion && path.is_file() && !is_left_out(&path) {
             motions.push(path);
         }
@@ -30,7 +28,7 @@ pub(crate) fn motions_in(folder: &Path, left_out: &[PathBuf]) -> Result<Vec<Path
         !motions.is_empty(),
         "{}: the folder holds no file that ends in .{}",
         folder.display(),
-        MOTION_ENDINGS.join(", .")
+        Vec::from_iter(surefoot::motion_endings()).join(", .")
     );
     Ok(motions)
 }

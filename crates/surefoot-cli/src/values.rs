@@ -2,9 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use surefoot::{ClipFormat, Format, FrameRate, Vec3};
 
-const FORMATS: &str = "its ending picks the format, and must be .glb, .gltf, .vrm, .vrma or .bvh";
+fn endings() -> impl Iterator<Item = &'static str> {
+    Format::ALL.iter().map(|format| format.ending())
+}
+
+fn wrong_ending() -> String {
+    format!("its ending picks the format, and must be one of .{}", Vec::from_iter(endings()).join(", ."))
+}
+
+/// A format by its ending alone.
+pub(crate) fn format() -> impl TypedValueParser<Value = Format> {
+    let of_ending = |ending: String| Format::of(&Path::new("file").with_extension(ending)).ok_or_else(wrong_ending);
+    PossibleValuesParser::new(endings()).try_map(of_ending)
+}
 
 /// A path whose ending names a format.
 #[derive(Clone)]
@@ -13,8 +26,8 @@ pub(crate) struct Destination {
     pub format: Format,
 }
 
-pub(crate) fn destination(text: &str) -> Result<Destination, &'static str> {
-    Ok(Destination { path: text.into(), format: Format::of(text.as_ref()).ok_or(FORMATS)? })
+pub(crate) fn destination(text: &str) -> Result<Destination, String> {
+    Ok(Destination { path: text.into(), format: Format::of(text.as_ref()).ok_or_else(wrong_ending)? })
 }
 
 /// One file in the format `F`, or a folder of one file for each motion.
@@ -25,7 +38,7 @@ pub(crate) enum Place<F> {
 }
 
 impl<F: Copy + PartialEq> Place<F> {
-    fn parse(text: &str, format: Option<F>, formats: &'static str) -> Result<Self, &'static str> {
+    fn parse(text: &str, format: Option<F>, formats: &str) -> Result<Self, String> {
         let path = PathBuf::from(text);
         if text.ends_with(std::path::is_separator) || path.is_dir() || path.extension().is_none() {
             return Ok(Self::Folder(path));
@@ -49,11 +62,11 @@ impl<F: Copy + PartialEq> Place<F> {
     }
 }
 
-pub(crate) fn place(text: &str) -> Result<Place<Format>, &'static str> {
-    Place::parse(text, Format::of(text.as_ref()), FORMATS)
+pub(crate) fn place(text: &str) -> Result<Place<Format>, String> {
+    Place::parse(text, Format::of(text.as_ref()), &wrong_ending())
 }
 
-pub(crate) fn clip_place(text: &str) -> Result<Place<ClipFormat>, &'static str> {
+pub(crate) fn clip_place(text: &str) -> Result<Place<ClipFormat>, String> {
     Place::parse(text, ClipFormat::of(text.as_ref()), "it must end in .muscle or .anim")
 }
 

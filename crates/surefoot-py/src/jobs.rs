@@ -33,11 +33,7 @@ fn choice<T: Copy>(option: &str, word: &str, choices: &[(&str, T)]) -> PyResult<
 }
 
 fn format(word: &str) -> PyResult<Format> {
-    choice(
-        "format",
-        word,
-        &[Format::Glb, Format::Gltf, Format::Vrm, Format::Vrma, Format::Bvh].map(|format| (format.ending(), format)),
-    )
+    choice("format", word, &Vec::from_iter(Format::ALL.iter().map(|&format| (format.ending(), format))))
 }
 
 /// Python's `Edits`.

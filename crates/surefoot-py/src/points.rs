@@ -9,13 +9,22 @@ use surefoot::report::FootFigures;
 use crate::arrays::{self, Floats};
 use crate::{json, refusal};
 
-/// Positions with +Y up, parents, a rate, the legs, and four contact flags for each frame.
+/// The arguments that the three functions share, as a dict.
 #[derive(FromPyObject)]
-pub(crate) struct Points(Floats, Vec<i64>, f64, Option<[[usize; 4]; 2]>, Option<Floats>);
+#[pyo3(from_item_all)]
+pub(crate) struct Points {
+    /// With +Y up.
+    positions: Floats,
+    parents: Vec<i64>,
+    fps: f64,
+    legs: Option<[[usize; 4]; 2]>,
+    /// Four for each frame.
+    flags: Option<Floats>,
+}
 
 impl Points {
     fn with<T>(self, work: impl FnOnce(&PointMotion, &Contacts, usize) -> Result<T, CleanError>) -> PyResult<T> {
-        let Self(positions, parents, fps, legs, flags) = self;
+        let Self { positions, parents, fps, legs, flags } = self;
         let (positions, parents, rate) = (positions.points(), arrays::parents(&parents), arrays::frame_rate(fps)?);
         let legs = legs.map(|legs| legs.map(|[hip, knee, ankle, toe]| LegJoints { hip, knee, ankle, toe }));
         let motion = PointMotion::new(&positions, &parents, rate, legs).map_err(refusal)?;
@@ -32,7 +41,7 @@ impl Points {
 
 #[pyfunction]
 pub(crate) fn point_contacts(py: Python, points: Points) -> PyResult<Floats> {
-    let rate = arrays::frame_rate(points.2)?;
+    let rate = arrays::frame_rate(points.fps)?;
     py.detach(|| {
         points.with(|_, contacts, frames| {
             let flags = [0, 1, 2, 3]

@@ -13,9 +13,18 @@ use crate::{failure, refusal};
 const KINDS: [(&str, JointKind); 3] =
     [("joint", JointKind::Joint), ("tip", JointKind::Tip), ("holder", JointKind::Holder)];
 
-/// Names, parents, kinds, rest transforms, metres for each unit, the up axis, and whether the rest pose was modelled.
+/// Python's `Skeleton`, as a dict.
 #[derive(FromPyObject, IntoPyObject)]
-pub(crate) struct FlatSkeleton(Vec<String>, Vec<i64>, Vec<String>, Floats, Option<f32>, Option<[f32; 3]>, bool);
+#[pyo3(from_item_all)]
+pub(crate) struct FlatSkeleton {
+    names: Vec<String>,
+    parents: Vec<i64>,
+    kinds: Vec<String>,
+    rest: Floats,
+    metres_per_unit: Option<f32>,
+    up: Option<[f32; 3]>,
+    is_modelled: bool,
+}
 
 /// A name, a rate, and every joint's transform in every frame.
 #[derive(FromPyObject, IntoPyObject)]
@@ -28,19 +37,19 @@ impl FlatSkeleton {
         let kind = |joint: &Joint| {
             KINDS.iter().find(|(_, kind)| *kind == joint.kind).map_or("joint", |(name, _)| name).to_owned()
         };
-        Self(
-            joints.iter().map(|joint| joint.name.clone()).collect(),
-            joints.iter().map(|joint| joint.parent.map_or(-1, |parent| parent as i64)).collect(),
-            joints.iter().map(kind).collect(),
+        Self {
+            names: joints.iter().map(|joint| joint.name.clone()).collect(),
+            parents: joints.iter().map(|joint| joint.parent.map_or(-1, |parent| parent as i64)).collect(),
+            kinds: joints.iter().map(kind).collect(),
             rest,
-            scene.metres_per_unit,
-            scene.up.map(Into::into),
-            !scene.meshes.is_empty() || !scene.bone_hints.is_empty(),
-        )
+            metres_per_unit: scene.metres_per_unit,
+            up: scene.up.map(Into::into),
+            is_modelled: !scene.meshes.is_empty() || !scene.bone_hints.is_empty(),
+        }
     }
 
     fn scene(self, motion: Option<FlatMotion>) -> PyResult<Scene> {
-        let Self(names, parents, kinds, rest, metres_per_unit, up, is_modelled) = self;
+        let Self { names, parents, kinds, rest, metres_per_unit, up, is_modelled } = self;
         let kinds = kinds
             .iter()
             .map(|own| KINDS.iter().find(|(name, _)| name == own).map_or(JointKind::Joint, |(_, kind)| *kind));
@@ -75,9 +84,16 @@ pub(crate) enum Content {
     Arrays(FlatSkeleton, Option<FlatMotion>),
 }
 
-/// Something to work on, a rig file, a label file, an animation's name, and whether links may leave the folder.
+/// Python's `Source`, as a dict.
 #[derive(FromPyObject)]
-pub(crate) struct Input(Content, Option<Content>, Option<Content>, Option<String>, bool);
+#[pyo3(from_item_all)]
+pub(crate) struct Input {
+    content: Content,
+    rig: Option<Content>,
+    contacts: Option<Content>,
+    animation: Option<String>,
+    allow_outside_files: bool,
+}
 
 impl Content {
     pub(crate) fn open(self) -> PyResult<Source> {
@@ -93,9 +109,9 @@ impl Input {
     pub(crate) fn open(self) -> PyResult<Source> {
         let file =
             |content: Option<Content>| content.map(|content| content.open().map(|source| source.file)).transpose();
-        let mut source = self.0.open()?;
-        (source.rig, source.contacts, source.animation, source.allow_outside_files) =
-            (file(self.1)?, file(self.2)?, self.3, self.4);
+        let mut source = self.content.open()?;
+        (source.rig, source.contacts) = (file(self.rig)?, file(self.contacts)?);
+        (source.animation, source.allow_outside_files) = (self.animation, self.allow_outside_files);
         Ok(source)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Each job of the `surefoot` command is one function here, from bytes to bytes. They only join the crates below,
 //! each of which can be used alone. A job takes its inputs as [`Source`]s, then the format of its result, and then its
-//! settings. The default features `fbx` and `meshopt` compile C and C++.
+//! settings. With sources made by [`Source::in_memory`], it touches no disk. The default features `fbx` and `meshopt` compile C and C++.
 //!
 //! ```
 //! use surefoot::{Format, RetargetSettings, Source, samples};
@@ -15,47 +15,51 @@
 //! # Ok::<(), surefoot::Error>(())
 //! ```
 
-mod baking;
+mod choosing;
+mod disk;
 mod document;
-mod edits;
 mod error;
 mod export;
-mod files;
+mod file;
+mod formats;
 mod jobs;
 mod labels;
 mod names;
 mod plot;
 pub mod report;
 pub mod samples;
-mod saving;
 mod source;
+mod stages;
 mod take;
 mod view;
 
 pub use anim_math::{FrameRate, Vec3};
 pub use contact_detect::{ContactMethod, ContactSettings, Thresholds};
-pub use edits::Edits;
+pub use disk::{Inputs, write_whole};
 pub use error::{Cause, Error};
 pub use export::Animation;
-pub use files::{ClipFormat, File, Format};
+pub use file::File;
 pub use foot_clean::CleanMethod;
+pub use formats::reading::motion_endings;
+pub use formats::writing::{ClipFormat, Format};
 pub use jobs::bake::{BakeSettings, bake, bake_each};
 pub use jobs::clean::{CleanSettings, clean};
 pub use jobs::contacts::{Labels, contacts};
 pub use jobs::convert::{ConvertSettings, convert};
 pub use jobs::demo::{Demo, demo};
 pub use jobs::inspect::inspect;
-pub use jobs::perform::{PerformSettings, Performance, perform};
+pub use jobs::perform::{PerformSettings, Performance, perform, perform_take};
 pub use jobs::read::{read_clip, read_scene};
-pub use jobs::retarget::{FeetMethod, RetargetSettings, Retargeted, RootMotion, Target, retarget};
+pub use jobs::retarget::{Retargeted, Target, retarget};
 pub use jobs::rig::rig;
 pub use jobs::view::view;
 pub use muscle_space::Placement;
 #[doc(hidden)]
 pub use names::Names;
 pub use retarget::RootParts;
-pub use saving::{Inputs, write_whole};
 pub use source::Source;
+pub use stages::edits::Edits;
+pub use stages::settings::{FeetMethod, RetargetSettings, RootMotion};
 pub use view::View;
 
 // The crates whose types show here.
@@ -77,21 +81,7 @@ pub use unity_anim;
 /// The inside of a [`View`]. Plumbing between Surefoot's crates, with no promise of stability.
 #[doc(hidden)]
 pub mod stage {
-    pub use crate::view::{Act, Figure, Footprint, Traces};
-}
-
-/// The parsers that no job exposes alone, for the fuzzer.
-#[doc(hidden)]
-pub mod parsers {
-    /// Whether it is a label file.
-    pub fn labels(bytes: &[u8]) -> bool {
-        crate::labels::read(bytes, 100.0).is_ok()
-    }
-
-    /// Whether it is a take.
-    pub fn take(bytes: &[u8]) -> bool {
-        crate::take::parse(bytes).is_ok()
-    }
+    pub use crate::view::{Act, Figure, Footprint, Staging, Traces};
 }
 
 /// A finished file, and what there is to say of it.

@@ -1,17 +1,17 @@
-//! An input, opened as a motion or as a character.
+//! An input, with what the user says of it, and opening it.
 
+use std::io::ErrorKind;
 use std::path::Path;
+use std::sync::Arc;
 
-use anim_scene::{Motion, Scene};
-
+use anim_scene::Scene;
 use contact_detect::Contacts;
-use muscle_space::Rig;
-use rig_detect::{DetectError, Detected, Overrides};
 
 use crate::document::{Content, Document};
 use crate::error::Blame;
+use crate::formats::reading::Reader;
 use crate::report::Report;
-use crate::{Cause, Error, File, Format, labels};
+use crate::{Cause, Error, File, labels};
 
 /// A motion or a character, with what the user says of it.
 #[derive(Clone, Debug)]
@@ -29,22 +29,19 @@ pub struct Source {
     pub allow_outside_files: bool,
     /// It stands in for the file's bytes.
     pub(crate) scene: Option<Scene>,
-}
-
-/// One motion of a source, less its calibration frames, on its rig.
-pub(crate) struct Capture {
-    pub rig: Rig,
-    pub motion: Motion,
-    /// How much later than the file's first frame the motion begins.
-    pub skipped_s: f64,
-    /// The user's labels, in the motion's own time.
-    pub contacts: Option<Contacts>,
+    /// The files that it may link to. Without them, links lead to the disk.
+    linked: Option<Arc<[File]>>,
 }
 
 impl Source {
-    /// A file of which nothing more is said.
+    /// A file of which nothing more is said. What it links to, such as a glTF's buffers, is read from the disk.
     pub fn new(file: File) -> Self {
-        Self { file, rig: None, contacts: None, animation: None, allow_outside_files: false, scene: None }
+        Self { file, rig: None, contacts: None, animation: None, allow_outside_files: false, scene: None, linked: None }
+    }
+
+    /// A file for which no job touches the disk. What it links to is looked for among `linked`, by path.
+    pub fn in_memory(file: File, linked: impl IntoIterator<Item = File>) -> Self {
+        Self { linked: Some(linked.into_iter().collect()), ..Self::new(file) }
     }
 
     /// A scene that is in no file. Only its first motion is taken, and messages call it by that one's name.
@@ -57,11 +54,25 @@ impl Source {
         &self.file.path
     }
 
-    pub(crate) fn open(&self, report: &mut Report) -> Result<Content, Error> {
-        let content = match &self.scene {
-            Some(scene) => Content::Skeletal(Document::of_scene(scene.clone()).into()),
-            None => Content::parse(&self.file, self.allow_outside_files).blame(self.path())?,
+    pub(crate) fn is_in_memory(&self) -> bool {
+        self.linked.is_some()
+    }
+
+    /// The file that a link of this one leads to. Its own links are followed in the same way.
+    pub(crate) fn beside(&self, relative: &Path) -> Result<Self, Error> {
+        let path = self.path().parent().unwrap_or(Path::new("")).join(relative);
+        let file = match &self.linked {
+            None => File::read(path)?,
+            Some(linked) => {
+                let missing = || Error::new(&path, Cause::Read(ErrorKind::NotFound.into()));
+                linked.iter().find(|file| file.is_at(&path)).ok_or_else(missing)?.clone()
+            }
         };
+        Ok(Self { linked: self.linked.clone(), allow_outside_files: self.allow_outside_files, ..Self::new(file) })
+    }
+
+    pub(crate) fn open(&self, report: &mut Report) -> Result<Content, Error> {
+        let content = Reader::of(self).and_then(|reader| (reader.read)(self)).blame(self.path())?;
         match &content {
             Content::Skeletal(document) => {
                 document.scene.notes.iter().for_each(|warning| report.note(self.path(), warning))
@@ -93,94 +104,6 @@ impl Source {
                 Err(Error::new(self.path(), Cause::WrongKind { found: clip, wanted: "a file with a skeleton" }))
             }
         }
-    }
-
-    /// The file as a character, or as a skeleton whose rig is asked for.
-    pub(crate) fn open_rigged(&self, report: &mut Report) -> Result<(Document, Detected), Error> {
-        let mut document = self.open_skeletal("a muscle clip", report)?;
-        if !document.animation_names().is_empty() {
-            let first = self.chosen_animations(&document)?[0];
-            // A character can take a new motion even if one of its own can't be read.
-            match document.take_motion(first) {
-                Ok(motion) => document.scene.motions.push(motion),
-                Err(cause) => report.note(self.path(), cause),
-            }
-        }
-        let detected = self.detect(&document, report)?;
-        Ok((document, detected))
-    }
-
-    pub(crate) fn detect(&self, document: &Document, report: &mut Report) -> Result<Detected, Error> {
-        let overrides = match &self.rig {
-            Some(file) => rig_detect::rig_file::read(&file.bytes).blame(&file.path)?,
-            None => Overrides::default(),
-        };
-        let detected = rig_detect::detect(&document.scene, &overrides).map_err(|error| match (&error, &self.rig) {
-            (DetectError::NotHumanoid { .. }, _) | (_, None) => Error::new(self.path(), error),
-            (_, Some(file)) => Error::new(&file.path, error),
-        })?;
-        detected.notes.iter().for_each(|warning| report.note(self.path(), warning));
-        Ok(detected)
-    }
-
-    /// The indices of the animations to take: at least one.
-    pub(crate) fn chosen_animations(&self, document: &Document) -> Result<Vec<usize>, Error> {
-        let names = document.animation_names();
-        let chosen = match &self.animation {
-            _ if names.is_empty() => Err(Cause::NoMotion),
-            None => Ok((0..names.len()).collect()),
-            Some(wanted) => {
-                let alike = || names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
-                let found = names.iter().position(|name| name == wanted).or_else(alike);
-                found
-                    .map(|index| vec![index])
-                    .ok_or_else(|| Cause::NoSuchAnimation { wanted: wanted.clone(), names: names.to_vec() })
-            }
-        };
-        chosen.blame(self.path())
-    }
-
-    pub(crate) fn only_animation(&self, document: &Document) -> Result<usize, Error> {
-        match self.chosen_animations(document)?[..] {
-            [index] => Ok(index),
-            _ => Err(Error::new(self.path(), Cause::SeveralAnimations { names: document.animation_names().to_vec() })),
-        }
-    }
-
-    /// The animations to write in `format`.
-    pub(crate) fn animations_for(&self, document: &Document, format: Format) -> Result<Vec<usize>, Error> {
-        if format.holds_one_motion() || self.contacts.is_some() {
-            Ok(vec![self.only_animation(document)?])
-        } else {
-            self.chosen_animations(document)
-        }
-    }
-
-    /// [`animations_for`](Self::animations_for) a job that also takes a skeleton with none.
-    pub(crate) fn any_animations_for(&self, document: &Document, format: Format) -> Result<Vec<usize>, Error> {
-        if document.animation_names().is_empty() && self.animation.is_none() {
-            return Ok(Vec::new());
-        }
-        self.animations_for(document, format)
-    }
-
-    /// If no rig is found, the motion is left in the document's scene.
-    pub(crate) fn capture(
-        &self,
-        document: &mut Document,
-        animation: usize,
-        report: &mut Report,
-    ) -> Result<Capture, Error> {
-        document.scene.motions = vec![document.take_motion(animation).blame(self.path())?];
-        let detected = self.detect(document, report)?;
-        let mut motion = document.scene.motions.pop().ok_or(Cause::NoMotion).blame(self.path())?;
-        let skipped_s = motion.rate().time_s(detected.calibration_frames);
-        let contacts = self.labels(motion.duration_s())?.map(|contacts| contacts.delayed(-skipped_s));
-        if detected.calibration_frames > 0 {
-            report.note(self.path(), "the first frame is a calibration pose, so it is left out of the motion");
-            motion.drop_leading_frames(detected.calibration_frames);
-        }
-        Ok(Capture { rig: detected.rig, motion, skipped_s, contacts })
     }
 
     pub(crate) fn labels(&self, duration_s: f64) -> Result<Option<Contacts>, Error> {

@@ -16,22 +16,31 @@ use crate::report::ClipReport;
 pub struct View {
     /// Its name, figures and losses.
     pub report: ClipReport,
-    /// When each of those losses is at its worst, if that moment is in the clip.
-    #[doc(hidden)]
-    pub loss_times_s: Vec<Option<f64>>,
     /// What was odd about its files.
     pub notes: Vec<String>,
-    /// The clip itself.
-    #[doc(hidden)]
-    pub result: Act,
-    /// The same before anything was done for the feet.
-    #[doc(hidden)]
-    pub before: Option<Act>,
-    /// What it was made from.
-    #[doc(hidden)]
-    pub source: Option<Act>,
     /// When toes and heels are planted.
     pub contacts: Contacts,
+    pub(crate) staging: Staging,
+}
+
+/// What a view puts on the stage.
+#[derive(Clone, Debug)]
+pub struct Staging {
+    /// When each of the report's losses is at its worst, if that moment is in the clip.
+    pub loss_times_s: Vec<Option<f64>>,
+    /// The clip itself.
+    pub result: Act,
+    /// The same before anything was done for the feet.
+    pub before: Option<Act>,
+    /// What it was made from.
+    pub source: Option<Act>,
+}
+
+impl Staging {
+    /// That of a view.
+    pub fn of(view: &View) -> &Self {
+        &view.staging
+    }
 }
 
 /// A body, which many views may share.
@@ -90,11 +99,14 @@ pub struct Traces {
 /// Where a foot stood.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "the names say it all")]
 pub struct Footprint {
+    /// Which foot.
     pub side: Side,
+    /// When its toes came down.
     pub time_s: f64,
+    /// The sole under the toe joint, on the stage.
     pub toe: Vec3,
+    /// The back of the sole.
     pub heel: Vec3,
 }
 

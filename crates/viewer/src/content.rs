@@ -7,7 +7,7 @@ use anim_scene::{JointKind, Mesh};
 use muscle_space::Bone;
 use serde_json::{Value, json};
 use surefoot::View;
-use surefoot::stage::{Act, Figure, Traces};
+use surefoot::stage::{Act, Figure, Staging, Traces};
 
 use crate::numbers::{self, Numbers};
 use crate::solid;
@@ -65,12 +65,12 @@ impl Content {
         let contacts = view.contacts.intervals().iter();
         json!({
             "report": view.report,
-            "lossTimes": view.loss_times_s,
+            "lossTimes": Staging::of(view).loss_times_s,
             "notes": view.notes,
             "contacts": contacts.map(|contact| json!({"side": contact.side.index(), "part": contact.part.name(), "start": contact.start_s, "end": contact.end_s})).collect::<Value>(),
-            "result": self.act(&view.result, None),
-            "before": view.before.as_ref().map(|before| self.act(before, Some(&view.result))),
-            "source": view.source.as_ref().map(|source| self.act(source, None)),
+            "result": self.act(&Staging::of(view).result, None),
+            "before": Staging::of(view).before.as_ref().map(|before| self.act(before, Some(&Staging::of(view).result))),
+            "source": Staging::of(view).source.as_ref().map(|source| self.act(source, None)),
         })
     }
 
@@ -169,7 +169,7 @@ impl Content {
         let image = mesh
             .texture
             .as_ref()
-            .filter(|image| anim_scene::image_type(image).is_some_and(|kind| kind != "image/ktx2"))
+            .filter(|image| anim_scene::reading::image_type(image).is_some_and(|kind| kind != "image/ktx2"))
             .map(|image| {
                 self.images.iter().position(|other| other == image).unwrap_or_else(|| {
                     self.images.push(image.clone());

@@ -4,6 +4,9 @@
 //! vector. Kernels are `#[inline(always)]` so that they take on the instruction set of their caller, and they choose
 //! with masks where scalar code would branch. They take no root through nalgebra, as `norm` does: that can be libm's
 //! inline SSE assembly, which stalls among AVX instructions.
+//!
+//! An argument called `lanes` is any value of the lane type. Its numbers are never read: a SIMD value is the proof that
+//! its instructions exist, so new ones can only be made from one.
 #![allow(missing_docs, missing_debug_implementations)]
 
 mod functions;
@@ -45,7 +48,7 @@ pub trait Lane:
 
     const WIDTH: usize;
 
-    /// `value` in every lane. It takes `self` because a SIMD value is the proof that its instructions exist.
+    /// `value` in every lane.
     fn constant(self, value: f32) -> Self;
     fn sqrt(self) -> Self;
     fn abs(self) -> Self;
@@ -62,7 +65,7 @@ pub trait Lane:
     /// Runs `work` in a stack frame of its own in a debug build, where no two inlined values share a slot and a whole
     /// tick in one frame would overflow a thread's stack.
     #[inline(always)]
-    fn apart<R>(self, work: impl FnOnce() -> R) -> R {
+    fn in_own_frame<R>(self, work: impl FnOnce() -> R) -> R {
         work()
     }
 

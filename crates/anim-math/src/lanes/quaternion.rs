@@ -13,22 +13,22 @@ pub struct Q<L> {
 impl<L: Lane> Q<L> {
     /// `value` in each lane of the kind that `like` has.
     #[inline(always)]
-    pub fn constant(like: L, value: Quat) -> Self {
+    pub fn constant(lanes: L, value: Quat) -> Self {
         Self {
-            v: V3::new(like.constant(value.i), like.constant(value.j), like.constant(value.k)),
-            w: like.constant(value.w),
+            v: V3::new(lanes.constant(value.i), lanes.constant(value.j), lanes.constant(value.k)),
+            w: lanes.constant(value.w),
         }
     }
 
     #[inline(always)]
-    pub fn gather(like: L, value_of: impl Fn(usize) -> Quat) -> Self {
-        Self { v: V3::gather(like, |lane| value_of(lane).imag()), w: like.gather(|lane| value_of(lane).w) }
+    pub fn gather(lanes: L, value_of: impl Fn(usize) -> Quat) -> Self {
+        Self { v: V3::gather(lanes, |lane| value_of(lane).imag()), w: lanes.gather(|lane| value_of(lane).w) }
     }
 
     /// See [`V3::load`].
     #[inline(always)]
-    pub fn load<const N: usize>(like: L, [xyz @ .., w]: &[[f32; N]; 4], first: usize) -> Self {
-        Self { v: V3::load(like, xyz, first), w: like.load(&w[first..]) }
+    pub fn load<const N: usize>(lanes: L, [xyz @ .., w]: &[[f32; N]; 4], first: usize) -> Self {
+        Self { v: V3::load(lanes, xyz, first), w: lanes.load(&w[first..]) }
     }
 
     #[inline(always)]
@@ -37,8 +37,8 @@ impl<L: Lane> Q<L> {
     }
 
     #[inline(always)]
-    pub fn identity(like: L) -> Self {
-        Self { v: V3::zero(like), w: like.constant(1.0) }
+    pub fn identity(lanes: L) -> Self {
+        Self { v: V3::zero(lanes), w: lanes.constant(1.0) }
     }
 
     #[inline(always)]
@@ -55,7 +55,7 @@ impl<L: Lane> Q<L> {
     /// See [`rotation::arc`].
     #[inline(always)]
     pub fn arc(from: V3<L>, to: V3<L>) -> Self {
-        from.x.apart(
+        from.x.in_own_frame(
             #[inline(always)]
             || Self::quick_arc(from, to),
         )
@@ -117,7 +117,7 @@ impl<L: Lane> Q<L> {
     #[inline(always)]
     pub fn rotate(self, vector: V3<L>) -> V3<L> {
         let twice = self.v.cross(vector).scaled(2.0);
-        self.w.apart(
+        self.w.in_own_frame(
             #[inline(always)]
             || vector + twice * self.w + self.v.cross(twice),
         )

@@ -19,23 +19,23 @@ impl<L: Lane> V3<L> {
 
     /// `value` in each lane of the kind that `like` has.
     #[inline(always)]
-    pub fn constant(like: L, value: Vec3) -> Self {
-        Self::new(like.constant(value.x), like.constant(value.y), like.constant(value.z))
+    pub fn constant(lanes: L, value: Vec3) -> Self {
+        Self::new(lanes.constant(value.x), lanes.constant(value.y), lanes.constant(value.z))
     }
 
     #[inline(always)]
-    pub fn gather(like: L, value_of: impl Fn(usize) -> Vec3) -> Self {
+    pub fn gather(lanes: L, value_of: impl Fn(usize) -> Vec3) -> Self {
         Self::new(
-            like.gather(|lane| value_of(lane).x),
-            like.gather(|lane| value_of(lane).y),
-            like.gather(|lane| value_of(lane).z),
+            lanes.gather(|lane| value_of(lane).x),
+            lanes.gather(|lane| value_of(lane).y),
+            lanes.gather(|lane| value_of(lane).z),
         )
     }
 
     /// From one column for each component, starting at the row `first`.
     #[inline(always)]
-    pub fn load<const N: usize>(like: L, [x, y, z]: &[[f32; N]; 3], first: usize) -> Self {
-        Self::new(like.load(&x[first..]), like.load(&y[first..]), like.load(&z[first..]))
+    pub fn load<const N: usize>(lanes: L, [x, y, z]: &[[f32; N]; 3], first: usize) -> Self {
+        Self::new(lanes.load(&x[first..]), lanes.load(&y[first..]), lanes.load(&z[first..]))
     }
 
     #[inline(always)]
@@ -44,13 +44,13 @@ impl<L: Lane> V3<L> {
     }
 
     #[inline(always)]
-    pub fn zero(like: L) -> Self {
-        Self::constant(like, Vec3::zeros())
+    pub fn zero(lanes: L) -> Self {
+        Self::constant(lanes, Vec3::zeros())
     }
 
     #[inline(always)]
     pub fn select(mask: L::Mask, yes: Self, no: Self) -> Self {
-        yes.x.apart(
+        yes.x.in_own_frame(
             #[inline(always)]
             || Self::new(L::select(mask, yes.x, no.x), L::select(mask, yes.y, no.y), L::select(mask, yes.z, no.z)),
         )
@@ -68,7 +68,7 @@ impl<L: Lane> V3<L> {
 
     #[inline(always)]
     pub fn dot(self, other: Self) -> L {
-        self.x.apart(
+        self.x.in_own_frame(
             #[inline(always)]
             || self.x * other.x + self.y * other.y + self.z * other.z,
         )
@@ -77,7 +77,7 @@ impl<L: Lane> V3<L> {
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
         let (a, b) = (self, other);
-        a.x.apart(
+        a.x.in_own_frame(
             #[inline(always)]
             || Self::new(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x),
         )

@@ -94,7 +94,7 @@ impl<S: Simd, V: SimdFloat<S, Element = f32>> Lane for Wide<S, V> {
     }
 
     #[inline(always)]
-    fn apart<R>(self, work: impl FnOnce() -> R) -> R {
+    fn in_own_frame<R>(self, work: impl FnOnce() -> R) -> R {
         #[cfg(debug_assertions)]
         return self.0.token().vectorize(work);
         #[cfg(not(debug_assertions))]

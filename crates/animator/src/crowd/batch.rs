@@ -1,181 +1,154 @@
-//! One tick of some members. Each samples and blends its own clips, and from there on they share lanes.
+//! Members of a crowd as [`Group`]s. Each samples and blends its own clips, and from there on they share lanes.
 
-use anim_math::lanes::{self, Lane, MOST_LANES, Q, V3};
+use anim_math::lanes::{self, Lane, MOST_LANES, V3};
 use anim_math::{Mat4, Side};
 use fearless_simd::{Level, dispatch};
 use foot_lock::Ground;
-use muscle_space::kernels::{self, Bones};
-use muscle_space::{Bone, Posture, Rig};
+use foot_shape::{LegPose, Shoe};
+use muscle_space::kernels::{self, Bones, Build};
+use muscle_space::{Bone, Rig};
 
 use super::{CrowdSettings, Locks, Member};
-use crate::feet::{Footwork, LegPose, Shoe};
+use crate::feet::Footwork;
 use crate::sample::Sample;
+use crate::tick::{Group, Tick};
+use crate::walker::Walker;
 
-pub(super) struct Tick<'a> {
-    rig: &'a Rig,
-    rest: &'a Sample,
-    shoes: [Shoe; 2],
-    settings: CrowdSettings,
-    instructions: Level,
-    dt_s: f64,
+/// What all of a crowd's members have in common.
+pub(super) struct Shared {
+    pub rig: std::sync::Arc<Rig>,
+    pub shoes: [Shoe; 2],
+    /// What shows where no clip has a say.
+    pub rest: Sample,
 }
 
-impl<'a> Tick<'a> {
-    pub(super) fn new(rig: &'a Rig, rest: &'a Sample, settings: CrowdSettings, instructions: Level, dt_s: f64) -> Self {
-        Self {
-            rig,
-            rest,
-            shoes: Shoe::pair(rig),
-            settings,
-            instructions,
-            dt_s: if dt_s > 0.0 && dt_s.is_finite() { dt_s } else { 0.0 },
-        }
-    }
+/// Neighbouring members, which one thread takes through a tick. The first is in the first lane of its locks.
+pub(super) struct Batch<'a> {
+    pub members: &'a mut [Member],
+    pub locks: &'a mut [Locks],
+    pub matrices: &'a mut [Mat4],
+}
 
-    pub(super) fn run(&self, members: &mut [Member], locks: &mut [Locks], matrices: &mut [Mat4], ground: &dyn Ground) {
-        dispatch!(self.instructions, simd => self.run_in(lanes::widest(simd), members, locks, matrices, ground));
+impl Batch<'_> {
+    pub(super) fn run(self, shared: &Shared, settings: CrowdSettings, level: Level, dt_s: f64, ground: &dyn Ground) {
+        let CrowdSettings { moves_itself, lock, stretch } = settings;
+        let tick = Tick { rig: &shared.rig, shoes: &shared.shoes, ground, dt_s, moves_itself, lock, stretch };
+        dispatch!(level, simd => self.run_in(lanes::widest(simd), &tick, &shared.rest));
     }
 
     #[inline(always)]
-    fn run_in<L: Lane>(
-        &self,
-        like: L,
-        members: &mut [Member],
-        locks: &mut [Locks],
-        matrices: &mut [Mat4],
-        ground: &dyn Ground,
-    ) {
-        let (mut bones, mut samples, mut scratch) = (Bones::new(like), [*self.rest; MOST_LANES], *self.rest);
-        let joints = self.rig.skeleton().joints().len();
-        for (index, (group, matrices)) in
-            members.chunks_mut(L::WIDTH).zip(matrices.chunks_mut(L::WIDTH * joints)).enumerate()
-        {
-            for (member, sample) in group.iter_mut().zip(&mut samples) {
-                if !member.mix.advance(self.dt_s, false, || self.rest.muscles, [sample, &mut scratch]) {
-                    *sample = *self.rest;
-                }
-                sample.muscles.fill_from(&self.rest.muscles);
-                member.walker.advance(
-                    sample,
-                    self.dt_s as f32,
-                    self.rig.leg_length_m(),
-                    self.settings.moves_itself.then_some(ground),
-                );
+    fn run_in<L: Lane>(self, lanes: L, tick: &Tick, rest: &Sample) {
+        let (mut bones, mut samples, mut scratch) = (Bones::new(lanes), [*rest; MOST_LANES], *rest);
+        let joints = tick.rig.skeleton().joints().len();
+        let groups = self.members.chunks_mut(L::WIDTH).zip(self.matrices.chunks_mut(L::WIDTH * joints));
+        for (first, (members, matrices)) in (0..).step_by(L::WIDTH).zip(groups) {
+            tick.run(&mut Members {
+                members,
+                locks: &mut self.locks[first / MOST_LANES],
+                first_lock: first % MOST_LANES,
+                rest,
+                samples: &mut samples,
+                scratch: &mut scratch,
+                bones: &mut bones,
+            });
+            lanes.in_own_frame(
+                #[inline(always)]
+                || write_matrices(tick.rig, &bones, matrices),
+            );
+        }
+    }
+}
+
+/// As many members as there are lanes, or the last few.
+struct Members<'a, L> {
+    members: &'a mut [Member],
+    locks: &'a mut Locks,
+    first_lock: usize,
+    rest: &'a Sample,
+    samples: &'a mut [Sample; MOST_LANES],
+    scratch: &'a mut Sample,
+    bones: &'a mut Bones<L>,
+}
+
+impl<L: Lane> Group for Members<'_, L> {
+    type Lane = L;
+
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    #[inline(always)]
+    fn walker(&mut self, index: usize) -> (&mut Walker, &Sample) {
+        (&mut self.members[index].walker, &self.samples[index])
+    }
+
+    #[inline(always)]
+    fn bones(&mut self) -> (&[Sample], &mut Bones<L>) {
+        (self.samples, self.bones)
+    }
+
+    #[inline(always)]
+    fn blend(&mut self, dt_s: f64) {
+        for (member, sample) in self.members.iter_mut().zip(&mut *self.samples) {
+            if !member.mix.advance(dt_s, false, || self.rest.muscles, [sample, self.scratch]) {
+                *sample = *self.rest;
             }
-            let (locks, first) = (&mut locks[index * L::WIDTH / MOST_LANES], index * L::WIDTH % MOST_LANES);
-            like.apart(
-                #[inline(always)]
-                || self.pose(&samples, &mut bones),
-            );
-            like.apart(
-                #[inline(always)]
-                || self.plant(group, locks, first, ground, &mut bones),
-            );
-            like.apart(
-                #[inline(always)]
-                || self.write_matrices(&bones, matrices),
-            );
-            self.leave_footprints(group, &bones);
+            sample.muscles.fill_from(&self.rest.muscles);
         }
     }
 
     #[inline(always)]
-    fn pose<L: Lane>(&self, samples: &[Sample; MOST_LANES], bones: &mut Bones<L>) {
-        let (build, like) = (self.rig.build(), bones.twists[Bone::Hips]);
-        bones.turns[Bone::Hips] = Q::gather(like, |lane| samples[lane].body.pelvis.rotation);
+    fn turn_bones(&mut self, build: &Build) {
+        let (samples, lanes) = (&*self.samples, self.bones.twists[Bone::Hips]);
         kernels::turn_bones(
             build,
-            bones,
+            self.bones,
             #[inline(always)]
             |bone| {
-                let mut angles = [like.constant(0.0); 3];
+                let mut angles = [lanes.constant(0.0); 3];
                 for (angle, drive) in angles.iter_mut().zip(&build.bones[bone].drives) {
                     if let &Some((muscle, [below, above])) = drive {
-                        let value = like.gather(|lane| samples[lane].muscles.values[muscle.index()]);
-                        *angle = kernels::angle(value, [like.constant(below), like.constant(above)]);
+                        let value = lanes.gather(|lane| samples[lane].muscles.values[muscle.index()]);
+                        *angle = kernels::angle(value, [lanes.constant(below), lanes.constant(above)]);
                     }
                 }
                 angles
             },
         );
-        let pelvis = V3::gather(like, |lane| samples[lane].body.pelvis.position);
-        let any_translations = samples[..L::WIDTH].iter().any(|sample| sample.translations.is_some());
-        kernels::place_by_pelvis(
-            build,
-            bones,
-            pelvis,
-            like.gather(|lane| samples[lane].body.hip_width),
-            #[inline(always)]
-            |bone| {
-                if any_translations {
-                    V3::gather(like, |lane| build.offset(bone, samples[lane].translations.as_ref()))
-                } else {
-                    V3::constant(like, build.bones[bone].offset)
-                }
-            },
-        );
     }
 
+    /// A member has no skills, and so nothing to reach for.
     #[inline(always)]
-    fn plant<L: Lane>(
-        &self,
-        group: &[Member],
-        locks: &mut Locks,
-        first: usize,
-        ground: &dyn Ground,
-        bones: &mut Bones<L>,
-    ) {
-        let Some(lock) = self.settings.lock else {
-            *locks = Locks::default();
-            return;
-        };
-        let work =
-            Footwork::new(&self.shoes, ground, lock.scaled(self.rig.size()), self.settings.stretch, self.dt_s as f32);
-        for (side, memory) in Side::BOTH.into_iter().zip(locks) {
-            let mut feet = [group[0].walker.foot(side, 1.0); MOST_LANES];
-            feet.iter_mut().zip(group).for_each(|(foot, member)| *foot = member.walker.foot(side, 1.0));
-            let leg @ [thigh, shin, foot, toes] = Bone::leg(side);
-            let (at, turns) = (&mut bones.positions, &mut bones.turns);
-            let mut pose = LegPose {
-                positions: [at[thigh], at[shin], at[foot], at[toes]],
-                turns: [turns[thigh], turns[shin], turns[foot], turns[toes]],
-            };
-            work.plant(&feet[..group.len()], memory, first, &mut pose);
-            for (joint, bone) in leg.into_iter().enumerate() {
-                (at[bone], turns[bone]) = (pose.positions[joint], pose.turns[joint]);
+    fn reach(&mut self, _: &Rig) {}
+
+    #[inline(always)]
+    fn plant(&mut self, work: &Footwork) {
+        for (side, memory) in Side::BOTH.into_iter().zip(&mut *self.locks) {
+            let mut feet = [self.members[0].walker.foot(side, 1.0); MOST_LANES];
+            feet.iter_mut().zip(&*self.members).for_each(|(foot, member)| *foot = member.walker.foot(side, 1.0));
+            let mut pose = LegPose::of(self.bones, side);
+            work.plant(&feet[..self.members.len()], memory, self.first_lock, &mut pose);
+            for (joint, bone) in Bone::leg(side).into_iter().enumerate() {
+                (self.bones.positions[bone], self.bones.turns[bone]) = (pose.positions[joint], pose.turns[joint]);
             }
         }
     }
 
-    #[inline(always)]
-    fn write_matrices<L: Lane>(&self, bones: &Bones<L>, matrices: &mut [Mat4]) {
-        let joints = self.rig.skeleton().joints().len();
-        kernels::each_joint(
-            self.rig,
-            bones,
-            #[inline(always)]
-            |joint, position, rotation, scale| {
-                lanes::write_matrices(
-                    position,
-                    rotation,
-                    V3::constant(position.x, scale),
-                    &mut matrices[joint..],
-                    joints,
-                );
-            },
-        );
+    fn release_locks(&mut self) {
+        *self.locks = Locks::default();
     }
+}
 
-    #[inline(always)]
-    fn leave_footprints<L: Lane>(&self, group: &mut [Member], bones: &Bones<L>) {
-        for (lane, member) in group.iter_mut().enumerate() {
-            for side in member.walker.footsteps() {
-                let mut posture = Posture::default();
-                for bone in Bone::leg(side) {
-                    posture.place(bone, bones.positions[bone].lane(lane), bones.turns[bone].lane(lane));
-                }
-                member.footprints[side.index()] = member.place().point(self.rig.toe_point(&posture, side));
-            }
-        }
-    }
+#[inline(always)]
+fn write_matrices<L: Lane>(rig: &Rig, bones: &Bones<L>, matrices: &mut [Mat4]) {
+    let joints = rig.skeleton().joints().len();
+    kernels::each_joint(
+        rig,
+        bones,
+        #[inline(always)]
+        |joint, position, rotation, scale| {
+            lanes::write_matrices(position, rotation, V3::constant(position.x, scale), &mut matrices[joint..], joints);
+        },
+    );
 }

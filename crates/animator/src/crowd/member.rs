@@ -14,8 +14,6 @@ pub struct Member {
     pub mix: ClipMix,
     pub(super) id: MemberId,
     pub(super) walker: Walker,
-    /// Where each toe was at its last footstep, in the world.
-    pub(super) footprints: [Vec3; 2],
 }
 
 impl Member {
@@ -41,8 +39,6 @@ impl Member {
 
     /// What happened in the last tick.
     pub fn events(&self) -> impl Iterator<Item = Event> + '_ {
-        let footsteps =
-            self.walker.footsteps().map(|side| Event::Footstep { side, position: self.footprints[side.index()] });
-        footsteps.chain(self.mix.events())
+        self.walker.events().chain(self.mix.events())
     }
 }

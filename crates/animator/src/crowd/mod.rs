@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use anim_math::lanes::MOST_LANES;
 use anim_math::{Mat4, Vec3};
-use batch::Tick;
+use batch::{Batch, Shared};
 use fearless_simd::Level;
 use foot_lock::{Ground, LockSettings};
+use foot_shape::Shoe;
 pub use member::{Member, MemberId};
 use muscle_space::Rig;
 use slotmap::{DefaultKey, SlotMap};
@@ -76,8 +77,7 @@ pub struct Crowd {
     /// In a release build, the widest that the processor has. Tests try each.
     #[doc(hidden)]
     pub instructions: Level,
-    rig: Arc<Rig>,
-    rest: Sample,
+    shared: Shared,
     rest_matrices: Vec<Mat4>,
     indices: SlotMap<DefaultKey, usize>,
     members: Vec<Member>,
@@ -95,19 +95,18 @@ impl Crowd {
             settings: CrowdSettings::default(),
             // Unoptimised, the widest lanes need more stack than a main thread has on Windows.
             instructions: if cfg!(debug_assertions) { Level::baseline() } else { Level::new() },
-            rest: Sample::at_rest(&rig),
             rest_matrices,
             indices: SlotMap::default(),
             members: Vec::new(),
             locks: Vec::new(),
             matrices: Vec::new(),
-            rig,
+            shared: Shared { shoes: Shoe::pair(&rig), rest: Sample::at_rest(&rig), rig },
         }
     }
 
     /// The rig that all its members have.
     pub fn rig(&self) -> &Arc<Rig> {
-        &self.rig
+        &self.shared.rig
     }
 
     /// Adds a member that faces `heading` radians about +Y. It is at rest until the next update.
@@ -115,7 +114,7 @@ impl Crowd {
         let (index, mut walker) = (self.members.len(), Walker::default());
         walker.set_place(position, heading);
         let id = MemberId(self.indices.insert(index));
-        self.members.push(Member { mix, id, walker, footprints: Default::default() });
+        self.members.push(Member { mix, id, walker });
         self.matrices.extend(self.rest_matrices.iter().copied().map(Line));
         self.locks.resize_with(self.members.len().div_ceil(MOST_LANES), Locks::default);
         self.replace_locks(index, Default::default());
@@ -183,10 +182,9 @@ impl Crowd {
 
     /// Runs one tick, and allocates nothing. `ground` is asked about points in the world.
     pub fn update(&mut self, dt_s: f64, ground: &(impl Ground + ?Sized)) {
-        let tick = Tick::new(&self.rig, &self.rest, self.settings, self.instructions, dt_s);
-        tick.run(&mut self.members, &mut self.locks, bytemuck::cast_slice_mut(&mut self.matrices), &|point| {
-            ground.under(point)
-        });
+        let matrices = bytemuck::cast_slice_mut(&mut self.matrices);
+        let batch = Batch { members: &mut self.members, locks: &mut self.locks, matrices };
+        batch.run(&self.shared, self.settings, self.instructions, dt_s, &|point| ground.under(point));
     }
 
     /// [`update`](Self::update) on rayon's threads. The poses don't depend on how many there are.
@@ -194,7 +192,6 @@ impl Crowd {
     pub fn par_update(&mut self, dt_s: f64, ground: &(impl Ground + Sync + ?Sized)) {
         use rayon::prelude::*;
 
-        let tick = Tick::new(&self.rig, &self.rest, self.settings, self.instructions, dt_s);
         // A few tasks for each thread even out their loads, and each task has its scratch space to set up.
         let groups = self.locks.len().div_ceil(4 * rayon::current_num_threads()).clamp(1, 16);
         let (members, matrices) = (groups * MOST_LANES, groups * MOST_LANES * self.rest_matrices.len());
@@ -205,7 +202,8 @@ impl Crowd {
         )
             .into_par_iter()
             .for_each(|(members, locks, matrices)| {
-                tick.run(members, locks, bytemuck::cast_slice_mut(matrices), &|point| ground.under(point))
+                let batch = Batch { members, locks, matrices: bytemuck::cast_slice_mut(matrices) };
+                batch.run(&self.shared, self.settings, self.instructions, dt_s, &|point| ground.under(point));
             });
     }
 }

@@ -6,11 +6,14 @@ use crate::CleanError;
 
 /// One leg's joints. Without toes, the ankle stands in for them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the names say it all")]
 pub struct LegJoints {
+    /// The index of the joint at the top of the thigh.
     pub hip: usize,
+    /// That of the next one down.
     pub knee: usize,
+    /// That of the joint at the end of the shin.
     pub ankle: usize,
+    /// That of the joint which is held still in a contact.
     pub toe: usize,
 }
 
@@ -31,7 +34,7 @@ pub(super) fn find(frames: &[Vec3], parents: &[Option<usize>]) -> Result<[LegJoi
         .map(|joint| (typical(&|pose| pose[joint].y), joint))
         .collect();
     leaves.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let apart = |own: usize, other: usize| {
+    let unshared = |own: usize, other: usize| {
         let mut chain: Vec<usize> =
             up_from(own).take_while(|joint| !up_from(other).any(|shared| shared == *joint)).collect();
         chain.reverse();
@@ -42,7 +45,7 @@ pub(super) fn find(frames: &[Vec3], parents: &[Option<usize>]) -> Result<[LegJoi
     let second = leaves
         .iter()
         .map(|leaf| leaf.1)
-        .find(|&leaf| apart(leaf, lowest).len().min(apart(lowest, leaf).len()) >= 3)
+        .find(|&leaf| unshared(leaf, lowest).len().min(unshared(lowest, leaf).len()) >= 3)
         .ok_or(CleanError::NoLegs)?;
 
     let leg = |chain: Vec<usize>| {
@@ -60,7 +63,7 @@ pub(super) fn find(frames: &[Vec3], parents: &[Option<usize>]) -> Result<[LegJoi
             toe: toe.unwrap_or(chain[at + 2]),
         })
     };
-    let [first, other] = [apart(lowest, second), apart(second, lowest)].map(leg);
+    let [first, other] = [unshared(lowest, second), unshared(second, lowest)].map(leg);
     let (first, other) = first.zip(other).ok_or(CleanError::NoLegs)?;
     // Knees and toes point forward, and the left is up × forward.
     let leftward = |pose: &[Vec3]| {

@@ -2,12 +2,14 @@
 
 mod legs;
 
-use crate::legs::{Body, LegTrack, travel};
-use crate::{CleanError, CleanSettings, apply, targets};
-use anim_math::{FrameRate, Side, Vec3, filter};
+use anim_math::{FrameRate, Quat, Side, Vec3, filter, normalize_or};
 use contact_detect::{Contacts, Feet, Foot, Footholds};
-use ik_solvers::{Leg, LegSettings};
+use foot_shape::{ShodLeg, Shoe};
 pub use legs::LegJoints;
+
+use crate::legs::{Body, LegTrack, travel};
+use crate::plan::Plan;
+use crate::{CleanError, CleanSettings};
 
 /// Joint positions over time, with +Y up and in any unit.
 #[derive(Clone, Debug)]
@@ -78,29 +80,27 @@ impl<'a> PointMotion<'a> {
         if !footholds.planted.iter().flatten().any(|&planted| planted) {
             return Ok(self.frames.to_vec());
         }
-        let body = self.body(&footholds);
-        let ankles = body.legs.each_ref().map(|leg| leg.ankle.clone());
-        let solved = targets::solve_points(&body, &footholds, &footholds.ground_m, &ankles, settings)?;
-
-        let bending = apply::leg_settings(settings, self.leg_length);
+        let plan = Plan::new(self.body(&footholds), &footholds, settings)?;
         let (mut cleaned, riders) = (self.frames.to_vec(), self.legs.map(|leg| self.riders(leg)));
         for (frame, pose) in cleaned.chunks_exact_mut(self.parents.len()).enumerate() {
-            pose.iter_mut().for_each(|point| *point += solved.pelvis[frame] - body.pelvis[frame]);
-            for side in Side::BOTH.map(Side::index) {
-                self.bend(
-                    pose,
-                    self.legs[side],
-                    &riders[side],
-                    solved.toes[side][frame] - body.travel[frame],
-                    &bending,
-                );
+            let before = self.legs.map(|leg| leg.all().map(|joint| pose[joint]));
+            let left = normalize_or(pose[self.legs[0].hip] - pose[self.legs[1].hip], Vec3::x());
+            let moved = Side::BOTH.map(|side| plan.stand(frame, side, ShodLeg::of_points(before[side.index()], left)));
+            for (joint, point) in pose.iter_mut().enumerate() {
+                *point = match (0..2).find_map(|side| Some((side, riders[side][joint]?))) {
+                    Some((side, on)) => {
+                        let (position, turn) = (moved[side].positions[on], moved[side].turns[on]);
+                        Vec3::from(position) + Quat::from(turn) * (*point - before[side][on])
+                    }
+                    None => *point + plan.shift(frame),
+                };
             }
         }
         Ok(cleaned)
     }
 
     fn body(&self, footholds: &Footholds) -> Body {
-        let (rate, size) = (self.feet.rate(), self.feet.size());
+        let rate = self.feet.rate();
         let travel = travel(footholds.treadmill(&self.feet), self.feet.frame_count(), rate.hertz());
         let over_ground = |joint| -> Vec<Vec3> {
             track(self.frames, self.parents.len(), joint)
@@ -113,7 +113,7 @@ impl<'a> PointMotion<'a> {
             let [hip, ankle, toe] = [leg.hip, leg.ankle, leg.toe].map(over_ground);
             LegTrack { hip, ankle, toe, length_m: self.leg_length, ..LegTrack::default() }
         });
-        Body { rate, size, pelvis: over_ground(0), legs, travel }
+        Body { rate, leg_length_m: self.leg_length, shoes: [Shoe::BARE; 2], pelvis: over_ground(0), legs, travel }
     }
 
     /// For each joint, which of the leg's four it is or rides on.
@@ -123,24 +123,6 @@ impl<'a> PointMotion<'a> {
             riders.push(leg.all().iter().position(|&own| own == joint).or_else(|| riders[(*parent)?]));
         }
         riders
-    }
-
-    fn bend(
-        &self,
-        pose: &mut [Vec3],
-        joints: LegJoints,
-        riders: &[Option<usize>],
-        target: Vec3,
-        settings: &LegSettings,
-    ) {
-        let before @ [hip, knee, ankle, toe] = joints.all().map(|joint| pose[joint]);
-        let across = anim_math::normalize_or(pose[self.legs[0].hip] - pose[self.legs[1].hip], Vec3::x());
-        let hinge = anim_math::normalize_or((hip - ankle).cross(&(toe - ankle)), across);
-        let solved = ik_solvers::solve_leg(&Leg { hip, knee, ankle, toe, toe_end: toe, hinge }, target, None, settings);
-        let after = [solved.leg.hip, solved.leg.knee, solved.leg.ankle, solved.leg.toe];
-        for (point, on) in pose.iter_mut().zip(riders).filter_map(|(point, on)| Some((point, (*on)?))) {
-            *point = after[on] + solved.turns[on] * (*point - before[on]);
-        }
     }
 }
 

@@ -43,12 +43,12 @@ impl<L: Lane> Surfaces<L> {
                 *surface = ground(lane, points.lane(lane));
             }
         }
-        let (like, surface) = (points.x, |lane: usize| found[lane].unwrap_or(Surface::level(0.0)));
+        let (lanes, surface) = (points.x, |lane: usize| found[lane].unwrap_or(Surface::level(0.0)));
         Self {
-            exists: like.gather_mask(|lane| found[lane].is_some()),
-            height: like.gather(|lane| surface(lane).height_m),
-            normal: V3::gather(like, |lane| surface(lane).normal),
-            velocity: V3::gather(like, |lane| surface(lane).velocity),
+            exists: lanes.gather_mask(|lane| found[lane].is_some()),
+            height: lanes.gather(|lane| surface(lane).height_m),
+            normal: V3::gather(lanes, |lane| surface(lane).normal),
+            velocity: V3::gather(lanes, |lane| surface(lane).velocity),
         }
     }
 }
@@ -69,9 +69,9 @@ impl std::fmt::Debug for Lock<f32> {
 
 impl<L: Lane> Lock<L> {
     #[inline(always)]
-    pub fn new(like: L) -> Self {
-        let (zero, origin) = (like.constant(0.0), V3::zero(like));
-        Self { state: State::new(like), relief: Relief { height: zero, rise: zero, normal: origin }, last_toe: origin }
+    pub fn new(lanes: L) -> Self {
+        let (zero, origin) = (lanes.constant(0.0), V3::zero(lanes));
+        Self { state: State::new(lanes), relief: Relief { height: zero, rise: zero, normal: origin }, last_toe: origin }
     }
 
     /// The last output.
@@ -171,7 +171,7 @@ impl<L: Lane> Lock<L> {
             ground_velocity: surface.velocity,
             dt_s,
         };
-        zero.apart(
+        zero.in_own_frame(
             #[inline(always)]
             || self.state.advance(&tick, settings),
         );

@@ -42,8 +42,8 @@ pub(crate) struct State<L: Lane> {
 
 impl<L: Lane> State<L> {
     #[inline(always)]
-    pub(super) fn new(like: L) -> Self {
-        let (zero, origin) = (like.constant(0.0), V3::zero(like));
+    pub(super) fn new(lanes: L) -> Self {
+        let (zero, origin) = (lanes.constant(0.0), V3::zero(lanes));
         let never = zero.below(zero);
         Self {
             position: origin,
@@ -93,9 +93,9 @@ impl<L: Lane> State<L> {
         }
 
         // A foot that has landed stays where it is, even far from its animation.
-        let apart = (self.position - tick.toe).length();
-        let locks = !self.is_locked & tick.contact & (self.is_landing | apart.under(settings.lock_distance_m));
-        let lets_go = self.is_locked & (!tick.contact | apart.over(settings.unlock_distance_m));
+        let stray_m = (self.position - tick.toe).length();
+        let locks = !self.is_locked & tick.contact & (self.is_landing | stray_m.under(settings.lock_distance_m));
+        let lets_go = self.is_locked & (!tick.contact | stray_m.over(settings.unlock_distance_m));
         let switches = locks | lets_go | (self.is_landing & !lands);
         self.anchor =
             V3::select(locks, V3::select(self.is_landing, self.position, tick.toe).with_y(planted_y), self.anchor);

@@ -1,17 +1,37 @@
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
 _Floats: TypeAlias = NDArray[np.float32]
-_Skeleton: TypeAlias = tuple[list[str], list[int], list[str], _Floats, float | None, list[float] | None, bool]
 _Motion: TypeAlias = tuple[str, float, _Floats]
 _Content: TypeAlias = str | PathLike[str] | tuple[str, bytes] | tuple[_Skeleton, _Motion | None]
-_Input: TypeAlias = tuple[_Content, _Content | None, _Content | None, str | None, bool]
 _Written: TypeAlias = tuple[bytes, str, _Skeleton, list[_Motion]]
-_Points: TypeAlias = tuple[_Floats, list[int], float, list[list[int]] | None, _Floats | None]
+
+class _Skeleton(TypedDict):
+    names: list[str]
+    parents: list[int]
+    kinds: list[str]
+    rest: _Floats
+    metres_per_unit: float | None
+    up: list[float] | None
+    is_modelled: bool
+
+class _Input(TypedDict):
+    content: _Content
+    rig: _Content | None
+    contacts: _Content | None
+    animation: str | None
+    allow_outside_files: bool
+
+class _Points(TypedDict):
+    positions: _Floats
+    parents: list[int]
+    fps: float
+    legs: list[list[int]] | None
+    flags: _Floats | None
 
 class SurefootError(ValueError): ...
 

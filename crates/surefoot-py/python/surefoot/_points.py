@@ -45,7 +45,8 @@ def _flat(positions: ArrayLike, parents: ArrayLike, fps: float, up: Up, legs: An
     if joints is not None and (joints < 0).any():
         raise _native.SurefootError(f"expected legs to be joints from 0 up, found {joints.min()}")
     flags = None if contacts is None else floats("contacts", contacts, (len(points), 4)).ravel()
-    return points.ravel(), tree, fps, None if joints is None else joints.tolist(), flags
+    legs = None if joints is None else joints.tolist()
+    return {"positions": points.ravel(), "parents": tree, "fps": fps, "legs": legs, "flags": flags}
 
 
 def find_contacts(
@@ -70,7 +71,7 @@ def plant_feet(
     """The positions with the toes planted, as float64 if they were and otherwise as float32."""
     flat = _flat(positions, parents, fps, up, legs, contacts)
     given = np.asarray(positions)
-    change = np.roll((_native.clean_points(flat) - flat[0]).reshape(given.shape), -_ROLLS[up], axis=-1)
+    change = np.roll((_native.clean_points(flat) - flat["positions"]).reshape(given.shape), -_ROLLS[up], axis=-1)
     return np.asarray(given + change, np.float64 if given.dtype.itemsize == 8 else np.float32)
 
 

@@ -65,15 +65,27 @@ class Skeleton:
 
     def _flat(self) -> _Skeleton:
         shape = (len(self.names),)
-        rest = _joined(self.translations, self.rotations, self.scales, shape)
-        parents, up = indices("parents", self.parents, shape).tolist(), None if self.up is None else self.up.tolist()
-        return self.names, parents, self.kinds, rest, self.metres_per_unit, up, self.is_modelled
+        return {
+            "names": self.names,
+            "parents": indices("parents", self.parents, shape).tolist(),
+            "kinds": self.kinds,
+            "rest": _joined(self.translations, self.rotations, self.scales, shape),
+            "metres_per_unit": self.metres_per_unit,
+            "up": None if self.up is None else self.up.tolist(),
+            "is_modelled": self.is_modelled,
+        }
 
     @classmethod
     def _of(cls, flat: _Skeleton) -> Skeleton:
-        names, parents, kinds, rest, unit, up, is_modelled = flat
-        parts = _split(rest, len(names))
-        return cls(names, parents, *parts, metres_per_unit=unit, up=up, is_modelled=is_modelled, kinds=kinds)
+        return cls(
+            flat["names"],
+            flat["parents"],
+            *_split(flat["rest"], len(flat["names"])),
+            metres_per_unit=flat["metres_per_unit"],
+            up=flat["up"],
+            is_modelled=flat["is_modelled"],
+            kinds=flat["kinds"],
+        )
 
 
 class Motion:

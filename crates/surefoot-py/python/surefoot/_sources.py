@@ -66,7 +66,13 @@ def flat_content(content: Content) -> _Content:
 def flat_input(given: Input) -> _Input:
     source = given if isinstance(given, Source) else Source(given)
     rig, labels = (None if file is None else flat_content(file) for file in (source.rig, source.contacts))
-    return flat_content(source.content), rig, labels, source.animation, source.allow_outside_files
+    return {
+        "content": flat_content(source.content),
+        "rig": rig,
+        "contacts": labels,
+        "animation": source.animation,
+        "allow_outside_files": source.allow_outside_files,
+    }
 
 
 def paths_in(*inputs: Input) -> tuple[Path, ...]:

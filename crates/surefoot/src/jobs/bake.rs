@@ -1,8 +1,8 @@
 use anim_math::FrameRate;
 
-use crate::baking::BakedClip;
 use crate::error::Blame;
 use crate::report::{ClipReport, Report, Storage};
+use crate::stages::clip::{BakedClip, Recipe};
 use crate::{Cause, ClipFormat, Edits, Error, Output, Source};
 
 /// What goes into a muscle clip.
@@ -32,7 +32,7 @@ impl Default for BakeSettings {
 /// Bakes one motion into a muscle clip. A clip has no skeleton, so one that is baked again is checked on a plain adult.
 pub fn bake(source: &Source, format: ClipFormat, settings: &BakeSettings) -> Result<Output, Error> {
     let mut report = Report::default();
-    let baked = source.only_clip(None, &settings.baking(format), &settings.edits, &mut report)?;
+    let baked = settings.recipe(format).only_clip(source, &mut report)?;
     let mut output = store(baked, format, settings).blame(source.path())?;
     output.report.absorb(report);
     Ok(output)
@@ -40,10 +40,9 @@ pub fn bake(source: &Source, format: ClipFormat, settings: &BakeSettings) -> Res
 
 /// [`bake`] for each animation of a source. The notes go with the first.
 pub fn bake_each(source: &Source, format: ClipFormat, settings: &BakeSettings) -> Result<Vec<Output>, Error> {
-    let (mut report, mut outputs) = (Report::default(), Vec::new());
-    source.each_clip(None, &settings.baking(format), &settings.edits, &mut report, |baked, _| {
-        store(baked, format, settings).map(|output| outputs.push(output))
-    })?;
+    let mut report = Report::default();
+    let mut outputs =
+        settings.recipe(format).each_clip(source, &mut report, |baked, _| store(baked, format, settings))?;
     if let Some(first) = outputs.first_mut() {
         first.report.absorb(report);
     }
@@ -51,10 +50,10 @@ pub fn bake_each(source: &Source, format: ClipFormat, settings: &BakeSettings) -
 }
 
 impl BakeSettings {
-    fn baking(&self, format: ClipFormat) -> retarget::BakeSettings {
+    fn recipe(&self, format: ClipFormat) -> Recipe<'static> {
         let mut baking = retarget::BakeSettings::default();
         (baking.goals, baking.translation) = (self.goals, self.translation && format == ClipFormat::Muscle);
-        baking
+        Recipe { character: None, baking, edits: self.edits }
     }
 }
 

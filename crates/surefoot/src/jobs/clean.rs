@@ -1,10 +1,10 @@
-use contact_detect::{ContactSettings, Footholds};
+use contact_detect::Footholds;
 use foot_clean::CleanMethod;
 
 use crate::error::Blame;
 use crate::export::{Animation, Export};
 use crate::report::{FeetReport, Report};
-use crate::source::Capture;
+use crate::stages::capture::Capture;
 use crate::{Cause, Error, Format, Output, Source};
 
 /// How a motion is cleaned.
@@ -24,7 +24,7 @@ pub fn clean(source: &Source, format: Format, settings: &CleanSettings) -> Resul
         source.open_skeletal("a muscle clip, whose feet `surefoot retarget` mends on each character", &mut report)?;
     let (mut animations, mut rig) = (Vec::new(), None);
     for animation in source.animations_for(&document, format)? {
-        let capture = source.capture(&mut document, animation, &mut report)?;
+        let capture = Capture::of(source, &mut document, animation, &Default::default(), &mut report)?;
         animations.push(mend(&capture, settings.method).blame(source.path())?);
         rig.get_or_insert(capture.rig);
     }
@@ -34,10 +34,9 @@ pub fn clean(source: &Source, format: Format, settings: &CleanSettings) -> Resul
 
 fn mend(Capture { rig, motion, contacts, .. }: &Capture, method: CleanMethod) -> Result<Animation, Cause> {
     let feet = foot_clean::feet_of(rig, motion)?;
-    let contacts = contacts.clone().unwrap_or_else(|| contact_detect::detect(&feet, &ContactSettings::default()));
     let mut settings = foot_clean::CleanSettings::default();
     (settings.method, settings.cycle) = (method, rig.cycle_of(motion));
-    let cleaned = foot_clean::clean(rig, motion, &Footholds::new(&feet, &contacts), &settings)?;
+    let cleaned = foot_clean::clean(rig, motion, &Footholds::new(&feet, contacts), &settings)?;
 
     let steps = contacts.footsteps().into_iter().map(|step| (step.side, step.time_s));
     let mut animation = Animation::new(cleaned.motion).with_footsteps(steps);

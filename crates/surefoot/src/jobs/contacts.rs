@@ -1,11 +1,11 @@
 use contact_detect::{ContactSettings, Footholds};
-use muscle_space::Rig;
 use retarget::PlaySettings;
 
 use crate::document::Content;
 use crate::error::Blame;
 use crate::report::{ClipReport, FeetReport, Report};
-use crate::source::Capture;
+use crate::stages::capture::Capture;
+use crate::stages::clip::BakedClip;
 use crate::{Error, Source, labels, plot};
 
 /// The contacts of a motion.
@@ -27,17 +27,15 @@ pub fn contacts(source: &Source, settings: &ContactSettings) -> Result<Labels, E
     let Capture { rig, motion, skipped_s, contacts } = match source.open(&mut report)? {
         Content::Skeletal(mut document) => {
             let animation = source.only_animation(&document)?;
-            source.capture(&mut document, animation, &mut report)?
+            Capture::of(source, &mut document, animation, settings, &mut report)?
         }
         Content::Clip(clip) => {
-            let rig = Rig::standard();
-            let clip = source.grounded(*clip, &rig)?;
+            let BakedClip { clip, rig, .. } = BakedClip::of_stored(source, *clip, None)?;
             let motion = retarget::play(&clip, &rig, &PlaySettings::default()).blame(source.path())?;
-            Capture { rig, motion, skipped_s: 0.0, contacts: retarget::contacts_of(&clip) }
+            Capture { rig, motion, skipped_s: 0.0, contacts: retarget::contacts_of(&clip).unwrap_or_default() }
         }
     };
     let feet = foot_clean::feet_of(&rig, &motion).blame(source.path())?;
-    let contacts = contacts.unwrap_or_else(|| contact_detect::detect(&feet, settings));
     let footing = contact_detect::measure(&feet, &Footholds::new(&feet, &contacts));
     report.clips.push(ClipReport {
         feet: Some(FeetReport::new(footing, footing, rig.size())),

@@ -3,6 +3,7 @@ use anim_math::{FrameRate, Transform, Vec3, rotation};
 use crate::error::Blame;
 use crate::export::{Animation, Export};
 use crate::report::{ClipReport, Report};
+use crate::stages::rigging::find_rig;
 use crate::{Error, Format, Output, Source};
 
 /// What changes besides the format. By default nothing does.
@@ -21,16 +22,17 @@ pub fn convert(source: &Source, format: Format, settings: &ConvertSettings) -> R
     let mut document =
         source.open_skeletal("a muscle clip, which `surefoot retarget` puts on a skeleton", &mut report)?;
     let chosen = source.any_animations_for(&document, format)?;
+    let mut motions = Vec::new();
     for &index in &chosen {
         let mut motion = document.take_motion(index).blame(source.path())?;
         if document.gltf().is_some() {
             motion.name.clone_from(&document.animation_names()[index]);
         }
-        document.scene.motions.push(motion);
+        motions.push(motion);
     }
 
     // Only a VRM animation needs the rig. Any other result takes no more than the units and the up axis from it.
-    let detected = match source.detect(&document, &mut Report::default()) {
+    let detected = match find_rig(source, &document.scene, motions.first(), &mut Report::default()) {
         Err(error) if format == Format::Vrma || source.rig.is_some() => return Err(error),
         detected => detected.ok(),
     };
@@ -42,7 +44,7 @@ pub fn convert(source: &Source, format: Format, settings: &ConvertSettings) -> R
         Transform { rotation: rotation::arc(up, Vec3::y()), scale: Vec3::repeat(unit), ..Transform::default() };
 
     let mut animations = Vec::new();
-    for mut motion in std::mem::take(&mut document.scene.motions) {
+    for mut motion in motions {
         if let Some(rate) = settings.rate {
             motion = motion.resampled(&document.scene.skeleton, rate).blame(source.path())?;
         }

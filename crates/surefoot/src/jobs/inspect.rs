@@ -1,44 +1,41 @@
+use anim_scene::{Motion, Scene};
 use clip_format::MuscleClip;
 use rig_detect::Overrides;
 
-use crate::document::{Content, Document};
+use crate::document::Content;
+use crate::error::Blame;
+use crate::formats::reading::Reader;
 use crate::report::{ClipFacts, ClipReport, Inspection, Report, SkeletonFacts, Storage};
 use crate::{Error, Source};
 
 /// Says what a file holds. A skeleton that is not a humanoid is no error here.
 pub fn inspect(source: &Source) -> Result<Inspection, Error> {
     let (mut report, bytes) = (Report::default(), source.file.bytes.len());
+    let format = Reader::of(source).blame(source.path())?.name;
     Ok(match source.open(&mut report)? {
         Content::Skeletal(mut document) => {
+            let mut first = None;
             for (index, name) in document.animation_names().to_vec().into_iter().enumerate() {
                 match document.take_motion(index) {
                     Ok(motion) => {
                         report.clips.push(ClipReport { name, ..ClipReport::of_motion(&motion) });
-                        document.scene.motions.push(motion);
-                        // The rig is found by the first.
-                        document.scene.motions.truncate(1);
+                        first.get_or_insert(motion);
                     }
                     Err(cause) => report.note(source.path(), cause),
                 }
             }
-            Inspection {
-                format: document.format_name(),
-                bytes,
-                skeleton: Some(skeleton_facts(&document)),
-                clip: None,
-                report,
-            }
+            let skeleton = skeleton_facts(&document.scene, first.as_ref());
+            Inspection { format, bytes, skeleton: Some(skeleton), clip: None, report }
         }
         Content::Clip(clip) => {
             report.clips.push(ClipReport { storage: Some(Storage::new(&clip, bytes)), ..ClipReport::of_clip(&clip) });
-            let format = if MuscleClip::recognizes(&source.file.bytes) { "muscle clip" } else { "Unity humanoid clip" };
             Inspection { format, bytes, skeleton: None, clip: Some(clip_facts(&clip)), report }
         }
     })
 }
 
-fn skeleton_facts(Document { scene, .. }: &Document) -> SkeletonFacts {
-    let detected = rig_detect::detect(scene, &Overrides::default());
+fn skeleton_facts(scene: &Scene, motion: Option<&Motion>) -> SkeletonFacts {
+    let detected = rig_detect::detect_with(scene, motion, &Overrides::default());
     SkeletonFacts {
         joints: scene.skeleton.joints().iter().filter(|joint| joint.kind == anim_scene::JointKind::Joint).count(),
         meshes: scene.meshes.len(),

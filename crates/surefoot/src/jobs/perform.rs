@@ -9,6 +9,8 @@ use muscle_space::{Bone, Rig};
 use crate::error::Blame;
 use crate::export::{Animation, Export};
 use crate::report::Report;
+use crate::stages::clip::Recipe;
+use crate::stages::rigging::open_character;
 use crate::take::{self, Take};
 use crate::{Cause, Error, File, Format, Output, Source};
 
@@ -30,28 +32,40 @@ pub struct Performance {
     pub clips: Vec<PathBuf>,
 }
 
-/// Plays a take through the animator, on a level floor. Its clips are read from disk, relative to the take's path.
+/// [`perform_take`] with its clips read from disk, relative to the take's path.
 pub fn perform(
     file: &File,
     character: &Source,
     format: Format,
     settings: &PerformSettings,
 ) -> Result<Performance, Error> {
+    let mut take = Source::new(file.clone());
+    take.allow_outside_files = character.allow_outside_files;
+    perform_take(&take, character, format, settings)
+}
+
+/// Plays a take through the animator, on a level floor. Its clips are files that `source` links to.
+pub fn perform_take(
+    source: &Source,
+    character: &Source,
+    format: Format,
+    settings: &PerformSettings,
+) -> Result<Performance, Error> {
+    let file = &source.file;
     let take = take::parse(&file.bytes)
         .map_err(|error| Cause::Take { line: error.line, cause: error.cause })
         .blame(&file.path)?;
     let mut report = Report::default();
-    let (document, detected) = character.open_rigged(&mut report)?;
+    let (document, detected) = open_character(character, &mut report)?;
     let rig = &detected.rig;
 
     let (mut clips, mut paths) = (BTreeMap::new(), Vec::new());
     for trigger in take.tracks.iter().flat_map(|track| &track.triggers) {
         if let std::collections::btree_map::Entry::Vacant(place) = clips.entry((&trigger.clip, &trigger.animation)) {
-            let path = file.path.parent().unwrap_or(Path::new("")).join(trigger.clip.replace('\\', "/"));
-            let clip = load(&path, trigger, character.allow_outside_files, rig, &mut report);
-            place.insert(
-                clip.map_err(|error| Cause::Take { line: trigger.line, cause: error.to_string() }).blame(&file.path)?,
-            );
+            let (clip, path) = load(source, trigger, rig, &mut report)
+                .map_err(|error| Cause::Take { line: trigger.line, cause: error.to_string() })
+                .blame(&file.path)?;
+            place.insert(clip);
             paths.push(path);
         }
     }
@@ -85,15 +99,12 @@ pub fn perform(
     Ok(Performance { output, clips: paths })
 }
 
-fn load(
-    path: &Path,
-    trigger: &take::Trigger,
-    allow_outside_files: bool,
-    rig: &Rig,
-    report: &mut Report,
-) -> Result<Clip, Error> {
-    let source = Source { animation: trigger.animation.clone(), allow_outside_files, ..Source::new(File::read(path)?) };
-    Clip::new(source.only_clip(Some(rig), &Default::default(), &Default::default(), report)?.clip).blame(path)
+/// A trigger's clip, and where it was found.
+fn load(take: &Source, trigger: &take::Trigger, rig: &Rig, report: &mut Report) -> Result<(Clip, PathBuf), Error> {
+    let mut source = take.beside(Path::new(&trigger.clip.replace('\\', "/")))?;
+    source.animation.clone_from(&trigger.animation);
+    let baked = Recipe { character: Some(rig), ..Recipe::default() }.only_clip(&source, report)?;
+    Ok((Clip::new(baked.clip).blame(source.path())?, source.file.path))
 }
 
 /// One layer for each track, and one skill for each trigger.
@@ -105,8 +116,11 @@ fn stage<'a>(take: &'a Take, rig: &Rig, clip_of: impl Fn(&'a take::Trigger) -> &
             let mut player = ClipPlayer::once(clip_of(trigger));
             // Under the first track there is only the rest pose, so a clip there holds its last one.
             let holds = index == 0 || trigger.until_s.is_some();
-            player.ending =
-                if trigger.looping { Ending::Loop } else { [Ending::Stop, Ending::Hold][usize::from(holds)] };
+            player.ending = match (trigger.looping, holds) {
+                (true, _) => Ending::Loop,
+                (false, true) => Ending::Hold,
+                (false, false) => Ending::Stop,
+            };
             (player.speed, player.mirror, player.additive, player.start_s) =
                 (trigger.speed, trigger.mirror, trigger.additive, trigger.start_s);
             let mut settings = SkillSettings::fading(Fade::eased(trigger.fade_in_s), Fade::eased(trigger.fade_out_s));

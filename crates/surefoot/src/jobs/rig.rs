@@ -1,12 +1,13 @@
 use rig_detect::joint_label;
 
 use crate::report::{BoneReport, Report, RigReport};
+use crate::stages::rigging::open_character;
 use crate::{Error, Source};
 
 /// Finds the rig of a skeleton.
 pub fn rig(source: &Source) -> Result<RigReport, Error> {
     let mut report = Report::default();
-    let (_, detected) = source.open_rigged(&mut report)?;
+    let (_, detected) = open_character(source, &mut report)?;
     let rig = &detected.rig;
     let describe = |(bone, joint): (muscle_space::Bone, usize)| BoneReport {
         bone: bone.name(),

@@ -6,14 +6,15 @@ use clip_format::MuscleClip;
 use contact_detect::{Contact, Contacts, Footholds};
 use retarget::PlaySettings;
 
-use super::retarget::place_root;
-use crate::baking::{BakedClip, Original};
 use crate::document::{Content, Document};
 use crate::error::Blame;
 use crate::report::{ClipReport, FeetReport, Report};
-use crate::source::Capture;
-use crate::view::{Act, Figure, View};
-use crate::{Cause, Edits, Error, Format, Retargeted, Source, Target, samples};
+use crate::stages::capture::Capture;
+use crate::stages::clip::{BakedClip, Original, Recipe};
+use crate::stages::played::Job;
+use crate::stages::rigging::find_rig;
+use crate::view::{Act, Figure, Staging, View};
+use crate::{Cause, Edits, Error, Format, Retargeted, Source, Target, samples, stages};
 
 /// A view of each animation of a file as it is, or of its rest pose if it has none. A muscle clip is put on the
 /// built-in mannequin.
@@ -27,24 +28,18 @@ pub fn view(source: &Source) -> Result<Vec<View>, Error> {
     animations.extend(animations.is_empty().then_some(None));
     let (mut views, mut figure) = (Vec::new(), None);
     for animation in animations {
-        let capture = match animation {
-            Some(animation) => source.capture(&mut document, animation, &mut report),
-            None => source.detect(&document, &mut report).and_then(|detected| {
-                Ok(Capture {
-                    rig: detected.rig,
-                    motion: at_rest(source)?,
-                    skipped_s: 0.0,
-                    contacts: Some(Contacts::default()),
-                })
-            }),
-        };
-        let rig = capture.as_ref().ok().map(|capture| &capture.rig);
+        let motion = animation.map(|index| document.take_motion(index)).transpose().blame(source.path())?;
+        let detected = find_rig(source, &document.scene, motion.as_ref(), &mut report);
+        let motion = motion.map_or_else(|| at_rest(source), Ok)?;
+        let rig = detected.as_ref().ok().map(|detected| &detected.rig);
         let figure = figure.get_or_insert_with(|| Figure::new(source.path(), &document.scene, rig)).clone();
-        views.push(match capture {
-            Ok(capture) => humanoid(figure, capture).blame(source.path())?,
+        views.push(match detected {
+            Ok(detected) => {
+                let capture = stages::capture(source, detected, motion, &Default::default(), &mut report)?;
+                humanoid(figure, capture).blame(source.path())?
+            }
             Err(error) if matches!(*error.cause, Cause::Detect(rig_detect::DetectError::NotHumanoid { .. })) => {
                 report.note(source.path(), error.cause);
-                let motion = document.scene.motions.pop().map_or_else(|| at_rest(source), Ok)?;
                 other(figure, &document, motion)
             }
             Err(error) => return Err(error),
@@ -59,7 +54,8 @@ fn at_rest(source: &Source) -> Result<Motion, Error> {
 }
 
 fn alone(report: ClipReport, result: Act, contacts: Contacts) -> View {
-    View { report, loss_times_s: Vec::new(), notes: Vec::new(), result, before: None, source: None, contacts }
+    let staging = Staging { loss_times_s: Vec::new(), result, before: None, source: None };
+    View { report, notes: Vec::new(), contacts, staging }
 }
 
 fn other(figure: Arc<Figure>, Document { scene, .. }: &Document, motion: Motion) -> View {
@@ -69,18 +65,16 @@ fn other(figure: Arc<Figure>, Document { scene, .. }: &Document, motion: Motion)
     alone(ClipReport::of_motion(&motion), Act { figure, motion, to_stage, traces: None }, Contacts::default())
 }
 
-fn humanoid(figure: Arc<Figure>, Capture { rig, motion, skipped_s, contacts }: Capture) -> Result<View, Cause> {
-    let mut baking = retarget::BakeSettings::default();
-    baking.contacts = contacts;
-    let baked = retarget::bake(&rig, &motion, &baking)?;
-    let (contacts, feet) =
-        (retarget::contacts_of(&baked.clip).unwrap_or_default(), foot_clean::feet_of(&rig, &motion)?);
+fn humanoid(figure: Arc<Figure>, capture: Capture) -> Result<View, Cause> {
+    let BakedClip { clip, mut report, .. } = stages::clip(&capture, &Recipe::default())?;
+    let Capture { rig, motion, skipped_s, .. } = capture;
+    // The timeline shows the contacts frame by frame, as the clip holds them.
+    let (contacts, feet) = (retarget::contacts_of(&clip).unwrap_or_default(), foot_clean::feet_of(&rig, &motion)?);
     let footing = contact_detect::measure(&feet, &Footholds::new(&feet, &contacts));
-    let mut report = ClipReport::of_clip(&baked.clip)
-        .with_losses(baked.losses, (skipped_s * motion.rate().hertz()).round() as usize);
     report.feet = Some(FeetReport::new(footing, footing, rig.size()));
-    let loss_times_s = loss_times_s(&report, &baked.clip, Some(skipped_s));
-    Ok(View { loss_times_s, ..alone(report, Act::new(figure, &rig, motion, &contacts, true)?, contacts) })
+    let mut view = alone(report, Act::new(figure, &rig, motion, &contacts, true)?, contacts);
+    view.staging.loss_times_s = loss_times_s(&view.report, &clip, Some(skipped_s));
+    Ok(view)
 }
 
 /// `start_s` is the time in the file at which the clip starts, if that is known.
@@ -95,23 +89,21 @@ fn loss_times_s(report: &ClipReport, clip: &MuscleClip, start_s: Option<f64>) ->
 impl Target {
     /// [`retarget`](Self::retarget), with a view of each animation beside its source.
     pub fn retarget_with_views(&self, source: &Source) -> Result<(Retargeted, Vec<View>), Error> {
-        let (mut report, mut animations, mut views, mut source_figure) =
-            (Report::default(), Vec::new(), Vec::<View>::new(), None);
-        self.each_clip(source, &mut report, |baked, original| {
+        let (mut report, mut source_figure) = (Report::default(), None);
+        let shown = self.recipe().each_clip(source, &mut report, |baked, original| {
             let (animation, plain) = self.play(&baked)?;
             let mut view = self.view(&baked.clip, animation.report.clone(), animation.motion.clone(), plain)?;
-            if let Some(original @ Original { document, capture }) = original {
-                let figure = source_figure
-                    .get_or_insert_with(|| Figure::new(source.path(), &document.scene, Some(&capture.rig)));
+            if let Some(Original { scene, capture }) = original {
+                let figure = source_figure.get_or_insert_with(|| Figure::new(source.path(), scene, Some(&capture.rig)));
                 let edits = self.settings.edits;
-                view.source = Some(as_edited(figure.clone(), original, &baked, edits)?);
+                view.staging.source = Some(as_edited(figure.clone(), capture, &baked, edits)?);
                 let start_s = edits.start_s.unwrap_or(0.0).max(capture.skipped_s);
-                view.loss_times_s = loss_times_s(&view.report, &baked.clip, (!edits.find_loop).then_some(start_s));
+                view.staging.loss_times_s =
+                    loss_times_s(&view.report, &baked.clip, (!edits.find_loop).then_some(start_s));
             }
-            animations.push(animation);
-            views.push(view);
-            Ok(())
+            Ok((animation, view))
         })?;
+        let (animations, mut views): (_, Vec<View>) = shown.into_iter().unzip();
         views.iter_mut().for_each(|view| view.notes = [&self.notes[..], &report.notes].concat());
         Ok((Retargeted { animations, notes: report.notes }, views))
     }
@@ -131,20 +123,16 @@ impl Target {
             Contacts::new(retarget::contacts_of(clip).unwrap_or_default().intervals().iter().map(paced).collect())?;
         let figure = self.figure.get_or_init(|| Figure::new(&self.path, &self.document.scene, Some(rig)));
         let act = |motion| Act::new(figure.clone(), rig, motion, &contacts, false);
-        let before =
-            plain.map(|plain| act(place_root(plain, rig, clip.info().looping, &self.settings)?.0)).transpose()?;
-        let result = act(motion)?;
-        Ok(View { before, ..alone(report, result, contacts) })
+        let job = Job { clip, rig, settings: &self.settings };
+        let before = plain.map(|plain| act(job.with_root_placed(plain)?.0)).transpose()?;
+        let mut view = alone(report, act(motion)?, contacts);
+        view.staging.before = before;
+        Ok(view)
     }
 }
 
 /// The source in step with its result. One that was edited is shown as its own rig plays the edited clip.
-fn as_edited(
-    figure: Arc<Figure>,
-    Original { capture, .. }: &Original,
-    baked: &BakedClip,
-    edits: Edits,
-) -> Result<Act, Cause> {
+fn as_edited(figure: Arc<Figure>, capture: &Capture, baked: &BakedClip, edits: Edits) -> Result<Act, Cause> {
     let mut playing = PlaySettings::default();
     playing.goals.weights = [0.0; 4];
     let motion = if edits == Edits::default() {

@@ -1,24 +1,19 @@
-mod finish;
-mod settings;
-
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use anim_scene::Motion;
-pub(crate) use finish::place_root;
-use finish::{belt_speed_m_s, plant};
 use muscle_space::Bone;
 use retarget::RetargetError;
 use rig_detect::Detected;
-pub use settings::{FeetMethod, RetargetSettings, RootMotion};
 
-use crate::baking::{BakedClip, Original};
 use crate::document::Document;
 use crate::error::Blame;
 use crate::export::{Animation, Export};
-use crate::report::{ClipReport, Report};
+use crate::report::{ClipReport, FeetReport, Report};
+use crate::stages::clip::{BakedClip, Recipe};
+use crate::stages::rigging::open_character;
 use crate::view::Figure;
-use crate::{Cause, Error, Format, Output, Source};
+use crate::{Cause, Error, Format, Output, RetargetSettings, RootMotion, Source, stages};
 
 /// A character that is ready to take motions, from any number of threads.
 pub struct Target {
@@ -46,7 +41,7 @@ impl Target {
     /// Finds the character's rig.
     pub fn open(character: &Source, format: Format, settings: &RetargetSettings) -> Result<Self, Error> {
         let (mut report, mut settings) = (Report::default(), settings.clone());
-        let (document, detected) = character.open_rigged(&mut report)?;
+        let (document, detected) = open_character(character, &mut report)?;
         Export::new(&document, &detected.rig, format).check().blame(character.path())?;
         if settings.root_motion == RootMotion::Root {
             let root_joint = detected.rig.bones()[Bone::Hips].and_then(|hips| document.scene.skeleton.parent(hips));
@@ -68,11 +63,8 @@ impl Target {
 
     /// Puts each animation of `source` on the character.
     pub fn retarget(&self, source: &Source) -> Result<Retargeted, Error> {
-        let (mut report, mut animations) = (Report::default(), Vec::new());
-        self.each_clip(source, &mut report, |baked, _| {
-            animations.push(self.play(&baked)?.0);
-            Ok(())
-        })?;
+        let mut report = Report::default();
+        let animations = self.recipe().each_clip(source, &mut report, |baked, _| Ok(self.play(&baked)?.0))?;
         Ok(Retargeted { animations, notes: report.notes })
     }
 
@@ -85,15 +77,10 @@ impl Target {
         export.write(animations, Report { notes: self.notes.clone(), ..Report::default() }).blame(&self.path)
     }
 
-    pub(crate) fn each_clip(
-        &self,
-        source: &Source,
-        report: &mut Report,
-        visit: impl FnMut(BakedClip, Option<&Original>) -> Result<(), Cause>,
-    ) -> Result<(), Error> {
+    pub(crate) fn recipe(&self) -> Recipe<'_> {
         let mut baking = retarget::BakeSettings::default();
         (baking.translation, baking.goals) = (self.settings.translation, self.settings.needs_goals());
-        source.each_clip(Some(&self.detected.rig), &baking, &self.settings.edits, report, visit)
+        Recipe { character: Some(&self.detected.rig), baking, edits: self.settings.edits }
     }
 
     /// The finished animation, and its motion before anything was done for the feet.
@@ -101,30 +88,19 @@ impl Target {
         &self,
         BakedClip { clip, report: baking, .. }: &BakedClip,
     ) -> Result<(Animation, Option<Motion>), Cause> {
-        let (rig, settings) = (&self.detected.rig, &self.settings);
-        if settings.needs_goals() && clip.frame(0).pose.goals.is_none() {
-            return Err(Cause::WrongKind { found: "a clip without goals", wanted: "one with them" });
-        }
-        let (motion, plain, feet) = plant(clip, rig, settings)?;
-        let belt_m_s = if settings.root_motion == RootMotion::InPlace {
-            belt_speed_m_s(clip, rig, settings, &motion)?
-        } else {
-            None
-        };
-        let (motion, speed_m_s) = place_root(motion, rig, clip.info().looping, settings)?;
-        let speed_m_s = belt_m_s.or(speed_m_s);
-        let pace = motion.duration_s() / clip.duration_s().max(1e-9);
+        let played = stages::play(clip, &self.detected.rig, &self.settings)?;
+        let pace = played.motion.duration_s() / clip.duration_s().max(1e-9);
         let steps =
             clip.info().events.iter().filter_map(|event| Some((event.footstep()?, f64::from(event.time_s) * pace)));
-        let mut animation = Animation::new(motion).with_footsteps(steps);
+        let mut animation = Animation::new(played.motion).with_footsteps(steps);
         animation.report = ClipReport {
             losses: baking.losses.clone(),
-            feet: Some(feet),
+            feet: Some(FeetReport::new(played.footing_before, played.footing, self.detected.rig.size())),
             looping: clip.info().looping,
-            speed_m_s,
+            speed_m_s: played.speed_m_s,
             ..animation.report
         };
-        Ok((animation, plain))
+        Ok((animation, played.plain))
     }
 }
 

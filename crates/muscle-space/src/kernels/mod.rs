@@ -1,10 +1,14 @@
 //! Muscles to bones, written once over lanes. Plumbing between Surefoot's crates, with no promise of stability.
 #![allow(missing_docs, missing_debug_implementations)]
 
+mod legs;
+pub mod mirror;
+
 use std::f32::consts::TAU;
 
 use anim_math::Vec3;
 use anim_math::lanes::{self, Lane, Q, V3};
+pub use legs::LegReader;
 
 pub use crate::across::turn_bones_across;
 pub use crate::build::{BoneBuild, Build};
@@ -22,11 +26,11 @@ pub struct Bones<L> {
 
 impl<L: Lane> Bones<L> {
     #[inline(always)]
-    pub fn new(like: L) -> Self {
+    pub fn new(lanes: L) -> Self {
         Self {
-            turns: PerBone::repeat(Q::identity(like)),
-            positions: PerBone::repeat(V3::zero(like)),
-            twists: PerBone::repeat(like.constant(0.0)),
+            turns: PerBone::repeat(Q::identity(lanes)),
+            positions: PerBone::repeat(V3::zero(lanes)),
+            twists: PerBone::repeat(lanes.constant(0.0)),
         }
     }
 }
@@ -142,14 +146,14 @@ pub fn move_rigidly<L: Lane>(build: &Build, bones: &mut Bones<L>, from: V3<L>, t
 /// The same tilt would lift a wide hip further than its leg can follow. A steep tilt is a pose, not a sway, and is kept.
 #[inline(always)]
 pub fn steady_hips<L: Lane>(build: &Build, turn: Q<L>, source_hip_width: L) -> Q<L> {
-    let like = turn.w;
+    let lanes = turn.w;
     let kept = (source_hip_width * (build.leg_length / build.hip_width)).within(0.0, 1.0);
     if !L::any(kept.under(1.0)) {
         return turn;
     }
-    let line = turn.rotate(V3::constant(like, build.hip_axis));
+    let line = turn.rotate(V3::constant(lanes, build.hip_axis));
     let sway = -lanes::smoothstep(0.3, 0.9, line.y.abs()) + 1.0;
-    Q::arc(line, line.with_y(line.y * like.constant(1.0).mix(kept, sway))) * turn
+    Q::arc(line, line.with_y(line.y * lanes.constant(1.0).mix(kept, sway))) * turn
 }
 
 /// The turn of something on a limb bone that passes `share` of the bone's twist on.
@@ -159,4 +163,10 @@ pub(crate) fn untwisted<L: Lane>(turn: Q<L>, axis: V3<L>, twist: L, share: L) ->
     // rolled for the rest of the clip.
     let limit = ((-twist.abs() + TAU) * 2.0).at_least(0.0);
     turn * Q::about(axis, twist.greater(-limit).lesser(limit) * -share)
+}
+
+/// How many whole turns bring a twist muscle's `value` nearest to `reference`. Adding them changes no pose.
+#[inline]
+pub fn whole_turns_to(value: f32, reference: f32, whole_turn: f32) -> f32 {
+    ((reference - value) / whole_turn).round()
 }

@@ -79,7 +79,7 @@ impl Default for RetargetSettings {
 }
 
 impl RetargetSettings {
-    pub(super) fn needs_goals(&self) -> bool {
+    pub(crate) fn needs_goals(&self) -> bool {
         self.hand_goals || self.feet == FeetMethod::Goals
     }
 

@@ -1,11 +1,37 @@
-//! Results onto the disk, with nothing lost.
+//! The thin wrappers that touch the disk. No job does so but through these.
 
 use std::collections::HashSet;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
+use gltf_io::{Gltf, GltfError, ReadSettings};
+
 use crate::error::Blame;
-use crate::{Cause, Error};
+use crate::{Cause, Error, File};
+
+impl File {
+    /// Reads a file from disk.
+    pub fn read(path: impl Into<PathBuf>) -> Result<Self, Error> {
+        let read = |path: &Path| {
+            let file = std::fs::File::open(path).map_err(Cause::Read)?;
+            let size = file.metadata().map_err(Cause::Read)?.len();
+            let mut bytes =
+                Vec::with_capacity(if size <= Self::MAX_BYTES { size as usize } else { return Err(Cause::TooLarge) });
+            // A pipe has no size to ask for.
+            file.take(Self::MAX_BYTES + 1).read_to_end(&mut bytes).map_err(Cause::Read)?;
+            if bytes.len() as u64 <= Self::MAX_BYTES { Ok(bytes) } else { Err(Cause::TooLarge) }
+        };
+        let path = path.into();
+        Ok(Self { bytes: read(&path).blame(&path)?, path })
+    }
+}
+
+/// A glTF with the buffers and images that lie in its folder.
+pub(crate) fn read_gltf(file: &File, allow_outside_files: bool) -> Result<Gltf, GltfError> {
+    let mut settings = ReadSettings::default();
+    (settings.folder, settings.allow_outside_files) = (file.path.parent().map(Into::into), allow_outside_files);
+    Gltf::read(&file.bytes, &settings)
+}
 
 /// The files that a job reads, by whatever path.
 #[derive(Clone, Debug, Default)]

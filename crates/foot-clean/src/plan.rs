@@ -1,0 +1,56 @@
+//! The clean-up as a list of stages, which a rig's motion and bare points both go through.
+
+use anim_math::{Side, Vec3};
+use contact_detect::Footholds;
+use foot_shape::{MovedLeg, ShodLeg, Shoe};
+use ik_solvers::{Extension, LegSettings};
+use pbd_cleanup::TracksError;
+
+use crate::clearing::Clearing;
+use crate::legs::Body;
+use crate::targets::{self, Targets};
+use crate::{CleanMethod, CleanSettings};
+
+/// How gently a leg comes to its full reach, as a share of its length.
+const SOFTENING: f32 = 0.015;
+
+/// Where the pelvis and each foot go in every frame.
+pub(crate) struct Plan {
+    body: Body,
+    targets: Targets,
+    clearings: [Clearing; 2],
+    bending: LegSettings,
+}
+
+impl Plan {
+    pub(crate) fn new(body: Body, footholds: &Footholds, settings: &CleanSettings) -> Result<Self, TracksError> {
+        let mut clearings = Side::BOTH.map(|_| Clearing::none(body.pelvis.len()));
+        if body.shoes.iter().any(Shoe::has_corners) {
+            // The shoes can only be cleared once the toes' heights are known, and clearing them moves the heels.
+            let method = if settings.method == CleanMethod::Sweeps { CleanMethod::Direct } else { settings.method };
+            let first = targets::solve(&body, footholds, &clearings, &CleanSettings { method, ..*settings })?;
+            clearings = Side::BOTH.map(|side| Clearing::new(side, &body, &first, footholds, settings.cycle));
+        }
+        let targets = targets::solve(&body, footholds, &clearings, settings)?;
+
+        let mut bending = LegSettings::default();
+        bending.reach.stretch = settings.stretch;
+        // The direct solve has already kept each target within reach.
+        if settings.method == CleanMethod::Direct {
+            bending.reach.extension = Extension::Full;
+            bending.reach.softening_m = SOFTENING * body.leg_length_m;
+        }
+        Ok(Self { body, targets, clearings, bending })
+    }
+
+    /// How far the whole body moves.
+    pub(crate) fn shift(&self, frame: usize) -> Vec3 {
+        self.targets.pelvis[frame] - self.body.pelvis[frame]
+    }
+
+    /// Takes a leg as the motion has it along with the body, and stands it on its target.
+    pub(crate) fn stand(&self, frame: usize, side: Side, leg: ShodLeg<f32>) -> MovedLeg<f32> {
+        let target = self.targets.toes[side.index()][frame] - self.body.travel[frame];
+        leg.shifted(self.shift(frame)).stand_cleared(target, self.clearings[side.index()].turns[frame], &self.bending)
+    }
+}

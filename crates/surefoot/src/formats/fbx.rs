@@ -1,0 +1,20 @@
+use anim_scene::Motion;
+use fbx_io::Fbx;
+
+use crate::document::{Content, Document, Origin};
+use crate::{Cause, Source};
+
+pub(super) fn read(source: &Source) -> Result<Content, Cause> {
+    let file = Fbx::read(&source.file.bytes)?;
+    Ok(Document::new(file.scene(), file, source.file.stem()).into())
+}
+
+impl Origin for Fbx {
+    fn animation_names(&self) -> Vec<&str> {
+        self.animation_names()
+    }
+
+    fn take_motion(&mut self, index: usize) -> Result<Motion, Cause> {
+        Ok(self.motion(index)?)
+    }
+}

@@ -1,0 +1,80 @@
+use anim_math::Transform;
+use anim_scene::{Keys, Motion, Skeleton};
+use gltf_io::{AppendSettings, Gltf};
+use muscle_space::Rig;
+use serde_json::{Value, json};
+
+use crate::document::{Content, Document, Origin};
+use crate::export::{Animation, Export};
+use crate::report::{ClipReport, Reduction};
+use crate::{Cause, Source, disk};
+
+pub(super) fn read(source: &Source) -> Result<Content, Cause> {
+    let file = if source.is_in_memory() {
+        Gltf::read_with(&source.file.bytes, |relative| Some(source.beside(relative).ok()?.file.bytes))?
+    } else {
+        disk::read_gltf(&source.file, source.allow_outside_files)?
+    };
+    Ok(Document::new(file.scene(), file, source.file.stem()).into())
+}
+
+impl Origin for Gltf {
+    fn animation_names(&self) -> Vec<&str> {
+        self.animation_names()
+    }
+
+    fn take_motion(&mut self, index: usize) -> Result<Motion, Cause> {
+        Ok(self.motion(index)?)
+    }
+}
+
+pub(super) fn write_binary(export: &Export, animations: &mut [Animation]) -> Result<Vec<u8>, Cause> {
+    Ok(with_animations(export, animations)?.to_glb()?)
+}
+
+pub(super) fn write_text(export: &Export, animations: &mut [Animation]) -> Result<Vec<u8>, Cause> {
+    Ok(with_animations(export, animations)?.to_gltf().into_bytes())
+}
+
+/// A glTF's own file, or a new one for a skeleton of another format.
+fn with_animations(export: &Export, animations: &mut [Animation]) -> Result<Gltf, Cause> {
+    let scene = &export.document.scene;
+    let mut file = export.document.gltf().cloned().map_or_else(|| Gltf::from_scene(scene, export.to_metres), Ok)?;
+    for Animation { motion, report } in animations {
+        append(export, &mut file, (&scene.skeleton, export.to_metres), motion, report)?;
+    }
+    Ok(file)
+}
+
+/// Adds a motion of a skeleton, which comes with the transform that takes it to metres.
+pub(super) fn append(
+    export: &Export,
+    file: &mut Gltf,
+    (skeleton, to_metres): (&Skeleton, Transform),
+    motion: &Motion,
+    report: &mut ClipReport,
+) -> Result<(), Cause> {
+    let to_human_size = Transform { scale: to_metres.scale / export.rig.map_or(1.0, Rig::size), ..to_metres };
+    let mut settings = AppendSettings::default();
+    settings.extras = extras(report);
+    settings.keys = export.reduce_mm.map(|mm| Keys::thin(skeleton, motion, to_human_size, mm / 1000.0));
+    let all = motion.tracks().iter().map(|track| track.translations.len() + track.rotations.len() + track.scales.len());
+    report.reduction = settings.keys.as_ref().map(|keys| Reduction {
+        keys_before: all.sum(),
+        keys_after: keys.count(),
+        error_mm: 1000.0 * keys.error_m(),
+    });
+    report.replaces = file.find_animation(&motion.name).is_some();
+    Ok(file.append(motion, &settings)?)
+}
+
+fn extras(report: &ClipReport) -> Value {
+    let ClipReport { footsteps: Some(footsteps), looping, speed_m_s, .. } = report else {
+        return Value::Null;
+    };
+    let mut extras = json!({"footsteps": footsteps, "loop": looping});
+    if let Some(speed) = speed_m_s {
+        extras["speed_m_s"] = ((f64::from(*speed) * 1e4).round() / 1e4).into();
+    }
+    extras
+}

@@ -1,0 +1,9 @@
+//! The file formats. Each has a module, and one entry in [`reading`] or in [`writing`].
+
+mod bvh;
+#[cfg(feature = "fbx")]
+mod fbx;
+mod gltf;
+pub(crate) mod reading;
+mod vrma;
+pub(crate) mod writing;

@@ -1,0 +1,18 @@
+use anim_math::Transform;
+use gltf_io::Gltf;
+
+use crate::Cause;
+use crate::export::{Animation, Export};
+
+pub(super) fn write(export: &Export, Animation { motion, report }: &mut Animation) -> Result<Vec<u8>, Cause> {
+    let rig = export.rig.ok_or(Cause::WrongKind { found: "no humanoid", wanted: "one, for a .vrma result," })?;
+    // A player takes a VRM's rest pose for its T-pose, even where ours is straighter.
+    let mut t_pose = rig.stance().clone();
+    if export.document.gltf().is_some_and(Gltf::is_vrm) {
+        rig.read_pose(&mut rig.skeleton().rest_pose().to_vec(), &mut t_pose);
+    }
+    let bare = retarget::on_bare_bones(rig, &t_pose, motion)?;
+    let mut file = Gltf::vrm_animation(&bare)?;
+    super::gltf::append(export, &mut file, (&bare.skeleton, Transform::default()), &bare.motions[0], report)?;
+    Ok(file.to_glb()?)
+}

@@ -1,0 +1,93 @@
+//! The formats that are written.
+
+use std::path::Path;
+
+use super::{bvh, gltf, vrma};
+use crate::Cause;
+use crate::export::{Animation, Export};
+
+/// Turns a skeleton's animations into a file.
+#[derive(Clone, Copy)]
+pub(crate) enum Writer {
+    OneMotion(fn(&Export, &mut Animation) -> Result<Vec<u8>, Cause>),
+    ManyMotions(fn(&Export, &mut [Animation]) -> Result<Vec<u8>, Cause>),
+}
+
+/// Makes [`Format`] and its tables from one list, so that none can lack an entry.
+macro_rules! formats {
+    ($($(#[$about:meta])* $name:ident: $ending:literal, $writer:expr;)*) => {
+        /// A format that a skeleton and its motion can be written in.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Format { $($(#[$about])* $name,)* }
+
+        impl Format {
+            /// Every one.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            /// Its files' ending, without the dot.
+            pub fn ending(self) -> &'static str {
+                match self { $(Self::$name => $ending,)* }
+            }
+
+            pub(crate) fn writer(self) -> Writer {
+                match self { $(Self::$name => $writer,)* }
+            }
+        }
+    };
+}
+
+formats! {
+    /// Binary glTF.
+    Glb: "glb", Writer::ManyMotions(gltf::write_binary);
+    /// Binary glTF, of a character that is a VRM already.
+    Vrm: "vrm", Writer::ManyMotions(gltf::write_binary);
+    /// A VRM animation: one motion on the human bones alone.
+    Vrma: "vrma", Writer::OneMotion(vrma::write);
+    /// Text glTF, with its data embedded.
+    Gltf: "gltf", Writer::ManyMotions(gltf::write_text);
+    /// BVH.
+    Bvh: "bvh", Writer::OneMotion(bvh::write);
+}
+
+impl Format {
+    /// The format that a file's ending asks for, in any letter case.
+    pub fn of(path: &Path) -> Option<Self> {
+        Self::ALL.iter().copied().find(|format| ends_in(path, format.ending()))
+    }
+
+    /// Whether a file has exactly one motion. Such a format moves no joint but by turning it, the root aside.
+    pub fn holds_one_motion(self) -> bool {
+        matches!(self.writer(), Writer::OneMotion(_))
+    }
+}
+
+/// A format that a muscle clip can be written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ClipFormat {
+    /// Our own `.muscle`.
+    #[default]
+    Muscle,
+    /// Unity's humanoid `.anim`. It is not compressed, and holds no pelvis, contacts or translations.
+    Unity,
+}
+
+impl ClipFormat {
+    /// The format that a file's ending asks for, in any letter case.
+    pub fn of(path: &Path) -> Option<Self> {
+        [Self::Muscle, Self::Unity].into_iter().find(|format| ends_in(path, format.ending()))
+    }
+
+    /// Its files' ending, without the dot.
+    pub fn ending(self) -> &'static str {
+        match self {
+            Self::Muscle => "muscle",
+            Self::Unity => "anim",
+        }
+    }
+}
+
+fn ends_in(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+}

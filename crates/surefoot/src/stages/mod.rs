@@ -1,0 +1,55 @@
+//! The offline job, as three lists of stages. Each stage takes a value and gives the next.
+//!
+//! ```text
+//! Motion ── capture ──▶ Capture ── clip ──▶ BakedClip ── play ──▶ Played ──▶ a file
+//! ```
+//!
+//! `contacts` and `clean` stop at the capture, and `bake` and `perform` at the clip.
+
+pub(crate) mod capture;
+pub(crate) mod clip;
+pub(crate) mod edits;
+pub(crate) mod played;
+pub(crate) mod rigging;
+pub(crate) mod settings;
+
+use anim_scene::Motion;
+use capture::{Capture, Rigged};
+use clip::{BakedClip, Recipe};
+use clip_format::MuscleClip;
+use contact_detect::ContactSettings;
+use muscle_space::Rig;
+use played::Played;
+use rig_detect::Detected;
+use settings::RetargetSettings;
+
+use crate::report::Report;
+use crate::{Cause, Error, Source};
+
+/// From a motion as its file has it to one that is ready to be baked.
+pub(crate) fn capture(
+    source: &Source,
+    detected: Detected,
+    motion: Motion,
+    finding: &ContactSettings,
+    report: &mut Report,
+) -> Result<Capture, Error> {
+    let rigged = Rigged::without_calibration(source, detected, motion, report);
+    // A stage that mends the motion goes here, so that contacts are found on what it gives.
+    rigged.with_contacts(source, finding)
+}
+
+/// From a capture to an exact clip with the user's edits.
+pub(crate) fn clip(capture: &Capture, recipe: &Recipe) -> Result<BakedClip, Cause> {
+    let baked = BakedClip::of_capture(capture, &recipe.baking)?;
+    baked.edited(&recipe.edits, capture.skipped_s)
+}
+
+/// From a clip to the finished motion of a character.
+pub(crate) fn play(clip: &MuscleClip, rig: &Rig, settings: &RetargetSettings) -> Result<Played, Cause> {
+    let job = played::Job { clip, rig, settings };
+    let played = job.play()?;
+    let played = job.plant_feet(played)?;
+    // A stage that changes the poses goes here, while they are still in the world.
+    job.place_root(played)
+}

@@ -1,0 +1,101 @@
+//! The stages from a clip to the finished motion: playing it, its feet, and then its root.
+
+use anim_math::filter;
+use anim_scene::Motion;
+use clip_format::MuscleClip;
+use contact_detect::{Footholds, Footing};
+use foot_clean::{CleanMethod, CleanSettings, feet_of};
+use muscle_space::Rig;
+use retarget::{RootParts, RootTrack};
+
+use super::settings::{FeetMethod, RetargetSettings, RootMotion};
+use crate::Cause;
+
+/// What these stages work on, and how.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub clip: &'a MuscleClip,
+    pub rig: &'a Rig,
+    pub settings: &'a RetargetSettings,
+}
+
+/// A clip on its character.
+pub(crate) struct Played {
+    pub motion: Motion,
+    /// The motion before anything was done for the feet, if anything was. It stays in the world.
+    pub plain: Option<Motion>,
+    footholds: Footholds,
+    pub footing_before: Footing,
+    pub footing: Footing,
+    /// The speed of the root motion that was taken out.
+    pub speed_m_s: Option<f32>,
+}
+
+impl Job<'_> {
+    pub(super) fn play(&self) -> Result<Played, Cause> {
+        let Self { clip, rig, settings } = *self;
+        if settings.needs_goals() && clip.frame(0).pose.goals.is_none() {
+            return Err(Cause::WrongKind { found: "a clip without goals", wanted: "one with them" });
+        }
+        let playing = settings.playing();
+        let (motion, footholds) = (retarget::play(clip, rig, &playing)?, retarget::footholds(clip, rig, &playing));
+        let (footing_before, footing) = Default::default();
+        Ok(Played { motion, plain: None, footholds, footing_before, footing, speed_m_s: None })
+    }
+
+    pub(super) fn plant_feet(&self, played: Played) -> Result<Played, Cause> {
+        let (Self { clip, rig, settings }, plain) = (*self, &played.motion);
+        let measure = |motion| feet_of(rig, motion).map(|feet| contact_detect::measure(&feet, &played.footholds));
+        let cleaned = |method| {
+            let mut cleaning = CleanSettings::default();
+            (cleaning.method, cleaning.stretch) = (method, settings.stretch);
+            cleaning.cycle = clip.info().looping.then(|| RootTrack::new(rig, plain, RootParts::default()).cycle());
+            let cleaned = foot_clean::clean(rig, plain, &played.footholds, &cleaning)?;
+            Ok::<_, Cause>((cleaned.before, cleaned.after, cleaned.motion))
+        };
+        let (footing_before, footing, motion) = match settings.feet {
+            FeetMethod::Off => {
+                let footing = measure(plain)?;
+                return Ok(Played { footing_before: footing, footing, ..played });
+            }
+            FeetMethod::Goals => {
+                let mut playing = settings.playing();
+                playing.goals.weights[..2].fill(1.0);
+                let reached = retarget::play(clip, rig, &playing)?;
+                (measure(plain)?, measure(&reached)?, reached)
+            }
+            FeetMethod::Clean => cleaned(CleanMethod::Direct)?,
+            FeetMethod::Lock => cleaned(CleanMethod::Lock)?,
+        };
+        Ok(Played { motion, plain: Some(played.motion), footing_before, footing, ..played })
+    }
+
+    pub(super) fn place_root(&self, played: Played) -> Result<Played, Cause> {
+        // A motion that was in place already has the speed of the ground under it.
+        let mut belt_m_s = None;
+        if self.settings.root_motion == RootMotion::InPlace {
+            let belt = played.footholds.treadmill(&feet_of(self.rig, &played.motion)?);
+            belt_m_s = filter::mean(belt.iter().flatten().map(|velocity| velocity.norm()));
+        }
+        let (motion, speed_m_s) = self.with_root_placed(played.motion)?;
+        Ok(Played { motion, speed_m_s: belt_m_s.or(speed_m_s), ..played })
+    }
+
+    /// The motion with its root motion where it is wanted, and the speed of what was taken out.
+    pub(crate) fn with_root_placed(&self, mut motion: Motion) -> Result<(Motion, Option<f32>), Cause> {
+        let Self { clip, rig, settings } = *self;
+        if settings.edits.from_origin {
+            // The clip starts over the origin, but the character's own centre of mass lies a little elsewhere.
+            motion = RootTrack::start_of(rig, &motion).removed_from(rig, &motion)?;
+        }
+        let track = || RootTrack::new(rig, &motion, settings.root_parts);
+        Ok(match settings.root_motion {
+            RootMotion::Hips => (motion, None),
+            RootMotion::Root => (track().moved_to_root_joint(rig, &motion)?, None),
+            RootMotion::InPlace => {
+                let track = if clip.info().looping && settings.root_parts.heading { track().evened() } else { track() };
+                (track.removed_from(rig, &motion)?, Some(track.speed_m_s(motion.rate())))
+            }
+        })
+    }
+}
