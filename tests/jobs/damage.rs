@@ -59,9 +59,25 @@ proptest! {
         prop_assert!(names_its_file(surefoot::clean(&run, Format::Bvh, &Default::default())));
         run.rig = Some(damaged(surefoot::rig(&run).unwrap().rig_file.as_bytes(), &damage));
         prop_assert!(surefoot::rig(&run).err().is_none_or(|error| !error.to_string().is_empty()));
-        // Its clips are not beside it, so even a sound one fails.
-        prop_assert!(names_its_file(surefoot::perform(&damaged(&reference("stroll.toml").bytes, &damage), &source("stout.glb"), Format::Glb, &Default::default())));
+                prop_assert!(names_its_file(performed(damaged(TAKE, &damage))));
     }
+}
+
+const TAKE: &[u8] = b"fps = 20\nduration = 0.5\n[[track]]\nmask = \"arms\"\n[[track.trigger]]\nat = 0.1\nuntil = 0.3\n\
+                      clip = \"run.muscle\"\nstart = 0.2\nspeed = 1.5\nfade_in = 0.1\nloop = true\n";
+
+fn performed(take: File) -> Result<surefoot::Performance, surefoot::Error> {
+    static RUN: LazyLock<File> = LazyLock::new(|| {
+        let clip = surefoot::bake(&source("run.bvh"), ClipFormat::Muscle, &Default::default()).unwrap();
+        File { path: "run.muscle".into(), bytes: clip.bytes }
+    });
+    let take = Source::in_memory(take, [RUN.clone()]);
+    surefoot::perform_take(&take, &source("stout.glb"), Format::Glb, &Default::default())
+}
+
+#[test]
+fn the_take_plays_until_it_is_damaged() {
+    assert_eq!(performed(damaged(TAKE, &[])).unwrap().output.motions[0].frame_count(), 11);
 }
 
 #[test]

@@ -1,10 +1,9 @@
-//! The reference walk, made for a flat floor, taken up a slope and up stairs by the run-time lock.
+//! The reference walk, made for a flat floor, taken up a slope and up stairs by the animator.
 
-use anim_math::{Rigid, Side, Vec3};
+use anim_math::{FrameRate, Side, Vec3};
 use anim_scene::Motion;
-use foot_lock::{FootLock, LockInput, LockSettings, Surface};
-use ik_solvers::{Leg, LegSettings, solve_leg};
-use muscle_space::{Bone, Placement, Posture};
+use animator::{Animator, Clip, ClipPlayer, Surface};
+use muscle_space::Bone;
 use surefoot_tests::*;
 
 const GRADE: f32 = 0.2;
@@ -18,43 +17,19 @@ fn stairs(point: Vec3) -> Option<Surface> {
     Some(Surface::level(GRADE * 0.66 * ((point.z + 0.25) / 0.66).floor()))
 }
 
-/// The game carries the body up a ramp, as a character controller does. Returns each frame's locked feet too.
+/// The character moves itself. Returns each frame's locked feet too.
 fn climb(ground: fn(Vec3) -> Option<Surface>) -> (Played, Vec<[bool; 2]>) {
     let Played { rig, motion, .. } = Played::of(&reference("walk.bvh").bytes);
-    let clip = retarget::bake(&rig, &motion, &Default::default()).unwrap().clip;
-    let (mut locks, mut locked, mut posture) = ([FootLock::default(); 2], Vec::new(), Posture::default());
-    let climbing = Motion::record("climb", motion.rate(), motion.frame_count(), rig.skeleton(), |index, joints| {
-        let mut frame = clip.frame(index);
-        let floor_m = GRADE * frame.pose.pelvis.unwrap().position.z * rig.leg_length_m() - 0.04;
-        frame.pose.carry(Rigid { position: Vec3::y() * floor_m / rig.leg_length_m(), ..Rigid::default() });
-        rig.play(&frame.pose, Placement::Pelvis, &mut posture);
-        locked.push(Side::BOTH.map(|side| {
-            let is_planted = |index| clip.frame(index).grounding.unwrap().contacts[side.index()] > 0.5;
-            let mut input = LockInput::new(rig.toe_point(&posture, side), is_planted(index));
-            input.next_contact_s = (0..10).find(|ahead| is_planted(index + ahead)).map(|ahead| ahead as f32 / 30.0);
-            input.animated_floor_m = Some(floor_m);
-            let held = locks[side.index()].update(1.0 / 30.0, &input, &ground, &LockSettings::default());
-
-            let bones = Bone::leg(side);
-            let [hip, knee, ankle, toe] = bones.map(|bone| posture.position(bone));
-            let leg = Leg {
-                hip,
-                knee,
-                ankle,
-                toe,
-                toe_end: toe + posture.turn(bones[3]) * Vec3::z() * 0.05,
-                hinge: posture.turn(bones[0]) * Vec3::x(),
-            };
-            let mut settings = LegSettings::default();
-            settings.reach.stretch = 0.05;
-            let solved = solve_leg(&leg, held.toe, held.ground, &settings);
-            for ((bone, position), turn) in
-                bones.into_iter().zip([hip, solved.leg.knee, solved.leg.ankle, solved.leg.toe]).zip(solved.turns)
-            {
-                posture.place(bone, position, turn * posture.turn(bone));
-            }
-            held.is_locked
-        }));
+    let clip = Clip::new(retarget::bake(&rig, &motion, &Default::default()).unwrap().clip).unwrap();
+    let (mut animator, mut locked) = (Animator::new(rig.clone()), Vec::new());
+    animator.add_skill(animator.base_layer(), "walk", ClipPlayer::looping(&clip), Default::default());
+    animator.play("walk").unwrap();
+    let climbing = Motion::record("climb", FrameRate::SIXTY, 240, rig.skeleton(), |_, joints| {
+        animator.update(1.0 / 60.0, &ground);
+        locked.push(Side::BOTH.map(|side| animator.contact(side) > 0.99));
+        let (mut posture, place) = (animator.posture().clone(), animator.place());
+        let (position, turn) = (place.point(posture.position(Bone::Hips)), place.rotation * posture.turn(Bone::Hips));
+        rig.move_bone(&mut posture, Bone::Hips, position, turn);
         rig.write_local_pose(&posture, joints);
     });
     (Played::new(&rig, climbing.unwrap()), locked)
@@ -70,6 +45,8 @@ fn the_walk_keeps_its_footing_on_a_slope_and_on_stairs() {
             as_bvh(&played.rig, &played.motion).file.bytes,
         )
         .unwrap();
+        let hips = played.track(Bone::Hips);
+        assert!(hips[hips.len() - 1].y - hips[0].y > 0.7, "{name}: it did not climb");
         for side in Side::BOTH {
             let toes = played.track(Bone::LeftToes.on(side));
             let height = |frame: usize| toes[frame].y - ground(toes[frame]).unwrap().height_m;

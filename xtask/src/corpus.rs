@@ -9,6 +9,8 @@ use surefoot::report::ClipReport;
 use surefoot::{File, Format, RetargetSettings, Source};
 
 const COLUMNS: [&str; 6] = ["slide before", "slide cm/s", "sink before", "sink cm", "lost mm", "time ms"];
+/// The most that any pair may have in a column, at human size.
+const LIMITS: [(&str, f32); 3] = [("slide cm/s", 1.0), ("sink cm", 1.5), ("lost mm", 60.0)];
 
 pub(crate) fn run(folder: &Path) -> Result<()> {
     let (mut motions, mut characters) = (Vec::new(), Vec::new());
@@ -57,6 +59,12 @@ pub(crate) fn run(folder: &Path) -> Result<()> {
         );
     }
     ensure!(failures == 0, "{failures} pairs failed");
+    ensure!(rows.iter().any(|row| row[0] > 0.0), "no planted toe slid before the clean-up, so nothing was measured");
+    for (column, title) in COLUMNS.into_iter().enumerate() {
+        let Some((_, limit)) = LIMITS.iter().find(|(limited, _)| *limited == title) else { continue };
+        let over = rows.len() - rows.iter().filter(|row| row[column] <= *limit).count();
+        ensure!(over == 0, "{over} pairs are over the limit of {limit} for {title}");
+    }
     Ok(())
 }
 
@@ -82,9 +90,6 @@ fn name(source: &Source) -> String {
 }
 
 pub(crate) fn is_readable(path: &Path) -> bool {
-    path.extension().is_some_and(|own| {
-        ["bvh", "fbx", "glb", "gltf", "vrm", "vrma", "muscle", "anim"]
-            .iter()
-            .any(|ending| own.eq_ignore_ascii_case(ending))
-    })
+    path.extension()
+        .is_some_and(|own| surefoot::motion_endings().chain(["vrm"]).any(|ending| own.eq_ignore_ascii_case(ending)))
 }

@@ -9,6 +9,7 @@ mod layers;
 mod members;
 mod outside;
 mod pages;
+mod release;
 mod samples;
 mod snapshot;
 mod web;
@@ -35,11 +36,11 @@ enum Task {
         #[arg(long)]
         accept: bool,
     },
-    /// Put every capture in a folder on every character in it, and print the figures
+    /// Put every capture in a folder on every character in it, and hold the figures to their limits
     Corpus { folder: PathBuf },
     /// Check that each crate depends only on lower floors
     Layers,
-    /// List the public API and the command's options in tests/api
+    /// Hold the public API and the command's options against each release, and list them in tests/api
     Api {
         /// Write nothing, and fail if a listing differs from what would be written
         #[arg(long)]
@@ -53,6 +54,8 @@ enum Task {
     Guides,
     /// Package every crate, and try the command as installed from the packages and from git
     Package,
+    /// Run what only a release needs: the four above, the wheel, and the README's installs
+    ReleaseCheck,
     /// Time the run time and the offline jobs against their peers
     Bench(bench::Options),
     /// Run clippy on the peers' side of the benchmark
@@ -79,6 +82,7 @@ fn main() -> Result<()> {
         Task::CherryPick => outside::cherry_pick::run(),
         Task::Guides => outside::guides::run(),
         Task::Package => outside::package::run(),
+        Task::ReleaseCheck => release::run(),
         Task::Interop { characters } => interop::run(characters.as_deref()),
         Task::Pages => pages::run(),
         Task::LintWeb => web::lint(),

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// What CI doesn't run as it is written, and why.
-const LEFT_OUT: [(&str, &str); 3] = [
+const LEFT_OUT: [(&str, &str); 5] = [
+    ("cargo xtask release-check", "it is run before a release"),
+    ("cargo xtask snapshot", "it reviews by hand what `cargo test` has checked"),
     ("cargo xtask bench", "speed is never tested"),
     ("cargo fuzz", "it needs nightly Rust, and has no end"),
     ("cargo run --package bevy-surefoot", "it opens a window"),
@@ -60,12 +62,15 @@ fn each_pages_commands_run_in_the_demos_folder() {
 }
 
 #[test]
-fn ci_runs_every_other_command() {
-    let scripts = ["run", "python"].map(|script| read(&workspace().join(".ci").join(script))).concat();
+fn ci_or_the_release_check_runs_every_other_command() {
+    let scripts =
+        [".ci/run", ".ci/python", "xtask/src/release.rs"].map(|script| read(&workspace().join(script))).concat();
     for path in pages() {
         let page = read(&path);
         for line in ["cargo", "pip"].into_iter().flat_map(|program| commands(&page, program)) {
-            let is_run = scripts.lines().any(|script| script.trim_start().starts_with(line));
+            // CI calls the chores' program itself, which it has built already.
+            let called = line.strip_prefix("cargo ").filter(|rest| rest.starts_with("xtask")).unwrap_or(line);
+            let is_run = scripts.lines().any(|script| script.trim_start_matches([' ', '"']).starts_with(called));
             assert!(is_run || LEFT_OUT.iter().any(|(start, _)| line.starts_with(start)), "{}: {line}", path.display());
         }
     }

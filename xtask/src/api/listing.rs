@@ -1,48 +1,19 @@
-//! Everything that later releases must keep working, as text in `tests/api`, so that a change to it shows in review.
+//! The public API and the command's options, as text.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 
-use crate::members::{self, Member};
+use crate::members::Member;
 
 /// The compiler gives these to nearly every type, and no program here is likely to lean on them.
 const QUIET_TRAITS: [&str; 6] =
     ["StructuralPartialEq", "Freeze", "Unpin", "UnsafeUnpin", "UnwindSafe", "RefUnwindSafe"];
 
-pub(crate) fn run(check: bool) -> Result<()> {
-    let libraries = members::libraries()?;
-    document(&libraries)?;
-    let mut listings = vec![("command", command_help()?)];
-    for library in &libraries {
-        let listing = listing(library)?;
-        check_reexports(library, &listing, &libraries)?;
-        listings.push((library.name(), listing));
-    }
-
-    let mut stale = Vec::new();
-    for (name, now) in listings {
-        let path = crate::workspace().join(format!("tests/api/{name}.txt"));
-        let before = fs::read_to_string(&path).unwrap_or_default().replace('\r', "");
-        if before != now && check {
-            println!("{}", similar::TextDiff::from_lines(&before, &now).unified_diff().header(name, "now"));
-            stale.push(name);
-        } else if before != now {
-            fs::write(path, now)?;
-        }
-    }
-    ensure!(
-        stale.is_empty(),
-        "the API of {} has changed; if nothing was taken away, run `cargo xtask api`",
-        stale.join(", ")
-    );
-    println!("tests/api lists {} libraries and the command", libraries.len());
-    Ok(())
-}
-
 /// Rustdoc's JSON is unstable. Unlocking it would rebuild what else is in the target folder, so it has its own.
-fn document(libraries: &[Member]) -> Result<()> {
+pub(super) fn document(libraries: &[Member]) -> Result<()> {
     let mut doc = crate::cargo();
     doc.args(["doc", "--quiet", "--locked", "--no-deps", "--lib", "--target-dir", "target/api"]);
     for library in libraries {
@@ -52,10 +23,28 @@ fn document(libraries: &[Member]) -> Result<()> {
     crate::run(doc.env("RUSTC_BOOTSTRAP", "1").env("RUSTDOCFLAGS", "-Z unstable-options --output-format json"))
 }
 
-fn listing(library: &Member) -> Result<String> {
+fn rustdoc_json(library: &Member) -> PathBuf {
+    crate::workspace().join(format!("target/api/doc/{}.json", library.name().replace('-', "_")))
+}
+
+/// Each method that whoever implements one of the library's traits must write, as "Trait::method".
+pub(super) fn required_methods(library: &Member) -> Result<Vec<String>> {
+    let json: Value = serde_json::from_slice(&std::fs::read(rustdoc_json(library))?)?;
+    let mut required = Vec::new();
+    for item in json["index"].as_object().into_iter().flat_map(|index| index.values()) {
+        for id in item["inner"]["trait"]["items"].as_array().into_iter().flatten() {
+            let method = &json["index"][id.to_string()];
+            if method["inner"]["function"]["has_body"] == false {
+                required.push([item, method].map(|named| named["name"].as_str().unwrap_or_default()).join("::"));
+            }
+        }
+    }
+    Ok(required)
+}
+
+pub(super) fn listing(library: &Member) -> Result<String> {
     let own = library.name().replace('-', "_");
-    let json = crate::workspace().join(format!("target/api/doc/{own}.json"));
-    let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build();
+    let api = public_api::Builder::from_rustdoc_json(rustdoc_json(library)).omit_blanket_impls(true).build();
     let api = api.context("the version of public-api in Cargo.toml must be one that reads this Rust's rustdoc")?;
     let features = library.features().into_iter().map(|feature| format!("feature {feature}"));
     Ok(features
@@ -114,7 +103,7 @@ fn without_parameters(text: &str) -> &str {
 }
 
 /// Whoever depends on one crate alone must be able to name every type in its signatures.
-fn check_reexports(library: &Member, listing: &str, libraries: &[Member]) -> Result<()> {
+pub(super) fn check_reexports(library: &Member, listing: &str, libraries: &[Member]) -> Result<()> {
     let own = library.name().replace('-', "_");
     let words = || listing.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == ':'));
     for other in libraries.iter().map(|other| other.name().replace('-', "_")).filter(|other| *other != own) {
@@ -127,13 +116,15 @@ fn check_reexports(library: &Member, listing: &str, libraries: &[Member]) -> Res
     Ok(())
 }
 
-fn command_help() -> Result<String> {
-    let help = |words: &[&str]| {
-        let mut run = crate::cargo();
-        crate::output(
-            run.args(["run", "--quiet", "--release", "--package", "surefoot-cli", "--"]).args(words).arg("-h"),
-        )
+pub(super) fn command_help() -> Result<String> {
+    let built = || crate::cargo().args(["build", "--quiet", "--release", "--package", "surefoot-cli"]).status();
+    // CI has built the command already, together with all else that it needs.
+    let program = match std::env::var_os("SUREFOOT_PROGRAM") {
+        Some(program) => program.into(),
+        None if built()?.success() => std::env::current_exe()?.with_file_name("surefoot"),
+        None => anyhow::bail!("the command does not build"),
     };
+    let help = |words: &[&str]| crate::output(std::process::Command::new(&program).args(words).arg("-h"));
     let mut text = help(&[])?;
     let listed =
         text.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());
