@@ -44,8 +44,8 @@ struct Prepared {
     frames_to_landing: Vec<[u8; 2]>,
     /// Left and right in turn, from a left one, over one cycle.
     footfalls: Vec<f64>,
-    /// The first two frames and the last two.
-    ends: [Sample; 4],
+    /// The first two frames and the last two, without goals and with them.
+    ends: [[Sample; 4]; 2],
     ends_meet: bool,
 }
 
@@ -83,12 +83,14 @@ impl Clip {
             clip,
         };
         let (step_s, end_s) = (prepared.clip.info().rate.time_s(1), prepared.duration_s);
-        prepared.ends = [0.0, step_s, end_s - step_s, end_s].map(|time_s| {
-            let mut sample = Sample::default();
-            prepared.sample(time_s, true, &mut sample);
-            sample
+        prepared.ends = [false, true].map(|with_goals| {
+            [0.0, step_s, end_s - step_s, end_s].map(|time_s| {
+                let mut sample = Sample::default();
+                prepared.sample(time_s, with_goals, &mut sample);
+                sample
+            })
         });
-        let [first, .., last] = &prepared.ends;
+        let [first, .., last] = &prepared.ends[0];
         prepared.ends_meet = Muscle::all()
             .all(|muscle| (first.muscles.values[muscle.index()] - last.muscles.values[muscle.index()]).abs() < MEETING);
         Ok(Self(prepared.into()))
@@ -211,7 +213,7 @@ impl Prepared {
 
     /// Inertialization run backwards from the seam needs no state, and so holds in reverse and after a seek.
     fn close_seam(&self, left_s: f32, seam_s: f32, sample: &mut Sample) {
-        let [first, second, last_but_one, last] = &self.ends;
+        let [first, second, last_but_one, last] = &self.ends[usize::from(sample.goals.0.is_some())];
         let left = lanes::decay(V3::new(1.0, 0.0, 0.0), V3::new(0.0, 1.0, 0.0), left_s, seam_s).0;
         sample.add_change(last, first, left.x);
         if !self.ends_meet {
