@@ -3,11 +3,11 @@
 
 use std::path::Path;
 
-use anim_math::Vec3;
+use anim_math::{Transform, Vec3};
 use anim_scene::{Motion, Scene};
 use gltf_io::{Gltf, ReadSettings};
 use muscle_space::{Bone, Posture, Rig};
-use surefoot::{CleanMethod, CleanSettings, File, Format, Output, Source};
+use surefoot::{CleanMethod, CleanSettings, File, Format, Output, RetargetSettings, Source};
 
 /// The reference clips that travel.
 pub const CLIPS: [&str; 4] = ["walk", "run", "turn", "jump"];
@@ -96,12 +96,29 @@ pub fn as_bvh(rig: &Rig, motion: &Motion) -> Source {
     in_memory("motion.bvh", bvh_io::write(rig.skeleton(), motion, &Default::default()).unwrap())
 }
 
+/// A reference clip with each frame's local pose changed. Its first joint is the hips.
+pub fn changed(clip: &str, mut change: impl FnMut(usize, &mut [Transform])) -> Source {
+    let Played { rig, motion, .. } = Played::of(&reference(&format!("{clip}.bvh")).bytes);
+    let recorded = Motion::record(clip, motion.rate(), motion.frame_count(), rig.skeleton(), |frame, pose| {
+        motion.write_local_pose(rig.skeleton(), frame, pose);
+        change(frame, pose);
+    });
+    as_bvh(&rig, &recorded.unwrap())
+}
+
 /// A reference clip with its travel multiplied by `stride`, so that its feet slide.
 pub fn sliding(clip: &str, stride: f32) -> Source {
-    let Played { rig, motion, .. } = Played::of(&reference(&format!("{clip}.bvh")).bytes);
-    let stretched = Motion::record(clip, motion.rate(), motion.frame_count(), rig.skeleton(), |frame, pose| {
-        motion.write_local_pose(rig.skeleton(), frame, pose);
-        pose[0].translation.component_mul_assign(&Vec3::new(stride, 1.0, stride));
-    });
-    as_bvh(&rig, &stretched.unwrap())
+    changed(clip, |_, pose| pose[0].translation.component_mul_assign(&Vec3::new(stride, 1.0, stride)))
+}
+
+/// A motion on a character, as a GLB.
+pub fn put_on(character: &Source, motion: Source, change: impl FnOnce(&mut RetargetSettings)) -> Output {
+    let mut settings = RetargetSettings::default();
+    change(&mut settings);
+    surefoot::retarget(&[motion], character, Format::Glb, &settings).unwrap()
+}
+
+/// The code of each note.
+pub fn codes(output: &Output) -> Vec<&str> {
+    output.report.notes.iter().map(|note| surefoot::report::note_code(note)).collect()
 }

@@ -115,11 +115,19 @@ fn a_skeleton_without_a_stance_takes_one_from_its_motion() {
 
 #[test]
 fn a_take_that_never_stands_is_a_guess_until_another_takes_rig_file_mends_it() {
-    let lying = || without_a_stance("walk.bvh", 1.5);
+    let lying = || {
+        let mut tipped = without_a_stance("walk.bvh", 1.5);
+        tipped.up = Some(surefoot::Direction::PlusY);
+        tipped
+    };
     assert!(on_slim(lying()).1[0].contains("the T-stance is a guess"));
     let standing = surefoot::rig(&without_a_stance("walk.bvh", 0.0)).unwrap().rig_file;
     let (played, notes) = on_slim(with_rig(lying(), standing));
-    assert!(notes.is_empty() && played.furthest_from(&Played::of(&lying().file.bytes)) < 0.04);
+    let mut given = scene(&lying().file.bytes);
+    let mut upright = rig_detect::Overrides::default();
+    upright.up = lying().up;
+    let given = Played::new(&rig_detect::detect(&given, &upright).unwrap().rig, given.motions.remove(0));
+    assert!(notes.is_empty() && played.furthest_from(&given) < 0.04, "{notes:?}");
 }
 
 #[test]

@@ -57,3 +57,14 @@ fn a_mistake_is_named_with_its_line() {
         assert!(message.contains(&format!("take.toml: {expected}")), "{message}");
     }
 }
+
+#[test]
+fn a_trigger_that_can_show_nothing_is_named_in_a_note() {
+    for trigger in ["at = 3", "at = 0\nstart = 60"] {
+        let text = format!("duration = 1\n[[track]]\n[[track.trigger]]\nclip = 'walk.bvh'\n{trigger}");
+        let take = surefoot::Source::in_memory(in_memory("take.toml", text).file, [reference("walk.bvh")]);
+        let output =
+            surefoot::perform_take(&take, &source("stout.glb"), Format::Glb, &Default::default()).unwrap().output;
+        assert!(codes(&output) == ["trigger-idle"] && output.report.notes[0].contains("\"walk.bvh\""));
+    }
+}

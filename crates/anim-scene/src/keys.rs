@@ -6,6 +6,8 @@ use crate::{Motion, Skeleton};
 
 /// A point this far from each joint stands in for the skin, at human size.
 const SKIN_M: f32 = 0.03;
+/// What it takes a file to declare a list of key times. Whole tracks share one, so thinning must save more than this.
+const OWN_TIMES_BYTES: usize = 240;
 /// It keeps the search linear.
 const LONGEST_GAP: usize = 256;
 
@@ -129,5 +131,6 @@ fn thinned<T: Copy>(values: &[T], blend: fn(T, T, f32) -> T, is_near: impl Fn(T,
         }
         keys.push(from + gap);
     }
-    keys
+    let saved_bytes = (values.len() - keys.len()) * size_of::<T>();
+    if saved_bytes > OWN_TIMES_BYTES + keys.len() * size_of::<f32>() { keys } else { (0..values.len()).collect() }
 }

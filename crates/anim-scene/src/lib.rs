@@ -40,13 +40,15 @@ pub struct Scene {
     pub meshes: Vec<Mesh>,
     /// The file's own word on which joint is which human bone, such as `("LeftUpperLeg", 12)`.
     pub bone_hints: Vec<(String, usize)>,
+    /// The roots that a viewer would not show, such as those outside a glTF's default scene.
+    pub hidden_roots: Vec<usize>,
     /// Whether the rest pose is known to be as its maker modelled it. A skin or a bone map says so anyway.
     pub rest_is_modelled: bool,
     /// The length of the file's unit, if its format says.
     pub metres_per_unit: Option<f32>,
     /// The file's up axis, if its format says.
     pub up: Option<Vec3>,
-    /// What was odd about the file, without stopping it from being read.
+    /// What was odd about the file, without stopping it from being read. Each ends in its code, in brackets.
     pub notes: Vec<String>,
 }
 
@@ -58,6 +60,7 @@ impl Scene {
             motions: Vec::new(),
             meshes: Vec::new(),
             bone_hints: Vec::new(),
+            hidden_roots: Vec::new(),
             rest_is_modelled: false,
             metres_per_unit: None,
             up: None,
@@ -85,6 +88,10 @@ pub enum SceneError {
         "{tracks} tracks of {frames} frames are more than the {most} values that a motion may have; split the file"
     )]
     TooLarge { tracks: usize, frames: usize, most: usize },
+    #[error(
+        "it lasts {duration_s:.0} s, which would make {frames} frames of only {keys}; look for a stray key or a wrong frame time"
+    )]
+    TooSparse { duration_s: f64, frames: usize, keys: usize },
     #[error("the track of joint {joint} has {found} values, in a motion of {frames} frames")]
     TrackLength { joint: usize, found: usize, frames: usize },
     #[error("the track of joint {joint} is not finite at frame {frame}")]

@@ -117,6 +117,19 @@ impl Motion {
         }
     }
 
+    /// Whether so many `keys`, or stored frames, may be sampled at `rate` for `duration_s`. A stray key or a wrong
+    /// frame time would otherwise let a small file take all the memory.
+    pub fn check_sampling(keys: usize, duration_s: f64, rate: FrameRate) -> Result<(), SceneError> {
+        /// Over half an hour at 30 Hz, which any file may have.
+        const FREE_FRAMES: usize = 60_000;
+        const MOST_FRAMES_FOR_A_KEY: usize = 200;
+        let frames = (duration_s * rate.hertz()) as usize;
+        if frames > FREE_FRAMES.max(keys.saturating_mul(MOST_FRAMES_FOR_A_KEY)) {
+            return Err(SceneError::TooSparse { duration_s, frames, keys });
+        }
+        Ok(())
+    }
+
     /// Whether it can be a motion of `skeleton`: it has a track for each joint, or none at all.
     pub fn check_skeleton(&self, skeleton: &Skeleton) -> Result<(), SceneError> {
         match (self.tracks.len(), skeleton.joints().len()) {
@@ -173,9 +186,16 @@ impl Motion {
         }
     }
 
+    /// The same frames, played at another rate.
+    #[must_use]
+    pub fn retimed(self, rate: FrameRate) -> Self {
+        Self { rate, ..self }
+    }
+
     /// The same motion at another rate. Its last frame is the one nearest to the end.
     pub fn resampled(&self, skeleton: &Skeleton, rate: FrameRate) -> Result<Self, SceneError> {
         self.check_skeleton(skeleton)?;
+        Self::check_sampling(self.frame_count, self.duration_s(), rate)?;
         let frame_count = (self.duration_s() * rate.hertz()).round() as usize + 1;
         let mut next = skeleton.rest_pose().to_vec();
         Self::record(&self.name, rate, frame_count, skeleton, |frame, pose| {

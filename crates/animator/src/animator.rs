@@ -6,7 +6,7 @@ use foot_lock::{Ground, LockSettings};
 use foot_shape::Shoe;
 use muscle_space::{Posture, Rig, kernels};
 use retarget::{GazeWeights, GoalSettings};
-use skill_layers::{Call, Character, Handle, LayerId, LayerSettings, SkillSettings};
+use skill_layers::{Call, Character, Handle, LayerId, LayerSettings, SkillId, SkillSettings};
 
 use crate::events::MOST_EVENTS;
 use crate::sample::Sample;
@@ -48,7 +48,8 @@ pub struct Animator {
     shoes: [Shoe; 2],
     dofs: BodyDofs,
     base_layer: LayerId,
-    polls: Vec<Poll>,
+    /// In the order of their skills.
+    polls: Vec<(SkillId, Poll)>,
     state: State,
     events: Vec<Event>,
 }
@@ -101,12 +102,13 @@ impl Animator {
     ) -> Handle<Bound<S>> {
         settings.name = name.into();
         let handle = self.state.character.add_skill(layer, Bound(skill, self.dofs), settings);
-        self.polls.push(Box::new(move |character, events| {
+        let poll: Poll = Box::new(move |character, events| {
             let counts = character.weight(handle) >= 0.5;
             if let Some(Bound(skill, _)) = character.skill_mut(handle) {
                 skill.take_events(&mut |event| events.extend((counts && events.len() < MOST_EVENTS).then_some(event)));
             }
-        }));
+        });
+        self.polls.push((handle.into(), poll));
         handle
     }
 
@@ -198,7 +200,13 @@ impl Animator {
 
         events.clear();
         events.extend(state.walker.events());
-        self.polls.iter().for_each(|poll| poll(&mut state.character, events));
+        // A character may have thousands of skills, of which a few run.
+        for index in 0..state.character.updated_skills().len() {
+            let skill = state.character.updated_skills()[index];
+            if let Ok(place) = self.polls.binary_search_by_key(&skill, |(own, _)| *own) {
+                self.polls[place].1(&mut state.character, events);
+            }
+        }
     }
 }
 

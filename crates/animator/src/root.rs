@@ -54,7 +54,8 @@ impl RootPath {
         let mut frames: Vec<[f32; 3]> = Vec::with_capacity(clip.frame_count());
         for frame in clip.frames() {
             let previous = frames.last().map(|[.., heading]| *heading);
-            let Rigid { position, rotation } = retarget::root_of(&frame.pose, RootParts::default(), previous);
+            let Rigid { position, rotation } =
+                retarget::root_of(&frame.pose, RootParts::default().of_clip(clip), previous);
             frames.push([
                 position.x,
                 position.z,

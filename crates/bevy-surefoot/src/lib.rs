@@ -11,7 +11,7 @@ mod rigging;
 use std::marker::PhantomData;
 
 pub use asset::ClipAsset;
-use bevy_app::{App, Plugin, PostUpdate};
+use bevy_app::{AnimationSystems, App, Plugin, PostUpdate};
 use bevy_asset::AssetApp;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::ReadOnlySystemParam;
@@ -23,7 +23,7 @@ pub use ground::{GroundQuery, Surface};
 pub use animator::{self, anim_math, muscle_space};
 pub use rig_detect;
 
-/// The plugin's systems. They run in `PostUpdate`, before transforms are propagated.
+/// The plugin's systems. They run in `PostUpdate`, after Bevy's own animation and before transforms are propagated.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SurefootSystems;
 
@@ -55,6 +55,9 @@ where
             .register_asset_loader(asset::ClipLoader)
             .add_message::<Footstep>()
             .add_message::<ClipEvent>()
-            .add_systems(PostUpdate, systems.chain().in_set(SurefootSystems).before(TransformSystems::Propagate));
+            .add_systems(
+                PostUpdate,
+                systems.chain().in_set(SurefootSystems).after(AnimationSystems).before(TransformSystems::Propagate),
+            );
     }
 }

@@ -75,7 +75,26 @@ fn joints_under(character: Entity, nodes: &Nodes) -> (Vec<Entity>, Vec<Joint>) {
             entities.push(entity);
         }
     }
+    mark_namesake_meshes(&mut joints);
     (entities, joints)
+}
+
+/// A node that holds only parts of a mesh, and is named after a joint, is the mesh of that joint: `Eye.L` beside `eye.L`.
+fn mark_namesake_meshes(joints: &mut [Joint]) {
+    let mut holds_only_parts = vec![None; joints.len()];
+    for joint in joints.iter() {
+        if let Some(parent) = joint.parent {
+            *holds_only_parts[parent].get_or_insert(true) &= joint.kind == JointKind::Holder;
+        }
+    }
+    let is_mesh = |index: usize| holds_only_parts[index] == Some(true);
+    let of_joints = (0..joints.len()).filter(|&index| !is_mesh(index) && joints[index].kind == JointKind::Joint);
+    let names: std::collections::HashSet<String> = of_joints.map(|index| joints[index].name.to_lowercase()).collect();
+    for (_, joint) in joints.iter_mut().enumerate().filter(|(index, _)| is_mesh(*index)) {
+        if !joint.name.is_empty() && names.contains(&joint.name.to_lowercase()) {
+            joint.kind = JointKind::Holder;
+        }
+    }
 }
 
 fn rig_of(joints: Vec<Joint>, humanoid: &Humanoid) -> Result<Rig, Box<dyn std::error::Error>> {
@@ -89,6 +108,7 @@ fn animate(rig: Rig, joints: Vec<Entity>) -> Animated {
     let (description, pose) = (rig.description(), rig.skeleton().rest_pose().to_vec());
     let mut driven: Vec<usize> = rig.bones().mapped().map(|(_, joint)| joint).collect();
     driven.extend(description.twist_joints.iter().map(|twist| twist.joint));
+    driven.extend(description.followers.iter().map(|follower| follower.joint));
     let settled: Vec<usize> =
         (0..pose.len()).filter(|joint| description.stance[*joint] != pose[*joint] && !driven.contains(joint)).collect();
     driven.extend(settled);

@@ -261,3 +261,30 @@ fn a_clip_that_has_ended_can_be_started_again() {
     game.app.world_mut().get_mut::<Playing>(character).unwrap().restart();
     assert!(travel(&mut game) > 0.5);
 }
+
+#[test]
+fn the_plugin_runs_after_bevys_own_animation() {
+    let (mut game, _) = Game::with("slim", ());
+    let hips = game.joint("Hips");
+    let sink = move |mut transforms: Query<&mut Transform>| transforms.get_mut(hips).unwrap().translation.y = 0.3;
+    game.run(5);
+    game.app.add_systems(bevy_app::PostUpdate, sink.in_set(bevy_app::AnimationSystems));
+    game.run(5);
+    assert!(game.global(hips).translation().y > 0.8);
+}
+
+#[test]
+fn an_eyes_mesh_is_not_taken_for_its_joint() {
+    let (mut game, character) = Game::with("slim", ());
+    let head = game.joint("Head");
+    let world = game.app.world_mut();
+    for (side, x) in [("L", 0.03), ("R", -0.03)] {
+        let place = Transform::from_xyz(x, 0.08, 0.08);
+        let mesh = world.spawn((Name::new(format!("Eye.{side}")), place, ChildOf(head))).id();
+        world.spawn((Name::new("Sphere.Material"), Transform::IDENTITY, ChildOf(mesh)));
+        world.spawn((Name::new(format!("eye.{side}")), place, ChildOf(head)));
+    }
+    game.run(5);
+    let rig = game.app.world().get::<Animated>(character).unwrap().animator().rig();
+    assert_eq!(rig.skeleton().name(rig.bones()[muscle_space::Bone::LeftEye].unwrap()), "eye.L");
+}

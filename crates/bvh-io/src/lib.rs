@@ -12,6 +12,7 @@
 mod channel;
 mod cursor;
 mod euler;
+mod gaps;
 mod hierarchy;
 mod numbers;
 mod rows;
@@ -54,7 +55,8 @@ pub fn recognizes(bytes: &[u8]) -> bool {
 /// Reads a file into a scene, with the channel order that [`write()`] needs to save it the same way.
 ///
 /// The scene has one unnamed motion, or none if the file has only a skeleton. Position channels replace a joint's
-/// offset, unless all of them stay near zero beside it: then they are added to it.
+/// offset, unless all of them stay near zero beside it: then they are added to it. A joint with no offset rests
+/// where its position channels hold it.
 pub fn read(bytes: &[u8]) -> Result<(Scene, Layout), BvhError> {
     let text = saved_text::decode(bytes);
     let mut cursor = cursor::Cursor::new(&text);
@@ -62,6 +64,9 @@ pub fn read(bytes: &[u8]) -> Result<(Scene, Layout), BvhError> {
     let mut scene = Scene::new(skeleton);
     if !cursor.is_at_end() {
         scene.motions.extend(rows::parse(cursor, &scene.skeleton, &layout, &mut scene.notes)?);
+    }
+    if let Some(motion) = scene.motions.first() {
+        scene.skeleton = tracks::with_held_offsets(&scene.skeleton, motion).unwrap_or(scene.skeleton);
     }
     Ok((scene, layout))
 }

@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 
 use anim_math::FrameRate;
+use anim_scene::reading::note;
 use anim_scene::{Motion, SceneError, Skeleton};
 
 use crate::BvhError;
 use crate::channel::Layout;
 use crate::cursor::Cursor;
+use crate::gaps::Gaps;
 use crate::numbers::read_line;
 use crate::tracks::Recorder;
 
@@ -41,10 +43,13 @@ pub(crate) fn parse(
     // A value takes two bytes at least, so a false count can't ask for much memory.
     let expected = declared.min((cursor.rest().len() / (2 * width).max(1)) as u64) as usize;
     let mut recorder = Recorder::new(skeleton, layout, expected);
-    let frames = each_row(&with_decimal_points(cursor.rest()), line, width, declared, |row| recorder.push(row))?;
+    let (rows, mut gaps) = (with_decimal_points(cursor.rest()), Gaps::new(skeleton, layout));
+    let frames = each_row(&rows, line, declared, &mut gaps, |row| recorder.push(row))?;
     if frames as u64 != declared {
-        notes.push(format!("the header says {declared} frames, but there are {frames} rows; all {frames} are used"));
+        let text = format!("the header says {declared} frames, but there are {frames} rows; all {frames} are used");
+        notes.push(note("frame-count", text));
     }
+    notes.extend(gaps.note());
     Motion::new("", rate, frames, recorder.finish()).map(Some).map_err(|source| BvhError::Scene { line, source })
 }
 
@@ -58,16 +63,17 @@ fn with_decimal_points(rows: &str) -> Cow<'_, str> {
 fn each_row(
     rows: &str,
     first_line: usize,
-    width: usize,
     declared: u64,
+    gaps: &mut Gaps,
     mut take: impl FnMut(&[f32]),
 ) -> Result<usize, BvhError> {
+    let width = gaps.width();
     let mut values = Vec::with_capacity(width);
     let mut frames = 0;
     let mut wraps = None;
     let (mut rest, mut lines) = (rows, first_line..);
     while let Some(line) = lines.next().filter(|_| !rest.is_empty()) {
-        rest = read_line(rest, &mut values).map_err(|found| BvhError::Unexpected {
+        rest = gaps.read_line(rest, &mut values).map_err(|found| BvhError::Unexpected {
             line,
             expected: "a finite number",
             found: saved_text::excerpt(found),

@@ -1,8 +1,8 @@
 //! Rows of channel values into the tracks of joints.
 
 use anim_math::lanes::{self, Q, V3};
-use anim_math::{Quat, Vec3};
-use anim_scene::{Skeleton, Track};
+use anim_math::{Quat, Vec3, filter};
+use anim_scene::{Motion, Skeleton, Track};
 
 use crate::channel::{Channel, Layout};
 
@@ -91,7 +91,7 @@ fn turn(rotations: &mut [Column; 4], axis: usize, degrees: &Column) {
     }
 }
 
-/// Adds frames as [`Motion::record`](anim_scene::Motion::record) does: a part takes no memory until it first leaves the value that it began with.
+/// Adds frames as [`Motion::record`] does: a part takes no memory until it first leaves the value that it began with.
 fn extend<T: Copy>(
     values: &mut Vec<T>,
     (recorded, expected): (usize, usize),
@@ -127,4 +127,31 @@ fn restore_offsets(skeleton: &Skeleton, layout: &Layout, tracks: &mut [Track]) {
             tracks[joint].translations.iter_mut().for_each(|value| *value += offset);
         }
     }
+}
+
+/// Some exporters leave every offset at zero, and put the bones' lengths in the position channels. This is the skeleton
+/// with those lengths, or `None` if it has its own.
+pub(crate) fn with_held_offsets(skeleton: &Skeleton, motion: &Motion) -> Option<Skeleton> {
+    let mut joints = skeleton.joints().to_vec();
+    let mut bare: Vec<_> = joints
+        .iter_mut()
+        .zip(motion.tracks())
+        .filter(|(joint, track)| {
+            joint.parent.is_some() && joint.rest.translation == Vec3::zeros() && !track.translations.is_empty()
+        })
+        .collect();
+    // A few such joints are hips under a root, or limbs that were written loose, and those travel.
+    let with_offset = skeleton
+        .joints()
+        .iter()
+        .zip(motion.tracks())
+        .filter(|(joint, _)| joint.kind != anim_scene::JointKind::Tip && joint.rest.translation != Vec3::zeros());
+    if bare.len() <= with_offset.count().max(2) {
+        return None;
+    }
+    for (joint, track) in &mut bare {
+        let usual = |axis| filter::median(track.translations.iter().map(|value| value[axis])).unwrap_or(0.0);
+        joint.rest.translation = Vec3::from_fn(|axis, _| usual(axis));
+    }
+    Skeleton::new(joints).ok()
 }

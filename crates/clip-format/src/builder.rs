@@ -18,7 +18,8 @@ pub struct ClipBuilder {
     frames: usize,
     columns: Vec<Vec<f32>>,
     named_curves: Vec<(String, Vec<f32>)>,
-    sections: Vec<(u32, Vec<u8>)>,
+    /// A clip with unknown sections, for as long as the frames that are pushed are its own.
+    original: Option<Box<MuscleClip>>,
     row: Vec<f32>,
     fault: Option<ClipError>,
 }
@@ -26,17 +27,18 @@ pub struct ClipBuilder {
 impl ClipBuilder {
     /// A builder with no frames yet.
     pub fn new(info: ClipInfo) -> Self {
-        let (columns, named_curves, sections, row) = Default::default();
-        Self { info, first: None, frames: 0, columns, named_curves, sections, row, fault: None }
+        let (columns, named_curves, original, row) = Default::default();
+        Self { info, first: None, frames: 0, columns, named_curves, original, row, fault: None }
     }
 
     /// A builder for a changed copy of `clip`, with all that it holds but its frames. Those that will be pushed are
-    /// its moments at `times_s`.
+    /// its moments at `times_s`. A section that is not known may describe its frames, so it is kept only if they are unchanged.
     pub fn like(clip: &MuscleClip, info: ClipInfo, times_s: impl Iterator<Item = f64> + Clone) -> Self {
         let values = |curve: usize| times_s.clone().filter_map(|time_s| clip.sample_curve(curve, time_s)).collect();
         let named_curves =
             clip.curve_names().enumerate().map(|(curve, name)| (name.to_owned(), values(curve))).collect();
-        Self { named_curves, sections: clip.sections.clone(), ..Self::new(info) }
+        let original = (!clip.sections.is_empty()).then(|| clip.clone().into());
+        Self { named_curves, original, ..Self::new(info) }
     }
 
     /// Adds a frame, which must have the same parts as the first. A fault is reported by [`finish`](Self::finish).
@@ -46,6 +48,11 @@ impl ClipBuilder {
             self.fault.get_or_insert(ClipError::UnevenFrames { frame: self.frames });
             return;
         }
+        self.original.take_if(|original| {
+            let mut own = Frame::default();
+            original.sample(original.info.rate.time_s(self.frames), &mut own);
+            own != *frame
+        });
         self.row.clear();
         Layout::flatten(frame, &mut self.row);
         self.columns.resize(self.row.len(), Vec::new());
@@ -86,13 +93,14 @@ impl ClipBuilder {
         if let Some(frame) = bad_frames.min() {
             return Err(ClipError::Value { frame });
         }
+        let original = self.original.filter(|own| (own.frame_count(), own.info.rate) == (frames, self.info.rate));
         Ok(MuscleClip {
             info: self.info.checked(proportions)?,
             proportions,
             layout,
             table: Table::new(&self.columns.into_iter().map(Curve::exact).collect::<Vec<_>>(), &layout.slots(), frames),
             named_curves: self.named_curves.into_iter().map(|(name, values)| (name, Curve::exact(values))).collect(),
-            sections: self.sections,
+            sections: original.map(|original| original.sections).unwrap_or_default(),
         })
     }
 }

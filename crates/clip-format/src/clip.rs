@@ -53,6 +53,22 @@ pub struct ClipInfo {
     pub leg_length_m: f32,
     /// Its events. A clip keeps them in order of time.
     pub events: Vec<Event>,
+    /// The source's [`trunk_axes`](muscle_space::Rig::trunk_axes), if they are known.
+    pub trunk_axes: Option<muscle_space::TrunkAxes>,
+    /// What its maker meant to stay in the pose.
+    pub in_pose: InPose,
+}
+
+/// The parts of the body's motion that are never root motion. It is what Unity calls "Bake Into Pose".
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct InPose {
+    /// Its rise and fall.
+    pub height: bool,
+    /// Its way over the ground.
+    pub travel: bool,
+    /// Its turn about the vertical.
+    pub heading: bool,
 }
 
 impl ClipInfo {
@@ -65,6 +81,8 @@ impl ClipInfo {
             floor: Floor::default(),
             leg_length_m: HUMAN_LEG_M,
             events: Vec::new(),
+            trunk_axes: None,
+            in_pose: InPose::default(),
         }
     }
 
@@ -75,6 +93,7 @@ impl ClipInfo {
         let checks = [
             ("leg length", is_length(self.leg_length_m)),
             ("build", is_ratio(proportions.hip_width) && is_ratio(proportions.mass_height)),
+            ("list of trunk axes", self.trunk_axes.iter().flatten().all(|axis| axis.norm() < 1.01)),
             ("floor", height.abs() <= LARGEST_VALUE && slope_x.abs() <= 1.0 && slope_z.abs() <= 1.0),
             (
                 "list of events",
@@ -110,6 +129,11 @@ impl MuscleClip {
     /// The same curves under another name, rate, floor, loop flag or events.
     pub fn with_info(self, info: ClipInfo) -> Result<Self, ClipError> {
         Ok(Self { info: info.checked(self.proportions)?, ..self })
+    }
+
+    /// How many sections it holds that this release doesn't know. They last for as long as its frames are unchanged.
+    pub fn unknown_section_count(&self) -> usize {
+        self.sections.len()
     }
 
     /// How many frames it has.

@@ -9,7 +9,7 @@ use crate::codec::{self, Predictor};
 use crate::frame::Layout;
 use crate::list::grown;
 use crate::table::{Curve, LARGEST_VALUE, Step, Table};
-use crate::{ClipError, ClipInfo, Event, MuscleClip};
+use crate::{ClipError, ClipInfo, Event, MuscleClip, sections};
 
 /// The first byte is not text, and the last shows a transfer that changed line ends.
 const MAGIC: &[u8; 8] = b"\x89MUSCLE\n";
@@ -93,6 +93,7 @@ impl MuscleClip {
         let mut event_names: Vec<&str> = info.events.iter().map(|event| event.name.as_str()).collect();
         event_names.sort_unstable();
         event_names.dedup();
+        let own_sections = sections::of(info);
         let body = Body {
             name: &info.name,
             hertz: info.rate.hertz(),
@@ -113,7 +114,7 @@ impl MuscleClip {
             curve_names: self.curve_names().collect(),
             curves: curves.into_iter().map(store).collect(),
             stream: &stream,
-            sections: self.sections.iter().map(|(tag, bytes)| (*tag, &bytes[..])).collect(),
+            sections: own_sections.iter().chain(&self.sections).map(|(tag, bytes)| (*tag, &bytes[..])).collect(),
         };
         let body = bincode::serde::encode_to_vec(body, bincode::config::standard())
             .expect("plain data always encodes into memory");
@@ -156,10 +157,11 @@ impl MuscleClip {
         }
 
         let proportions = Proportions { hip_width: body.hip_width, mass_height: body.scale };
-        let info = info(&body)?.checked(proportions)?;
+        let mut info = info(&body)?;
+        let sections = sections::read(body.sections, &mut info)?;
+        let info = info.checked(proportions)?;
         let mut curves = curves(body.curves, body.stream, frames)?;
         let named_curves = body.curve_names.into_iter().map(str::to_owned).zip(curves.split_off(columns)).collect();
-        let sections = body.sections.into_iter().map(|(tag, bytes)| (tag, bytes.to_vec())).collect();
         Ok(Self {
             info,
             proportions,
@@ -200,6 +202,8 @@ fn info(body: &Body) -> Result<ClipInfo, ClipError> {
     }
     let [height, slope_x, slope_z] = body.floor;
     Ok(ClipInfo {
+        trunk_axes: None,
+        in_pose: Default::default(),
         name: body.name.to_owned(),
         rate: FrameRate::new(body.hertz).ok_or(ClipError::Info("frame rate"))?,
         looping: body.looping,

@@ -18,10 +18,12 @@ mod frame;
 #[cfg(feature = "muscle-file")]
 mod list;
 mod row;
+#[cfg(feature = "muscle-file")]
+mod sections;
 mod table;
 
 pub use builder::ClipBuilder;
-pub use clip::{ClipInfo, Event, MuscleClip};
+pub use clip::{ClipInfo, Event, InPose, MuscleClip};
 pub use frame::{Frame, Grounding};
 #[doc(hidden)]
 pub use row::Row;

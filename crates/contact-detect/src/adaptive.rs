@@ -5,11 +5,14 @@ use std::ops::Range;
 use anim_math::{Vec3, filter};
 
 use crate::ground_motion;
+use crate::pinned::Holds;
 use crate::signal::Signals;
 use crate::terrain::{self, LEVELLED_M};
 
 /// A heel's track may be that of the ankle, which stands up to this far above the toes.
 const HIGHEST_ANKLE_M: f32 = 0.3;
+/// Where other stances are pinned, a toe that drifts along higher than this is hovering.
+const HOVERING_M: f32 = 0.03;
 const SHORTEST_CONTACT_S: f32 = 0.05;
 const SHORTEST_RAISED_CONTACT_S: f32 = 0.15;
 
@@ -29,14 +32,17 @@ pub(crate) fn label(signals: &Signals, known_floor: Option<f32>) -> [Vec<bool>; 
     });
 
     let mut flags = [0, 1, 2, 3].map(|_| vec![false; signals.count()]);
-    let mut raised = Vec::new();
+    let (mut raised, holds) = (Vec::new(), Holds::of_pinned_motion(signals, &still));
     for toe in 0..2 {
         for run in filter::runs(&still[toe]) {
             let usual = filter::median(heights[toe][run.clone()].iter().copied()).unwrap_or(0.0);
-            let limit = if usual < LEVELLED_M { LEVELLED_M.max(usual + 0.04) } else { LEVELLED_M - 0.02 };
+            let drifts = holds.as_ref().is_some_and(|holds| !holds.has_any(toe, run.clone()));
+            let highest = if drifts { HOVERING_M } else { LEVELLED_M };
+            let limit = if usual < highest { LEVELLED_M.max(usual + 0.04) } else { highest - 0.02 };
             run.clone().for_each(|n| flags[toe][n] = (-2.0 * LEVELLED_M..limit).contains(&heights[toe][n]));
+            // What is steady off the floor may be a step, up from it or down.
             let steady: Vec<bool> =
-                run.clone().map(|n| heights[toe][n] >= limit && (heights[toe][n] - usual).abs() < 0.04).collect();
+                run.clone().map(|n| !flags[toe][n] && (heights[toe][n] - usual).abs() < 0.04).collect();
             raised.extend(filter::runs(&steady).map(|part| (toe, run.start + part.start..run.start + part.end)));
         }
     }
@@ -51,7 +57,11 @@ pub(crate) fn label(signals: &Signals, known_floor: Option<f32>) -> [Vec<bool>; 
         let support = |n: usize| if flags[toe][n] { heights[toe][n] + 0.025 } else { 0.045 };
         flags[heel] = (0..signals.count()).map(|n| still[heel][n] && heights[heel][n] < support(n)).collect();
     }
-    flags.map(|flags| without_flicker(signals, &flags))
+    let mut flags = flags.map(|flags| without_flicker(signals, &flags));
+    if let Some(holds) = holds {
+        (0..2).for_each(|toe| holds.split(signals, toe, &mut flags[toe]));
+    }
+    flags
 }
 
 /// Whether each point moves with the ground. The faster the gait, the less still a planted foot is.

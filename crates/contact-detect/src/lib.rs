@@ -10,8 +10,10 @@
 
 mod adaptive;
 mod contacts;
+mod footholds;
 mod ground_motion;
 mod measure;
+mod pinned;
 mod published;
 mod signal;
 mod terrain;
@@ -19,9 +21,10 @@ mod tracks;
 
 pub use anim_math::{Floor, FrameRate, Side, Vec3};
 pub use contacts::{Contact, Contacts, Footstep, Part};
+pub use footholds::Footholds;
 pub use measure::{Footing, measure};
 pub use published::Thresholds;
-pub use terrain::{Footholds, Terrain, survey};
+pub use terrain::{Terrain, survey};
 pub use tracks::{Feet, Foot};
 
 // The crates whose types show here.

@@ -31,6 +31,7 @@ pub struct Feet {
     rate: FrameRate,
     size: f32,
     pub(crate) known_floor_m: Option<f32>,
+    pub(crate) keeps_heights: bool,
 }
 
 impl Feet {
@@ -39,7 +40,7 @@ impl Feet {
         if !(leg_length_m.is_finite() && leg_length_m > 0.0) {
             return Err(ContactError::LegLength(leg_length_m));
         }
-        let this = Self { feet, rate, size: leg_length_m / HUMAN_LEG_M, known_floor_m: None };
+        let this = Self { feet, rate, size: leg_length_m / HUMAN_LEG_M, known_floor_m: None, keeps_heights: false };
         for (side, part) in crate::contacts::POINTS {
             let (track, expected) = (this.track(side, part), this.frame_count());
             if track.len() != expected {
@@ -57,6 +58,12 @@ impl Feet {
     #[must_use]
     pub fn on_floor(self, height_m: Option<f32>) -> Self {
         Self { known_floor_m: height_m.filter(|height| height.is_finite()), ..self }
+    }
+
+    /// With `keeps`, no floor is made level: every contact stays at its own height.
+    #[must_use]
+    pub fn keeping_heights(self, keeps: bool) -> Self {
+        Self { keeps_heights: keeps, ..self }
     }
 
     /// How many frames each track has.

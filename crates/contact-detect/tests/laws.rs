@@ -133,3 +133,40 @@ fn bad_input_is_named_and_one_frame_has_no_contacts() {
     let single = feet([&one; 2], 0.85).unwrap();
     assert_eq!(detect(&single, &ContactSettings::default()), Contacts::default());
 }
+
+/// The height of the ground that is found under the left toe, in the middle of each stance.
+fn grounds(tracks: &[Vec<Vec3>; 2]) -> Vec<f32> {
+    let feet = feet(tracks, 30.0, 1.0);
+    let footholds = Footholds::new(&feet, &detect(&feet, &ContactSettings::default()));
+    footholds.ground_m[0].iter().skip(9).step_by(30).copied().collect()
+}
+
+#[test]
+fn low_stairs_and_the_rungs_of_a_ladder_are_each_at_their_own_height_going_up_or_down() {
+    for rise in [0.06, 0.1, 0.6, -0.1, -0.6] {
+        let level = |side: Side| Vec3::y() * -rise / 2.0 * side.index() as f32;
+        let found = grounds(&tracks(30.0, |time, side| walking(time, side, rise) + level(side)));
+        let is_own = |(stride, ground): (usize, &f32)| (ground - rise * stride as f32).abs() < 0.031;
+        assert!(found.iter().enumerate().all(is_own), "{rise}: {found:?}");
+    }
+}
+
+#[test]
+fn among_pinned_stances_a_foot_that_hovers_beside_the_standing_one_is_no_contact() {
+    // The right foot's swing ends at 3.5 s, 6 cm too high, and it then drifts aside.
+    let hover = |time: f32| Vec3::new(0.1 * (time - 3.5).max(0.0), 0.06 * (5.0 * (time - 3.2)).clamp(0.0, 1.0), 0.0);
+    let tracks = tracks(30.0, |time, side| {
+        walking(time.min(3.5), side, 0.0) + if side == Side::Right { hover(time) } else { Vec3::zeros() }
+    });
+    let contacts = detect(&feet(&tracks, 30.0, 1.0), &ContactSettings::default());
+    assert_eq!(Side::BOTH.map(|side| contacts.flags(side, Part::Toes, FrameRate::THIRTY, 150)[130]), [true, false]);
+}
+
+#[test]
+fn a_shuffle_between_two_pinned_stances_belongs_to_neither() {
+    let shuffle = |time: f32| Vec3::x() * 0.04 * (5.0 * (time - 4.0)).clamp(0.0, 1.0);
+    let tracks = tracks(60.0, |time, side| walking(time.min(3.5), side, 0.0) + shuffle(time) * side.index() as f32);
+    let contacts = detect(&feet(&tracks, 60.0, 1.0), &ContactSettings::default());
+    let planted = contacts.flags(Side::Right, Part::Toes, FrameRate::THIRTY, 150);
+    assert_eq!([115, 123, 135].map(|frame| planted[frame]), [true, false, true]);
+}

@@ -1,6 +1,6 @@
 //! Takes, sampled at a fixed rate.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use anim_math::FrameRate;
 use anim_scene::Motion;
@@ -27,40 +27,66 @@ pub(crate) fn takes(scene: &ufbx::Scene) -> Vec<usize> {
     (0..scene.anim_stacks.len()).filter(|&stack| curves(&scene.anim_stacks[stack]).next().is_some()).collect()
 }
 
-fn name(stack: &AnimStack) -> &str {
-    stack.element.name.rsplit('|').next().unwrap_or_default()
-}
-
 impl Fbx {
-    /// The name of each take that moves something. Blender's "Armature|" before it is left out.
+    /// The name of each take that moves something. Blender's "Armature|" before it is left out, unless it is what
+    /// tells two takes apart.
     pub fn animation_names(&self) -> Vec<&str> {
-        self.takes.iter().map(|&stack| name(&self.root.anim_stacks[stack])).collect()
+        let whole: Vec<&str> = self.takes.iter().map(|&stack| &*self.root.anim_stacks[stack].element.name).collect();
+        let short: Vec<&str> = whole.iter().map(|name| name.rsplit('|').next().unwrap_or_default()).collect();
+        let mut counts = HashMap::<String, usize>::new();
+        short.iter().for_each(|name| *counts.entry(name.to_lowercase()).or_default() += 1);
+        whole
+            .into_iter()
+            .zip(short)
+            .map(|(whole, short)| if counts[&short.to_lowercase()] > 1 { whole } else { short })
+            .collect()
     }
 
-    /// Samples a take over its own span, at the file's rate or at its densest curve's if that is higher.
+    /// Samples a take over its own span, at the file's rate or at a finer one where its keys need it.
     pub fn motion(&self, index: usize) -> Result<Motion, FbxError> {
+        let stated = FrameRate::from_step(self.root.settings.frames_per_second.recip()).unwrap_or(FrameRate::THIRTY);
+        let take = self.take(index)?;
+        take.timing.sample(&self.skeleton, Some(stated), |rate| self.sample(&take, rate))
+    }
+
+    /// Samples a take at another rate. Unlike resampling its motion, this follows its curves between frames.
+    pub fn motion_at_rate(&self, index: usize, rate: FrameRate) -> Result<Motion, FbxError> {
+        self.sample(&self.take(index)?, rate)
+    }
+
+    fn take(&self, index: usize) -> Result<Take<'_>, FbxError> {
         let stack = &self.root.anim_stacks[*self.takes.get(index).ok_or(FbxError::NoSuchAnimation(index))?];
-        let (mut timing, mut animated) = (KeyTiming::default(), HashSet::new());
+        let (mut timing, mut keyed) = (KeyTiming::default(), HashSet::new());
         // Takes may share one timeline, each with its own stretch of it.
         let (from_s, to_s) =
             if stack.time_end > stack.time_begin { (stack.time_begin, stack.time_end) } else { (f64::MIN, f64::MAX) };
         for (node, curve) in curves(stack) {
-            timing.include(curve.keyframes.iter().map(|key| key.time.max(from_s).min(to_s)));
-            animated.insert(node);
+            // Even a straight line in Euler angles is a curve.
+            timing.include(curve.keyframes.iter().map(|key| key.time.max(from_s).min(to_s)), false);
+            keyed.insert(node);
         }
-        let stated = FrameRate::from_step(self.root.settings.frames_per_second.recip()).unwrap_or(FrameRate::THIRTY);
-        let rate = timing.usual_rate().filter(|keyed| keyed.hertz() > 1.05 * stated.hertz()).unwrap_or(stated);
-        let times = timing.frame_times(rate, 3 * animated.len())?;
-
-        // A parent's scale may reach a node through a helper or by compensation.
+        // A parent's scale reaches a node through a helper, or by being compensated for.
         let moves = |node: &ufbx::Node| {
-            animated.contains(&node.element.element_id) || node.is_scale_helper || node.has_adjust_transform
+            let compensates = node.original_inherit_mode != ufbx::InheritMode::Normal;
+            keyed.contains(&node.element.element_id) || node.is_scale_helper || node.has_adjust_transform || compensates
         };
-        let moving: Vec<bool> = self.nodes().map(moves).collect();
-        Ok(Motion::record(name(stack), rate, times.len(), &self.skeleton, |frame, pose| {
+        Ok(Take { name: self.animation_names()[index], stack, timing, moving: self.nodes().map(moves).collect() })
+    }
+
+    fn sample(&self, Take { name, stack, timing, moving }: &Take, rate: FrameRate) -> Result<Motion, FbxError> {
+        let times = timing.frame_times(rate, 3 * moving.iter().filter(|&&moves| moves).count())?;
+        Ok(Motion::record(*name, rate, times.len(), &self.skeleton, |frame, pose| {
             for (joint, node) in self.nodes().enumerate().filter(|&(joint, _)| frame == 0 || moving[joint]) {
                 pose[joint] = crate::transform(ufbx::evaluate_transform(&stack.anim, node, times[frame]));
             }
         })?)
     }
+}
+
+struct Take<'a> {
+    name: &'a str,
+    stack: &'a AnimStack,
+    timing: KeyTiming,
+    /// Whether each joint may change from frame to frame.
+    moving: Vec<bool>,
 }

@@ -21,6 +21,7 @@ use anim_scene::{Scene, SceneError, Skeleton};
 use ufbx::{CoordinateAxis, ErrorType, LoadOpts, SceneRoot};
 
 // The crates whose types show here.
+pub use anim_math;
 pub use anim_scene;
 
 const BINARY_MAGIC: &[u8] = b"Kaydara FBX Binary";

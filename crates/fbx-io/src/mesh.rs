@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anim_math::{Transform, Vec3, normalize_or};
+use anim_scene::reading::note;
 use anim_scene::{Influence, Mesh};
 use ufbx::{Material, Matrix, MeshPart, Node};
 
@@ -30,7 +31,7 @@ pub(crate) fn read_all(file: &Fbx, notes: &mut Vec<String>) -> Vec<Mesh> {
     if instances().map(|(.., mesh)| mesh.num_indices + 100 * mesh.material_parts.len()).sum::<usize>()
         > anim_scene::reading::MOST_MESH_ELEMENTS
     {
-        notes.push("the meshes have too many vertices, so they are left out".into());
+        notes.push(note("mesh-unread", "the meshes have too many vertices, so they are left out"));
         return Vec::new();
     }
     let world = file.skeleton.world_pose(file.skeleton.rest_pose());
@@ -156,6 +157,7 @@ impl Reader<'_> {
                 "the texture {:?} is no embedded PNG or JPEG, so its base colour is used",
                 saved_text::excerpt(&texture.relative_filename)
             );
+            let warning = note("texture-unread", warning);
             self.notes.extend((!self.notes.contains(&warning)).then_some(warning));
             return;
         }

@@ -34,8 +34,23 @@ pub(crate) fn to_motion(rig: &Rig, motion: &Motion, plan: &Plan) -> Result<Motio
                 change(bone, moved.positions[joint].into(), moved.turns[joint].into());
             }
         }
+        carry_loose_joints(rig, world, &mut changes);
         changes.iter().for_each(|change| write(rig, change, &changes, world, pose));
     })
+}
+
+/// A joint that doesn't hang from its bone goes with the nearest changed bone all the same.
+fn carry_loose_joints(rig: &Rig, world: &[Transform], changes: &mut Vec<Change>) {
+    let of_bones = changes.len();
+    for &(joint, bone) in rig.loose_joints() {
+        let change_of = |joint: usize| changes[..of_bones].iter().find(|change| change.joint == joint).copied();
+        let mut carriers = std::iter::successors(Some(bone), |&bone| rig.bones().parent_of(bone));
+        let carrier = carriers.find_map(|bone| change_of(rig.bones()[bone]?));
+        if let (None, Some(carrier)) = (change_of(joint), carrier) {
+            let offset = world[joint].translation - world[carrier.joint].translation;
+            changes.push(Change { joint, position: carrier.position + carrier.turn * offset, ..carrier });
+        }
+    }
 }
 
 /// Joints between two changed ones keep their local transforms, and so ride on the upper one.

@@ -26,8 +26,9 @@ impl Clearing {
         let (leg, shoe) = (&body.legs[side.index()], &body.shoes[side.index()]);
         let (pivots, ground) = (&targets.toes[side.index()], &footholds.ground_m[side.index()]);
         // The shape of a raised support is unknown, and a heel may rightly hang below a rung, so only the floor is cleared.
-        let floor = footholds.ground_m.iter().flatten().copied().fold(f32::MAX, f32::min);
-        let room_m = |frame: usize| pivots[frame].y - floor;
+        let floor_m = floor_m(footholds);
+        let floor = |frame: usize| floor_m.min(ground[frame]);
+        let room_m = |frame: usize| pivots[frame].y - floor(frame);
         let smoothed = |seconds: f32, vector_at: &dyn Fn(usize) -> Vec3| {
             let vectors: Vec<Vec3> = (0..pivots.len()).map(vector_at).collect();
             let mut smooth = filter::gaussian(&vectors, body.rate.frames(seconds));
@@ -56,8 +57,14 @@ impl Clearing {
         let lifts = smoothed(SMOOTHING_S, &|frame| {
             let Cleared { foot, toes } = turns[frame];
             let overhang_m = shoe.overhang_m(foot * leg.foot_turn[frame], toes * leg.toes_turn[frame]);
-            Vec3::y() * (overhang_m - (ground[frame] - floor)).max(0.0)
+            Vec3::y() * (overhang_m - (ground[frame] - floor(frame))).max(0.0)
         });
         Self { turns, lifts_m: lifts.iter().map(|lift| lift.y).collect() }
     }
+}
+
+/// The lowest ground that a foot stands on. Any that is lower is a pit, into which it falls.
+fn floor_m(footholds: &Footholds) -> f32 {
+    let frames = footholds.ground_m.iter().flatten().zip(footholds.planted.iter().flatten());
+    frames.filter(|(_, is_planted)| **is_planted).map(|(&ground, _)| ground).fold(f32::MAX, f32::min)
 }

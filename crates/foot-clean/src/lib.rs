@@ -78,6 +78,10 @@ pub struct Cleaned {
     pub before: Footing,
     /// That of the result, against the same ones.
     pub after: Footing,
+    /// The furthest that the hips were moved.
+    pub hips_moved_m: f32,
+    /// The furthest that the target of a toe lies from where the toe was.
+    pub toes_moved_m: f32,
 }
 
 /// Why a motion can't be cleaned.
@@ -130,11 +134,12 @@ pub fn clean(
     let feet = feet_of(rig, motion)?;
     let before = measure(&feet, footholds);
     if expected < 2 || before.stances == 0 {
-        return Ok(Cleaned { motion: motion.clone(), before, after: before });
+        return Ok(Cleaned { motion: motion.clone(), before, after: before, hips_moved_m: 0.0, toes_moved_m: 0.0 });
     }
 
     let body = legs::Body::new(rig, motion, footholds.treadmill(&feet));
-    let motion = apply::to_motion(rig, motion, &plan::Plan::new(body, footholds, settings)?)?;
+    let plan = plan::Plan::new(body, footholds, settings)?;
+    let (motion, [hips_moved_m, toes_moved_m]) = (apply::to_motion(rig, motion, &plan)?, plan.furthest_moves_m());
     let after = measure(&feet_of(rig, &motion)?, footholds);
-    Ok(Cleaned { motion, before, after })
+    Ok(Cleaned { motion, before, after, hips_moved_m, toes_moved_m })
 }

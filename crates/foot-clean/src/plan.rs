@@ -48,6 +48,14 @@ impl Plan {
         self.targets.pelvis[frame] - self.body.pelvis[frame]
     }
 
+    /// The furthest that the pelvis moves, and that a toe does.
+    pub(crate) fn furthest_moves_m(&self) -> [f32; 2] {
+        let furthest =
+            |new: &[Vec3], old: &[Vec3]| new.iter().zip(old).map(|(a, b)| (a - b).norm()).fold(0.0, f32::max);
+        let [left, right] = [0, 1].map(|side| furthest(&self.targets.toes[side], &self.body.legs[side].toe));
+        [furthest(&self.targets.pelvis, &self.body.pelvis), left.max(right)]
+    }
+
     /// Takes a leg as the motion has it along with the body, and stands it on its target.
     pub(crate) fn stand(&self, frame: usize, side: Side, leg: ShodLeg<f32>) -> MovedLeg<f32> {
         let target = self.targets.toes[side.index()][frame] - self.body.travel[frame];

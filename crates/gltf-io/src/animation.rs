@@ -1,55 +1,73 @@
 //! Keyed animations, sampled at a fixed rate.
 
 use anim_math::nalgebra::SVector;
-use anim_math::{FrameRate, Quat, curve, rotation};
+use anim_math::{FrameRate, Quat, Transform, curve, rotation};
 use anim_scene::reading::KeyTiming;
 use anim_scene::{Motion, Track};
 
-use crate::schema::{self, Animation, Interpolation, Sampler};
+use crate::schema::{self, Animation, Interpolation, Part, Sampler};
 use crate::{Gltf, GltfError};
 
+/// The channels of an animation that move joints.
+pub(crate) struct Keyed {
+    name: String,
+    pub timing: KeyTiming,
+    pub channels: Vec<(usize, Part, Sampler)>,
+}
+
 impl Gltf {
-    /// Samples an animation from its first key to its last, at its densest track's usual step.
+    /// Samples an animation from its first key to its last, at its keys' usual step or at a finer one where its curves
+    /// need it.
     pub fn motion(&self, index: usize) -> Result<Motion, GltfError> {
-        self.sample_animation(index, None)
+        let keyed = self.keyed(index)?;
+        keyed.timing.sample(&self.skeleton, None, |rate| self.sample_all(&keyed, rate))
     }
 
     /// Samples an animation at another rate. Unlike resampling its motion, this follows steps and splines between keys.
     pub fn motion_at_rate(&self, index: usize, rate: FrameRate) -> Result<Motion, GltfError> {
-        self.sample_animation(index, Some(rate))
+        self.sample_all(&self.keyed(index)?, rate)
     }
 
-    fn sample_animation(&self, index: usize, rate: Option<FrameRate>) -> Result<Motion, GltfError> {
+    pub(crate) fn keyed(&self, index: usize) -> Result<Keyed, GltfError> {
         let invalid = |cause: String| GltfError::invalid("animations", index, cause);
         let animation: Animation = schema::item(&self.json, "animations", index)?;
         let mut channels = Vec::new();
         let mut timing = KeyTiming::default();
         for channel in &animation.channels {
-            let (Some(node), path @ ("translation" | "rotation" | "scale")) =
-                (channel.target.node, &*channel.target.path)
-            else {
-                continue;
-            };
+            let (Some(node), Some(part)) = (channel.target.node, Part::of_path(&channel.target.path)) else { continue };
             let joint =
                 self.joint_of(node).ok_or_else(|| invalid(format!("it moves node {node}, which does not exist")))?;
             let missing = || invalid(format!("it uses sampler {}, which does not exist", channel.sampler));
             let sampler = animation.samplers.get(channel.sampler).ok_or_else(missing)?;
-            timing.include(self.key_times(sampler)?.into_iter().map(f64::from));
-            channels.push((joint, path, sampler));
+            let is_straight = sampler.interpolation == Interpolation::Linear;
+            timing.include(self.key_times(sampler)?.into_iter().map(f64::from), is_straight);
+            channels.push((joint, part, *sampler));
         }
-        let rate = rate.or_else(|| timing.usual_rate()).unwrap_or(FrameRate::THIRTY);
+        Ok(Keyed { name: animation.name.unwrap_or_default(), timing, channels })
+    }
+
+    fn sample_all(&self, Keyed { name, timing, channels }: &Keyed, rate: FrameRate) -> Result<Motion, GltfError> {
         let times = timing.frame_times(rate, channels.len())?;
-        let mut tracks = vec![Track::default(); self.node_of_joint.len()];
-        for (joint, path, sampler) in channels {
-            match path {
-                "rotation" => {
-                    tracks[joint].rotations = self.sample(sampler, &times, slerp)?.into_iter().map(unit).collect()
+        let as_saved = |(saved, rest): (&Transform, &Transform)| {
+            let is_posed = saved != rest;
+            Track {
+                translations: Vec::from_iter(is_posed.then_some(saved.translation)),
+                rotations: Vec::from_iter(is_posed.then_some(saved.rotation)),
+                scales: Vec::new(),
+            }
+        };
+        let mut tracks: Vec<Track> = self.saved_pose.iter().zip(self.skeleton.rest_pose()).map(as_saved).collect();
+        for (joint, part, sampler) in channels {
+            let track = &mut tracks[*joint];
+            match part {
+                Part::Translation => track.translations = self.sample(sampler, &times, lerp)?,
+                Part::Rotation => {
+                    track.rotations = self.sample(sampler, &times, slerp)?.into_iter().map(unit).collect()
                 }
-                "translation" => tracks[joint].translations = self.sample(sampler, &times, lerp)?,
-                _ => tracks[joint].scales = self.sample(sampler, &times, lerp)?,
+                Part::Scale => track.scales = self.sample(sampler, &times, lerp)?,
             }
         }
-        Ok(Motion::new(animation.name.unwrap_or_default(), rate, times.len(), tracks)?)
+        Ok(Motion::new(name, rate, times.len(), tracks)?)
     }
 
     fn key_times(&self, sampler: &Sampler) -> Result<Vec<f32>, GltfError> {

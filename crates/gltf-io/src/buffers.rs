@@ -81,7 +81,8 @@ fn embed_images(json: &mut Value, bytes: &mut Vec<u8>, open: Open, notes: &mut V
         let content = match load(uri, format!("images[{index}]"), open) {
             Ok(content) => content,
             Err(error) => {
-                notes.push(format!("{error}; the result only links to it"));
+                notes
+                    .push(anim_scene::reading::note("texture-unread", format!("{error}; the result only links to it")));
                 continue;
             }
         };

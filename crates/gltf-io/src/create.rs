@@ -24,6 +24,7 @@ impl Gltf {
             json: json!({"asset": {"version": "2.0", "generator": "Surefoot"}, "buffers": [{}]}),
             bytes: Vec::new(),
             skeleton: skeleton.clone(),
+            saved_pose: skeleton.rest_pose().to_vec(),
             node_of_joint: (0..count).collect(),
             joint_of_node: (0..count).collect(),
             animation_of_name: Default::default(),

@@ -21,7 +21,9 @@
 mod accessor;
 mod animation;
 mod append;
+mod bind_pose;
 mod buffers;
+mod constraints;
 mod container;
 mod create;
 mod links;
@@ -29,6 +31,7 @@ mod mesh;
 #[cfg(feature = "meshopt")]
 mod meshopt;
 mod nodes;
+mod others;
 mod remove;
 mod schema;
 mod vrm;
@@ -37,8 +40,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use anim_math::Transform;
 use anim_scene::{Scene, SceneError, Skeleton};
 pub use append::AppendSettings;
+pub use others::OtherChannels;
 use serde_json::Value;
 
 // The crates whose types show here.
@@ -94,7 +99,10 @@ type Decoded = Result<Vec<u8>, String>;
 pub struct Gltf {
     json: Value,
     bytes: Vec<u8>,
+    /// In the bind pose, where a skin gives one.
     skeleton: Skeleton,
+    /// Each joint as its node is saved, which is what it shows wherever an animation has no channel.
+    saved_pose: Vec<Transform>,
     node_of_joint: Vec<usize>,
     joint_of_node: Vec<usize>,
     animation_of_name: HashMap<String, usize>,
@@ -127,12 +135,17 @@ impl Gltf {
         let (mut json, binary_chunk) = container::split(bytes)?;
         let mut notes = Vec::new();
         let bytes = buffers::gather(&mut json, binary_chunk, open, &mut notes)?;
+        Self::of_parts(json, bytes, notes)
+    }
+
+    fn of_parts(json: Value, bytes: Vec<u8>, notes: Vec<String>) -> Result<Self, GltfError> {
         let (skeleton, node_of_joint, joint_of_node) = nodes::skeleton(&json)?;
         let decoded_views = vec![OnceLock::new(); schema::list(&json, "bufferViews").len()];
         let (animation_of_name, released) = Default::default();
         let mut file = Self {
             json,
             bytes,
+            saved_pose: skeleton.rest_pose().to_vec(),
             skeleton,
             node_of_joint,
             joint_of_node,
@@ -141,11 +154,24 @@ impl Gltf {
             decoded_views,
             notes,
         };
+        file.skeleton = bind_pose::skeleton(&file).unwrap_or(file.skeleton);
         file.index_animations();
         Ok(file)
     }
 
-    /// The file's nodes as a skeleton, to which its motions refer.
+    /// The file with a new node of this name in the place of a root joint, which then hangs from it. Joints get new
+    /// indices. `None` if there is no such root.
+    pub fn with_node_above(&self, root: usize, name: &str) -> Option<Self> {
+        self.skeleton.joints().get(root).filter(|joint| joint.parent.is_none())?;
+        let (mut json, old) = (self.json.clone(), self.node_of_joint[root]);
+        let new = schema::push(&mut json, "nodes", serde_json::json!({"name": name, "children": [old]}));
+        let scenes = json.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten();
+        let listed = scenes.filter_map(|scene| scene.get_mut("nodes")?.as_array_mut()).flatten();
+        listed.filter(|node| **node == old).for_each(|node| *node = new.into());
+        Self::of_parts(json, self.bytes.clone(), self.notes.clone()).ok()
+    }
+
+    /// The file's nodes as a skeleton, to which its motions refer. A skinned one rests in its bind pose.
     pub fn skeleton(&self) -> &Skeleton {
         &self.skeleton
     }
@@ -156,6 +182,7 @@ impl Gltf {
         scene.notes = self.notes.clone();
         scene.meshes = mesh::read_all(self, &mut scene.notes);
         scene.bone_hints = vrm::bone_hints(self);
+        scene.hidden_roots = nodes::hidden_roots(self);
         scene.metres_per_unit = Some(1.0);
         scene.up = Some(anim_math::Vec3::y());
         scene

@@ -27,7 +27,8 @@ pub(crate) fn read_all(file: &Gltf, notes: &mut Vec<String>) -> Vec<Mesh> {
     let failures =
         (0..world.len()).filter_map(|joint| read_node(file, joint, &world, &images, &mut budget, &mut meshes).err());
     if let Some(error) = failures.last() {
-        notes.push(format!("a mesh can't be read, so it is not used to find the soles ({error})"));
+        let text = format!("a mesh can't be read, so it is not used to find the soles ({error})");
+        notes.push(anim_scene::reading::note("mesh-unread", text));
     }
     meshes
 }

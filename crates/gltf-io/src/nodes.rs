@@ -44,6 +44,14 @@ pub(crate) fn skeleton(json: &Value) -> Result<(Skeleton, Vec<usize>, Vec<usize>
     Ok((Skeleton::new(joints)?, node_of_joint, joint_of_node))
 }
 
+/// The roots that the default scene does not list.
+pub(crate) fn hidden_roots(file: &crate::Gltf) -> Vec<usize> {
+    let scene = &file.json["scenes"][file.json["scene"].as_u64().unwrap_or(0) as usize];
+    let shown: HashSet<u64> = schema::list(scene, "nodes").iter().filter_map(Value::as_u64).collect();
+    let roots = (0..file.node_of_joint.len()).filter(|&joint| file.skeleton.parent(joint).is_none());
+    roots.filter(|&joint| !shown.is_empty() && !shown.contains(&(file.node_of_joint[joint] as u64))).collect()
+}
+
 fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>, GltfError> {
     let mut parents = vec![None; nodes.len()];
     for (index, node) in nodes.iter().enumerate() {

@@ -135,7 +135,25 @@ pub(crate) struct Target {
     pub path: String,
 }
 
-#[derive(Deserialize)]
+/// What a channel may move of a node's transform.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Part {
+    Translation,
+    Rotation,
+    Scale,
+}
+
+impl Part {
+    pub(crate) fn path(self) -> &'static str {
+        ["translation", "rotation", "scale"][self as usize]
+    }
+
+    pub(crate) fn of_path(path: &str) -> Option<Self> {
+        [Self::Translation, Self::Rotation, Self::Scale].into_iter().find(|part| part.path() == path)
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
 pub(crate) struct Sampler {
     pub input: usize,
     pub output: usize,

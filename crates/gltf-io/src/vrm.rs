@@ -14,6 +14,16 @@ impl Gltf {
         ["VRM", "VRMC_vrm"].into_iter().any(|name| self.json["extensions"][name].is_object())
     }
 
+    /// Whether it is a VRM animation, which is what a `.vrma` holds.
+    pub fn is_vrm_animation(&self) -> bool {
+        self.json["extensions"][ANIMATION].is_object()
+    }
+
+    /// Whether it is a VRM animation with expressions or a gaze.
+    pub fn has_vrm_face(&self) -> bool {
+        ["expressions", "lookAt"].into_iter().any(|part| self.json["extensions"][ANIMATION][part].is_object())
+    }
+
     /// A VRM animation file with no animation yet. The scene must rest in a T-pose, in metres and facing +Z, and its
     /// bone hints become the bone map.
     pub fn vrm_animation(scene: &Scene) -> Result<Self, crate::GltfError> {

@@ -7,7 +7,7 @@ use anim_math::{Quat, Side, Transform, Vec3, rotation};
 use anim_scene::Skeleton;
 
 use crate::kernels::{self, Bones, Build};
-use crate::{Bone, BoneMap, Limb, Posture, Rig, RigDescription};
+use crate::{Bone, BoneMap, Follower, Limb, Posture, Rig, RigDescription};
 
 /// Something on a bone, which moves rigidly with it but for the share of twist that it passes on.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +37,15 @@ pub(crate) struct Driven {
     pub carrier: Option<Mount>,
     /// Its parent's transform in the T-stance, in model space.
     parent: Transform,
-    pub is_bone: bool,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    Bone,
+    /// It only turns.
+    Twist,
+    Follower,
 }
 
 pub(crate) fn driven_joints(skeleton: &Skeleton, description: &RigDescription, world: &[Transform]) -> Vec<Driven> {
@@ -52,18 +60,42 @@ pub(crate) fn driven_joints(skeleton: &Skeleton, description: &RigDescription, w
     for twist in &description.twist_joints {
         mounts[twist.joint] = Some(Mount { bone: twist.bone, joint: twist.joint, twist_share: 1.0 - twist.fraction });
     }
+    let mut follows = vec![false; world.len()];
+    for &Follower { joint, leader } in &description.followers {
+        let carrier = [leader].into_iter().chain(skeleton.ancestors(leader)).find_map(|joint| mounts[joint]);
+        if let (None, Some(carrier)) = (mounts[joint], carrier) {
+            (mounts[joint], follows[joint]) = (Some(Mount { joint, ..carrier }), true);
+        }
+    }
     let drive = |&mount: &Mount| Driven {
         mount,
         carrier: skeleton.ancestors(mount.joint).find_map(|joint| mounts[joint]),
         parent: skeleton.parent(mount.joint).map_or(description.to_model, |parent| world[parent]),
-        is_bone: description.bones[mount.bone] == Some(mount.joint),
+        kind: match mount.joint {
+            joint if description.bones[mount.bone] == Some(joint) => Kind::Bone,
+            joint if follows[joint] => Kind::Follower,
+            _ => Kind::Twist,
+        },
     };
     mounts.iter().flatten().map(drive).collect()
 }
 
-pub(crate) fn leg_joints(skeleton: &Skeleton, bones: &BoneMap) -> Vec<(usize, Option<Bone>)> {
+/// Each joint that the skeleton's own hierarchy does not carry, with the bone that should.
+pub(crate) fn loose_joints(skeleton: &Skeleton, bones: &BoneMap, driven: &[Driven]) -> Vec<(usize, Bone)> {
+    let loose = |&Driven { mount: Mount { bone, joint, .. }, kind, .. }: &Driven| match kind {
+        Kind::Bone => {
+            bones.parent_of(bone).filter(|&parent| bones[parent].is_some_and(|top| !skeleton.is_within(joint, top)))
+        }
+        Kind::Twist => None,
+        Kind::Follower => Some(bone),
+    };
+    driven.iter().filter_map(|driven| Some((driven.mount.joint, loose(driven)?))).collect()
+}
+
+pub(crate) fn leg_joints(skeleton: &Skeleton, bones: &BoneMap, loose: &[(usize, Bone)]) -> Vec<(usize, Option<Bone>)> {
     let legs = Side::BOTH.into_iter().flat_map(Bone::leg).chain([Bone::Hips]).filter_map(|bone| bones[bone]);
-    let joints: BTreeSet<usize> = legs.flat_map(|joint| skeleton.ancestors(joint).chain([joint])).collect();
+    let ends = legs.chain(loose.iter().map(|&(joint, _)| joint));
+    let joints: BTreeSet<usize> = ends.flat_map(|joint| skeleton.ancestors(joint).chain([joint])).collect();
     joints.into_iter().map(|joint| (joint, bones.bone_of(joint))).collect()
 }
 
@@ -114,7 +146,9 @@ impl Rig {
                 (self.stance_world[carrier.joint].translation + undo * (position - origin), undo * turn)
             });
             out.rotation = rotation::renormalize(driven.parent.child_rotation(turn * stance.rotation));
-            if driven.carrier.is_none() || driven.is_bone && (position - stance.translation).norm() > unmoved {
+            if driven.carrier.is_none()
+                || driven.kind != Kind::Twist && (position - stance.translation).norm() > unmoved
+            {
                 out.translation = driven.parent.inverse_point(position);
             }
         }

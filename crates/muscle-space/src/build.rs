@@ -127,7 +127,7 @@ fn aim(bone: Bone, map: &BoneMap, stance: &Posture) -> Vec3 {
 }
 
 /// A bone's frame in the T-stance, and with its muscles at zero.
-fn frames(bone: Bone, aim: Vec3) -> (Quat, Quat) {
+pub(crate) fn frames(bone: Bone, aim: Vec3) -> (Quat, Quat) {
     use Bone::*;
     let (x, y, z) = (Vec3::x(), Vec3::y(), Vec3::z());
     let (reference, tilt) = match bone.on(Side::Left) {

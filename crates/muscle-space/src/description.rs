@@ -22,6 +22,8 @@ pub struct RigDescription {
     pub soles: Option<[Sole; 2]>,
     /// Helper joints that spread a limb's twist.
     pub twist_joints: Vec<TwistJoint>,
+    /// Joints that ride on others from which they don't hang. A leader comes before those that follow it.
+    pub followers: Vec<Follower>,
     /// How the rig plays a pose.
     pub settings: RigSettings,
 }
@@ -36,6 +38,7 @@ impl RigDescription {
             rest_is_natural: true,
             soles: None,
             twist_joints: Vec::new(),
+            followers: Vec::new(),
             settings: RigSettings::default(),
         }
     }
@@ -83,6 +86,15 @@ pub struct TwistJoint {
     pub bone: Bone,
     /// How much of the bone's twist it shows, from 0 to 1.
     pub fraction: f32,
+}
+
+/// A joint that moves as if it hung from another, such as one of a second skeleton for clothes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Follower {
+    /// Its index in the skeleton. It is no bone.
+    pub joint: usize,
+    /// The index of the joint that carries it.
+    pub leader: usize,
 }
 
 /// How much of each segment's twist is passed on to the next joint. At 0 the bone shows all of it.
@@ -155,6 +167,8 @@ pub enum RigError {
         "twist shares and fractions lie between 0 and 1, and a twist joint is an unmapped joint under its limb bone"
     )]
     BadTwist,
+    #[error("a follower and its leader are joints of the skeleton, and the follower is no bone")]
+    BadFollower,
     #[error("the {} sole is not finite", .0.name().to_lowercase())]
     BadSole(Side),
 }
@@ -183,6 +197,12 @@ impl RigDescription {
             {
                 return Err(RigError::BadSole(side));
             }
+        }
+        let can_follow = |&Follower { joint, leader }: &Follower| {
+            joint.max(leader) < self.stance.len() && self.bones.bone_of(joint).is_none()
+        };
+        if !self.followers.iter().all(can_follow) {
+            return Err(RigError::BadFollower);
         }
         let hangs_from_its_bone = |twist: &TwistJoint| {
             Limb::ALL.iter().any(|limb| limb.bones()[..2].contains(&twist.bone))

@@ -23,14 +23,16 @@ mod posture;
 mod riders;
 mod rig;
 mod standard;
+mod trunk;
 
 pub use bone::{Bone, BoneMap, Limb, PerBone};
-pub use description::{RigDescription, RigError, RigSettings, Sole, TwistJoint, TwistShares};
+pub use description::{Follower, RigDescription, RigError, RigSettings, Sole, TwistJoint, TwistShares};
 pub use muscle::{Axis, Muscle, MuscleRange, MuscleSet};
 pub use play::Placement;
 pub use pose::{MusclePose, Proportions, TRANSLATING_BONES};
 pub use posture::Posture;
 pub use rig::Rig;
+pub use trunk::TrunkAxes;
 
 // The crates whose types show here.
 pub use anim_math;

@@ -4,7 +4,7 @@ use anim_math::lanes::{self, Lane, MOST_LANES, Q, V3};
 use anim_math::{Mat4, Transform, Vec3};
 use anim_scene::Skeleton;
 
-use crate::binding::{Driven, Mount};
+use crate::binding::{Driven, Kind, Mount};
 use crate::kernels::{self, Bones, Build};
 use crate::{Bone, Posture, Rig};
 
@@ -36,10 +36,10 @@ pub(crate) fn of(skeleton: &Skeleton, driven: &[Driven], world: &[Transform], st
     let (mut group_of, mut driven) = (vec![0; world.len()], driven.iter().peekable());
     for (joint, transform) in world.iter().enumerate() {
         group_of[joint] = skeleton.parent(joint).map_or(0, |parent| group_of[parent]);
-        if let Some(&Driven { mount, carrier, is_bone, .. }) = driven.next_if(|driven| driven.mount.joint == joint) {
+        if let Some(&Driven { mount, carrier, kind, .. }) = driven.next_if(|driven| driven.mount.joint == joint) {
             let above = &groups[group_of[joint]];
-            let (origin, path) = match carrier {
-                _ if is_bone => (mount.bone, Vec::new()),
+            let (origin, path) = match carrier.filter(|_| kind == Kind::Twist) {
+                _ if kind == Kind::Bone => (mount.bone, Vec::new()),
                 Some(carrier) => (
                     above.origin,
                     [&above.path[..], &[(carrier, transform.translation - world[carrier.joint].translation)]].concat(),

@@ -21,7 +21,8 @@ pub struct Rig {
     pub(crate) driven: Vec<Driven>,
     pub(crate) riders: Vec<Riders>,
     pub(crate) joint_lanes: Vec<JointLanes>,
-    /// The joints from the root down to the toes, each with its bone if it is one.
+    pub(crate) loose_joints: Vec<(usize, Bone)>,
+    /// The joints from the root down to the toes and to the loose ones, each with its bone if it is one.
     pub(crate) leg_joints: Vec<(usize, Option<Bone>)>,
     /// What each axis plays as when a pose lacks its muscle.
     pub(crate) rest_angles: PerBone<[f32; 3]>,
@@ -64,8 +65,10 @@ impl Rig {
         });
         let driven = binding::driven_joints(&skeleton, &description, &stance_world);
         let riders = riders::of(&skeleton, &driven, &stance_world, &stance);
+        let loose_joints = binding::loose_joints(&skeleton, &description.bones, &driven);
         let mut rig = Self {
-            leg_joints: binding::leg_joints(&skeleton, &description.bones),
+            leg_joints: binding::leg_joints(&skeleton, &description.bones, &loose_joints),
+            loose_joints,
             joint_lanes: riders::in_lanes(&riders, &build),
             riders,
             skeleton,
@@ -109,6 +112,12 @@ impl Rig {
     /// Which joint is which bone.
     pub fn bones(&self) -> &BoneMap {
         &self.description.bones
+    }
+
+    /// Each joint that does not hang from the bone that carries it, with that bone: a follower, or a limb under a
+    /// control. Whoever moves a bone in a local pose must move these too.
+    pub fn loose_joints(&self) -> &[(usize, Bone)] {
+        &self.loose_joints
     }
 
     /// Whether it has `bone`.

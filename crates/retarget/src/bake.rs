@@ -22,11 +22,13 @@ pub struct BakeSettings {
     pub contacts: Option<Contacts>,
     /// Mark the clip as a loop even if its last frame does not repeat its first. One that does is always marked.
     pub looping: bool,
+    /// Make no floor level, and keep every contact at its own height.
+    pub keep_heights: bool,
 }
 
 impl Default for BakeSettings {
     fn default() -> Self {
-        Self { goals: true, translation: false, contacts: None, looping: false }
+        Self { goals: true, translation: false, contacts: None, looping: false, keep_heights: false }
     }
 }
 
@@ -38,17 +40,20 @@ pub struct Baked {
     pub clip: MuscleClip,
     /// Everything of a millimetre or a degree that playing it on its own rig would not give back, the largest first.
     pub losses: Vec<Loss>,
+    /// How much height was taken out in making the floor level, at the source's size.
+    pub levelled_m: f32,
 }
 
 /// Bakes a motion of `rig`'s skeleton, frame for frame.
 pub fn bake(rig: &Rig, motion: &Motion, settings: &BakeSettings) -> Result<Baked, RetargetError> {
     motion.check_skeleton(rig.skeleton())?;
     let (repair, mut tally) = (Repair::find(rig, motion), Tally::new(rig, motion, settings.translation));
-    let feet = grounding::repaired_feet(rig, motion, &repair)?;
+    let feet = grounding::repaired_feet(rig, motion, &repair)?.keeping_heights(settings.keep_heights);
     let survey = Survey::new(&feet, rig.leg_length_m(), settings.contacts.as_ref());
 
     let mut info = ClipInfo::new(&motion.name, motion.rate());
     (info.looping, info.leg_length_m) = (settings.looping || rig.cycle_of(motion).is_some(), rig.leg_length_m());
+    info.trunk_axes = Some(rig.trunk_axes());
     let mut builder = ClipBuilder::new(survey.describe(info));
     rig.each_frame(motion, |index, posture, _| {
         let posture = repair.apply(rig, index, posture);
@@ -62,5 +67,9 @@ pub fn bake(rig: &Rig, motion: &Motion, settings: &BakeSettings) -> Result<Baked
         tally.compare(index, &posture, &frame.pose);
         builder.push(&frame);
     });
-    Ok(Baked { clip: builder.finish()?, losses: tally.finish(repair.losses(rig)) })
+    Ok(Baked {
+        clip: builder.finish()?,
+        losses: tally.finish(repair.losses(rig)),
+        levelled_m: survey.terrain.levelled_m,
+    })
 }

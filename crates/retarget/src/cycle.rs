@@ -1,12 +1,10 @@
 //! Finding the part of a clip that makes the best loop.
 
-use std::ops::RangeInclusive;
-
 use anim_math::{Rigid, Side, Vec3, rotation};
 use clip_format::MuscleClip;
 use muscle_space::{Bone, Placement, Posture, Rig};
 
-use crate::{RootParts, root_of};
+use crate::{Cycle, RootParts, root_of};
 
 const WATCHED: [Bone; 12] = {
     use Bone::*;
@@ -109,7 +107,7 @@ fn moments(clip: &MuscleClip) -> Vec<Moment> {
 
 /// The frames whose two ends are most alike for how lively they are. Where the feet step, each steps once in them.
 /// `None` if the clip has fewer than three frames.
-pub(crate) fn best(clip: &MuscleClip) -> Option<RangeInclusive<usize>> {
+pub(crate) fn best(clip: &MuscleClip) -> Option<Cycle> {
     let (moments, rate) = (moments(clip), clip.info().rate);
     let last = moments.len() - 1;
     let search = |shortest: usize, longest: usize, fits: &dyn Fn([usize; 2]) -> bool| {
@@ -126,6 +124,9 @@ pub(crate) fn best(clip: &MuscleClip) -> Option<RangeInclusive<usize>> {
         costs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, span)| span)
     };
     let [shortest, longest] = IDLE_S.map(|seconds| rate.whole_frames(seconds));
-    search(rate.whole_frames(0.3), rate.whole_frames(LONGEST_STRIDE_S), &|steps| steps == [1, 1])
-        .or_else(|| search(shortest.min(last / 2), longest.max(2), &|_| true))
+    let frames = search(rate.whole_frames(0.3), rate.whole_frames(LONGEST_STRIDE_S), &|steps| steps == [1, 1])
+        .or_else(|| search(shortest.min(last / 2), longest.max(2), &|_| true))?;
+    let (from, to) = (&moments[*frames.start()], &moments[*frames.end()]);
+    let seam_m = from.points.iter().zip(&to.points).map(|(a, b)| (a - b).norm()).fold(0.0, f32::max);
+    Some(Cycle { frames, seam_m, turn: to.heading - from.heading })
 }

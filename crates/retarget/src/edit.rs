@@ -6,8 +6,6 @@ use std::ops::RangeInclusive;
 use anim_math::{Floor, FrameRate, Quat, Rigid, Vec3, rotation};
 use clip_format::{ClipBuilder, ClipInfo, Frame, MuscleClip};
 
-use muscle_space::{Placement, Posture, Rig};
-
 use crate::{PlaySettings, RetargetError, RootParts, play, root_of};
 
 /// A loop that travels within this angle of straight ahead, aside or back is meant to go exactly so.
@@ -42,20 +40,11 @@ pub fn trimmed(clip: &MuscleClip, frames: RangeInclusive<usize>) -> Result<Muscl
 
 /// The clip at another rate. A loop is stretched by less than a frame, so that it still ends on its seam.
 pub fn resampled(clip: &MuscleClip, rate: FrameRate) -> Result<MuscleClip, RetargetError> {
+    anim_scene::Motion::check_sampling(clip.frame_count(), clip.duration_s(), rate)?;
     let (_, times_s) = play::frame_times(clip, &PlaySettings { rate: Some(rate), ..PlaySettings::default() });
     let mut info = clip.info().clone();
     info.rate = rate;
     rebuilt(clip, info, times_s, |_, _| {})
-}
-
-/// The clip with the pelvis that it shows on `rig` when placed by its centre of mass. It is for a clip that has none,
-/// such as Unity's.
-pub fn with_pelvis(clip: &MuscleClip, rig: &Rig) -> Result<MuscleClip, RetargetError> {
-    let mut posture = Posture::default();
-    rebuilt(clip, clip.info().clone(), clip.frame_times(), |_, Frame { pose, .. }| {
-        rig.play(pose, Placement::CentreOfMass, &mut posture);
-        (pose.pelvis, pose.proportions) = (rig.extract(&posture).pelvis, rig.proportions());
-    })
 }
 
 /// The heading of a loop that goes from the root `first` to `last`. An engine repeats its travel, so the body's sway

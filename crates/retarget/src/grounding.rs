@@ -33,7 +33,7 @@ fn follow(feet: &mut [Foot; 2], rig: &Rig, posture: &Posture) {
 pub(crate) struct Survey {
     contacts: Contacts,
     weights: [Vec<f32>; 4],
-    terrain: Terrain,
+    pub terrain: Terrain,
     leg_length_m: f32,
 }
 

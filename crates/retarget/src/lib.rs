@@ -20,6 +20,7 @@ mod goals;
 mod grounding;
 mod loss;
 mod mirror;
+mod pelvis;
 mod play;
 mod root_motion;
 mod seam;
@@ -27,16 +28,17 @@ mod seam;
 pub use bake::{BakeSettings, Baked, bake};
 pub use bare::on_bare_bones;
 pub use clip_format::MuscleClip;
-pub use edit::{from_origin, resampled, trimmed, with_pelvis};
+pub use edit::{from_origin, resampled, trimmed};
 pub use gaze::{GazeWeights, look_at};
 pub use goals::{GoalSettings, reach, reach_goals};
 pub use grounding::{contacts_of, find_contacts, footholds, with_contacts};
 pub use loss::{Amount, Loss, LossKind};
 pub use mirror::mirrored;
 pub use muscle_space::{Placement, Rig};
+pub use pelvis::with_pelvis;
 pub use play::{PlaySettings, play};
 pub use root_motion::{RootParts, RootTrack, root_of};
-pub use seam::looped;
+pub use seam::{Cycle, closed, looped, rotated};
 
 // The crates whose types show here.
 pub use anim_math;

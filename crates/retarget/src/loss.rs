@@ -154,6 +154,9 @@ impl<'a> Tally<'a> {
             else {
                 continue;
             };
+            if description.followers.iter().any(|follower| follower.joint == joint) {
+                continue;
+            }
             let bone = rig.bones().bone_of(joint);
             let unit_mm = 1000.0 * skeleton.parent(joint).map_or(1.0, |parent| world[parent].scale.amax());
             if !(keeps_translation && bone.is_some_and(|bone| TRANSLATING_BONES.contains(&bone))) {

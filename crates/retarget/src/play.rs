@@ -55,6 +55,9 @@ pub(crate) fn frame_times(
 /// Plays the whole clip on `rig`.
 pub fn play(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Result<Motion, RetargetError> {
     let (rate, mut times) = frame_times(clip, settings);
+    Motion::check_sampling(clip.frame_count(), clip.duration_s(), rate)?;
+    let turning_alike = clip.info().trunk_axes.map(|axes| rig.with_trunk_axes(&axes));
+    let rig = turning_alike.as_ref().unwrap_or(rig);
     let hip_lines = smooth_hip_lines(clip, rig, settings);
     let (mut frame, mut posture) = (Frame::default(), Posture::default());
     Ok(Motion::record(&clip.info().name, rate, times.len(), rig.skeleton(), |index, joints| {

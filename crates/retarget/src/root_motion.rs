@@ -25,6 +25,19 @@ impl Default for RootParts {
     }
 }
 
+impl RootParts {
+    /// These parts, less those that `clip` keeps in its pose.
+    #[must_use]
+    pub fn of_clip(self, clip: &clip_format::MuscleClip) -> Self {
+        let kept = clip.info().in_pose;
+        Self {
+            height: self.height && !kept.height,
+            travel: self.travel && !kept.travel,
+            heading: self.heading && !kept.heading,
+        }
+    }
+}
+
 /// The root of one pose, in the source's leg lengths. [`MusclePose::carry`] by its inverse leaves the pose in place.
 ///
 /// Upside down, a body has no heading, so there it stays near `previous_heading`.
@@ -118,6 +131,14 @@ impl RootTrack {
         let (skeleton, to_model) = (rig.skeleton(), rig.description().to_model);
         motion.check_skeleton(skeleton)?;
         let mut world = skeleton.rest_pose().to_vec();
+        let parts: Vec<usize> =
+            rig.bones()[Bone::Hips].into_iter().chain(rig.loose_joints().iter().map(|&(joint, _)| joint)).collect();
+        // The tops of the body's parts, but for those that the root joint doesn't carry, which stay as they are.
+        let is_top = |&joint: &usize| {
+            !skeleton.ancestors(joint).any(|above| parts.contains(&above))
+                && root_joint.is_none_or(|root_joint| skeleton.is_within(joint, root_joint))
+        };
+        let tops: Vec<usize> = parts.iter().copied().filter(is_top).collect();
         Ok(Motion::record(&motion.name, motion.rate(), motion.frame_count(), skeleton, |frame, pose| {
             motion.write_local_pose(skeleton, frame, pose);
             world.copy_from_slice(pose);
@@ -128,9 +149,7 @@ impl RootTrack {
                 pose[joint].translation = parent.inverse_point(by.point(world[joint].translation));
                 pose[joint].rotation = parent.child_rotation(by.rotation * world[joint].rotation);
             };
-            if let Some(hips) = rig.bones()[Bone::Hips] {
-                carry(hips, root.inverse());
-            }
+            tops.iter().for_each(|&top| carry(top, root.inverse()));
             if let Some(joint) = root_joint {
                 carry(joint, root);
             }

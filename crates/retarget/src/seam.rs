@@ -11,6 +11,30 @@ const STRAIGHT: f32 = 0.26;
 /// Velocities are measured over this long, and are brought together over five times as long.
 const VELOCITY_S: f32 = 0.03;
 
+/// The part of a clip that makes the best loop, and how good a loop that is.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cycle {
+    /// Its first and last frame.
+    pub frames: std::ops::RangeInclusive<usize>,
+    /// The furthest that a joint of a plain adult is from itself at the two ends. Closing the seam bends it so far.
+    pub seam_m: f32,
+    /// How far the body turns in it, about +Y.
+    pub turn: f32,
+}
+
+impl Cycle {
+    /// The best one of a clip.
+    pub fn of(clip: &MuscleClip) -> Result<Self, RetargetError> {
+        cycle::best(clip).ok_or(RetargetError::NoCycle)
+    }
+
+    /// Whether its loop goes straight. Otherwise it goes round in a circle.
+    pub fn is_straight(&self) -> bool {
+        self.turn.abs() < STRAIGHT
+    }
+}
+
 /// The clip's best whole cycle, with its seam closed. A clip that already loops is given back as it is.
 ///
 /// The feet are moved with the rest, so play it with a clean-up or a lock.
@@ -18,7 +42,14 @@ pub fn looped(clip: &MuscleClip) -> Result<MuscleClip, RetargetError> {
     if clip.info().looping {
         return Ok(clip.clone());
     }
-    let part = edit::trimmed(clip, cycle::best(clip).ok_or(RetargetError::NoCycle)?)?;
+    closed(&edit::trimmed(clip, Cycle::of(clip)?.frames)?)
+}
+
+/// The whole of `part` as a loop, with the gap between its ends spread over it.
+pub fn closed(part: &MuscleClip) -> Result<MuscleClip, RetargetError> {
+    if part.frame_count() < 3 {
+        return Err(RetargetError::NoCycle);
+    }
     let (mut info, last) = (part.info().clone(), part.frame_count() - 1);
     let near = info.rate.whole_frames(VELOCITY_S).min(last / 2);
     let [mut first, mut second, before_end, end] = [0, near, last - near, last].map(|frame| {
@@ -28,7 +59,9 @@ pub fn looped(clip: &MuscleClip) -> Result<MuscleClip, RetargetError> {
     });
     let [from, to] = [&first, &end].map(|pose| root_of(pose, RootParts::default(), None));
     let is_straight = rotation::angle_between(from.rotation, to.rotation) < STRAIGHT;
-    let cycle = if is_straight {
+    let cycle = if info.in_pose.travel && info.in_pose.heading {
+        Rigid::default()
+    } else if is_straight {
         Rigid { position: to.position - from.position, ..Rigid::default() }
     } else {
         to * from.inverse()
@@ -40,7 +73,7 @@ pub fn looped(clip: &MuscleClip) -> Result<MuscleClip, RetargetError> {
 
     (info.looping, info.floor) = (true, Floor::default());
     let (lead, grounding) = ((5 * near).min(last) as f32, part.frame(0).grounding);
-    edit::rebuilt(&part, info, part.frame_times(), |index, frame| {
+    edit::rebuilt(part, info, part.frame_times(), |index, frame| {
         frame.pose.stand_on(&part.info().floor);
         // The gap is spread over the whole cycle, and the change of velocity over its end.
         add_change(&mut frame.pose, &end, &first, index as f32 / last as f32);
@@ -53,6 +86,23 @@ pub fn looped(clip: &MuscleClip) -> Result<MuscleClip, RetargetError> {
         if index == last {
             frame.grounding = grounding;
         }
+    })
+}
+
+/// A loop that begins `share` of the way through its cycle, in the place where it began before.
+pub fn rotated(clip: &MuscleClip, share: f64) -> Result<MuscleClip, RetargetError> {
+    let (mut info, last) = (clip.info().clone(), clip.frame_count() - 1);
+    let shift = (share.rem_euclid(1.0) * last as f64).round() as usize;
+    let [first, start, end] =
+        [0, shift, last].map(|frame| root_of(&clip.frame(frame).pose, RootParts::default(), None));
+    let back = Rigid { position: first.position - start.position, ..Rigid::default() };
+    let (rate, duration_s) = (info.rate, clip.duration_s().max(1e-9) as f32);
+    info.events
+        .iter_mut()
+        .for_each(|event| event.time_s = (event.time_s - rate.time_s(shift) as f32).rem_euclid(duration_s));
+    let times_s = (shift..=last).chain(1..=shift).map(move |frame| rate.time_s(frame));
+    edit::rebuilt(clip, info, times_s, |index, frame| {
+        frame.pose.carry(if index + shift > last { back * end * first.inverse() } else { back });
     })
 }
 

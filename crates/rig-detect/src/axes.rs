@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use anim_math::{HUMAN_LEG_M, Transform, Vec3, filter, normalize_or, rotation};
+use anim_math::{HUMAN_LEG_M, Transform, Vec3, rotation};
+use anim_scene::Motion;
+use anim_scene::reading::note;
 use muscle_space::{Bone, BoneMap};
 
 use crate::evidence::proportion;
@@ -71,11 +73,22 @@ impl Axes {
     }
 }
 
-pub(crate) fn find(probe: &Probe, bones: &BoneMap, overrides: &Overrides) -> Result<Axes, DetectError> {
+/// With `follows_motion`, the motion may overturn even the way that a modelled character stands.
+pub(crate) fn find(
+    probe: &Probe,
+    bones: &BoneMap,
+    overrides: &Overrides,
+    follows_motion: bool,
+    notes: &mut Vec<String>,
+) -> Result<Axes, DetectError> {
     let rest = Shape { bones, positions: &probe.rest };
     let rest_up = rest.is_stance().then(|| Direction::nearest(rest.at(Bone::Head) - rest.middle(Bone::LeftFoot)));
     let presumed = probe.scene.up.map(Direction::nearest).or(rest_up).unwrap_or(Direction::PlusY);
-    let up = overrides.up.unwrap_or_else(|| up_in_motion(probe, bones, presumed));
+    let up = match (overrides.up, probe.motion.filter(|_| follows_motion || !probe.is_modelled)) {
+        (Some(given), _) => given,
+        (None, Some(motion)) => up_in_motion(probe, bones, motion, presumed, notes),
+        (None, None) => presumed,
+    };
 
     let usual_facing = Direction::nearest(rotation::arc(Vec3::y(), up.vector()) * Vec3::z());
     let rest_facing = (rest_up == Some(up)).then(|| Direction::nearest(rest.left().cross(&up.vector())));
@@ -94,32 +107,30 @@ pub(crate) fn find(probe: &Probe, bones: &BoneMap, overrides: &Overrides) -> Res
     if is_sound { Ok(axes) } else { Err(DetectError::BadAxes) }
 }
 
-/// `presumed`, unless the motion plainly stands along Y or Z instead.
-fn up_in_motion(probe: &Probe, bones: &BoneMap, presumed: Direction) -> Direction {
-    if probe.is_modelled || probe.motion.is_none() {
-        return presumed;
+fn up_in_motion(
+    probe: &Probe,
+    bones: &BoneMap,
+    motion: &Motion,
+    presumed: Direction,
+    notes: &mut Vec<String>,
+) -> Direction {
+    const REMEDY: &str = "--source-up, or `up` in a rig file, overrules that";
+    let mut settings = motion_mend::UpSettings::default();
+    (settings.presumed, settings.is_vouched) = (presumed.vector(), probe.is_modelled);
+    let found = motion_mend::find_up(probe.skeleton, bones, motion, &settings);
+    let up = Direction::nearest(found.axis);
+    if let Some(rival) = found.rival.map(Direction::nearest) {
+        notes.push(note(
+            "up-unsure",
+            format!("the motion doesn't show whether {up} or {rival} is up, and {up} is taken; {REMEDY}"),
+        ));
+    } else if up != presumed {
+        notes.push(note(
+            "up-found",
+            format!("the motion stands along {up} and not {presumed}, so {up} is taken for up; {REMEDY}"),
+        ));
     }
-    let shapes = || probe.moving.iter().map(|positions| Shape { bones, positions });
-    let stands_along = |up: Vec3| {
-        let upright = shapes()
-            .map(|shape| normalize_or(shape.at(Bone::Head) - shape.middle(Bone::LeftFoot), Vec3::zeros()).dot(&up));
-        filter::mean(upright).unwrap_or(0.0)
-    };
-    // Someone who lies along an axis seems to stand on it, but their feet are not at its zero.
-    let feet_off_zero = |up: Vec3| {
-        filter::median(shapes().map(|shape| shape.middle(Bone::LeftFoot).dot(&up).abs() / shape.leg_length()))
-            .unwrap_or(0.0)
-    };
-    let lies_on = |up: Vec3| {
-        shapes().all(|shape| (-0.1..0.5).contains(&(shape.middle(Bone::LeftUpperLeg).dot(&up) / shape.leg_length())))
-    };
-    let is_up = |candidate: &Direction| {
-        let (up, presumed) = (candidate.vector(), presumed.vector());
-        stands_along(up) > 0.75
-            && (!lies_on(presumed)
-                || feet_off_zero(up) < 0.25 && feet_off_zero(up) < 2.0 * feet_off_zero(presumed) + 0.15)
-    };
-    [Direction::PlusY, Direction::PlusZ].into_iter().find(is_up).unwrap_or(presumed)
+    up
 }
 
 /// A usual unit that makes the legs human, or else the one that makes them exactly so.

@@ -18,7 +18,9 @@
 
 mod axes;
 mod bones;
+mod describe;
 mod evidence;
+mod layout;
 mod names;
 mod overrides;
 mod probe;
@@ -32,7 +34,7 @@ mod twist;
 use anim_scene::{Motion, Scene};
 pub use axes::{Axes, Direction};
 pub use bones::Certainty;
-use muscle_space::{Bone, PerBone, Rig, RigDescription, RigError};
+use muscle_space::{Bone, PerBone, Rig, RigError};
 pub use overrides::{JointStance, NamedTwistJoint, Overrides, joint_label};
 pub use stance::StanceSource;
 
@@ -57,7 +59,9 @@ pub struct Detected {
     pub steps: Vec<String>,
     /// How many frames at the start of the scene's first motion are for calibration, and no part of the motion.
     pub calibration_frames: usize,
-    /// What a user should know before trusting the rig.
+    /// Whether a skin or a bone map vouches for the rest pose.
+    pub is_modelled: bool,
+    /// What a user should know before trusting the rig. Each ends in its code, in brackets.
     pub notes: Vec<String>,
 }
 
@@ -70,6 +74,8 @@ pub enum DetectError {
     NotHumanoid { reason: String, missing: Vec<Bone> },
     #[error("{role} names the joint {name:?}, which the skeleton lacks; did you mean {nearest:?}?")]
     UnknownJoint { role: String, name: String, nearest: String },
+    #[error("{wanted:?} is part of no humanoid; the figures are {names:?}")]
+    NoSuchFigure { wanted: String, names: Vec<String> },
     #[error("the up axis and the facing must be square to each other, and the unit must be a positive length")]
     BadAxes,
     #[error("the bones make no humanoid: {0}")]
@@ -91,33 +97,11 @@ pub fn detect(scene: &Scene, overrides: &Overrides) -> Result<Detected, DetectEr
 
 /// [`detect`] with `motion` in place of the scene's own first one.
 pub fn detect_with(scene: &Scene, motion: Option<&Motion>, overrides: &Overrides) -> Result<Detected, DetectError> {
-    let probe = probe::Probe::new(scene, motion);
-    let mut notes = Vec::new();
-    let (bones, certainty) = bones::find(&probe, overrides, &mut notes)?;
-    let mut description = RigDescription::new(&scene.skeleton, bones);
-    description.check(&scene.skeleton)?;
+    describe::detect(scene, motion, overrides, false)
+}
 
-    let axes = axes::find(&probe, &bones, overrides)?;
-    description.to_model = axes.to_model();
-    let stance = stance::find(&probe, &bones, description.to_model, overrides)?;
-    if stance.source == StanceSource::Guess {
-        notes.push(
-            "the T-stance is a guess, because the rest pose is no stance and the motion never stands; a rig file made \
-             from another take of the same skeleton will mend it"
-                .into(),
-        );
-    }
-    twist::describe(&probe, &stance.world, overrides, &mut description)?;
-    description.settings.ranges = overrides.ranges.clone();
-    (description.stance, description.soles, description.rest_is_natural) =
-        (stance.local, Some(stance.soles), stance.source == StanceSource::RestPose && probe.is_modelled);
-    Ok(Detected {
-        rig: Rig::new(scene.skeleton.clone(), description)?,
-        certainty,
-        axes,
-        stance_source: stance.source,
-        steps: stance.steps,
-        calibration_frames: stance.calibration_frames,
-        notes,
-    })
+/// The rig of the figure that performs `motion`. Unlike a character's, it is the figure that the motion moves, and up
+/// is where the motion stands, even if a modeller had it otherwise.
+pub fn detect_performer(scene: &Scene, motion: &Motion, overrides: &Overrides) -> Result<Detected, DetectError> {
+    describe::detect(scene, Some(motion), overrides, true)
 }

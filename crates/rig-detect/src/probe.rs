@@ -9,6 +9,7 @@ use crate::names::Name;
 /// Enough frames to see which joints bend and which distances hold.
 const MOST_POSES: usize = 32;
 
+#[derive(Clone)]
 pub(crate) struct Probe<'a> {
     pub scene: &'a Scene,
     pub skeleton: &'a Skeleton,
@@ -22,6 +23,8 @@ pub(crate) struct Probe<'a> {
     pub moving: Vec<Vec<Vec3>>,
     /// Whether a joint, or anything under it, moves a vertex.
     pub is_skinned: Vec<bool>,
+    /// Whether a joint is another figure's, and so no part of this one.
+    pub is_left_out: Vec<bool>,
     /// The length of the longest chain of joints under each.
     pub reach: Vec<f32>,
 }
@@ -60,6 +63,7 @@ impl<'a> Probe<'a> {
             rest,
             moving,
             is_skinned: if has_skin { is_skinned } else { vec![true; count] },
+            is_left_out: vec![false; count],
             reach: vec![0.0; count],
         };
         for (joint, parent) in (0..count).rev().filter_map(|joint| Some((joint, skeleton.parent(joint)?))) {
@@ -71,13 +75,18 @@ impl<'a> Probe<'a> {
         probe
     }
 
+    /// Leaves out `top` and all that hangs from it.
+    pub(crate) fn leave_out(&mut self, top: usize) {
+        self.skeleton.subtree(top).into_iter().for_each(|joint| self.is_left_out[joint] = true);
+    }
+
     /// The poses by which bones are told: a character's rest pose, or a capture's frames.
     pub(crate) fn poses(&self) -> &[Vec<Vec3>] {
         if self.is_modelled { std::slice::from_ref(&self.rest) } else { &self.moving }
     }
 
     pub(crate) fn is_joint(&self, joint: usize) -> bool {
-        self.skeleton.joints()[joint].kind == JointKind::Joint
+        self.skeleton.joints()[joint].kind == JointKind::Joint && !self.is_left_out[joint]
     }
 
     pub(crate) fn children(&self, joint: usize) -> impl Iterator<Item = usize> + '_ {

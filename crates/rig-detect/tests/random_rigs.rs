@@ -235,7 +235,7 @@ fn a_quadruped_is_refused_with_the_reason() {
 }
 
 #[test]
-fn a_rig_without_knees_or_with_loose_feet_is_refused_with_the_reason() {
+fn a_rig_without_knees_is_refused_with_the_reason_and_one_with_loose_feet_is_not() {
     let standard = Rig::standard();
     let kept = BoneMap::from_fn(|bone| {
         standard.bones()[bone].filter(|_| ![LeftLowerLeg, LeftToes].contains(&bone.on(Side::Left)))
@@ -253,6 +253,11 @@ fn a_rig_without_knees_or_with_loose_feet_is_refused_with_the_reason() {
     let without_knees = changed(|joints| *joints = kept.mapped().map(joint).collect());
     assert!(without_knees.unwrap_err().to_string().ends_with("(missing: LeftLowerLeg, RightLowerLeg)"));
 
-    let loose = changed(|joints| [LeftFoot, RightFoot].iter().for_each(|&foot| joints[foot as usize].parent = None));
-    assert!(loose.unwrap_err().to_string().contains("its foot \"LeftFoot\" does not hang from its shin"));
+    let loose = changed(|joints| {
+        for foot in [LeftFoot, RightFoot] {
+            (joints[foot as usize].parent, joints[foot as usize].rest.translation) =
+                (None, standard.stance().position(foot));
+        }
+    });
+    assert_eq!(loose.unwrap().rig.bones(), standard.bones());
 }

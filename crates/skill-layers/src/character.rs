@@ -11,6 +11,8 @@ use crate::{Call, Dof, DofId, Handle, LayerId, LayerSettings, Skill, SkillId, Sk
 pub(crate) struct Calls {
     deferred: Vec<(SkillId, Call)>,
     activations: Vec<usize>,
+    /// The skills that have run in this update.
+    pub ran: Vec<SkillId>,
 }
 
 impl Calls {
@@ -90,6 +92,7 @@ impl Character {
         let count = self.seats.len();
         self.layers[layer].order.reserve(count);
         self.calls.activations.reserve(count);
+        self.calls.ran.reserve(2 * count);
         self.calls.deferred.reserve(4 * count);
         Handle(SkillId(count - 1), PhantomData)
     }
@@ -127,11 +130,19 @@ impl Character {
 
     /// Runs one tick. Calls since the last one count from its start, so a fade has already run for `dt_s`.
     pub fn update(&mut self, dt_s: f64) {
+        self.calls.ran.clear();
         // An inertialized skill first runs for no time, to show where it starts from.
         if self.calls.activations.iter().any(|&skill| self.seats[skill].settings.inertialize) {
             self.step(0.0);
         }
         self.step(if dt_s > 0.0 && dt_s.is_finite() { dt_s } else { 0.0 });
+        self.calls.ran.sort_unstable();
+        self.calls.ran.dedup();
+    }
+
+    /// The skills that ran in the last update, in the order that they were added.
+    pub fn updated_skills(&self) -> &[SkillId] {
+        &self.calls.ran
     }
 
     fn step(&mut self, dt_s: f64) {

@@ -140,6 +140,7 @@ impl Layer {
 
 fn run(skill: usize, dt_s: f64, Stage { dofs, seats, calls, tick }: &mut Stage) {
     let seat = &mut seats[skill];
+    calls.ran.push(SkillId(skill));
     seat.active_s += dt_s;
     seat.skill.update(&mut Context { dofs, calls, skill: SkillId(skill), tick: *tick, dt_s, active_s: seat.active_s });
     calls.deliver(seats);

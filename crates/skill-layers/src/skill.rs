@@ -49,7 +49,7 @@ pub enum State {
 }
 
 /// A skill of any type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SkillId(pub(crate) usize);
 
 /// A skill whose type is known, so that it can be reached and changed. It is a place in the order of adding, so it

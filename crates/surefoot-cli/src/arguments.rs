@@ -63,6 +63,32 @@ pub(crate) struct Common {
     /// Follow a glTF's links to files outside its own folder
     #[arg(long)]
     pub allow_outside_files: bool,
+    /// Exit with status 1 if there is any note; results are still written
+    #[arg(long)]
+    pub strict: bool,
+    /// Codes of notes that --strict lets pass, such as calibration-frame
+    #[arg(long, value_name = "CODES", value_delimiter = ',', requires = "strict")]
+    pub allow: Vec<String>,
+}
+
+/// What overrules the reading of a file.
+#[derive(Args)]
+pub(crate) struct Reading {
+    /// Take the figure that has this joint, in a file of several
+    #[arg(long, value_name = "JOINT")]
+    pub source_figure: Option<String>,
+    /// The file's up axis, such as +Z or -Y, if not the one that is found
+    #[arg(long, value_name = "AXIS", value_parser = values::axis, allow_hyphen_values = true)]
+    pub source_up: Option<surefoot::Direction>,
+    /// The rate at which the file's frames were taken, if not the one that it states
+    #[arg(long, value_name = "RATE", value_parser = frame_rate)]
+    pub source_fps: Option<FrameRate>,
+}
+
+impl Reading {
+    pub(crate) fn apply(&self, source: &mut surefoot::Source) {
+        (source.figure, source.up, source.rate) = (self.source_figure.clone(), self.source_up, self.source_fps);
+    }
 }
 
 /// What can be said of a motion.
@@ -78,6 +104,11 @@ pub(crate) struct About {
     /// Contacts to use in place of those found; `surefoot contacts` writes them
     #[arg(long, value_name = "LABELS.csv")]
     pub contacts: Option<PathBuf>,
+    /// Make no floor level, and keep every contact at its own height
+    #[arg(long)]
+    pub keep_heights: bool,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 impl About {
@@ -143,6 +174,9 @@ pub(crate) struct Character {
     /// A rig file that corrects the character's rig
     #[arg(long, value_name = "RIG.toml")]
     pub target_rig: Option<PathBuf>,
+    /// Take the character that has this joint, in a file of several
+    #[arg(long, value_name = "JOINT")]
+    pub target_figure: Option<String>,
 }
 
 #[derive(Args)]
@@ -283,6 +317,8 @@ pub(crate) struct Convert {
     #[arg(long, value_name = "RIG.toml")]
     pub source_rig: Option<PathBuf>,
     #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
     pub keys: Keys,
     #[command(flatten)]
     pub common: Common,
@@ -348,6 +384,8 @@ pub(crate) struct Rig {
     /// Find the T-stance with this animation of the file, and not its first
     #[arg(long, value_name = "NAME")]
     pub animation: Option<String>,
+    #[command(flatten)]
+    pub reading: Reading,
     #[command(flatten)]
     pub common: Common,
 }

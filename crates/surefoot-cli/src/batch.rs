@@ -1,16 +1,19 @@
 //! Many inputs at once: in parallel, with a progress bar, and past the ones that fail.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde::Serialize;
 use surefoot::View;
+use surefoot::anim_scene::reading::note;
 use surefoot::report::Report;
-use surefoot::{Names, Output};
+use surefoot::{Inputs, Names, Output};
 
-use crate::{folders, print};
+use crate::arguments::Common;
+use crate::{folders, print, saving};
 
 /// What became of a batch.
 #[derive(Default, Serialize)]
@@ -30,22 +33,50 @@ pub(crate) struct Failure {
 pub(crate) struct Batch {
     motions: Vec<PathBuf>,
     /// Every file that is read, and so must not be written.
-    inputs: surefoot::Inputs,
+    inputs: Inputs,
+    /// Those of them that are only there as earlier results, by their real paths.
+    skipped: HashSet<PathBuf>,
     names: Names,
     pub summary: Summary,
 }
 
 impl Batch {
     /// Each folder among `given` stands for the motions in and below it, but for `others` and earlier results.
-    pub(crate) fn new(given: &[PathBuf], others: &[&Path], output: &Path) -> Result<Self> {
+    /// `ending` is that of the files in `output`, if that is a folder.
+    pub(crate) fn new(given: &[PathBuf], others: &[&Path], output: &Path, ending: Option<&str>) -> Result<Self> {
         let left_out: Vec<PathBuf> =
             others.iter().chain([&output]).filter_map(|path| path.canonicalize().ok()).collect();
-        let mut motions = Vec::new();
+        let (mut motions, mut in_the_way) = (Vec::new(), Vec::new());
         for path in given {
-            motions.extend(if path.is_dir() { folders::motions_in(path, &left_out)? } else { vec![path.clone()] });
+            if path.is_dir() {
+                let found = folders::motions_in(path, &left_out)?.into_iter();
+                let (earlier, own): (Vec<_>, Vec<_>) =
+                    found.partition(|file| folders::is_earlier_result(file, output, ending));
+                ensure!(
+                    !own.is_empty(),
+                    "{}: its motions would be overwritten by their results; choose another folder for those",
+                    path.display()
+                );
+                motions.extend(own);
+                in_the_way.extend(earlier);
+            } else {
+                motions.push(path.clone());
+            }
         }
-        let inputs = surefoot::Inputs::new(motions.iter().map(PathBuf::as_path).chain(others.iter().copied()));
-        Ok(Self { motions, inputs, names: Names::default(), summary: Summary::default() })
+        let mut summary = Summary::default();
+        if let Some(first) = in_the_way.first() {
+            let text = format!(
+                "{}: it and {} more lie where the results go, and are taken for earlier ones; name a file to have it read",
+                first.display(),
+                in_the_way.len() - 1
+            );
+            summary.report.notes.push(note("results-skipped", text));
+        }
+        // One that can't be told to be ours may be someone's work, and is kept safe as an input is.
+        in_the_way.retain(|path| !std::fs::read(path).is_ok_and(|bytes| surefoot::is_own_result(&bytes)));
+        let inputs = Inputs::new(motions.iter().chain(&in_the_way).map(PathBuf::as_path).chain(others.iter().copied()));
+        let skipped = in_the_way.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        Ok(Self { motions, inputs, skipped, names: Names::default(), summary })
     }
 
     /// Does `work` on each motion in parallel, and hands the results to `take` in the order of the motions.
@@ -75,7 +106,12 @@ impl Batch {
     }
 
     pub(crate) fn write(&mut self, path: PathBuf, output: Output) -> Result<()> {
-        surefoot::write_whole(&path, &output.bytes, &self.inputs)?;
+        // An earlier result that is the same to the byte needs no writing, whoever's it is.
+        let is_there = self.skipped.contains(&path.canonicalize().unwrap_or_default())
+            && std::fs::read(&path).is_ok_and(|old| old == output.bytes);
+        if !is_there {
+            saving::bytes(&path, &output.bytes, &self.inputs)?;
+        }
         self.summary.report.absorb(output.report);
         self.summary.written.push(path);
         Ok(())
@@ -84,7 +120,7 @@ impl Batch {
     /// Writes a page, if there is anything to show.
     pub(crate) fn write_page(&mut self, path: &Path, views: &[View]) -> Result<()> {
         if !views.is_empty() {
-            surefoot::write_whole(path, viewer::page(views).as_bytes(), &self.inputs)?;
+            saving::bytes(path, viewer::page(views).as_bytes(), &self.inputs)?;
             self.summary.written.push(path.to_owned());
         }
         Ok(())
@@ -97,7 +133,7 @@ impl Batch {
     }
 
     /// Prints the summary, and fails if any motion did.
-    pub(crate) fn finish(self, json: bool) -> Result<()> {
+    pub(crate) fn finish(self, common: &Common) -> Result<()> {
         let Self { summary, motions, .. } = self;
         if let ([failure], [_]) = (&summary.failures[..], &motions[..])
             && summary.written.is_empty()
@@ -105,10 +141,11 @@ impl Batch {
             bail!("{}", failure.error);
         }
         let written: Vec<&Path> = summary.written.iter().map(PathBuf::as_path).collect();
-        print::outcome(&summary, &summary.report.notes, json, |summary| print::report(&summary.report, &written))?;
+        let printed =
+            print::outcome(&summary, &summary.report.notes, common, |summary| print::report(&summary.report, &written));
         summary.failures.iter().for_each(|failure| print::aside("failed", &failure.error));
         match summary.failures.len() {
-            0 => Ok(()),
+            0 => printed,
             count => bail!("{count} of {} files failed", motions.len()),
         }
     }

@@ -8,8 +8,8 @@ use surefoot::{ClipFormat, File, Format, Inputs, Output, Source, Target};
 
 use crate::arguments::{self as typed, About, Arguments, Command, Common};
 use crate::batch::Batch;
-use crate::print;
 use crate::values::Place;
+use crate::{print, saving};
 
 pub(crate) fn run(command: Command) -> Result<()> {
     match command {
@@ -24,7 +24,7 @@ pub(crate) fn run(command: Command) -> Result<()> {
         Command::Convert(call) => convert(call),
         Command::Inspect { file, common } => {
             let inspection = surefoot::inspect(&open(&file, None, &common)?)?;
-            print::outcome(&inspection, &inspection.report.notes, common.json, print::inspection)
+            print::outcome(&inspection, &inspection.report.notes, &common, print::inspection)
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -44,25 +44,39 @@ fn open_motion(path: &Path, about: &About, common: &Common) -> Result<Source> {
     let mut source = open(path, about.source_rig.as_ref(), common)?;
     (source.contacts, source.animation) =
         (about.contacts.as_ref().map(File::read).transpose()?, about.animation.clone());
+    source.keep_heights = about.keep_heights;
+    about.reading.apply(&mut source);
     Ok(source)
 }
 
-fn write(path: &Path, bytes: &[u8], source: &Source) -> Result<()> {
+fn open_character(character: &typed::Character, common: &Common) -> Result<Source> {
+    let mut source = open(&character.to, character.target_rig.as_ref(), common)?;
+    source.figure.clone_from(&character.target_figure);
+    Ok(source)
+}
+
+fn inputs_of(source: &Source) -> Inputs {
     let files = [&source.file].into_iter().chain(&source.rig).chain(&source.contacts);
-    Ok(surefoot::write_whole(path, bytes, &Inputs::new(files.map(|file| file.path.as_path())))?)
+    Inputs::new(files.map(|file| file.path.as_path()))
 }
 
 fn finish(path: &Path, output: &Output, source: &Source, common: &Common) -> Result<()> {
-    write(path, &output.bytes, source)?;
-    print::outcome(&output.report, &output.report.notes, common.json, |report| print::report(report, &[path]))
+    saving::bytes(path, &output.bytes, &inputs_of(source))?;
+    print::outcome(&output.report, &output.report.notes, common, |report| print::report(report, &[path]))
 }
 
 fn demo(folder: &Path) -> Result<()> {
     let mut demo = surefoot::demo()?;
     let page = File { path: "demo.html".into(), bytes: viewer::page(&demo.views).into() };
     demo.files.push((page, "a page that shows it all"));
+    // Its files have everyday names, so in a folder that is not its own they may be someone's work.
+    if !folder.join("demo.html").exists()
+        && let Some(taken) = demo.files.iter().map(|(file, _)| folder.join(&file.path)).find(|path| path.exists())
+    {
+        bail!("{}: is not the demo's, and would be overwritten; choose another folder with -o", taken.display());
+    }
     for (file, _) in &demo.files {
-        surefoot::write_whole(&folder.join(&file.path), &file.bytes, &Inputs::default())?;
+        saving::bytes(&folder.join(&file.path), &file.bytes, &Inputs::default())?;
     }
     print::lines(&print::demo(&demo, folder))
 }
@@ -70,10 +84,10 @@ fn demo(folder: &Path) -> Result<()> {
 fn retarget(call: &typed::Retarget) -> Result<()> {
     let typed::Retarget { character, about, common, .. } = call;
     let format = call.output.format(call.format, Format::Glb);
-    let target = Target::open(&open(&character.to, character.target_rig.as_ref(), common)?, format, &call.settings())?;
+    let target = Target::open(&open_character(character, common)?, format, &call.settings())?;
     let others: Vec<&Path> =
         [&character.to].into_iter().chain(&character.target_rig).map(PathBuf::as_path).chain(about.files()).collect();
-    let mut batch = Batch::new(&call.motions, &others, call.output.path())?;
+    let mut batch = Batch::new(&call.motions, &others, call.output.path(), Some(format.ending()))?;
     let work = |path: &Path| {
         let source = open_motion(path, about, common)?;
         Ok(if call.report.is_some() {
@@ -118,7 +132,7 @@ fn retarget(call: &typed::Retarget) -> Result<()> {
         }
     }
     call.report.iter().try_for_each(|page| batch.write_page(page, &views))?;
-    batch.finish(common.json)
+    batch.finish(common)
 }
 
 fn view(call: &typed::View) -> Result<()> {
@@ -126,7 +140,8 @@ fn view(call: &typed::View) -> Result<()> {
         Some(page) => page.clone(),
         None => tempfile::Builder::new().prefix("surefoot-").tempdir()?.keep().join("view.html"),
     };
-    let (mut batch, mut views) = (Batch::new(&call.files, &call.about.files().collect::<Vec<_>>(), &page)?, Vec::new());
+    let (mut batch, mut views) =
+        (Batch::new(&call.files, &call.about.files().collect::<Vec<_>>(), &page, None)?, Vec::new());
     batch.each(
         |path| Ok(surefoot::view(&open_motion(path, &call.about, &call.common)?)?),
         |_, shown| {
@@ -138,13 +153,13 @@ fn view(call: &typed::View) -> Result<()> {
     if call.output.is_none() && !views.is_empty() && opener::open_browser(&page).is_err() {
         print::aside("note", "no browser could be started, so open the page yourself");
     }
-    batch.finish(call.common.json)
+    batch.finish(&call.common)
 }
 
 fn bake(call: &typed::Bake) -> Result<()> {
     let (settings, others) = (call.settings(), call.about.files().collect::<Vec<_>>());
     let format = call.output.format(call.format.map(Into::into), ClipFormat::Muscle);
-    let mut batch = Batch::new(&call.motions, &others, call.output.path())?;
+    let mut batch = Batch::new(&call.motions, &others, call.output.path(), Some(format.ending()))?;
     let open = |path: &Path| open_motion(path, &call.about, &call.common);
     match &call.output {
         Place::Folder(folder) => batch.each(
@@ -161,23 +176,24 @@ fn bake(call: &typed::Bake) -> Result<()> {
             |batch, output| batch.write(file.clone(), output),
         ),
     }
-    batch.finish(call.common.json)
+    batch.finish(&call.common)
 }
 
 fn perform(typed::Perform { take, character, output, thinning, common }: typed::Perform) -> Result<()> {
-    let source = open(&character.to, character.target_rig.as_ref(), &common)?;
+    let source = open_character(&character, &common)?;
     let mut settings = surefoot::PerformSettings::default();
     settings.reduce_mm = thinning.reduce;
     let performance = surefoot::perform(&File::read(&take)?, &source, output.format, &settings)?;
     let report = &performance.output.report;
     let inputs =
         performance.clips.iter().chain([&take, &character.to]).chain(&character.target_rig).map(PathBuf::as_path);
-    surefoot::write_whole(&output.path, &performance.output.bytes, &Inputs::new(inputs))?;
-    print::outcome(report, &report.notes, common.json, |report| print::report(report, &[&output.path]))
+    saving::bytes(&output.path, &performance.output.bytes, &Inputs::new(inputs))?;
+    print::outcome(report, &report.notes, &common, |report| print::report(report, &[&output.path]))
 }
 
 fn convert(call: typed::Convert) -> Result<()> {
     let mut source = open(&call.file, call.source_rig.as_ref(), &call.common)?;
+    call.reading.apply(&mut source);
     let mut settings = surefoot::ConvertSettings::default();
     (source.animation, settings.rate, settings.reduce_mm) = (call.animation, call.keys.fps, call.keys.thinning.reduce);
     finish(&call.output.path, &surefoot::convert(&source, call.output.format, &settings)?, &source, &call.common)
@@ -201,16 +217,17 @@ fn contacts(call: typed::Contacts) -> Result<()> {
         "{}: the labels and the plot can't share one file",
         call.output.display()
     );
-    write(&call.output, labels.csv.as_bytes(), &source)?;
-    plot.iter().try_for_each(|path| write(path, labels.svg.as_bytes(), &source))?;
+    saving::text(&call.output, &labels.csv, &inputs_of(&source))?;
+    plot.iter().try_for_each(|path| saving::text(path, &labels.svg, &inputs_of(&source)))?;
     let written: Vec<&Path> = [&call.output].into_iter().chain(&plot).map(PathBuf::as_path).collect();
-    print::outcome(&labels.report, &labels.report.notes, call.common.json, |report| print::report(report, &written))
+    print::outcome(&labels.report, &labels.report.notes, &call.common, |report| print::report(report, &written))
 }
 
 fn rig(call: typed::Rig) -> Result<()> {
     let mut source = open(&call.file, call.source_rig.as_ref(), &call.common)?;
     source.animation = call.animation;
+    call.reading.apply(&mut source);
     let rig = surefoot::rig(&source)?;
-    call.output.iter().try_for_each(|path| write(path, rig.rig_file.as_bytes(), &source))?;
-    print::outcome(&rig, &rig.notes, call.common.json, |rig| print::rig(rig, call.output.as_deref()))
+    call.output.iter().try_for_each(|path| saving::text(path, &rig.rig_file, &inputs_of(&source)))?;
+    print::outcome(&rig, &rig.notes, &call.common, |rig| print::rig(rig, call.output.as_deref()))
 }

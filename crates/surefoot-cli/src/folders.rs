@@ -32,3 +32,15 @@ pub(crate) fn motions_in(folder: &Path, left_out: &[PathBuf]) -> Result<Vec<Path
     );
     Ok(motions)
 }
+
+/// Whether a file that was found among the motions lies in the folder `output` with the results' `ending`. A glTF may
+/// hold animations under other names than its own, so it counts only if it is plainly ours.
+pub(crate) fn is_earlier_result(file: &Path, output: &Path, ending: Option<&str>) -> bool {
+    let has_ending = file.extension().zip(ending).is_some_and(|(own, ending)| own.eq_ignore_ascii_case(ending));
+    let may_be_a_library = surefoot::Format::of(file).is_some_and(|format| !format.holds_one_motion());
+    has_ending
+        && output
+            .canonicalize()
+            .is_ok_and(|output| file.parent().and_then(|folder| folder.canonicalize().ok()) == Some(output))
+        && (!may_be_a_library || std::fs::read(file).is_ok_and(|bytes| surefoot::is_own_result(&bytes)))
+}

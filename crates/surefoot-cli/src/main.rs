@@ -6,6 +6,7 @@ mod choices;
 mod commands;
 mod folders;
 mod print;
+mod saving;
 mod values;
 
 use std::process::ExitCode;
@@ -13,6 +14,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
+    saving::finish_writing_on_interrupt();
     match commands::run(arguments::Arguments::parse().command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -3,9 +3,11 @@
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use surefoot::Demo;
-use surefoot::report::{ClipReport, FeetReport, Inspection, Reduction, Report, RigReport};
+use surefoot::report::{ClipReport, FeetReport, Inspection, Reduction, Report, RigReport, note_code};
+
+use crate::arguments::Common;
 
 /// The rest are in the JSON.
 const MOST_LOSSES: usize = 4;
@@ -30,11 +32,21 @@ pub(crate) fn aside(kind: &str, text: &str) {
 pub(crate) fn outcome<T: serde::Serialize>(
     value: &T,
     notes: &[String],
-    json: bool,
+    common: &Common,
     describe: impl FnOnce(&T) -> Vec<String>,
 ) -> Result<()> {
     notes.iter().for_each(|note| aside("note", note));
-    if json { emit(&(serde_json::to_string_pretty(value)? + "\n")) } else { lines(&describe(value)) }
+    if common.json { emit(&(serde_json::to_string_pretty(value)? + "\n")) } else { lines(&describe(value)) }?;
+    let mut codes: Vec<&str> = notes.iter().map(|note| note_code(note)).collect();
+    codes.retain(|code| !common.allow.iter().any(|allowed| allowed == code));
+    codes.sort_unstable();
+    codes.dedup();
+    ensure!(
+        !common.strict || codes.is_empty(),
+        "--strict allows no notes; --allow {} lets these pass",
+        codes.join(",")
+    );
+    Ok(())
 }
 
 pub(crate) fn report(report: &Report, written: &[&Path]) -> Vec<String> {
@@ -82,17 +94,19 @@ fn clip(clip: &ClipReport) -> Vec<String> {
 }
 
 fn feet(FeetReport { stances, before, after, .. }: &FeetReport) -> String {
-    if *stances == 0 {
-        return "  feet: never planted, so left as they are".into();
-    }
     let change = |before: f32, after: f32| {
         if before == after { format!("{after:.2}") } else { format!("{before:.2} → {after:.2}") }
     };
+    let slower_toe = format!("slower toe {} cm/s", change(before.slower_toe_cm_s, after.slower_toe_cm_s));
+    if *stances == 0 {
+        return format!("  feet: never planted, so left as they are; {slower_toe}");
+    }
     format!(
-        "  feet: slide {} cm/s, sink {} cm, over {}",
+        "  feet: slide {} cm/s, sink {} cm, over {} in {:.0}% of the frames; {slower_toe}",
         change(before.slide_cm_s, after.slide_cm_s),
         change(before.sink_cm, after.sink_cm),
-        counted(*stances, "stance")
+        counted(*stances, "stance"),
+        after.planted_pct
     )
 }
 

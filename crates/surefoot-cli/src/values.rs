@@ -106,3 +106,7 @@ pub(crate) fn point(text: &str) -> Result<Vec3, String> {
         text.split(',').map(|part| number_within(part.trim(), -1e6, 1e6)).collect::<Result<_, _>>()?;
     <[f32; 3]>::try_from(numbers).map(Vec3::from).map_err(|_| "it must be three numbers, as in 0,1.6,3".into())
 }
+
+pub(crate) fn axis(text: &str) -> Result<surefoot::Direction, &'static str> {
+    surefoot::Direction::from_name(text).ok_or("it must be one of +X, +Y, +Z, -X, -Y and -Z")
+}

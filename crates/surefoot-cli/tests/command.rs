@@ -137,8 +137,52 @@ fn what_cannot_be_done_is_not_passed_over_in_silence() {
 fn an_input_is_never_overwritten() {
     let desk = Desk::new();
     let before = desk.read("stout.glb");
-    assert_eq!(desk.run("retarget walk.bvh --to stout.glb -o ./stout.glb").status, 1);
+    for output in ["./stout.glb", "new/../stout.glb", "a/b/../../stout.glb"] {
+        assert_eq!(desk.run(&format!("retarget walk.bvh --to stout.glb -o {output}")).status, 1, "{output}");
+    }
     assert!(desk.read("stout.glb") == before);
+}
+
+#[test]
+fn text_is_never_written_over_a_model_or_a_motion() {
+    let desk = Desk::new();
+    desk.write("model.dat", desk.read("stout.glb"));
+    for (command, name) in [("rig", "stout.glb"), ("contacts", "walk.muscle"), ("contacts", "model.dat")] {
+        let before = desk.read(name);
+        assert_ne!(desk.run(&format!("{command} walk.bvh -o {name}")).status, 0);
+        assert!(desk.read(name) == before, "{name}");
+    }
+}
+
+#[test]
+fn strict_turns_a_note_into_status_1_unless_its_code_is_allowed() {
+    let desk = Desk::new();
+    desk.write("miscounted.bvh", desk.text("walk.bvh").replace("Frames: ", "Frames: 1"));
+    for job in ["retarget miscounted.bvh --to stout.glb -o x.glb", "rig miscounted.bvh", "inspect miscounted.bvh"] {
+        assert_eq!(desk.json(job)["note_codes"], serde_json::json!(["frame-count"]), "{job}");
+        assert_eq!(desk.run(&format!("{job} --strict")).status, 1, "{job}");
+        desk.ok(&format!("{job} --strict --allow frame-count"));
+    }
+    desk.ok("retarget walk.bvh --to stout.glb -o x.glb --strict");
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupt_leaves_no_hidden_file_behind() {
+    let desk = Desk::new();
+    let names = || fs::read_dir(desk.0.path()).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut command = Command::new(env!("CARGO_BIN_EXE_surefoot"));
+    command.args("convert walk.bvh --fps 1000 -o big.bvh".split(' ')).current_dir(desk.0.path());
+    let mut child = command.stdout(std::process::Stdio::null()).spawn().unwrap();
+    // The signal is sent as soon as the hidden file shows, or else just too late.
+    while child.try_wait().unwrap().is_none() {
+        if names().any(|name| name.starts_with('.')) {
+            Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+            child.wait().unwrap();
+        }
+    }
+    assert!(names().all(|name| !name.starts_with('.')));
+    desk.ok("inspect big.bvh");
 }
 
 #[test]

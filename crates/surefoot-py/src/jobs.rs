@@ -19,7 +19,8 @@ type Bytes = Cow<'static, [u8]>;
 type Written = (Bytes, String, FlatSkeleton, Vec<FlatMotion>);
 
 fn written(output: Output, onto: &Source) -> PyResult<Written> {
-    let scene = surefoot::read_scene(onto).map_err(failure)?;
+    let mut scene = surefoot::read_scene(onto).map_err(failure)?;
+    scene.skeleton = output.skeleton.unwrap_or(scene.skeleton);
     let motions = output.motions.iter().map(|motion| FlatMotion::of(&scene.skeleton, motion)).collect();
     Ok((output.bytes.into(), json(&output.report)?, FlatSkeleton::of(&scene), motions))
 }

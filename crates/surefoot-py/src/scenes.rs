@@ -93,6 +93,10 @@ pub(crate) struct Input {
     contacts: Option<Content>,
     animation: Option<String>,
     allow_outside_files: bool,
+    figure: Option<String>,
+    up: Option<String>,
+    fps: Option<f64>,
+    keep_heights: bool,
 }
 
 impl Content {
@@ -112,6 +116,12 @@ impl Input {
         let mut source = self.content.open()?;
         (source.rig, source.contacts) = (file(self.rig)?, file(self.contacts)?);
         (source.animation, source.allow_outside_files) = (self.animation, self.allow_outside_files);
+        let axis = |name: String| {
+            surefoot::Direction::from_name(&name)
+                .ok_or_else(|| refusal(format!("expected up to be an axis such as \"+Z\", found {name:?}")))
+        };
+        (source.up, source.rate) = (self.up.map(axis).transpose()?, self.fps.map(arrays::frame_rate).transpose()?);
+        (source.figure, source.keep_heights) = (self.figure, self.keep_heights);
         Ok(source)
     }
 }

@@ -133,3 +133,12 @@ def test_the_listing_of_the_api_is_up_to_date():
                 lines.append(f"{name}.{member}{bare(value) if inspect.isfunction(value) else ''}")
     listing = "\n".join(lines) + "\n"
     assert listing == (REPOSITORY / "tests/api/python.txt").read_text(), f"it should be:\n{listing}"
+
+
+def test_notes_have_codes_and_a_source_overrules_its_file(files, tmp_path):
+    path = tmp_path / "miscounted.bvh"
+    path.write_bytes(files["walk.bvh"].data.replace(b"Frames: ", b"Frames: 1"))
+    report = surefoot.retarget(Source(path, up="+Y", fps=60, keep_heights=True), files["stout.glb"]).report
+    assert report["note_codes"] == ["frame-count"]
+    assert report["notes"][0].endswith("[frame-count]")
+    assert report["clips"][0]["fps"] == 60

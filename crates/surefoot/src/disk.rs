@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use gltf_io::{Gltf, GltfError, ReadSettings};
 
 use crate::error::Blame;
+use crate::formats::reading;
 use crate::{Cause, Error, File};
 
 impl File {
@@ -46,11 +47,43 @@ impl Inputs {
 
 /// Writes a file whole or not at all, and never over one of `inputs`. Its folder is made if need be.
 pub fn write_whole(path: &Path, bytes: &[u8], inputs: &Inputs) -> Result<(), Error> {
-    let existing = path.canonicalize().ok();
-    if existing.as_ref().is_some_and(|existing| inputs.0.contains(existing)) {
+    let real = resolved(path);
+    if inputs.0.contains(&real) {
         return Err(Error::new(path, Cause::OverwritesInput));
     }
-    replace(existing.as_deref().unwrap_or(path), bytes).map_err(Cause::Write).blame(path)
+    replace(&real, bytes).map_err(Cause::Write).blame(path)
+}
+
+/// [`write_whole`] for labels, a rig file or a plot. Their names are free, so a slip could put them in the place of a
+/// motion or a model. That is refused.
+pub fn write_text(path: &Path, text: &str, inputs: &Inputs) -> Result<(), Error> {
+    let (real, mut start) = (resolved(path), Vec::new());
+    if real.is_file() && !inputs.0.contains(&real) {
+        let read = std::fs::File::open(&real).and_then(|file| file.take(4096).read_to_end(&mut start));
+        read.map_err(Cause::Write).blame(path)?;
+    }
+    match reading::other_than_text(path, &start) {
+        Some(kind) if !inputs.0.contains(&real) => Err(Error::new(path, Cause::NotForText(kind))),
+        _ => write_whole(path, text.as_bytes(), inputs),
+    }
+}
+
+/// Where `path` leads, through links and through folders that don't exist yet, as in `new/../walk.bvh`.
+fn resolved(path: &Path) -> PathBuf {
+    // A pipe such as /dev/stdout has no real path, and is left as it is.
+    if path.exists() {
+        return path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    }
+    let mut real = PathBuf::new();
+    for step in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+        if step == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(step);
+            real = real.canonicalize().unwrap_or(real);
+        }
+    }
+    real
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {

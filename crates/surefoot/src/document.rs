@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
+use anim_math::FrameRate;
 use anim_scene::{Motion, Scene};
 use clip_format::MuscleClip;
 use gltf_io::Gltf;
@@ -32,6 +33,11 @@ pub(crate) trait Origin: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
 
     /// One animation, which is not asked for twice.
     fn take_motion(&mut self, index: usize) -> Result<Motion, Cause>;
+
+    /// One animation at another rate, if it has curves that can be followed between its frames.
+    fn motion_at_rate(&self, _index: usize, _rate: FrameRate) -> Option<Result<Motion, Cause>> {
+        None
+    }
 }
 
 /// The origin of a format that holds one motion at most.
@@ -88,6 +94,16 @@ impl Document {
         let mut motion = self.origin.take_motion(index)?;
         motion.name = if self.animation_names.len() > 1 { &self.animation_names[index] } else { &self.stem }.clone();
         Ok(motion)
+    }
+
+    /// `motion`, which is the animation `index`, at another rate.
+    pub(crate) fn resampled(&self, motion: &Motion, index: usize, rate: FrameRate) -> Result<Motion, Cause> {
+        let Some(sampled) = self.origin.motion_at_rate(index, rate) else {
+            return Ok(motion.resampled(&self.scene.skeleton, rate)?);
+        };
+        let mut sampled = sampled?;
+        sampled.name.clone_from(&motion.name);
+        Ok(sampled)
     }
 
     /// Its origin, if that is a `T`.

@@ -24,6 +24,8 @@ pub enum Cause {
     Write(std::io::Error),
     #[error("is also an input, and would be overwritten; choose another name for the result")]
     OverwritesInput,
+    #[error("is {0}, and text would be written over it; choose another name for the result")]
+    NotForText(&'static str),
     #[error("is {found}, where {wanted} is needed")]
     WrongKind { found: &'static str, wanted: &'static str },
     #[error("has no motion; give it as the character, and a capture or an animated file as the motion")]

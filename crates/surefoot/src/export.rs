@@ -2,7 +2,7 @@
 
 use anim_math::{Side, Transform};
 use anim_scene::Motion;
-use gltf_io::Gltf;
+use gltf_io::{Gltf, OtherChannels};
 use muscle_space::Rig;
 
 use crate::document::Document;
@@ -14,13 +14,15 @@ use crate::{Cause, Format, Output};
 #[derive(Clone, Debug)]
 pub struct Animation {
     pub(crate) motion: Motion,
+    /// What else it held, if it is an edited copy of an animation of the glTF that it goes back into.
+    pub(crate) others: Option<OtherChannels>,
     /// What there is to say of it. Its name is the one that the animation gets.
     pub report: ClipReport,
 }
 
 impl Animation {
     pub(crate) fn new(motion: Motion) -> Self {
-        Self { report: ClipReport::of_motion(&motion), motion }
+        Self { report: ClipReport::of_motion(&motion), motion, others: None }
     }
 
     pub(crate) fn with_footsteps(mut self, steps: impl IntoIterator<Item = (Side, f64)>) -> Self {
@@ -42,11 +44,20 @@ pub(crate) struct Export<'a> {
     pub to_metres: Transform,
     pub format: Format,
     pub reduce_mm: Option<f32>,
+    /// Whether the motions were made for this skeleton by us, and are not its own.
+    pub is_new_motion: bool,
 }
 
 impl<'a> Export<'a> {
     pub(crate) fn new(document: &'a Document, rig: &'a Rig, format: Format) -> Self {
-        Self { document, rig: Some(rig), to_metres: rig.description().to_model, format, reduce_mm: None }
+        Self {
+            document,
+            rig: Some(rig),
+            to_metres: rig.description().to_model,
+            format,
+            reduce_mm: None,
+            is_new_motion: true,
+        }
     }
 
     pub(crate) fn check(&self) -> Result<(), Cause> {
@@ -73,6 +84,6 @@ impl<'a> Export<'a> {
         let (motions, clips): (_, Vec<_>) =
             animations.into_iter().map(|animation| (animation.motion, animation.report)).unzip();
         report.clips.extend(clips);
-        Ok(Output { bytes, motions, report })
+        Ok(Output { bytes, motions, skeleton: Some(self.document.scene.skeleton.clone()), report })
     }
 }

@@ -7,6 +7,8 @@ use csv::StringRecord;
 use crate::Cause;
 
 const COLUMNS: [&str; 3] = ["joint", "start_s", "end_s"];
+/// A last contact may be rounded up past the end by this much. Frames that are typed for seconds pass it by far.
+const OVERHANG_S: f64 = 2.0;
 
 pub(crate) fn write(contacts: &Contacts) -> String {
     let row = |contact: &Contact| {
@@ -91,6 +93,11 @@ fn contact(row: &StringRecord, columns: [usize; 3], width: usize, duration_s: f6
             "the contact starts at {start_s} s, and the motion ends at {duration_s:.3} s; times are in seconds"
         ));
     }
+    if end_s > duration_s + OVERHANG_S {
+        return Err(format!(
+            "the contact ends at {end_s} s, and the motion at {duration_s:.3} s; times are in seconds, not in frames"
+        ));
+    }
     Ok(Contact { side, part, start_s, end_s })
 }
 
@@ -127,6 +134,7 @@ mod tests {
             ("LeftToes,0", "end_s is \"\""),
             ("LeftToes,1,0.5", "before it starts"),
             ("LeftToes,30,45", "times are in seconds"),
+            ("LeftToes,0,33", "not in frames"),
             ("LeftToes,0,5,1,5", "write times with a point"),
         ];
         for (row, cause) in cases {

@@ -25,6 +25,7 @@ mod formats;
 mod jobs;
 mod labels;
 mod names;
+mod notes;
 mod plot;
 pub mod report;
 pub mod samples;
@@ -35,12 +36,12 @@ mod view;
 
 pub use anim_math::{FrameRate, Vec3};
 pub use contact_detect::{ContactMethod, ContactSettings, Thresholds};
-pub use disk::{Inputs, write_whole};
+pub use disk::{Inputs, write_text, write_whole};
 pub use error::{Cause, Error};
 pub use export::Animation;
 pub use file::File;
 pub use foot_clean::CleanMethod;
-pub use formats::reading::motion_endings;
+pub use formats::reading::{is_own_result, motion_endings};
 pub use formats::writing::{ClipFormat, Format};
 pub use jobs::bake::{BakeSettings, bake, bake_each};
 pub use jobs::clean::{CleanSettings, clean};
@@ -57,6 +58,7 @@ pub use muscle_space::Placement;
 #[doc(hidden)]
 pub use names::Names;
 pub use retarget::RootParts;
+pub use rig_detect::Direction;
 pub use source::Source;
 pub use stages::edits::Edits;
 pub use stages::settings::{FeetMethod, RetargetSettings, RootMotion};
@@ -90,8 +92,10 @@ pub mod stage {
 pub struct Output {
     /// The whole file.
     pub bytes: Vec<u8>,
-    /// The motions that were put in it, on the skeleton that was given. A muscle clip has none.
+    /// The motions that were put in it. A muscle clip has none.
     pub motions: Vec<anim_scene::Motion>,
+    /// The skeleton of those motions. It is the one that was given, unless a root joint had to be added.
+    pub skeleton: Option<anim_scene::Skeleton>,
     /// Notes, losses and figures.
     pub report: report::Report,
 }

@@ -1,8 +1,6 @@
 //! What the jobs have to say. Every type serialises to the JSON that `--json` prints.
 #![allow(missing_docs, reason = "the fields' names say it all")]
 
-use std::path::Path;
-
 use anim_scene::Motion;
 use clip_format::MuscleClip;
 use contact_detect::Footing;
@@ -10,11 +8,16 @@ use retarget::{Amount, Loss};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, json};
 
+pub use crate::notes::note_code;
+use crate::notes::with_codes;
+
 /// What happened in a job that writes a file.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Report {
-    /// What was odd about the inputs, each beginning with its file.
+    /// What was odd about the inputs, and what was guessed, changed much or dropped. Each begins with its file, and ends
+    /// in its [`note_code`].
+    #[serde(flatten, serialize_with = "with_codes")]
     pub notes: Vec<String>,
     pub clips: Vec<ClipReport>,
 }
@@ -27,12 +30,6 @@ impl Report {
             if !self.notes.contains(&note) {
                 self.notes.push(note);
             }
-        }
-    }
-    pub(crate) fn note(&mut self, path: &Path, text: impl std::fmt::Display) {
-        let note = format!("{}: {text}", path.display());
-        if !self.notes.contains(&note) {
-            self.notes.push(note);
         }
     }
 }
@@ -162,6 +159,10 @@ pub struct FootFigures {
     pub worst_frame: usize,
     /// The deepest that toes go under their ground.
     pub sink_cm: f32,
+    /// The median speed of whichever toe is slower, planted or not. It is near zero in a walk, and high in a run.
+    pub slower_toe_cm_s: f32,
+    /// The share of frames in which a toe is planted, which are all that the slide is measured in.
+    pub planted_pct: f32,
 }
 
 impl FootFigures {
@@ -172,6 +173,8 @@ impl FootFigures {
             worst_slide_cm_s: 100.0 * footing.worst_slide_m_s / size,
             worst_frame: footing.worst_frame,
             sink_cm: 100.0 * footing.sink_m / size,
+            slower_toe_cm_s: 100.0 * footing.slower_toe_m_s / size,
+            planted_pct: 100.0 * footing.planted_share,
         }
     }
 }
@@ -265,6 +268,7 @@ pub struct RigReport {
     pub stance_steps: Vec<String>,
     pub twist_joints: Vec<String>,
     pub calibration_frames: usize,
+    #[serde(flatten, serialize_with = "with_codes")]
     pub notes: Vec<String>,
     /// All of it as TOML that can be corrected and passed back.
     #[serde(skip)]

@@ -4,14 +4,19 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
-use anim_scene::Scene;
+use anim_math::FrameRate;
+use anim_scene::{Motion, Scene};
 use contact_detect::Contacts;
+use rig_detect::Direction;
 
 use crate::document::{Content, Document};
 use crate::error::Blame;
 use crate::formats::reading::Reader;
 use crate::report::Report;
 use crate::{Cause, Error, File, labels};
+
+/// So few frames may be poses that are held for seconds each.
+const SLOW_FRAMES: usize = 10;
 
 /// A motion or a character, with what the user says of it.
 #[derive(Clone, Debug)]
@@ -25,6 +30,14 @@ pub struct Source {
     pub contacts: Option<File>,
     /// The one animation to take. Without it, a job takes them all, or asks if it can't.
     pub animation: Option<String>,
+    /// Any joint of the figure to take, or one that it hangs from, in a file that has several.
+    pub figure: Option<String>,
+    /// The file's up axis, in place of the one that would be found.
+    pub up: Option<Direction>,
+    /// The rate at which its frames are played, in place of the file's own.
+    pub rate: Option<FrameRate>,
+    /// Make no floor level, and keep every contact at its own height.
+    pub keep_heights: bool,
     /// Follow a glTF's links to files outside its own folder.
     pub allow_outside_files: bool,
     /// It stands in for the file's bytes.
@@ -36,7 +49,19 @@ pub struct Source {
 impl Source {
     /// A file of which nothing more is said. What it links to, such as a glTF's buffers, is read from the disk.
     pub fn new(file: File) -> Self {
-        Self { file, rig: None, contacts: None, animation: None, allow_outside_files: false, scene: None, linked: None }
+        Self {
+            file,
+            rig: None,
+            contacts: None,
+            animation: None,
+            figure: None,
+            up: None,
+            rate: None,
+            keep_heights: false,
+            allow_outside_files: false,
+            scene: None,
+            linked: None,
+        }
     }
 
     /// A file for which no job touches the disk. What it links to is looked for among `linked`, by path.
@@ -73,22 +98,22 @@ impl Source {
 
     pub(crate) fn open(&self, report: &mut Report) -> Result<Content, Error> {
         let content = Reader::of(self).and_then(|reader| (reader.read)(self)).blame(self.path())?;
+        let mut notes = report.about(self.path());
         match &content {
-            Content::Skeletal(document) => {
-                document.scene.notes.iter().for_each(|warning| report.note(self.path(), warning))
-            }
+            Content::Skeletal(document) => document.scene.notes.iter().for_each(|note| notes.pass_on(note)),
             Content::Clip(clip) => {
-                if self.rig.is_some() || self.animation.as_ref().is_some_and(|name| *name != clip.info().name) {
-                    report.note(
-                        self.path(),
-                        "a clip has no skeleton and one animation, so a rig file or an animation's name has no effect",
-                    );
+                let names_another = |name: &String| *name != clip.info().name && *name != self.file.stem();
+                let of_skeleton = self.rig.is_some() || self.figure.is_some() || self.up.is_some();
+                if of_skeleton || self.animation.as_ref().is_some_and(names_another) {
+                    let text = "a clip has no skeleton and one animation, so a rig file, a figure, an up axis or an \
+                                animation's name has no effect";
+                    notes.add("option-unused", text);
                 }
                 if let Some(name) = clip.curve_names().next() {
-                    let count = clip.curve_names().count();
-                    report.note(
-                        self.path(),
-                        format!("curves that are not muscles move no bone: {name:?}, and {} more", count - 1),
+                    let more = clip.curve_names().count() - 1;
+                    notes.add(
+                        "curves-unused",
+                        format!("curves that are not muscles move no bone: {name:?}, and {more} more"),
                     );
                 }
             }
@@ -104,6 +129,27 @@ impl Source {
                 Err(Error::new(self.path(), Cause::WrongKind { found: clip, wanted: "a file with a skeleton" }))
             }
         }
+    }
+
+    /// One animation of its document, at the rate that the user says it has.
+    pub(crate) fn take_motion(
+        &self,
+        document: &mut Document,
+        index: usize,
+        report: &mut Report,
+    ) -> Result<Motion, Error> {
+        let motion = document.take_motion(index).blame(self.path())?;
+        if let Some(rate) = self.rate {
+            return Ok(motion.retimed(rate));
+        }
+        if motion.rate().hertz() < 1.0 && motion.frame_count() > SLOW_FRAMES {
+            let text = format!(
+                "each frame lasts {:.0} s, which may be a slip; --source-fps gives the true rate",
+                motion.rate().step_s()
+            );
+            report.about(self.path()).add("slow-frames", text);
+        }
+        Ok(motion)
     }
 
     pub(crate) fn labels(&self, duration_s: f64) -> Result<Option<Contacts>, Error> {

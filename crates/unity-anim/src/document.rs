@@ -5,6 +5,7 @@ use yaml_rust2::parser::{Event, Parser};
 
 use crate::UnityError;
 use crate::curve::Key;
+use crate::settings::Settings;
 
 /// Far deeper than any AnimationClip.
 const MOST_DEPTH: usize = 32;
@@ -24,9 +25,7 @@ pub(crate) struct Document {
     pub events: Vec<clip_format::Event>,
     /// With the line that it is on.
     pub sample_rate: Option<(f32, usize)>,
-    pub start_s: Option<f32>,
-    pub stop_s: Option<f32>,
-    pub looping: bool,
+    pub settings: Settings,
 }
 
 /// Where the parser is in a mapping or a list.
@@ -118,9 +117,7 @@ impl Document {
         match (path, self.curves.last_mut(), self.events.last_mut()) {
             (["m_Name"], ..) => self.name = value,
             (["m_SampleRate"], ..) => self.sample_rate = Some((number()?, line)),
-            (["m_AnimationClipSettings", "m_StartTime"], ..) => self.start_s = Some(number()?),
-            (["m_AnimationClipSettings", "m_StopTime"], ..) => self.stop_s = Some(number()?),
-            (["m_AnimationClipSettings", "m_LoopTime"], ..) => self.looping = number()? != 0.0,
+            (["m_AnimationClipSettings", field], ..) => self.settings.set(field, number)?,
             (["m_Events", "-", "time"], _, Some(event)) => event.time_s = number()?,
             (["m_Events", "-", "functionName"], _, Some(event)) => event.name = value,
             (["m_FloatCurves", "-", "attribute"], Some(curve), _) => curve.attribute = value,

@@ -20,6 +20,7 @@ mod attributes;
 mod curve;
 mod document;
 mod read;
+mod settings;
 mod write;
 
 pub use read::read;
@@ -27,6 +28,7 @@ pub use write::write;
 
 // The crates whose types show here.
 pub use clip_format;
+pub use retarget;
 
 /// Why a file can't be read as a humanoid clip.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -49,6 +51,8 @@ pub enum UnityError {
     TooLong { frames: f64, curves: usize },
     #[error(transparent)]
     Clip(#[from] clip_format::ClipError),
+    #[error(transparent)]
+    Settings(#[from] retarget::RetargetError),
 }
 
 /// Whether `bytes` begin as a Unity text asset does.

@@ -11,7 +11,7 @@ use crate::{UnityError, document};
 /// Keys may be far apart, so a small file can stand for many frames, but not for this many more values than bytes.
 const MOST_VALUES_PER_BYTE: f64 = 256.0;
 
-/// Samples a humanoid clip at its own rate.
+/// Samples a humanoid clip at its own rate, as its settings make Unity play it.
 ///
 /// The result has the muscles that the file has, and the goals if it has all four. It has no pelvis and no contacts.
 /// Its other float curves and its events are kept.
@@ -35,8 +35,9 @@ pub fn read(bytes: &[u8]) -> Result<MuscleClip, UnityError> {
 
     let rate = FrameRate::new(hertz.into())
         .ok_or(UnityError::Syntax { line, cause: format!("m_SampleRate is {hertz}, which is no frame rate") })?;
-    let start_s = document.start_s.unwrap_or(0.0);
-    let stop_s = document.stop_s.filter(|&stop_s| stop_s > start_s).unwrap_or(last_key_s.max(start_s));
+    let settings = document.settings;
+    let start_s = settings.start_s.unwrap_or(0.0);
+    let stop_s = settings.stop_s.filter(|&stop_s| stop_s > start_s).unwrap_or(last_key_s.max(start_s));
     let (frames, columns) =
         ((f64::from(stop_s - start_s) * rate.hertz()).round() + 1.0, muscles.len() + 7 * PLACES.len() + curves.len());
     if frames > anim_scene::Motion::MAX_FRAMES as f64
@@ -47,20 +48,22 @@ pub fn read(bytes: &[u8]) -> Result<MuscleClip, UnityError> {
     let times = || (0..frames as usize).map(|frame| f64::from(start_s) + rate.time_s(frame));
 
     let mut info = ClipInfo::new(document.name, rate);
-    info.looping = document.looping;
+    (info.looping, info.in_pose) = (settings.looping, settings.in_pose);
     info.events = document.events.into_iter().map(|event| Event::new(event.name, event.time_s - start_s)).collect();
     let (mut builder, mut frame) = (ClipBuilder::new(info), Frame::default());
     let has_goals = places[1..].as_flattened().iter().all(|keys| !keys.is_empty());
+    frame.pose.body = place(&places, 0, start_s.into());
+    let placing = settings.placing(&frame.pose);
     for time in times() {
         muscles.iter().for_each(|(muscle, keys)| frame.pose.set(*muscle, evaluate(keys, time).unwrap_or(0.0)));
-        frame.pose.body = place(&places, 0, time);
+        frame.pose.body = placing * place(&places, 0, time);
         frame.pose.goals = has_goals.then(|| [1, 2, 3, 4].map(|goal| place(&places, goal, time)));
         builder.push(&frame);
     }
     for (name, keys) in curves {
         builder.add_curve(name, times().filter_map(|time| evaluate(&keys, time)).collect());
     }
-    Ok(builder.finish()?)
+    Ok(settings.apply(builder.finish()?)?)
 }
 
 /// Where its curves are missing, the body stands upright at the origin.

@@ -77,7 +77,11 @@ fn write_clip(text: &mut String, clip: &MuscleClip) -> fmt::Result {
         clip.duration_s() as f32
     )?;
     writeln!(text, "    m_LoopTime: {}", u8::from(info.looping))?;
-    for part in ["Orientation", "PositionY", "PositionXZ"] {
+    let kept = info.in_pose;
+    for (part, is_in_pose) in [("Orientation", kept.heading), ("PositionY", kept.height), ("PositionXZ", kept.travel)] {
+        if is_in_pose {
+            writeln!(text, "    m_LoopBlend{part}: 1")?;
+        }
         writeln!(text, "    m_KeepOriginal{part}: 1")?;
     }
     writeln!(

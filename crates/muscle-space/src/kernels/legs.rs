@@ -17,7 +17,7 @@ impl<'a> LegReader<'a> {
         Self { rig, motion, world: rig.description.stance.clone(), posture: Posture::default() }
     }
 
-    /// The hips and legs, and their joints and those above them in model space. The rest holds nothing of use.
+    /// The hips and legs, and in model space their joints, the loose ones, and all above those. The rest holds nothing of use.
     pub fn read(&mut self, frame: usize) -> (&Posture, &[Transform]) {
         let Self { rig, motion, world, posture } = self;
         let rest = rig.skeleton.rest_pose();

@@ -126,7 +126,7 @@ fn drop_broken_fingers(bones: &mut BoneMap) {
     }
 }
 
-fn role(bone: Bone) -> Role {
+pub(crate) fn role(bone: Bone) -> Role {
     use Bone::*;
     match bone.on(Side::Left) {
         Hips => Role::Hips,

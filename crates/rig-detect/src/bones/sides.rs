@@ -1,6 +1,7 @@
 //! Which limb of a pair is the left one.
 
 use anim_math::{Side, Vec3, normalize_or};
+use anim_scene::reading::note;
 use muscle_space::{BoneMap, Limb};
 
 use super::limbs::{Chain, Limbs};
@@ -14,8 +15,7 @@ pub(super) fn sort(
     given: &BoneMap,
     notes: &mut Vec<String>,
 ) -> Limbs {
-    let across = |pair: &[Chain; 2], pose: &[Vec3]| pose[pair[0][0]] - pose[pair[1][0]];
-    if probe.mean(|pose| across(&legs, pose).dot(&across(&arms, pose))) < 0.0 {
+    if arms_agreement(probe, &legs, &arms) < 0.0 {
         arms.reverse();
     }
     let first_is_left = |side_of: &dyn Fn(usize) -> Option<Side>| {
@@ -29,7 +29,8 @@ pub(super) fn sort(
     let by_shape = probe.mean(|pose| facing_evidence(probe, &legs, &arms, pose));
     let names_mislead = by_user == 0.0 && by_name * by_shape < 0.0 && by_shape.abs() > bearing::PLAIN_FACING;
     if names_mislead {
-        notes.push("the joints named left are on the body's right, so the sides were taken from its shape".into());
+        let text = "the joints named left are on the body's right, so the sides were taken from its shape; a rig file overrules that";
+        notes.push(note("sides-by-shape", text));
     }
     let verdict = [by_user, if names_mislead { 0.0 } else { by_name }]
         .into_iter()
@@ -40,6 +41,16 @@ pub(super) fn sort(
         arms.reverse();
     }
     Limbs { legs, arms }
+}
+
+/// Positive if the first arm is on the side of the first leg. A turned trunk sensor can set the shoulders against the
+/// hips for a whole take, so the names and the rest pose have a say too.
+fn arms_agreement(probe: &Probe, legs: &[Chain; 2], arms: &[Chain; 2]) -> f32 {
+    let across = |pair: &[Chain; 2], pose: &[Vec3]| normalize_or(pose[pair[0][0]] - pose[pair[1][0]], Vec3::zeros());
+    let cosine = |pose: &[Vec3]| across(legs, pose).dot(&across(arms, pose));
+    let named = |pair: &[Chain; 2]| probe.names[pair[0][0]].side.map_or(0.0, Side::sign);
+    let at_rest = Some(cosine(&probe.rest)).filter(|cosine| cosine.abs() > bearing::SHOULDERS_ALONG_HIPS);
+    named(legs) * named(arms) + at_rest.unwrap_or(0.0) + bearing::SQUARE_TRUNK_WEIGHT * probe.mean(cosine)
 }
 
 impl Limbs {

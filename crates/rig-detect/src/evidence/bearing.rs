@@ -40,6 +40,8 @@ pub(crate) const TOES_AHEAD_WEIGHT: f32 = 0.6;
 pub(crate) const ELBOWS_BACK_WEIGHT: f32 = 0.2;
 /// It only settles a tie.
 pub(crate) const CONVENTION_WEIGHT: f32 = 0.02;
+/// For shoulders that stay along the hips. It outweighs the names or the rest pose, but not both.
+pub(crate) const SQUARE_TRUNK_WEIGHT: f32 = 1.5;
 /// Shape outweighs names only where it is this plain: both feet, or two bent knees.
 pub(crate) const PLAIN_FACING: f32 = 0.5;
 

@@ -26,3 +26,5 @@ pub(crate) const GIVEN_REWARD: f32 = 30.0;
 pub(crate) const UNSKINNED_COST: f32 = 2.0;
 /// With fewer, the meshes are props or markers, and say nothing of the body.
 pub(crate) const LEAST_SKINNED_JOINTS: usize = 8;
+/// A joint carries a vertex if it has this much of its weight. Less is what automatic weighting scatters anywhere.
+pub(crate) const LEAST_CARRYING_WEIGHT: f32 = 0.2;

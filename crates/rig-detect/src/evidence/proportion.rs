@@ -118,6 +118,17 @@ pub(crate) const MOST_TWIST_ASIDE: f32 = 0.15;
 /// Just under half of the bone, so that one twist joint at the very middle counts as the lower end.
 pub(crate) const UPPER_HALF: f32 = 0.45;
 
+// Joints that belong together
+
+/// Over the length of a leg. Two joints this near are at one place but for an exporter's rounding.
+pub(crate) const SAME_PLACE: f32 = 0.005;
+/// Over its length. An offset that differs by less is the same, in a frame that stretches a little.
+pub(crate) const SAME_OFFSET: f32 = 0.06;
+/// Over the skin's height. A joint that is this near to another's skin, and shares none with it, may still hang from it.
+pub(crate) const TOUCHES_SKIN: f32 = 0.04;
+/// Legs are about half of a figure's height, which is all that is known before they are found.
+pub(crate) const LEG_TO_HEIGHT: f32 = 0.5;
+
 // The unit
 
 /// From a child's to the tallest adult's. It spans less than a factor of 2.54, so no two usual units both fit.

@@ -87,12 +87,13 @@ fn write_stance(text: &mut String, detected: &Detected) -> fmt::Result {
     )?;
     writeln!(
         text,
-        "# translation, where they differ from its rest. Delete this table if you change a limb's bones.\n[stance]"
+        "# translation. What is left out is as at rest. Delete this table if you change a limb's bones.\n[stance]"
     )?;
+    let posed = crate::overrides::posed_joints(&detected.rig);
     for (joint, (stance, rest)) in description.stance.iter().zip(skeleton.rest_pose()).enumerate() {
         let is_hips = description.bones[Bone::Hips] == Some(joint);
         let mut parts = Vec::new();
-        if is_hips || rotation::angle_between(stance.rotation, rest.rotation) > 1e-6 {
+        if posed.contains(&joint) || rotation::angle_between(stance.rotation, rest.rotation) > 1e-6 {
             parts.push(format!("rotation = {:?}", stance.rotation.coords.as_slice()));
         }
         if is_hips || stance.translation != rest.translation {

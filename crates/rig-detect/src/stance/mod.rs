@@ -10,7 +10,7 @@ use muscle_space::{BoneMap, Limb, Sole};
 pub(crate) use poser::Poser;
 
 use crate::probe::Probe;
-use crate::{DetectError, Overrides, soles};
+use crate::soles;
 
 /// What a T-stance was made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,15 +49,11 @@ pub(crate) struct Stance {
     pub calibration_frames: usize,
 }
 
-pub(crate) fn find(
-    probe: &Probe,
-    bones: &BoneMap,
-    to_model: Transform,
-    overrides: &Overrides,
-) -> Result<Stance, DetectError> {
+/// `given` is the local pose that the user has for it.
+pub(crate) fn find(probe: &Probe, bones: &BoneMap, to_model: Transform, given: Option<Vec<Transform>>) -> Stance {
     let samples = reference::Samples::new(probe, bones, to_model);
     let calibration_frames = usize::from(reference::starts_with_calibration(probe, bones));
-    let (mut poser, source) = reference::choose(probe, &samples, calibration_frames > 0, overrides)?;
+    let (mut poser, source) = reference::choose(probe, &samples, calibration_frames > 0, given);
     // What a modeller or a user has set is not second-guessed by the motion.
     let is_trusted = source == StanceSource::Given || probe.is_modelled && source == StanceSource::RestPose;
     let frames = if is_trusted { &[][..] } else { &samples.frames };
@@ -75,5 +71,5 @@ pub(crate) fn find(
     }
     let (soles, drop) = footing.soles(&poser);
     poser.shift_body(Vec3::y() * -drop);
-    Ok(Stance { local: poser.local, world: poser.world, soles, source, steps: poser.steps, calibration_frames })
+    Stance { local: poser.local, world: poser.world, soles, source, steps: poser.steps, calibration_frames }
 }

@@ -5,11 +5,10 @@ use muscle_space::Bone::{self, *};
 use muscle_space::{BoneMap, Limb};
 
 use super::{Poser, StanceSource};
+use crate::Direction;
 use crate::evidence::{bearing, movement};
-use crate::overrides::find_joint;
 use crate::probe::{self, Probe};
 use crate::shape::Shape;
-use crate::{DetectError, Direction, Overrides};
 
 const MOST_FRAMES: usize = 400;
 /// Frames times joints, for skeletons far larger than any real one.
@@ -60,17 +59,11 @@ pub(super) fn choose<'a>(
     probe: &Probe,
     samples: &Samples<'a>,
     has_calibration: bool,
-    overrides: &Overrides,
-) -> Result<(Poser<'a>, StanceSource), DetectError> {
+    given: Option<Vec<Transform>>,
+) -> (Poser<'a>, StanceSource) {
     let rest = &samples.rest;
-    if !overrides.stance.is_empty() {
-        let mut local = rest.local.clone();
-        for crate::JointStance { joint: label, rotation: turn, translation } in &overrides.stance {
-            let joint = &mut local[find_joint(probe.skeleton, label, "the stance")?];
-            (joint.rotation, joint.translation) =
-                (turn.unwrap_or(joint.rotation), translation.unwrap_or(joint.translation));
-        }
-        return Ok((upright(rest.with_pose(local)), StanceSource::Given));
+    if let Some(local) = given {
+        return (upright(rest.with_pose(local)), StanceSource::Given);
     }
     let is_natural = rest.shape().is_stance();
     let first_frame = probe.motion.filter(|_| has_calibration && !(is_natural && probe.is_modelled));
@@ -79,12 +72,12 @@ pub(super) fn choose<'a>(
         .filter(|frame| frame.shape().is_t_pose())
     {
         let pose = with_hips_turned(rest, frame.local.clone(), frame.rotation(Hips));
-        return Ok((upright(pose), StanceSource::CalibrationFrame));
+        return (upright(pose), StanceSource::CalibrationFrame);
     }
     if is_natural {
-        return Ok((upright(rest.clone()), StanceSource::RestPose));
+        return (upright(rest.clone()), StanceSource::RestPose);
     }
-    Ok(from_motion(rest, if samples.frames.is_empty() { std::slice::from_ref(rest) } else { &samples.frames }))
+    from_motion(rest, if samples.frames.is_empty() { std::slice::from_ref(rest) } else { &samples.frames })
 }
 
 /// `local` under the hips, with everything else at rest and the hips at the origin.

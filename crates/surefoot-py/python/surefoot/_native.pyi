@@ -25,6 +25,10 @@ class _Input(TypedDict):
     contacts: _Content | None
     animation: str | None
     allow_outside_files: bool
+    figure: str | None
+    up: str | None
+    fps: float | None
+    keep_heights: bool
 
 class _Points(TypedDict):
     positions: _Floats

@@ -32,6 +32,10 @@ class FootSlide:
     sink_cm: float
     """The deepest that toes go under the height at which they usually stand."""
     stances: int
+    slower_toe_cm_s: float = 0.0
+    """The median speed of whichever toe is slower. It needs no contacts, so missing one can't hide a slide."""
+    planted_pct: float = 0.0
+    """The share of frames in which a toe is planted, which are all that the slide is measured in."""
 
 
 def _flat(positions: ArrayLike, parents: ArrayLike, fps: float, up: Up, legs: Any, contacts: Any) -> _Points:

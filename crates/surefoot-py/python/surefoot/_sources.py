@@ -43,6 +43,14 @@ class Source:
     contacts: AnyPath | File | None = None
     animation: str | None = None
     allow_outside_files: bool = False
+    figure: str | None = field(default=None, kw_only=True)
+    """Any joint of the figure to take, in a file of several."""
+    up: str | None = field(default=None, kw_only=True)
+    """The file's up axis, such as "+Z", in place of the one that would be found."""
+    fps: float | None = field(default=None, kw_only=True)
+    """The rate at which its frames were taken, in place of the one that it states."""
+    keep_heights: bool = field(default=False, kw_only=True)
+    """Make no floor level, and keep every contact at its own height."""
 
 
 Input: TypeAlias = Content | Source
@@ -72,6 +80,10 @@ def flat_input(given: Input) -> _Input:
         "contacts": labels,
         "animation": source.animation,
         "allow_outside_files": source.allow_outside_files,
+        "figure": source.figure,
+        "up": source.up,
+        "fps": source.fps,
+        "keep_heights": source.keep_heights,
     }
 
 

@@ -1,3 +1,4 @@
+use anim_math::FrameRate;
 use anim_scene::Motion;
 use fbx_io::Fbx;
 
@@ -16,5 +17,9 @@ impl Origin for Fbx {
 
     fn take_motion(&mut self, index: usize) -> Result<Motion, Cause> {
         Ok(self.motion(index)?)
+    }
+
+    fn motion_at_rate(&self, index: usize, rate: FrameRate) -> Option<Result<Motion, Cause>> {
+        Some(self.motion_at_rate(index, rate).map_err(Cause::from))
     }
 }

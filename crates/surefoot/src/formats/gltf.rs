@@ -1,13 +1,13 @@
-use anim_math::Transform;
+use anim_math::{FrameRate, Transform};
 use anim_scene::{Keys, Motion, Skeleton};
-use gltf_io::{AppendSettings, Gltf};
-use muscle_space::Rig;
+use gltf_io::{AppendSettings, Gltf, OtherChannels};
+use muscle_space::{Bone, Rig};
 use serde_json::{Value, json};
 
 use crate::document::{Content, Document, Origin};
 use crate::export::{Animation, Export};
 use crate::report::{ClipReport, Reduction};
-use crate::{Cause, Source, disk};
+use crate::{Cause, Format, Source, disk};
 
 pub(super) fn read(source: &Source) -> Result<Content, Cause> {
     let file = if source.is_in_memory() {
@@ -18,6 +18,14 @@ pub(super) fn read(source: &Source) -> Result<Content, Cause> {
     Ok(Document::new(file.scene(), file, source.file.stem()).into())
 }
 
+pub(super) fn is_own_result(bytes: &[u8]) -> bool {
+    let has_footsteps = |file: Gltf| {
+        let last = file.other_channels(file.animation_names().len().checked_sub(1)?).ok()?;
+        Some(last.extras()["footsteps"].is_array())
+    };
+    Gltf::read_with(bytes, |_| None).ok().and_then(has_footsteps) == Some(true)
+}
+
 impl Origin for Gltf {
     fn animation_names(&self) -> Vec<&str> {
         self.animation_names()
@@ -25,6 +33,10 @@ impl Origin for Gltf {
 
     fn take_motion(&mut self, index: usize) -> Result<Motion, Cause> {
         Ok(self.motion(index)?)
+    }
+
+    fn motion_at_rate(&self, index: usize, rate: FrameRate) -> Option<Result<Motion, Cause>> {
+        Some(self.motion_at_rate(index, rate).map_err(Cause::from))
     }
 }
 
@@ -40,8 +52,23 @@ pub(super) fn write_text(export: &Export, animations: &mut [Animation]) -> Resul
 fn with_animations(export: &Export, animations: &mut [Animation]) -> Result<Gltf, Cause> {
     let scene = &export.document.scene;
     let mut file = export.document.gltf().cloned().map_or_else(|| Gltf::from_scene(scene, export.to_metres), Ok)?;
-    for Animation { motion, report } in animations {
-        append(export, &mut file, (&scene.skeleton, export.to_metres), motion, report)?;
+    for Animation { motion, report, others, .. } in &mut *animations {
+        // An edited copy keeps what it had, but a new motion has no keys for the joints that a VRM's player would turn.
+        if export.is_new_motion
+            && export.format != Format::Vrm
+            && let Some(constrained) = file.constrained(motion)?
+        {
+            *motion = constrained;
+        }
+        append(export, &mut file, (&scene.skeleton, export.to_metres), (motion, others.clone()), report)?;
+    }
+    if let Some(rig) = export.rig.filter(|_| export.is_new_motion) {
+        let tops = rig.bones()[Bone::Hips].into_iter().chain(rig.loose_joints().iter().map(|&(joint, _)| joint));
+        let tops: Vec<usize> = tops.collect();
+        let skeleton = &scene.skeleton;
+        let is_of_body =
+            |joint| tops.iter().any(|&top| skeleton.is_within(joint, top) || skeleton.is_within(top, joint));
+        file.key_alike(&Vec::from_iter(animations.iter().map(|animation| animation.motion.name.as_str())), is_of_body);
     }
     Ok(file)
 }
@@ -51,12 +78,12 @@ pub(super) fn append(
     export: &Export,
     file: &mut Gltf,
     (skeleton, to_metres): (&Skeleton, Transform),
-    motion: &Motion,
+    (motion, others): (&Motion, Option<OtherChannels>),
     report: &mut ClipReport,
 ) -> Result<(), Cause> {
     let to_human_size = Transform { scale: to_metres.scale / export.rig.map_or(1.0, Rig::size), ..to_metres };
     let mut settings = AppendSettings::default();
-    settings.extras = extras(report);
+    (settings.extras, settings.others) = (extras(report), others);
     settings.keys = export.reduce_mm.map(|mm| Keys::thin(skeleton, motion, to_human_size, mm / 1000.0));
     let all = motion.tracks().iter().map(|track| track.translations.len() + track.rotations.len() + track.scales.len());
     report.reduction = settings.keys.as_ref().map(|keys| Reduction {

@@ -1,5 +1,7 @@
 //! The formats that are read, and how one is told from another.
 
+use std::path::Path;
+
 use clip_format::MuscleClip;
 
 use super::{bvh, gltf};
@@ -47,6 +49,23 @@ const OF_A_SCENE: Reader = Reader {
 /// The endings of the motion files that are read, without their dots.
 pub fn motion_endings() -> impl Iterator<Item = &'static str> {
     READERS.iter().flat_map(|reader| reader.endings).copied()
+}
+
+/// What a file is that text must not replace, given its name and the `start` of what it holds now.
+pub(crate) fn other_than_text(path: &Path, start: &[u8]) -> Option<&'static str> {
+    if start.is_empty() {
+        let is_motion = motion_endings().chain(["vrm"]).any(|ending| super::writing::ends_in(path, ending));
+        return is_motion.then_some("named as a motion or a model");
+    }
+    if READERS.iter().any(|reader| (reader.recognizes)(start)) {
+        return Some("a motion or a model");
+    }
+    saved_text::decode(start).contains('\0').then_some("a binary file")
+}
+
+/// Whether a file is plainly a result of Surefoot's: a muscle clip, or a glTF whose last animation has our footsteps.
+pub fn is_own_result(bytes: &[u8]) -> bool {
+    MuscleClip::recognizes(bytes) || gltf::is_own_result(bytes)
 }
 
 impl Reader {

@@ -4,7 +4,17 @@ use gltf_io::Gltf;
 use crate::Cause;
 use crate::export::{Animation, Export};
 
-pub(super) fn write(export: &Export, Animation { motion, report }: &mut Animation) -> Result<Vec<u8>, Cause> {
+pub(super) fn write(
+    export: &Export,
+    Animation { motion, report, others, .. }: &mut Animation,
+) -> Result<Vec<u8>, Cause> {
+    // A VRMA stays its own file, with its rest pose, its expressions and its gaze.
+    if let Some(own) = export.document.gltf().filter(|file| file.is_vrm_animation()) {
+        let mut file = own.clone();
+        file.retain_animations(|_| false);
+        super::gltf::append(export, &mut file, (own.skeleton(), export.to_metres), (motion, others.clone()), report)?;
+        return Ok(file.to_glb()?);
+    }
     let rig = export.rig.ok_or(Cause::WrongKind { found: "no humanoid", wanted: "one, for a .vrma result," })?;
     // A player takes a VRM's rest pose for its T-pose, even where ours is straighter.
     let mut t_pose = rig.stance().clone();
@@ -13,6 +23,6 @@ pub(super) fn write(export: &Export, Animation { motion, report }: &mut Animatio
     }
     let bare = retarget::on_bare_bones(rig, &t_pose, motion)?;
     let mut file = Gltf::vrm_animation(&bare)?;
-    super::gltf::append(export, &mut file, (&bare.skeleton, Transform::default()), &bare.motions[0], report)?;
+    super::gltf::append(export, &mut file, (&bare.skeleton, Transform::default()), (&bare.motions[0], None), report)?;
     Ok(file.to_glb()?)
 }

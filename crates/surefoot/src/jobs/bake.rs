@@ -1,8 +1,9 @@
 use anim_math::FrameRate;
 
 use crate::error::Blame;
+use crate::notes::Notes;
 use crate::report::{ClipReport, Report, Storage};
-use crate::stages::clip::{BakedClip, Recipe};
+use crate::stages::clip::{BakedClip, Recipe, note_lost_sections};
 use crate::{Cause, ClipFormat, Edits, Error, Output, Source};
 
 /// What goes into a muscle clip.
@@ -33,7 +34,7 @@ impl Default for BakeSettings {
 pub fn bake(source: &Source, format: ClipFormat, settings: &BakeSettings) -> Result<Output, Error> {
     let mut report = Report::default();
     let baked = settings.recipe(format).only_clip(source, &mut report)?;
-    let mut output = store(baked, format, settings).blame(source.path())?;
+    let mut output = store(baked, format, settings, &mut report.about(source.path())).blame(source.path())?;
     output.report.absorb(report);
     Ok(output)
 }
@@ -41,8 +42,9 @@ pub fn bake(source: &Source, format: ClipFormat, settings: &BakeSettings) -> Res
 /// [`bake`] for each animation of a source. The notes go with the first.
 pub fn bake_each(source: &Source, format: ClipFormat, settings: &BakeSettings) -> Result<Vec<Output>, Error> {
     let mut report = Report::default();
-    let mut outputs =
-        settings.recipe(format).each_clip(source, &mut report, |baked, _| store(baked, format, settings))?;
+    let mut outputs = settings
+        .recipe(format)
+        .each_clip(source, &mut report, |baked, _, notes| store(baked, format, settings, notes))?;
     if let Some(first) = outputs.first_mut() {
         first.report.absorb(report);
     }
@@ -61,12 +63,15 @@ fn store(
     BakedClip { clip, rig, report }: BakedClip,
     format: ClipFormat,
     settings: &BakeSettings,
+    notes: &mut Notes,
 ) -> Result<Output, Cause> {
     let mut info = clip.info().clone();
     info.looping |= settings.looping;
     let mut exact = clip.with_info(info)?;
     if let Some(rate) = settings.rate {
+        let sections = exact.unknown_section_count();
         exact = retarget::resampled(&exact, rate)?;
+        note_lost_sections(sections, &exact, notes);
     }
     let mut report = ClipReport { losses: report.losses, ..ClipReport::of_clip(&exact) };
     let bytes = match format {
@@ -81,5 +86,10 @@ fn store(
             bytes
         }
     };
-    Ok(Output { bytes, motions: Vec::new(), report: Report { clips: vec![report], ..Report::default() } })
+    Ok(Output {
+        bytes,
+        motions: Vec::new(),
+        skeleton: None,
+        report: Report { clips: vec![report], ..Report::default() },
+    })
 }

@@ -3,8 +3,10 @@ use foot_clean::CleanMethod;
 
 use crate::error::Blame;
 use crate::export::{Animation, Export};
+use crate::notes::Notes;
 use crate::report::{FeetReport, Report};
 use crate::stages::capture::Capture;
+use crate::stages::{footing, own_copy};
 use crate::{Cause, Error, Format, Output, Source};
 
 /// How a motion is cleaned.
@@ -24,19 +26,37 @@ pub fn clean(source: &Source, format: Format, settings: &CleanSettings) -> Resul
         source.open_skeletal("a muscle clip, whose feet `surefoot retarget` mends on each character", &mut report)?;
     let (mut animations, mut rig) = (Vec::new(), None);
     for animation in source.animations_for(&document, format)? {
-        let capture = Capture::of(source, &mut document, animation, &Default::default(), &mut report)?;
-        animations.push(mend(&capture, settings.method).blame(source.path())?);
+        let capture = Capture::of(source, &mut document, animation, None, &Default::default(), &mut report)?;
+        let mut notes = report.about(source.path());
+        let mut mended = mend(&capture, settings.method, &mut notes).blame(source.path())?;
+        mended.others = own_copy::other_channels(&document, animation, Some(format), &mut notes)
+            .map(|others| others.later(capture.skipped_s));
+        if format == Format::Vrma {
+            mended.motion =
+                own_copy::on_vrm_floor(&document, &capture.rig, mended.motion, &capture.contacts, &mut notes)
+                    .blame(source.path())?;
+        }
+        animations.push(mended);
         rig.get_or_insert(capture.rig);
     }
     let rig = rig.ok_or(Cause::NoMotion).blame(source.path())?;
-    Export::new(&document, &rig, format).write(animations, report).blame(source.path())
+    Export { is_new_motion: false, ..Export::new(&document, &rig, format) }
+        .write(animations, report)
+        .blame(source.path())
 }
 
-fn mend(Capture { rig, motion, contacts, .. }: &Capture, method: CleanMethod) -> Result<Animation, Cause> {
-    let feet = foot_clean::feet_of(rig, motion)?;
+fn mend(
+    Capture { rig, motion, contacts, keeps_heights, .. }: &Capture,
+    method: CleanMethod,
+    notes: &mut Notes,
+) -> Result<Animation, Cause> {
+    let feet = foot_clean::feet_of(rig, motion)?.keeping_heights(*keeps_heights);
     let mut settings = foot_clean::CleanSettings::default();
     (settings.method, settings.cycle) = (method, rig.cycle_of(motion));
     let cleaned = foot_clean::clean(rig, motion, &Footholds::new(&feet, contacts), &settings)?;
+    footing::note_levelling(&motion.name, contact_detect::survey(&feet, contacts).levelled_m, rig.size(), notes);
+    footing::note_far_moves(&motion.name, &cleaned, rig.size(), notes);
+    footing::note_few_contacts(&motion.name, &cleaned.after, rig.size(), notes);
 
     let steps = contacts.footsteps().into_iter().map(|step| (step.side, step.time_s));
     let mut animation = Animation::new(cleaned.motion).with_footsteps(steps);

@@ -24,19 +24,26 @@ pub struct Labels {
 /// gives those, so that corrections can be plotted.
 pub fn contacts(source: &Source, settings: &ContactSettings) -> Result<Labels, Error> {
     let mut report = Report::default();
-    let Capture { rig, motion, skipped_s, contacts } = match source.open(&mut report)? {
+    let Capture { rig, motion, skipped_s, contacts, keeps_heights } = match source.open(&mut report)? {
         Content::Skeletal(mut document) => {
             let animation = source.only_animation(&document)?;
-            Capture::of(source, &mut document, animation, settings, &mut report)?
+            Capture::of(source, &mut document, animation, None, settings, &mut report)?
         }
         Content::Clip(clip) => {
             let BakedClip { clip, rig, .. } = BakedClip::of_stored(source, *clip, None)?;
             let motion = retarget::play(&clip, &rig, &PlaySettings::default()).blame(source.path())?;
-            Capture { rig, motion, skipped_s: 0.0, contacts: retarget::contacts_of(&clip).unwrap_or_default() }
+            Capture {
+                rig,
+                motion,
+                skipped_s: 0.0,
+                contacts: retarget::contacts_of(&clip).unwrap_or_default(),
+                keeps_heights: source.keep_heights,
+            }
         }
     };
-    let feet = foot_clean::feet_of(&rig, &motion).blame(source.path())?;
+    let feet = foot_clean::feet_of(&rig, &motion).blame(source.path())?.keeping_heights(keeps_heights);
     let footing = contact_detect::measure(&feet, &Footholds::new(&feet, &contacts));
+    crate::stages::footing::note_few_contacts(&motion.name, &footing, rig.size(), &mut report.about(source.path()));
     report.clips.push(ClipReport {
         feet: Some(FeetReport::new(footing, footing, rig.size())),
         ..ClipReport::of_motion(&motion)

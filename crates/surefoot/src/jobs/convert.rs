@@ -1,10 +1,12 @@
 use anim_math::{FrameRate, Transform, Vec3, rotation};
 
+use crate::document::Document;
 use crate::error::Blame;
 use crate::export::{Animation, Export};
-use crate::report::{ClipReport, Report};
+use crate::report::Report;
+use crate::stages::own_copy;
 use crate::stages::rigging::find_rig;
-use crate::{Error, Format, Output, Source};
+use crate::{Cause, Error, Format, Output, Source};
 
 /// What changes besides the format. By default nothing does.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,7 +26,7 @@ pub fn convert(source: &Source, format: Format, settings: &ConvertSettings) -> R
     let chosen = source.any_animations_for(&document, format)?;
     let mut motions = Vec::new();
     for &index in &chosen {
-        let mut motion = document.take_motion(index).blame(source.path())?;
+        let mut motion = source.take_motion(&mut document, index, &mut report)?;
         if document.gltf().is_some() {
             motion.name.clone_from(&document.animation_names()[index]);
         }
@@ -43,23 +45,52 @@ pub fn convert(source: &Source, format: Format, settings: &ConvertSettings) -> R
     let to_metres =
         Transform { rotation: rotation::arc(up, Vec3::y()), scale: Vec3::repeat(unit), ..Transform::default() };
 
-    let mut animations = Vec::new();
-    for mut motion in motions {
-        if let Some(rate) = settings.rate {
-            motion = motion.resampled(&document.scene.skeleton, rate).blame(source.path())?;
-        }
-        animations.push(Animation::new(motion));
-    }
-    let keeps_own_keys =
-        document.gltf().is_some() && !format.holds_one_motion() && *settings == ConvertSettings::default();
-    if let Some(file) = document.gltf_mut() {
-        file.retain_animations(|index| keeps_own_keys && chosen.binary_search(&index).is_ok());
-    }
-    if keeps_own_keys {
-        report.clips.extend(animations.drain(..).map(|animation| ClipReport::of_motion(&animation.motion)));
-    }
     let rig = detected.as_ref().map(|detected| &detected.rig);
-    Export { document: &document, rig, to_metres, format, reduce_mm: settings.reduce_mm }
-        .write(animations, report)
-        .blame(source.path())
+    let mut animations = Vec::new();
+    for (&index, mut motion) in chosen.iter().zip(motions) {
+        let mut notes = report.about(source.path());
+        if let Some(rate) = settings.rate {
+            // The file's own curves know nothing of a rate that the user has given it.
+            let resampled = match source.rate {
+                Some(_) => motion.resampled(&document.scene.skeleton, rate).map_err(Cause::from),
+                None => document.resampled(&motion, index, rate),
+            };
+            motion = resampled.blame(source.path())?;
+        }
+        if let Some(rig) = rig.filter(|_| format == Format::Vrma) {
+            let contacts = retarget::find_contacts(rig, &motion, &Default::default()).blame(source.path())?;
+            motion = own_copy::on_vrm_floor(&document, rig, motion, &contacts, &mut notes).blame(source.path())?;
+        }
+        let others = own_copy::other_channels(&document, index, Some(format), &mut notes);
+        animations.push(Animation { others, ..Animation::new(motion) });
+    }
+
+    let write = |document: &Document, animations, reduce_mm, report| {
+        let export = Export { document, rig, to_metres, format, reduce_mm, is_new_motion: false };
+        export.write(animations, report).blame(source.path())
+    };
+    // A glTF whose timing stays keeps its own keys.
+    let mut as_keyed = None;
+    if let Some(file) = document.gltf_mut() {
+        file.retain_animations(|index| chosen.binary_search(&index).is_ok());
+        if !format.holds_one_motion() && settings.rate.or(source.rate).is_none() {
+            let clips = animations.iter().map(|animation| animation.report.clone()).collect();
+            as_keyed = Some(write(&document, Vec::new(), None, Report { clips, ..report.clone() })?);
+        }
+    }
+    if let Some(output) = as_keyed.take_if(|_| settings.reduce_mm.is_none()) {
+        return Ok(output);
+    }
+    document.gltf_mut().into_iter().for_each(|file| file.retain_animations(|_| false));
+    let whole = match as_keyed {
+        None if settings.reduce_mm.is_some() => Some(write(&document, animations.clone(), None, report.clone())?),
+        as_keyed => as_keyed,
+    };
+    let thinned = write(&document, animations, settings.reduce_mm, report)?;
+    let Some(mut whole) = whole.filter(|whole| whole.bytes.len() <= thinned.bytes.len()) else { return Ok(thinned) };
+    whole
+        .report
+        .about(source.path())
+        .add("not-thinned", "thinning would not make the file smaller, so it keeps all its keys");
+    Ok(whole)
 }

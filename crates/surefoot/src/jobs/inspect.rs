@@ -21,7 +21,7 @@ pub fn inspect(source: &Source) -> Result<Inspection, Error> {
                         report.clips.push(ClipReport { name, ..ClipReport::of_motion(&motion) });
                         first.get_or_insert(motion);
                     }
-                    Err(cause) => report.note(source.path(), cause),
+                    Err(cause) => report.about(source.path()).add("animation-unread", cause),
                 }
             }
             let skeleton = skeleton_facts(&document.scene, first.as_ref());

@@ -1,13 +1,16 @@
-use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use anim_scene::Motion;
-use animator::skill_layers::{Cue, Sequencer, Trigger, TriggerTrack};
+use animator::skill_layers::{Cue, Sequencer, SkillId, Trigger, TriggerTrack};
 use animator::{Animator, Call, Clip, ClipPlayer, Ending, Event, Fade, SkillSettings, Surface};
 use muscle_space::{Bone, Rig};
+use rig_detect::Detected;
 
 use crate::error::Blame;
 use crate::export::{Animation, Export};
+use crate::notes::Notes;
 use crate::report::Report;
 use crate::stages::clip::Recipe;
 use crate::stages::rigging::open_character;
@@ -61,15 +64,19 @@ pub fn perform_take(
 
     let (mut clips, mut paths) = (BTreeMap::new(), Vec::new());
     for trigger in take.tracks.iter().flat_map(|track| &track.triggers) {
-        if let std::collections::btree_map::Entry::Vacant(place) = clips.entry((&trigger.clip, &trigger.animation)) {
-            let (clip, path) = load(source, trigger, rig, &mut report)
+        if let Entry::Vacant(place) = clips.entry((trigger.clip.clone(), trigger.animation.clone())) {
+            let (clip, path) = load(source, trigger, &detected, &mut report)
                 .map_err(|error| Cause::Take { line: trigger.line, cause: error.to_string() })
                 .blame(&file.path)?;
             place.insert(clip);
             paths.push(path);
         }
     }
-    let (mut animator, mut sequencer) = stage(&take, rig, |trigger| &clips[&(&trigger.clip, &trigger.animation)]);
+    let clip_of = |trigger: &take::Trigger| clips[&(trigger.clip.clone(), trigger.animation.clone())].clone();
+    for trigger in take.tracks.iter().flat_map(|track| &track.triggers) {
+        note_if_idle(trigger, &clip_of(trigger), &take, &mut report.about(&file.path));
+    }
+    let (mut animator, mut sequencer, skills) = stage(&take, rig, clip_of);
     if format.holds_one_motion() {
         animator.settings.goals.stretch = 0.0;
     }
@@ -78,7 +85,7 @@ pub fn perform_take(
     let mut steps = Vec::new();
     let motion = Motion::record(file.stem(), take.rate, frames, rig.skeleton(), |frame, joints| {
         sequencer.advance(take.rate.time_s(frame) - sequencer.time_s(), |cue| match cue {
-            Cue::Call(name, call) => drop(animator.call(name, call)),
+            Cue::Call(name, call) => animator.character_mut().call(skills[name], call),
             Cue::Advance(dt_s) => {
                 animator.update(dt_s, &Surface::level(0.0));
                 for event in animator.events() {
@@ -100,20 +107,42 @@ pub fn perform_take(
 }
 
 /// A trigger's clip, and where it was found.
-fn load(take: &Source, trigger: &take::Trigger, rig: &Rig, report: &mut Report) -> Result<(Clip, PathBuf), Error> {
+fn load(
+    take: &Source,
+    trigger: &take::Trigger,
+    character: &Detected,
+    report: &mut Report,
+) -> Result<(Clip, PathBuf), Error> {
     let mut source = take.beside(Path::new(&trigger.clip.replace('\\', "/")))?;
     source.animation.clone_from(&trigger.animation);
-    let baked = Recipe { character: Some(rig), ..Recipe::default() }.only_clip(&source, report)?;
+    let baked = Recipe { character: Some(character), ..Recipe::default() }.only_clip(&source, report)?;
     Ok((Clip::new(baked.clip).blame(source.path())?, source.file.path))
 }
 
-/// One layer for each track, and one skill for each trigger.
-fn stage<'a>(take: &'a Take, rig: &Rig, clip_of: impl Fn(&'a take::Trigger) -> &'a Clip) -> (Animator, Sequencer) {
-    let (mut animator, mut calls) = (Animator::new(rig.clone()), TriggerTrack::default());
+/// A trigger that shows nothing, or only a held pose, is most likely a slip.
+fn note_if_idle(trigger: &take::Trigger, clip: &Clip, take: &Take, notes: &mut Notes) {
+    let take::Trigger { line, clip: name, at_s, start_s, .. } = trigger;
+    if *at_s > take.duration_s {
+        let text =
+            format!("line {line}: {name:?} is triggered at {at_s} s, after the take ends at {} s", take.duration_s);
+        notes.add("trigger-idle", text);
+    } else if *start_s > clip.duration_s() {
+        let text = format!("line {line}: {name:?} starts {start_s} s into a clip of {:.2} s", clip.duration_s());
+        notes.add("trigger-idle", text);
+    }
+}
+
+/// One layer for each track, and one skill for each trigger, which the sequencer calls by the name that it has here.
+fn stage(
+    take: &Take,
+    rig: &Rig,
+    clip_of: impl Fn(&take::Trigger) -> Clip,
+) -> (Animator, Sequencer, HashMap<String, SkillId>) {
+    let (mut animator, mut calls, mut skills) = (Animator::new(rig.clone()), TriggerTrack::default(), HashMap::new());
     for (index, track) in take.tracks.iter().enumerate() {
         let layer = if index == 0 { animator.base_layer() } else { animator.add_layer() };
         for trigger in &track.triggers {
-            let mut player = ClipPlayer::once(clip_of(trigger));
+            let mut player = ClipPlayer::once(&clip_of(trigger));
             // Under the first track there is only the rest pose, so a clip there holds its last one.
             let holds = index == 0 || trigger.until_s.is_some();
             player.ending = match (trigger.looping, holds) {
@@ -127,10 +156,10 @@ fn stage<'a>(take: &'a Take, rig: &Rig, clip_of: impl Fn(&'a take::Trigger) -> &
             (settings.mask, settings.inertialize) = (Some(animator.dofs().mask(track.mask)), trigger.inertialize);
 
             let name = calls.triggers.len().to_string();
-            animator.add_skill(layer, &name, player, settings);
+            skills.insert(name.clone(), animator.add_skill(layer, &name, player, settings).into());
             let times = [(Some(trigger.at_s), Call::Activate), (trigger.until_s, Call::Stop)];
             calls.triggers.extend(times.into_iter().filter_map(|(at_s, call)| Some(Trigger::new(at_s?, &name, call))));
         }
     }
-    (animator, Sequencer::new(&[calls]))
+    (animator, Sequencer::new(&[calls]), skills)
 }

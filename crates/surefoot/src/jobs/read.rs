@@ -2,7 +2,6 @@ use anim_scene::Scene;
 use clip_format::MuscleClip;
 
 use crate::document::Content;
-use crate::error::Blame;
 use crate::report::Report;
 use crate::{Cause, Error, Format, Source};
 
@@ -10,7 +9,7 @@ use crate::{Cause, Error, Format, Source};
 pub fn read_scene(source: &Source) -> Result<Scene, Error> {
     let mut document = source.open_skeletal("a muscle clip", &mut Report::default())?;
     for animation in source.any_animations_for(&document, Format::Glb)? {
-        let motion = document.take_motion(animation).blame(source.path())?;
+        let motion = source.take_motion(&mut document, animation, &mut Report::default())?;
         document.scene.motions.push(motion);
     }
     Ok(document.scene)

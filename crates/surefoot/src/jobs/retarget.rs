@@ -2,16 +2,15 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use anim_scene::Motion;
-use muscle_space::Bone;
-use retarget::RetargetError;
 use rig_detect::Detected;
 
 use crate::document::Document;
 use crate::error::Blame;
 use crate::export::{Animation, Export};
+use crate::notes::Notes;
 use crate::report::{ClipReport, FeetReport, Report};
 use crate::stages::clip::{BakedClip, Recipe};
-use crate::stages::rigging::open_character;
+use crate::stages::rigging::{open_character, open_character_with_root};
 use crate::view::Figure;
 use crate::{Cause, Error, Format, Output, RetargetSettings, RootMotion, Source, stages};
 
@@ -41,12 +40,9 @@ impl Target {
     /// Finds the character's rig.
     pub fn open(character: &Source, format: Format, settings: &RetargetSettings) -> Result<Self, Error> {
         let (mut report, mut settings) = (Report::default(), settings.clone());
-        let (document, detected) = open_character(character, &mut report)?;
+        let open = if settings.root_motion == RootMotion::Root { open_character_with_root } else { open_character };
+        let (document, detected) = open(character, &mut report)?;
         Export::new(&document, &detected.rig, format).check().blame(character.path())?;
-        if settings.root_motion == RootMotion::Root {
-            let root_joint = detected.rig.bones()[Bone::Hips].and_then(|hips| document.scene.skeleton.parent(hips));
-            root_joint.ok_or(RetargetError::NoRootJoint).blame(character.path())?;
-        }
         if format.holds_one_motion() {
             settings.stretch = 0.0;
         }
@@ -64,7 +60,8 @@ impl Target {
     /// Puts each animation of `source` on the character.
     pub fn retarget(&self, source: &Source) -> Result<Retargeted, Error> {
         let mut report = Report::default();
-        let animations = self.recipe().each_clip(source, &mut report, |baked, _| Ok(self.play(&baked)?.0))?;
+        let animations =
+            self.recipe().each_clip(source, &mut report, |baked, _, notes| Ok(self.play(&baked, notes)?.0))?;
         Ok(Retargeted { animations, notes: report.notes })
     }
 
@@ -80,15 +77,16 @@ impl Target {
     pub(crate) fn recipe(&self) -> Recipe<'_> {
         let mut baking = retarget::BakeSettings::default();
         (baking.translation, baking.goals) = (self.settings.translation, self.settings.needs_goals());
-        Recipe { character: Some(&self.detected.rig), baking, edits: self.settings.edits }
+        Recipe { character: Some(&self.detected), baking, edits: self.settings.edits }
     }
 
     /// The finished animation, and its motion before anything was done for the feet.
     pub(crate) fn play(
         &self,
         BakedClip { clip, report: baking, .. }: &BakedClip,
+        notes: &mut Notes,
     ) -> Result<(Animation, Option<Motion>), Cause> {
-        let played = stages::play(clip, &self.detected.rig, &self.settings)?;
+        let played = stages::play(clip, &self.detected.rig, &self.settings, notes)?;
         let pace = played.motion.duration_s() / clip.duration_s().max(1e-9);
         let steps =
             clip.info().events.iter().filter_map(|event| Some((event.footstep()?, f64::from(event.time_s) * pace)));

@@ -8,11 +8,12 @@ use retarget::PlaySettings;
 
 use crate::document::{Content, Document};
 use crate::error::Blame;
+use crate::notes::Notes;
 use crate::report::{ClipReport, FeetReport, Report};
 use crate::stages::capture::Capture;
 use crate::stages::clip::{BakedClip, Original, Recipe};
 use crate::stages::played::Job;
-use crate::stages::rigging::find_rig;
+use crate::stages::rigging::{find_performer, find_rig};
 use crate::view::{Act, Figure, Staging, View};
 use crate::{Cause, Edits, Error, Format, Retargeted, Source, Target, samples, stages};
 
@@ -28,18 +29,21 @@ pub fn view(source: &Source) -> Result<Vec<View>, Error> {
     animations.extend(animations.is_empty().then_some(None));
     let (mut views, mut figure) = (Vec::new(), None);
     for animation in animations {
-        let motion = animation.map(|index| document.take_motion(index)).transpose().blame(source.path())?;
-        let detected = find_rig(source, &document.scene, motion.as_ref(), &mut report);
+        let motion = animation.map(|index| source.take_motion(&mut document, index, &mut report)).transpose()?;
+        let detected = match &motion {
+            Some(motion) => find_performer(source, &document.scene, motion, None, &mut report),
+            None => find_rig(source, &document.scene, None, &mut report),
+        };
         let motion = motion.map_or_else(|| at_rest(source), Ok)?;
         let rig = detected.as_ref().ok().map(|detected| &detected.rig);
         let figure = figure.get_or_insert_with(|| Figure::new(source.path(), &document.scene, rig)).clone();
         views.push(match detected {
             Ok(detected) => {
                 let capture = stages::capture(source, detected, motion, &Default::default(), &mut report)?;
-                humanoid(figure, capture).blame(source.path())?
+                humanoid(figure, capture, &mut report.about(source.path())).blame(source.path())?
             }
             Err(error) if matches!(*error.cause, Cause::Detect(rig_detect::DetectError::NotHumanoid { .. })) => {
-                report.note(source.path(), error.cause);
+                report.about(source.path()).add("not-humanoid", error.cause);
                 other(figure, &document, motion)
             }
             Err(error) => return Err(error),
@@ -65,8 +69,8 @@ fn other(figure: Arc<Figure>, Document { scene, .. }: &Document, motion: Motion)
     alone(ClipReport::of_motion(&motion), Act { figure, motion, to_stage, traces: None }, Contacts::default())
 }
 
-fn humanoid(figure: Arc<Figure>, capture: Capture) -> Result<View, Cause> {
-    let BakedClip { clip, mut report, .. } = stages::clip(&capture, &Recipe::default())?;
+fn humanoid(figure: Arc<Figure>, capture: Capture, notes: &mut Notes) -> Result<View, Cause> {
+    let BakedClip { clip, mut report, .. } = stages::clip(&capture, &Recipe::default(), notes)?;
     let Capture { rig, motion, skipped_s, .. } = capture;
     // The timeline shows the contacts frame by frame, as the clip holds them.
     let (contacts, feet) = (retarget::contacts_of(&clip).unwrap_or_default(), foot_clean::feet_of(&rig, &motion)?);
@@ -90,8 +94,8 @@ impl Target {
     /// [`retarget`](Self::retarget), with a view of each animation beside its source.
     pub fn retarget_with_views(&self, source: &Source) -> Result<(Retargeted, Vec<View>), Error> {
         let (mut report, mut source_figure) = (Report::default(), None);
-        let shown = self.recipe().each_clip(source, &mut report, |baked, original| {
-            let (animation, plain) = self.play(&baked)?;
+        let shown = self.recipe().each_clip(source, &mut report, |baked, original, notes| {
+            let (animation, plain) = self.play(&baked, notes)?;
             let mut view = self.view(&baked.clip, animation.report.clone(), animation.motion.clone(), plain)?;
             if let Some(Original { scene, capture }) = original {
                 let figure = source_figure.get_or_insert_with(|| Figure::new(source.path(), scene, Some(&capture.rig)));

@@ -5,7 +5,7 @@ use contact_detect::{ContactSettings, Contacts};
 use muscle_space::Rig;
 use rig_detect::Detected;
 
-use super::rigging::find_rig;
+use super::rigging::find_performer;
 use crate::document::Document;
 use crate::error::Blame;
 use crate::report::Report;
@@ -26,6 +26,8 @@ pub(crate) struct Capture {
     pub skipped_s: f64,
     /// In the motion's own time.
     pub contacts: Contacts,
+    /// Whether no floor is to be made level.
+    pub keeps_heights: bool,
 }
 
 impl Rigged {
@@ -36,7 +38,8 @@ impl Rigged {
         report: &mut Report,
     ) -> Self {
         if calibration_frames > 0 {
-            report.note(source.path(), "the first frame is a calibration pose, so it is left out of the motion");
+            let text = "the first frame is a calibration pose, so it is left out of the motion";
+            report.about(source.path()).add("calibration-frame", text);
             motion.drop_leading_frames(calibration_frames);
         }
         Self { rig, skipped_s: motion.rate().time_s(calibration_frames), motion }
@@ -49,21 +52,22 @@ impl Rigged {
             Some(labels) => labels.delayed(-skipped_s),
             None => retarget::find_contacts(&rig, &motion, finding).blame(source.path())?,
         };
-        Ok(Capture { rig, motion, skipped_s, contacts })
+        Ok(Capture { rig, motion, skipped_s, contacts, keeps_heights: source.keep_heights })
     }
 }
 
 impl Capture {
-    /// Takes one animation of a file through the stages.
+    /// Takes one animation of a file through the stages. `character` is the one that it is for, if there is one.
     pub(crate) fn of(
         source: &Source,
         document: &mut Document,
         animation: usize,
+        character: Option<&Detected>,
         finding: &ContactSettings,
         report: &mut Report,
     ) -> Result<Self, Error> {
-        let motion = document.take_motion(animation).blame(source.path())?;
-        let detected = find_rig(source, &document.scene, Some(&motion), report)?;
+        let motion = source.take_motion(document, animation, report)?;
+        let detected = find_performer(source, &document.scene, &motion, character, report)?;
         super::capture(source, detected, motion, finding, report)
     }
 }

@@ -4,10 +4,13 @@ use anim_scene::Scene;
 use clip_format::MuscleClip;
 use muscle_space::Rig;
 use retarget::BakeSettings;
+use rig_detect::Detected;
 
 use super::capture::Capture;
+use super::{footing, own_copy};
 use crate::document::Content;
 use crate::error::Blame;
+use crate::notes::Notes;
 use crate::report::{ClipReport, Report};
 use crate::{Cause, Edits, Error, Format, Source};
 
@@ -15,7 +18,7 @@ use crate::{Cause, Edits, Error, Format, Source};
 #[derive(Default)]
 pub(crate) struct Recipe<'a> {
     /// The character that they are for, if there is one yet.
-    pub character: Option<&'a Rig>,
+    pub character: Option<&'a Detected>,
     pub baking: BakeSettings,
     pub edits: Edits,
 }
@@ -35,34 +38,52 @@ pub(crate) struct Original<'a> {
 }
 
 impl BakedClip {
-    pub(super) fn of_capture(capture: &Capture, baking: &BakeSettings) -> Result<Self, Cause> {
+    pub(super) fn of_capture(capture: &Capture, baking: &BakeSettings, notes: &mut Notes) -> Result<Self, Cause> {
         let mut baking = baking.clone();
-        baking.contacts = Some(capture.contacts.clone());
+        (baking.contacts, baking.keep_heights) = (Some(capture.contacts.clone()), capture.keeps_heights);
         let baked = retarget::bake(&capture.rig, &capture.motion, &baking)?;
+        footing::note_levelling(&capture.motion.name, baked.levelled_m, capture.rig.size(), notes);
         let skipped_frames = (capture.skipped_s * capture.motion.rate().hertz()).round() as usize;
         let report = ClipReport::of_clip(&baked.clip).with_losses(baked.losses, skipped_frames);
         Ok(Self { clip: baked.clip, rig: capture.rig.clone(), report })
     }
 
-    /// A stored clip with the user's labels, or with contacts found on it if it has none. It is judged on `character`,
-    /// or else on a plain adult.
+    /// A stored clip under its file's name, with what it lacks found on `character`, or else on a plain adult.
     pub(crate) fn of_stored(source: &Source, clip: MuscleClip, character: Option<&Rig>) -> Result<Self, Error> {
-        let rig = character.cloned().unwrap_or_else(Rig::standard);
-        let clip = match source.labels(clip.duration_s())? {
-            None if clip.frame(0).grounding.is_some() => clip,
-            labels => retarget::with_contacts(&clip, &rig, labels.as_ref()).blame(source.path())?,
-        };
+        let (rig, mut info) = (character.cloned().unwrap_or_else(Rig::standard), clip.info().clone());
+        let rate = source.rate.unwrap_or(info.rate);
+        info.events.iter_mut().for_each(|event| event.time_s *= (info.rate.hertz() / rate.hertz()) as f32);
+        (info.name, info.rate) = (source.file.stem(), rate);
+        let mut clip = clip.with_info(info).blame(source.path())?;
+        let first = clip.frame(0);
+        if first.pose.pelvis.is_none() && first.pose.goals.is_some() {
+            clip = retarget::with_pelvis(&clip, &rig).blame(source.path())?;
+        }
+        let labels = source.labels(clip.duration_s())?;
+        if labels.is_some() || first.grounding.is_none() {
+            clip = retarget::with_contacts(&clip, &rig, labels.as_ref()).blame(source.path())?;
+        }
         Ok(Self { report: ClipReport::of_clip(&clip), clip, rig })
     }
 
     /// The clip begins `skipped_s` after its file does.
-    pub(super) fn edited(self, edits: &Edits, skipped_s: f64) -> Result<Self, Cause> {
-        let clip = edits.apply(self.clip, skipped_s)?;
+    pub(super) fn edited(self, edits: &Edits, skipped_s: f64, notes: &mut Notes) -> Result<Self, Cause> {
+        let clip = edits.apply(self.clip, skipped_s, notes)?;
         Ok(Self {
             report: ClipReport { losses: self.report.losses, ..ClipReport::of_clip(&clip) },
             clip,
             rig: self.rig,
         })
+    }
+}
+
+/// Tells of the sections that a stored clip `had`, and that `clip` has lost.
+pub(crate) fn note_lost_sections(had: usize, clip: &MuscleClip, notes: &mut Notes) {
+    if clip.unknown_section_count() < had {
+        let text = format!(
+            "its {had} unknown sections would not fit the changed frames, and are dropped; a later release may know them"
+        );
+        notes.add("sections-dropped", text);
     }
 }
 
@@ -72,14 +93,14 @@ impl Recipe<'_> {
         &self,
         source: &Source,
         report: &mut Report,
-        finish: impl FnMut(BakedClip, Option<Original>) -> Result<T, Cause>,
+        finish: impl FnMut(BakedClip, Option<Original>, &mut Notes) -> Result<T, Cause>,
     ) -> Result<Vec<T>, Error> {
         self.clips(source, false, report, finish)
     }
 
     /// The clip of a source that must have only one chosen animation.
     pub(crate) fn only_clip(&self, source: &Source, report: &mut Report) -> Result<BakedClip, Error> {
-        self.clips(source, true, report, |baked, _| Ok(baked))?.pop().ok_or(Cause::NoMotion).blame(source.path())
+        self.clips(source, true, report, |baked, _, _| Ok(baked))?.pop().ok_or(Cause::NoMotion).blame(source.path())
     }
 
     fn clips<T>(
@@ -87,13 +108,16 @@ impl Recipe<'_> {
         source: &Source,
         only_one: bool,
         report: &mut Report,
-        mut finish: impl FnMut(BakedClip, Option<Original>) -> Result<T, Cause>,
+        mut finish: impl FnMut(BakedClip, Option<Original>, &mut Notes) -> Result<T, Cause>,
     ) -> Result<Vec<T>, Error> {
         let mut document = match source.open(report)? {
             Content::Skeletal(document) => document,
             Content::Clip(clip) => {
-                let edited = BakedClip::of_stored(source, *clip, self.character)?.edited(&self.edits, 0.0);
-                return Ok(vec![edited.and_then(|baked| finish(baked, None)).blame(source.path())?]);
+                let (sections, mut notes) = (clip.unknown_section_count(), report.about(source.path()));
+                let stored = BakedClip::of_stored(source, *clip, self.character.map(|character| &character.rig))?;
+                let baked = stored.edited(&self.edits, 0.0, &mut notes).blame(source.path())?;
+                note_lost_sections(sections, &baked.clip, &mut notes);
+                return Ok(vec![finish(baked, None, &mut notes).blame(source.path())?]);
             }
         };
         let animations = if only_one {
@@ -102,9 +126,12 @@ impl Recipe<'_> {
             source.animations_for(&document, Format::Glb)?
         };
         let finished = |animation| {
-            let capture = Capture::of(source, &mut document, animation, &Default::default(), report)?;
-            let original = Original { scene: &document.scene, capture: &capture };
-            super::clip(&capture, self).and_then(|baked| finish(baked, Some(original))).blame(source.path())
+            let capture = Capture::of(source, &mut document, animation, self.character, &Default::default(), report)?;
+            let (original, mut notes) =
+                (Original { scene: &document.scene, capture: &capture }, report.about(source.path()));
+            own_copy::other_channels(&document, animation, None, &mut notes);
+            let baked = super::clip(&capture, self, &mut notes).blame(source.path())?;
+            finish(baked, Some(original), &mut notes).blame(source.path())
         };
         animations.into_iter().map(finished).collect()
     }

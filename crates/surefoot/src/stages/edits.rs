@@ -1,6 +1,11 @@
 use clip_format::MuscleClip;
+use retarget::Cycle;
 
 use crate::Cause;
+use crate::notes::Notes;
+
+/// A loop whose ends are further apart than this, on a plain adult, looks bent once they are brought together.
+const WIDE_SEAM_M: f32 = 0.15;
 
 /// What is done to a motion before it is played or stored, in the order of these fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -20,7 +25,7 @@ pub struct Edits {
 
 impl Edits {
     /// The clip begins `skipped_s` after its file does.
-    pub(crate) fn apply(&self, mut clip: MuscleClip, skipped_s: f64) -> Result<MuscleClip, Cause> {
+    pub(crate) fn apply(&self, mut clip: MuscleClip, skipped_s: f64, notes: &mut Notes) -> Result<MuscleClip, Cause> {
         if self.start_s.is_some() || self.end_s.is_some() {
             let (rate, duration_s) = (clip.info().rate, skipped_s + clip.duration_s());
             let (start_s, end_s) = (self.start_s.unwrap_or(0.0), self.end_s.unwrap_or(duration_s));
@@ -31,8 +36,10 @@ impl Edits {
                 |time_s: f64| (((time_s - skipped_s) * rate.hertz()).round() as usize).min(clip.frame_count() - 1);
             clip = retarget::trimmed(&clip, frame(start_s)..=frame(end_s))?;
         }
-        if self.find_loop {
-            clip = retarget::looped(&clip)?;
+        if self.find_loop && !clip.info().looping {
+            let cycle = Cycle::of(&clip)?;
+            note_poor_loop(&clip, &cycle, notes);
+            clip = retarget::closed(&retarget::trimmed(&clip, cycle.frames)?)?;
         }
         if self.mirror {
             clip = retarget::mirrored(&clip)?;
@@ -41,5 +48,19 @@ impl Edits {
             clip = retarget::from_origin(&clip)?;
         }
         Ok(clip)
+    }
+}
+
+fn note_poor_loop(clip: &MuscleClip, cycle: &Cycle, notes: &mut Notes) {
+    if cycle.seam_m > WIDE_SEAM_M || !cycle.is_straight() {
+        let [start_s, end_s] = [cycle.frames.start(), cycle.frames.end()].map(|&frame| clip.info().rate.time_s(frame));
+        let text = format!(
+            "the best loop of {:?}, from {start_s:.2} s to {end_s:.2} s, has a seam of {:.0} cm and turns by {:.0}°; choose \
+             a part that repeats with --start and --end, or leave --loop out",
+            clip.info().name,
+            100.0 * cycle.seam_m,
+            cycle.turn.abs().to_degrees()
+        );
+        notes.add("poor-loop", text);
     }
 }

@@ -9,6 +9,8 @@
 pub(crate) mod capture;
 pub(crate) mod clip;
 pub(crate) mod edits;
+pub(crate) mod footing;
+pub(crate) mod own_copy;
 pub(crate) mod played;
 pub(crate) mod rigging;
 pub(crate) mod settings;
@@ -23,6 +25,7 @@ use played::Played;
 use rig_detect::Detected;
 use settings::RetargetSettings;
 
+use crate::notes::Notes;
 use crate::report::Report;
 use crate::{Cause, Error, Source};
 
@@ -40,16 +43,21 @@ pub(crate) fn capture(
 }
 
 /// From a capture to an exact clip with the user's edits.
-pub(crate) fn clip(capture: &Capture, recipe: &Recipe) -> Result<BakedClip, Cause> {
-    let baked = BakedClip::of_capture(capture, &recipe.baking)?;
-    baked.edited(&recipe.edits, capture.skipped_s)
+pub(crate) fn clip(capture: &Capture, recipe: &Recipe, notes: &mut Notes) -> Result<BakedClip, Cause> {
+    let baked = BakedClip::of_capture(capture, &recipe.baking, notes)?;
+    baked.edited(&recipe.edits, capture.skipped_s, notes)
 }
 
 /// From a clip to the finished motion of a character.
-pub(crate) fn play(clip: &MuscleClip, rig: &Rig, settings: &RetargetSettings) -> Result<Played, Cause> {
+pub(crate) fn play(
+    clip: &MuscleClip,
+    rig: &Rig,
+    settings: &RetargetSettings,
+    notes: &mut Notes,
+) -> Result<Played, Cause> {
     let job = played::Job { clip, rig, settings };
     let played = job.play()?;
-    let played = job.plant_feet(played)?;
+    let played = job.plant_feet(played, notes)?;
     // A stage that changes the poses goes here, while they are still in the world.
     job.place_root(played)
 }

@@ -8,8 +8,10 @@ use foot_clean::{CleanMethod, CleanSettings, feet_of};
 use muscle_space::Rig;
 use retarget::{RootParts, RootTrack};
 
+use super::footing::{note_far_moves, note_few_contacts};
 use super::settings::{FeetMethod, RetargetSettings, RootMotion};
 use crate::Cause;
+use crate::notes::Notes;
 
 /// What these stages work on, and how.
 #[derive(Clone, Copy)]
@@ -43,14 +45,15 @@ impl Job<'_> {
         Ok(Played { motion, plain: None, footholds, footing_before, footing, speed_m_s: None })
     }
 
-    pub(super) fn plant_feet(&self, played: Played) -> Result<Played, Cause> {
+    pub(super) fn plant_feet(&self, played: Played, notes: &mut Notes) -> Result<Played, Cause> {
         let (Self { clip, rig, settings }, plain) = (*self, &played.motion);
         let measure = |motion| feet_of(rig, motion).map(|feet| contact_detect::measure(&feet, &played.footholds));
-        let cleaned = |method| {
+        let mut cleaned = |method| {
             let mut cleaning = CleanSettings::default();
             (cleaning.method, cleaning.stretch) = (method, settings.stretch);
             cleaning.cycle = clip.info().looping.then(|| RootTrack::new(rig, plain, RootParts::default()).cycle());
             let cleaned = foot_clean::clean(rig, plain, &played.footholds, &cleaning)?;
+            note_far_moves(&plain.name, &cleaned, rig.size(), notes);
             Ok::<_, Cause>((cleaned.before, cleaned.after, cleaned.motion))
         };
         let (footing_before, footing, motion) = match settings.feet {
@@ -67,6 +70,7 @@ impl Job<'_> {
             FeetMethod::Clean => cleaned(CleanMethod::Direct)?,
             FeetMethod::Lock => cleaned(CleanMethod::Lock)?,
         };
+        note_few_contacts(&motion.name, &footing, rig.size(), notes);
         Ok(Played { motion, plain: Some(played.motion), footing_before, footing, ..played })
     }
 
@@ -88,12 +92,13 @@ impl Job<'_> {
             // The clip starts over the origin, but the character's own centre of mass lies a little elsewhere.
             motion = RootTrack::start_of(rig, &motion).removed_from(rig, &motion)?;
         }
-        let track = || RootTrack::new(rig, &motion, settings.root_parts);
+        let parts = settings.root_parts.of_clip(clip);
+        let track = || RootTrack::new(rig, &motion, parts);
         Ok(match settings.root_motion {
             RootMotion::Hips => (motion, None),
             RootMotion::Root => (track().moved_to_root_joint(rig, &motion)?, None),
             RootMotion::InPlace => {
-                let track = if clip.info().looping && settings.root_parts.heading { track().evened() } else { track() };
+                let track = if clip.info().looping && parts.heading { track().evened() } else { track() };
                 (track.removed_from(rig, &motion)?, Some(track.speed_m_s(motion.rate())))
             }
         })

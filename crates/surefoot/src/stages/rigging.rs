@@ -1,6 +1,8 @@
 //! Finding the rig of an input.
 
-use anim_scene::{Motion, Scene};
+use anim_math::Transform;
+use anim_scene::{Joint, Motion, Scene, SceneError, Skeleton, Track};
+use muscle_space::Bone;
 use rig_detect::{DetectError, Detected, Overrides};
 
 use crate::document::Document;
@@ -8,36 +10,120 @@ use crate::error::Blame;
 use crate::report::Report;
 use crate::{Error, Source};
 
-/// The rig of `scene`, as `motion` shows it and as the source's rig file corrects it.
+/// The rig of `scene` as a character, checked against `motion` and corrected by what the user says.
 pub(crate) fn find_rig(
     source: &Source,
     scene: &Scene,
     motion: Option<&Motion>,
     report: &mut Report,
 ) -> Result<Detected, Error> {
-    let overrides = match &source.rig {
+    noted(source, rig_detect::detect_with(scene, motion, &overrides(source)?), report)
+}
+
+/// The rig of the figure that performs `motion`. An animation-only file of `character` has no rest pose of its own,
+/// and takes that one's.
+pub(crate) fn find_performer(
+    source: &Source,
+    scene: &Scene,
+    motion: &Motion,
+    character: Option<&Detected>,
+    report: &mut Report,
+) -> Result<Detected, Error> {
+    let mut overrides = overrides(source)?;
+    let is_bare = scene.meshes.is_empty() && scene.bone_hints.is_empty() && !scene.rest_is_modelled;
+    let twin = character
+        .filter(|character| character.is_modelled && is_bare && source.rig.is_none())
+        .and_then(|character| Overrides::of_twin(&character.rig, &scene.skeleton));
+    if let Some(twin) = twin {
+        (overrides.bones, overrides.stance) = (twin.bones, twin.stance);
+        let text = "its skeleton is the character's own, so it takes that one's T-stance; --source-rig overrules that";
+        report.about(source.path()).add("stance-borrowed", text);
+    }
+    noted(source, rig_detect::detect_performer(scene, motion, &overrides), report)
+}
+
+fn overrides(source: &Source) -> Result<Overrides, Error> {
+    let mut overrides = match &source.rig {
         Some(file) => rig_detect::rig_file::read(&file.bytes).blame(&file.path)?,
         None => Overrides::default(),
     };
-    let detected = rig_detect::detect_with(scene, motion, &overrides).map_err(|error| match (&error, &source.rig) {
-        (DetectError::NotHumanoid { .. }, _) | (_, None) => Error::new(source.path(), error),
+    if source.up.is_some() && source.up != overrides.up {
+        (overrides.up, overrides.facing) = (source.up, None);
+    }
+    overrides.figure.clone_from(&source.figure);
+    Ok(overrides)
+}
+
+fn noted(source: &Source, detected: Result<Detected, DetectError>, report: &mut Report) -> Result<Detected, Error> {
+    let detected = detected.map_err(|error| match (&error, &source.rig) {
+        (DetectError::NotHumanoid { .. } | DetectError::NoSuchFigure { .. }, _) | (_, None) => {
+            Error::new(source.path(), error)
+        }
         (_, Some(file)) => Error::new(&file.path, error),
     })?;
-    detected.notes.iter().for_each(|note| report.note(source.path(), note));
+    detected.notes.iter().for_each(|note| report.about(source.path()).pass_on(note));
     Ok(detected)
 }
 
 /// A file as a character, or as a skeleton whose rig is asked for.
 pub(crate) fn open_character(source: &Source, report: &mut Report) -> Result<(Document, Detected), Error> {
     let mut document = source.open_skeletal("a muscle clip", report)?;
-    let mut motion = None;
-    if !document.animation_names().is_empty() {
-        // A character can take a new motion even if one of its own can't be read.
-        match document.take_motion(source.chosen_animations(&document)?[0]) {
-            Ok(first) => motion = Some(first),
-            Err(cause) => report.note(source.path(), cause),
-        }
-    }
+    let motion = own_motion(source, &mut document, report)?;
     let detected = find_rig(source, &document.scene, motion.as_ref(), report)?;
     Ok((document, detected))
+}
+
+/// [`open_character`] for root motion. Where the hips are the skeleton's root, a joint is added above them.
+pub(crate) fn open_character_with_root(source: &Source, report: &mut Report) -> Result<(Document, Detected), Error> {
+    let (document, detected) = open_character(source, report)?;
+    let skeleton = &document.scene.skeleton;
+    let Some(hips) = detected.rig.bones()[Bone::Hips].filter(|&hips| skeleton.parent(hips).is_none()) else {
+        return Ok((document, detected));
+    };
+    let name =
+        ["root", "root_motion"].into_iter().find(|name| skeleton.find(name).is_none()).unwrap_or("surefoot_root");
+    let text = format!(
+        "its hips have no joint above them, so {name:?} is added for the root motion; --root-motion hips adds none"
+    );
+    report.about(source.path()).add("root-added", text);
+    let mut rooted = match document.gltf().and_then(|file| file.with_node_above(hips, name)) {
+        Some(file) => Document::new(file.scene(), file, source.file.stem()),
+        None => {
+            let motion = own_motion(source, &mut source.open_skeletal("a muscle clip", report)?, report)?;
+            Document::of_scene(with_joint_above(document.scene, motion, hips, name).blame(source.path())?)
+        }
+    };
+    let motion = (!rooted.animation_names().is_empty()).then(|| rooted.take_motion(0).ok()).flatten();
+    let detected = find_rig(source, &rooted.scene, motion.as_ref(), report)?;
+    Ok((rooted, detected))
+}
+
+/// The motion by which a character's rig is checked. It can take a new one even if that can't be read.
+fn own_motion(source: &Source, document: &mut Document, report: &mut Report) -> Result<Option<Motion>, Error> {
+    if document.animation_names().is_empty() {
+        return Ok(None);
+    }
+    let motion = document.take_motion(source.chosen_animations(document)?[0]);
+    Ok(motion.map_err(|cause| report.about(source.path()).add("animation-unread", cause)).ok())
+}
+
+/// The new joint comes first, so every other's index grows by one.
+fn with_joint_above(mut scene: Scene, motion: Option<Motion>, root: usize, name: &str) -> Result<Scene, SceneError> {
+    let mut joints = vec![Joint::new(name, None, Transform::default())];
+    for (index, mut joint) in scene.skeleton.joints().iter().cloned().enumerate() {
+        joint.parent = if index == root { Some(0) } else { joint.parent.map(|parent| parent + 1) };
+        joints.push(joint);
+    }
+    scene.skeleton = Skeleton::new(joints)?;
+    scene.bone_hints.iter_mut().for_each(|(_, joint)| *joint += 1);
+    scene
+        .meshes
+        .iter_mut()
+        .flat_map(|mesh| mesh.influences.as_flattened_mut())
+        .for_each(|influence| influence.joint += 1);
+    if let Some(motion) = motion.filter(|motion| !motion.tracks().is_empty()) {
+        let tracks = [&[Track::default()], motion.tracks()].concat();
+        scene.motions = vec![Motion::new(&motion.name, motion.rate(), motion.frame_count(), tracks)?];
+    }
+    Ok(scene)
 }

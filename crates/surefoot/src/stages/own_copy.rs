@@ -1,0 +1,65 @@
+//! The stages of a motion that is written back on its own skeleton, as by `convert` and `clean`.
+
+use anim_math::{Transform, Vec3};
+use anim_scene::Motion;
+use contact_detect::Contacts;
+use gltf_io::OtherChannels;
+use muscle_space::Rig;
+
+use crate::document::Document;
+use crate::notes::Notes;
+use crate::{Cause, Format};
+
+/// A floor this near to y = 0 is there but for a capture's error, at human size.
+const ON_ZERO_M: f32 = 0.04;
+
+/// What a glTF's animation holds besides its joints' motion, if a result in `format` can keep it. `None` is a result on
+/// another skeleton.
+pub(crate) fn other_channels(
+    document: &Document,
+    animation: usize,
+    format: Option<Format>,
+    notes: &mut Notes,
+) -> Option<OtherChannels> {
+    let file = document.gltf()?;
+    let others = file.other_channels(animation).ok()?;
+    if format.is_some_and(|format| !format.holds_one_motion() || format == Format::Vrma && file.is_vrm_animation()) {
+        return Some(others);
+    }
+    let name = &document.animation_names()[animation];
+    if others.count() > 0 {
+        let text = format!("{name:?} has {} morph or pointer channels, which the result can't hold", others.count());
+        notes.add("channels-dropped", text);
+    }
+    if format.is_none() && file.has_vrm_face() {
+        notes.add("channels-dropped", format!("{name:?} has expressions or a gaze, which only convert and clean keep"));
+    }
+    None
+}
+
+/// A VRM stands on y = 0, so a motion that is to become a VRMA is put there. One that is a VRMA already is left.
+pub(crate) fn on_vrm_floor(
+    document: &Document,
+    rig: &Rig,
+    motion: Motion,
+    contacts: &Contacts,
+    notes: &mut Notes,
+) -> Result<Motion, Cause> {
+    let floor_m = contact_detect::survey(&foot_clean::feet_of(rig, &motion)?, contacts).floor_height_m;
+    if floor_m.abs() < ON_ZERO_M * rig.size() || document.gltf().is_some_and(gltf_io::Gltf::is_vrm_animation) {
+        return Ok(motion);
+    }
+    notes.add(
+        "floor-moved",
+        format!("its floor is at {floor_m:.2} m, and a VRMA's is at 0, so it is moved there; another format keeps it"),
+    );
+    let (skeleton, to_model) = (rig.skeleton(), rig.description().to_model);
+    let shift = to_model.inverse_point(Vec3::y() * -floor_m);
+    let shifted = |frame, pose: &mut [Transform]| {
+        motion.write_local_pose(skeleton, frame, pose);
+        (0..pose.len())
+            .filter(|&joint| skeleton.parent(joint).is_none())
+            .for_each(|root| pose[root].translation += shift);
+    };
+    Ok(Motion::record(&motion.name, motion.rate(), motion.frame_count(), skeleton, shifted)?)
+}
