@@ -20,7 +20,9 @@ pub(super) fn document(libraries: &[Member]) -> Result<()> {
         doc.args(["--package", library.name()]);
         doc.args(library.features().iter().map(|feature| format!("--features={}/{feature}", library.name())));
     }
-    crate::run(doc.env("RUSTC_BOOTSTRAP", "1").env("RUSTDOCFLAGS", "-Z unstable-options --output-format json"))
+    // This run lints the docs too, which saves a second one.
+    let flags = "-D warnings -Z unstable-options --output-format json";
+    crate::run(doc.env("RUSTC_BOOTSTRAP", "1").env("RUSTDOCFLAGS", flags))
 }
 
 fn rustdoc_json(library: &Member) -> PathBuf {
