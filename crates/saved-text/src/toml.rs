@@ -17,27 +17,28 @@ pub struct TomlError {
 
 /// A parsed file.
 pub struct Document<'a> {
-    text: &'a str,
+    line_ends: Vec<usize>,
     root: Spanned<DeValue<'a>>,
 }
 
 /// One value of a [`Document`], with its key.
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
-    text: &'a str,
+    line_ends: &'a [usize],
     key: &'a str,
     value: &'a Spanned<DeValue<'a>>,
 }
 
-fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+fn line_at(line_ends: &[usize], offset: usize) -> usize {
+    1 + line_ends.partition_point(|&end| end < offset)
 }
 
 impl<'a> Document<'a> {
     /// Parses text that has been through [`decode`](crate::decode).
     pub fn parse(text: &'a str) -> Result<Self, TomlError> {
+        let line_ends: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
         let table = DeTable::parse(text).map_err(|error| {
-            let line = line_at(text, error.span().map_or(0, |span| span.start));
+            let line = line_at(&line_ends, error.span().map_or(0, |span| span.start));
             let found = text.lines().nth(line - 1).unwrap_or("").trim();
             let hint = match found {
                 _ if found.contains(['“', '”', '‘', '’']) => "; use straight quotes",
@@ -49,12 +50,12 @@ impl<'a> Document<'a> {
             };
             TomlError { line, cause: format!("{:?} is not TOML: {}{hint}", crate::excerpt(found), error.message()) }
         })?;
-        Ok(Self { text, root: Spanned::new(0..0, DeValue::Table(table.into_inner())) })
+        Ok(Self { line_ends, root: Spanned::new(0..0, DeValue::Table(table.into_inner())) })
     }
 
     /// The top-level table.
     pub fn root(&self) -> Entry<'_> {
-        Entry { text: self.text, key: "the file", value: &self.root }
+        Entry { line_ends: &self.line_ends, key: "the file", value: &self.root }
     }
 }
 
@@ -66,7 +67,7 @@ impl<'a> Entry<'a> {
 
     /// The line that it starts on.
     pub fn line(&self) -> usize {
-        line_at(self.text, self.value.span().start)
+        line_at(self.line_ends, self.value.span().start)
     }
 
     /// An error on its line.
