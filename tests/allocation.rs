@@ -39,6 +39,10 @@ fn bytes_requested_by(work: impl FnOnce()) -> usize {
     REQUESTED_BYTES.get() - before
 }
 
+fn guard() -> std::sync::Arc<animator::ArmGuard> {
+    animator::ArmGuard::new(&Rig::standard(), &animator::Shape::stock(&Rig::standard())).into()
+}
+
 #[test]
 fn sampling_playing_and_locking_allocate_nothing() {
     let (clip, rig) = (MuscleClip::from_bytes(WALK).unwrap(), Rig::standard());
@@ -82,6 +86,7 @@ fn an_animator_allocates_nothing_after_set_up_whatever_is_called() {
     let [walk, turn] =
         [WALK, include_bytes!("golden/v1_everything.muscle")].map(|bytes| Clip::from_bytes(bytes).unwrap());
     let mut animator = Animator::new(Rig::standard());
+    animator.set_arm_guard(Some(guard()));
     let (base, upper, mut special) = (animator.base_layer(), animator.add_layer(), SkillSettings::default());
     (special.inertialize, special.mask) = (true, Some(animator.dofs().mask(Mask::UPPER_BODY)));
     animator.add_skill(base, "a", ClipPlayer::looping(&walk), Default::default());
@@ -111,6 +116,7 @@ fn a_crowd_allocates_nothing_in_a_tick_and_keeps_under_two_kilobytes_for_each_me
 
     let walk = Clip::from_bytes(WALK).unwrap();
     let mut crowd = Crowd::new(Rig::standard());
+    crowd.set_arm_guard(Some(guard()));
     for _ in 0..100 {
         crowd.join(ClipMix::in_step([(); 4].map(|()| MixTrack::looping(&walk))), Vec3::zeros(), 0.0);
     }

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod animating;
+mod body;
 mod clips;
 mod crowds;
 mod damage;
@@ -16,5 +17,6 @@ mod losses;
 mod notes;
 mod retargeting;
 mod rig_files;
+mod shapes;
 mod takes;
 mod terrain;

@@ -9,6 +9,8 @@
 //!
 //! The types are nalgebra's. The features `glam` and `mint` add `From` conversions to those libraries.
 
+#[doc(hidden)]
+pub mod banded;
 pub mod curve;
 pub mod filter;
 mod floor;

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use anim_math::{Mat4, Rigid, Side, Transform, Vec3, lanes};
+use body_shape::ArmGuard;
 use fearless_simd::dispatch;
 use foot_lock::{Ground, LockSettings};
 use foot_shape::Shoe;
@@ -46,6 +47,7 @@ pub struct Animator {
     pub settings: AnimatorSettings,
     rig: Arc<Rig>,
     shoes: [Shoe; 2],
+    guard: Option<Arc<ArmGuard>>,
     dofs: BodyDofs,
     base_layer: LayerId,
     /// In the order of their skills.
@@ -66,12 +68,18 @@ impl Animator {
             tick::pose(&rig, &mut Solo { simd, state: &mut state, dofs: &dofs, settings: &settings });
         });
         let (shoes, events) = (Shoe::pair(&rig), Vec::with_capacity(MOST_EVENTS));
-        Self { settings, rig, shoes, dofs, base_layer, polls: Vec::new(), state, events }
+        Self { settings, rig, shoes, guard: None, dofs, base_layer, polls: Vec::new(), state, events }
     }
 
     /// The rig that it plays on.
     pub fn rig(&self) -> &Arc<Rig> {
         &self.rig
+    }
+
+    /// Keeps the hands and forearms out of the trunk and thighs, or with `None`, as at first, lets them be. The guard
+    /// must have been made for this rig.
+    pub fn set_arm_guard(&mut self, guard: Option<Arc<ArmGuard>>) {
+        self.guard = guard;
     }
 
     /// The lowest layer. The first skill to start on it plays at full weight at once.
@@ -193,9 +201,10 @@ impl Animator {
     }
 
     fn tick(&mut self, dt_s: f64, ground: &dyn Ground) {
-        let Self { settings, rig, shoes, dofs, state, events, .. } = self;
+        let Self { settings, rig, shoes, guard, dofs, state, events, .. } = self;
         let AnimatorSettings { moves_itself, lock, goals, .. } = *settings;
-        let tick = Tick { rig, shoes, ground, dt_s, moves_itself, lock, stretch: goals.stretch };
+        let tick =
+            Tick { rig, shoes, guard: guard.as_deref(), ground, dt_s, moves_itself, lock, stretch: goals.stretch };
         dispatch!(dofs.instructions, simd => tick.run(&mut Solo { simd, state: &mut *state, dofs, settings }));
 
         events.clear();

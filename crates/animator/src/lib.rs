@@ -45,6 +45,7 @@ mod walker;
 pub use anim_math::{Mat4, Quat, Rigid, Side, Transform, Vec3};
 pub use animator::{Animator, AnimatorSettings};
 pub use blend_space::BlendSpace;
+pub use body_shape::{ArmGuard, Shape};
 pub use body_skill::{BodySkill, Bound};
 pub use clip::Clip;
 pub use crowd::{Crowd, CrowdSettings, Member, MemberId};
@@ -60,6 +61,7 @@ pub use steering::{LookAt, ReachFor};
 
 // The crates whose types show here.
 pub use anim_math;
+pub use body_shape;
 pub use clip_format;
 pub use foot_lock;
 pub use ik_solvers;

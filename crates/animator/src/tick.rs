@@ -4,6 +4,7 @@
 
 use anim_math::Side;
 use anim_math::lanes::{Lane, Q, V3};
+use body_shape::ArmGuard;
 use foot_lock::{Ground, LockSettings};
 use foot_shape::{LegPose, ShodLeg, Shoe};
 use muscle_space::kernels::{self, Bones, Build};
@@ -40,6 +41,7 @@ pub(crate) trait Group {
 pub(crate) struct Tick<'a> {
     pub rig: &'a Rig,
     pub shoes: &'a [Shoe; 2],
+    pub guard: Option<&'a ArmGuard>,
     pub ground: &'a dyn Ground,
     pub dt_s: f64,
     pub moves_itself: bool,
@@ -60,12 +62,24 @@ impl Tick<'_> {
             #[inline(always)]
             || pose(self.rig, group),
         );
+        self.guard_arms(group.bones().1);
         group.reach(self.rig);
         lanes.in_own_frame(
             #[inline(always)]
             || self.plant(group, dt_s as f32),
         );
         self.leave_footprints(group);
+    }
+
+    /// Keeps the arms out of the body. It comes before any reach, which says exactly where a hand is wanted.
+    #[inline(always)]
+    fn guard_arms<L: Lane>(&self, bones: &mut Bones<L>) {
+        if let Some(guard) = self.guard {
+            bones.twists[Bone::Hips].in_own_frame(
+                #[inline(always)]
+                || guard.apply_in_lanes(bones),
+            );
+        }
     }
 
     /// Moves each root, and notes which feet have come down.

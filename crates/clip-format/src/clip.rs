@@ -1,11 +1,11 @@
 //! The clip in memory.
 
-use anim_math::{Floor, FrameRate, HUMAN_LEG_M, Side};
-use muscle_space::{MuscleSet, Proportions};
+use anim_math::{Floor, FrameRate, HUMAN_LEG_M, Side, Vec3};
+use muscle_space::{Bone, MuscleSet, Proportions};
 
-use crate::ClipError;
 use crate::frame::{Frame, Layout};
 use crate::table::{Curve, LARGEST_VALUE, Table};
+use crate::{ClipError, Touch};
 
 /// Something that happens at a moment of a clip.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +57,11 @@ pub struct ClipInfo {
     pub trunk_axes: Option<muscle_space::TrunkAxes>,
     /// What its maker meant to stay in the pose.
     pub in_pose: InPose,
+    /// Where the source's bones were in its T-stance, in metres, without eyes, jaw and fingers. It is empty if that is
+    /// not known. With it, the clip tells where on the body a hand touches.
+    pub stance: Vec<(Bone, Vec3)>,
+    /// What the body rests on and touches, if that has been found or given.
+    pub touches: Option<Vec<Touch>>,
 }
 
 /// The parts of the body's motion that are never root motion. It is what Unity calls "Bake Into Pose".
@@ -83,6 +88,8 @@ impl ClipInfo {
             events: Vec::new(),
             trunk_axes: None,
             in_pose: InPose::default(),
+            stance: Vec::new(),
+            touches: None,
         }
     }
 
@@ -94,6 +101,8 @@ impl ClipInfo {
             ("leg length", is_length(self.leg_length_m)),
             ("build", is_ratio(proportions.hip_width) && is_ratio(proportions.mass_height)),
             ("list of trunk axes", self.trunk_axes.iter().flatten().all(|axis| axis.norm() < 1.01)),
+            ("stance", self.stance.iter().flat_map(|(_, position)| position).all(|x| x.abs() <= LARGEST_VALUE)),
+            ("list of touches", self.touches.iter().flatten().all(Touch::is_sound)),
             ("floor", height.abs() <= LARGEST_VALUE && slope_x.abs() <= 1.0 && slope_z.abs() <= 1.0),
             (
                 "list of events",
@@ -196,6 +205,8 @@ impl MuscleClip {
         let sections = self.sections.iter().map(|section| size_of_val(section) + section.1.len());
         size_of::<Self>()
             + self.info.name.len()
+            + size_of_val(&self.info.stance[..])
+            + self.info.touches.as_deref().map_or(0, size_of_val)
             + self.table.heap_bytes()
             + events.chain(curves).chain(sections).sum::<usize>()
     }

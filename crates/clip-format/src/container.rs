@@ -202,10 +202,6 @@ fn info(body: &Body) -> Result<ClipInfo, ClipError> {
     }
     let [height, slope_x, slope_z] = body.floor;
     Ok(ClipInfo {
-        trunk_axes: None,
-        in_pose: Default::default(),
-        name: body.name.to_owned(),
-        rate: FrameRate::new(body.hertz).ok_or(ClipError::Info("frame rate"))?,
         looping: body.looping,
         floor: Floor { height, slope_x, slope_z },
         leg_length_m: body.leg_length_m,
@@ -214,6 +210,7 @@ fn info(body: &Body) -> Result<ClipInfo, ClipError> {
             .zip(&body.events)
             .map(|(name, &(_, time_s))| Event { name: name.to_owned(), time_s })
             .collect(),
+        ..ClipInfo::new(body.name, FrameRate::new(body.hertz).ok_or(ClipError::Info("frame rate"))?)
     })
 }
 

@@ -21,12 +21,14 @@ mod row;
 #[cfg(feature = "muscle-file")]
 mod sections;
 mod table;
+mod touch;
 
 pub use builder::ClipBuilder;
 pub use clip::{ClipInfo, Event, InPose, MuscleClip};
 pub use frame::{Frame, Grounding};
 #[doc(hidden)]
 pub use row::Row;
+pub use touch::{BodyPart, Rest, Touch};
 
 // The crates whose types show here.
 pub use anim_math;

@@ -1,21 +1,40 @@
 //! The optional parts of a file, which a reader that doesn't know them skips.
 
 use anim_math::Vec3;
+use muscle_space::Bone;
 
-use crate::{ClipError, ClipInfo, InPose};
+use crate::{ClipError, ClipInfo, InPose, Touch};
 
 const TRUNK_AXES: u32 = 100;
 const IN_POSE: u32 = 101;
+const STANCE: u32 = 102;
+const TOUCHES: u32 = 103;
 
 pub(crate) type Section = (u32, Vec<u8>);
 
+fn bytes_of<'a>(numbers: impl IntoIterator<Item = &'a f32>) -> impl Iterator<Item = u8> {
+    numbers.into_iter().flat_map(|number| number.to_le_bytes())
+}
+
+fn numbers<const N: usize>(bytes: &[u8]) -> [f32; N] {
+    std::array::from_fn(|index| f32::from_le_bytes(bytes.as_chunks().0[index]))
+}
+
 /// The sections that hold parts of `info`.
 pub(crate) fn of(info: &ClipInfo) -> Vec<Section> {
-    let axes = info.trunk_axes.map(|axes| (TRUNK_AXES, axes.iter().flatten().flat_map(|x| x.to_le_bytes()).collect()));
+    let axes = info.trunk_axes.as_ref().map(|axes| (TRUNK_AXES, bytes_of(axes.iter().flatten()).collect()));
     let InPose { height, travel, heading } = info.in_pose;
     let in_pose =
         (info.in_pose != InPose::default()).then(|| (IN_POSE, [height, travel, heading].map(u8::from).into()));
-    axes.into_iter().chain(in_pose).collect()
+    let bones = info.stance.iter().flat_map(|(bone, position)| [*bone as u8].into_iter().chain(bytes_of(position)));
+    let stance = (!info.stance.is_empty()).then(|| (STANCE, bones.collect()));
+    let touches = info.touches.as_ref().map(|touches| {
+        let records = touches.iter().flat_map(|touch| {
+            [touch.kind().unwrap_or_default() as u8].into_iter().chain(bytes_of([&touch.start_s, &touch.end_s]))
+        });
+        (TOUCHES, records.collect())
+    });
+    [axes, in_pose, stance, touches].into_iter().flatten().collect()
 }
 
 /// Takes those back into `info`, and returns the rest.
@@ -24,15 +43,34 @@ pub(crate) fn read(sections: Vec<(u32, &[u8])>, info: &mut ClipInfo) -> Result<V
     for (tag, bytes) in sections {
         match (tag, bytes) {
             (TRUNK_AXES, _) => {
-                let numbers: Vec<f32> = bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
-                let axes: Vec<Vec3> = numbers.as_chunks().0.iter().copied().map(Vec3::from).collect();
-                info.trunk_axes = Some(axes.try_into().map_err(|_| ClipError::Info("list of trunk axes"))?);
+                let axes = records(bytes, |axis: &[u8; 12]| Some(Vec3::from(numbers(axis))));
+                let axes = axes.and_then(|axes| axes.try_into().ok());
+                info.trunk_axes = Some(axes.ok_or(ClipError::Info("list of trunk axes"))?);
             }
             (IN_POSE, &[height, travel, heading]) => {
                 info.in_pose = InPose { height: height != 0, travel: travel != 0, heading: heading != 0 };
+            }
+            (STANCE, _) => {
+                let bone = |[bone, position @ ..]: &[u8; 13]| {
+                    Some((*Bone::ALL.get(usize::from(*bone))?, Vec3::from(numbers(position))))
+                };
+                info.stance = records(bytes, bone).ok_or(ClipError::Info("stance"))?;
+            }
+            (TOUCHES, _) => {
+                let touch = |[kind, times @ ..]: &[u8; 9]| {
+                    let [start_s, end_s] = numbers(times);
+                    Some(Touch::new(Touch::kinds().nth(usize::from(*kind))?, start_s, end_s))
+                };
+                info.touches = Some(records(bytes, touch).ok_or(ClipError::Info("list of touches"))?);
             }
             _ => unknown.push((tag, bytes.to_vec())),
         }
     }
     Ok(unknown)
+}
+
+/// `None` unless `bytes` are whole records, of which `read` takes each.
+fn records<const N: usize, T>(bytes: &[u8], read: impl Fn(&[u8; N]) -> Option<T>) -> Option<Vec<T>> {
+    let (records, []) = bytes.as_chunks() else { return None };
+    records.iter().map(read).collect()
 }

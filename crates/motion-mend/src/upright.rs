@@ -26,6 +26,9 @@ const ON_ZERO: std::ops::Range<f32> = -0.1..0.2;
 const WALKING_SCORE: f32 = 0.8;
 const LEVEL_SCORE: f32 = 0.6;
 const ON_ZERO_SCORE: f32 = 0.8;
+/// For a body that is propped on its hands over that floor, with its shoulders this far above them.
+const PROPPED_SCORE: f32 = 0.8;
+const PROPPED_HEIGHT: f32 = 0.2;
 const PRESUMED_SCORE: f32 = 0.35;
 /// With it, only a floor of its own overturns a modeller's word. A swimmer or a flier has none.
 const VOUCHED_SCORE: f32 = 1.3;
@@ -62,6 +65,8 @@ pub struct Up {
 struct Moment {
     /// The body's joints, without fingers.
     points: Vec<Vec3>,
+    /// Between the wrists, and between the shoulders.
+    arms: [Vec3; 2],
     /// From the slower foot to between the shoulders.
     bearing: Vec3,
     /// Of the slower foot and of the faster.
@@ -82,9 +87,14 @@ pub fn find_up(skeleton: &Skeleton, bones: &BoneMap, motion: &Motion, settings: 
         let lowest: Vec<f32> = moments.iter().map(lowest).collect();
         let level = filter::percentile(lowest.iter().copied(), 0.3).unwrap_or(0.0);
         let on_level = share(lowest.iter().map(|height| (height - level).abs() < LEVEL_BAND));
+        let is_propped = |moment: &Moment| {
+            let [wrists, shoulders] = moment.arms.map(|point| point.dot(&axis));
+            (wrists - level).abs() < LEVEL_BAND && shoulders - wrists > PROPPED_HEIGHT
+        };
+        let on_zero = ON_ZERO_SCORE + PROPPED_SCORE * share(moments.iter().map(is_propped));
         let prior = if settings.is_vouched { VOUCHED_SCORE } else { PRESUMED_SCORE };
         bearing.dot(&axis).max(0.0) * (1.0 + WALKING_SCORE * walking)
-            + on_level * (LEVEL_SCORE + ON_ZERO_SCORE * f32::from(ON_ZERO.contains(&level)))
+            + on_level * (LEVEL_SCORE + on_zero * f32::from(ON_ZERO.contains(&level)))
             + prior * f32::from(axis.dot(&settings.presumed) > 0.9)
     };
     let mut axes =
@@ -103,6 +113,7 @@ fn moments(skeleton: &Skeleton, bones: &BoneMap, motion: &Motion) -> Option<Vec<
     let pair = |left: Bone| Some([joint(left)?, joint(left.on(Side::Right))?]);
     let [hips, knees, ankles, shoulders] =
         [pair(Bone::LeftUpperLeg)?, pair(Bone::LeftLowerLeg)?, pair(Bone::LeftFoot)?, pair(Bone::LeftUpperArm)?];
+    let wrists = pair(Bone::LeftHand)?;
     let body: Vec<usize> = Bone::ALL.into_iter().filter(|bone| !bone.is_finger()).filter_map(joint).collect();
     let positions = |frame: usize| -> Vec<Vec3> {
         skeleton.world_pose(&motion.local_pose(skeleton, frame)).iter().map(|joint| joint.translation).collect()
@@ -117,6 +128,7 @@ fn moments(skeleton: &Skeleton, bones: &BoneMap, motion: &Motion) -> Option<Vec<
         feet.sort_by(|a, b| a.0.total_cmp(&b.0));
         Moment {
             points: body.iter().map(|&joint| now[joint] / leg_length).collect(),
+            arms: [wrists, shoulders].map(|[left, right]| (now[left] + now[right]) / (2.0 * leg_length)),
             bearing: normalize_or((now[shoulders[0]] + now[shoulders[1]]) / 2.0 - feet[0].1, Vec3::zeros()),
             speeds: feet.map(|(speed, _)| speed),
         }

@@ -76,6 +76,7 @@ impl Bone {
     }
 
     /// The side that it is on, or `None` on the midline.
+    #[inline]
     pub const fn side(self) -> Option<Side> {
         match self.steps_to_mirror() {
             0 => None,
@@ -142,6 +143,7 @@ impl Bone {
         Self::ALL[(self as isize + steps) as usize]
     }
 
+    #[inline]
     const fn steps_to_mirror(self) -> isize {
         match self as usize {
             6..10 | 14..18 => 4,

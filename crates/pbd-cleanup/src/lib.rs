@@ -8,7 +8,6 @@
 #![doc = include_str!("../examples/plant.rs")]
 //! ```
 
-mod banded;
 mod direct;
 mod sweeps;
 mod system;

@@ -1,9 +1,9 @@
 //! Least squares over the offsets of three particles in each frame.
 
+use anim_math::banded::Banded;
 use anim_math::nalgebra::{UnitQuaternion, Vector3};
 
 use crate::BodyTracks;
-use crate::banded::Banded;
 
 pub(crate) type Wide3 = Vector3<f64>;
 
@@ -22,7 +22,7 @@ pub(crate) struct System {
     /// The frames that have unknowns of their own.
     frames: usize,
     seam: Option<Seam>,
-    matrix: Banded,
+    matrix: Banded<f64, 4>,
     values: Vec<f64>,
 }
 
@@ -104,7 +104,7 @@ impl System {
 
     /// Solves what was asked into one offset for each frame and particle, and starts afresh.
     pub(crate) fn solve(&mut self, offsets: &mut [[Wide3; 3]]) {
-        self.matrix.solve(&mut self.values);
+        self.matrix.solve::<{ 2 * PER_FRAME }>(&mut self.values);
         for (frame, offsets) in offsets.iter_mut().enumerate() {
             *offsets = [0, 1, 2].map(|particle| {
                 let own = Wide3::from_column_slice(&self.values[self.column(frame % self.frames, particle)..][..3]);

@@ -3,7 +3,7 @@
 use anim_scene::Motion;
 use clip_format::{ClipBuilder, ClipInfo, Frame, MuscleClip};
 use contact_detect::Contacts;
-use muscle_space::Rig;
+use muscle_space::{Bone, Rig};
 
 use crate::RetargetError;
 use crate::faults::Repair;
@@ -54,6 +54,8 @@ pub fn bake(rig: &Rig, motion: &Motion, settings: &BakeSettings) -> Result<Baked
     let mut info = ClipInfo::new(&motion.name, motion.rate());
     (info.looping, info.leg_length_m) = (settings.looping || rig.cycle_of(motion).is_some(), rig.leg_length_m());
     info.trunk_axes = Some(rig.trunk_axes());
+    let body = rig.bones().mapped().map(|(bone, _)| bone).filter(|&bone| bone <= Bone::RightHand);
+    info.stance = body.map(|bone| (bone, rig.stance().position(bone))).collect();
     let mut builder = ClipBuilder::new(survey.describe(info));
     rig.each_frame(motion, |index, posture, _| {
         let posture = repair.apply(rig, index, posture);

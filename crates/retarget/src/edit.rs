@@ -35,6 +35,8 @@ pub fn trimmed(clip: &MuscleClip, frames: RangeInclusive<usize>) -> Result<Muscl
     info.looping &= last + 1 == first + clip.frame_count();
     info.events.retain(|event| (start_s..=end_s).contains(&event.time_s));
     info.events.iter_mut().for_each(|event| event.time_s -= start_s);
+    info.touches =
+        info.touches.map(|touches| touches.into_iter().filter_map(|touch| touch.within(start_s, end_s)).collect());
     rebuilt(clip, info, (first..=last).map(|frame| rate.time_s(frame)), |_, _| {})
 }
 

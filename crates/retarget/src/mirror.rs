@@ -10,6 +10,10 @@ pub fn mirrored(clip: &MuscleClip) -> Result<MuscleClip, RetargetError> {
     info.trunk_axes = info.trunk_axes.map(|[spine, chest, upper_chest, neck, left, right]| {
         [spine, chest, upper_chest, neck, right, left].map(|axis| Vec3::new(-axis.x, axis.y, axis.z))
     });
+    for (bone, position) in &mut info.stance {
+        (*bone, position.x) = (bone.mirrored(), -position.x);
+    }
+    info.touches.iter_mut().flatten().for_each(|touch| *touch = touch.mirrored());
     for event in &mut info.events {
         if let Some(side) = event.footstep() {
             event.name = Event::footstep_name(side.opposite()).into();

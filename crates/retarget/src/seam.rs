@@ -100,6 +100,15 @@ pub fn rotated(clip: &MuscleClip, share: f64) -> Result<MuscleClip, RetargetErro
     info.events
         .iter_mut()
         .for_each(|event| event.time_s = (event.time_s - rate.time_s(shift) as f32).rem_euclid(duration_s));
+    info.touches = info.touches.map(|touches| {
+        let shift_s = rate.time_s(shift) as f32;
+        let windows = [shift_s, shift_s - duration_s].map(|from_s| (from_s, from_s + duration_s));
+        touches
+            .into_iter()
+            .flat_map(|touch| windows.map(|(from_s, to_s)| touch.within(from_s, to_s)))
+            .flatten()
+            .collect()
+    });
     let times_s = (shift..=last).chain(1..=shift).map(move |frame| rate.time_s(frame));
     edit::rebuilt(clip, info, times_s, |index, frame| {
         frame.pose.carry(if index + shift > last { back * end * first.inverse() } else { back });

@@ -57,6 +57,7 @@ pub(crate) fn detect(
         steps: made.steps,
         calibration_frames: made.calibration_frames,
         is_modelled: probe.is_modelled,
+        solid_scales: overrides.solid_scales.clone(),
         notes,
     })
 }

@@ -61,6 +61,8 @@ pub struct Detected {
     pub calibration_frames: usize,
     /// Whether a skin or a bone map vouches for the rest pose.
     pub is_modelled: bool,
+    /// Those of the [`Overrides`], for whoever makes the body's shape.
+    pub solid_scales: Vec<(Bone, f32)>,
     /// What a user should know before trusting the rig. Each ends in its code, in brackets.
     pub notes: Vec<String>,
 }

@@ -31,6 +31,8 @@ pub struct Overrides {
     pub twist_joints: Option<Vec<NamedTwistJoint>>,
     /// Muscle ranges.
     pub ranges: Vec<(Muscle, MuscleRange)>,
+    /// The factor on the size of a bone's solid, which the hands are kept out of. Zero drops it.
+    pub solid_scales: Vec<(Bone, f32)>,
 }
 
 impl Overrides {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use surefoot::{BakeSettings, FrameRate, RetargetSettings, Vec3};
 
-use crate::choices::{CleanMethod, ClipFormat, ContactMethod, Feet, Hands, Placement, RootMotion, RootPart};
+use crate::choices::{Body, CleanMethod, ClipFormat, ContactMethod, Feet, Hands, Placement, RootMotion, RootPart};
 use crate::values::{self, Destination, Place, destination, ending_in, frame_rate, number_within, point, seconds};
 
 /// Ends the program for a wrong call that shows only in how the arguments go together.
@@ -198,6 +198,9 @@ pub(crate) struct Retarget {
     /// What is done for the feet
     #[arg(long, default_value = "clean")]
     pub feet: Feet,
+    /// What is done for the rest of the body [default: fit if --feet is clean, or else off]
+    #[arg(long)]
+    pub body: Option<Body>,
     /// What is done for the hands
     #[arg(long, default_value = "off")]
     pub hands: Hands,
@@ -238,7 +241,7 @@ impl Retarget {
             (self.stretch / 100.0, self.translation, self.look_at);
         (settings.edits, settings.rate, settings.reduce_mm) =
             (self.edits.settings(), self.keys.fps, self.keys.thinning.reduce);
-        settings.root_motion = self.root_motion.into();
+        (settings.body, settings.root_motion) = (self.body.map(Into::into), self.root_motion.into());
         let parts = &mut settings.root_parts;
         [parts.height, parts.travel, parts.heading] =
             [RootPart::Height, RootPart::Travel, RootPart::Heading].map(|part| self.root_parts.contains(&part));
@@ -348,6 +351,9 @@ pub(crate) struct Contacts {
     /// Also draw toe speed and height with the contacts shaded, by default beside the labels
     #[arg(long, value_name = "PLOT.svg", value_parser = |text: &str| ending_in(text, "svg"))]
     pub plot: Option<Option<PathBuf>>,
+    /// Also list what else rests on the floor, and what the hands touch
+    #[arg(long)]
+    pub touches: bool,
     /// How contacts are found
     #[arg(long, default_value = "adaptive")]
     pub method: ContactMethod,

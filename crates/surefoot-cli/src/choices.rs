@@ -27,6 +27,13 @@ choice!(Feet: surefoot::FeetMethod {
     Off => Self::Off,
 });
 
+choice!(Body: surefoot::BodyMethod {
+    /// Keep it above the floor and out of itself, and keep its touches
+    Fit => Self::Fit,
+    /// Keep the source's angles
+    Off => Self::Off,
+});
+
 choice!(Hands: bool {
     /// Keep the arms' angles
     Off => false,

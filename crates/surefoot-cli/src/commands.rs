@@ -210,7 +210,8 @@ fn contacts(call: typed::Contacts) -> Result<()> {
     let source = open_motion(&call.motion, &call.about, &call.common)?;
     let mut settings = surefoot::ContactSettings::default();
     settings.method = call.method.into();
-    let labels = surefoot::contacts(&source, &settings)?;
+    let label = if call.touches { surefoot::contacts_and_touches } else { surefoot::contacts };
+    let labels = label(&source, &settings)?;
     let plot = call.plot.map(|path| path.unwrap_or_else(|| call.output.with_extension("svg")));
     anyhow::ensure!(
         plot.as_ref() != Some(&call.output),

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use surefoot::Demo;
-use surefoot::report::{ClipReport, FeetReport, Inspection, Reduction, Report, RigReport, note_code};
+use surefoot::report::{
+    BodyReport, ClipReport, FeetReport, Inspection, Reduction, Report, RigReport, TouchFigures, note_code,
+};
 
 use crate::arguments::Common;
 
@@ -71,6 +73,7 @@ fn clip(clip: &ClipReport) -> Vec<String> {
         lines[0] += if holds { remark } else { "" };
     }
     lines.extend(clip.feet.iter().map(feet));
+    lines.extend(clip.body.iter().flat_map(body));
     lines.extend(clip.speed_m_s.map(|speed| format!("  in place: move the character at {speed:.3} m/s")));
     lines.extend(clip.reduction.as_ref().map(|Reduction { keys_before, keys_after, error_mm, .. }| {
         format!("  keys: {keys_before} → {keys_after}; nothing strays more than {error_mm:.2} mm")
@@ -93,10 +96,34 @@ fn clip(clip: &ClipReport) -> Vec<String> {
     lines
 }
 
+fn change(before: f32, after: f32) -> String {
+    if before == after { format!("{after:.2}") } else { format!("{before:.2} → {after:.2}") }
+}
+
+fn body(BodyReport { before, after, touches, .. }: &BodyReport) -> Vec<String> {
+    let mut lines = vec![format!(
+        "  body: under the floor {} cm, inside itself {} cm",
+        change(before.under_floor_cm, after.under_floor_cm),
+        change(before.inside_cm, after.inside_cm)
+    )];
+    // A crawl has dozens, so each kind gets one line with its worst. The JSON has them one by one.
+    let mut kinds: Vec<(&str, &str)> = touches.iter().map(|touch| (&*touch.part, &*touch.on)).collect();
+    kinds.sort_unstable();
+    kinds.dedup();
+    for (part, on) in kinds {
+        let own = touches.iter().filter(|touch| touch.part == part && touch.on == on);
+        let worst = |name: &str, figure: fn(&TouchFigures) -> Option<f32>, unit: &str| {
+            let pairs = own.clone().filter_map(|touch| figure(&touch.before).zip(figure(&touch.after)));
+            let worst = pairs.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)));
+            worst.map_or(String::new(), |(before, after)| format!(", {name} {} {unit}", change(before, after)))
+        };
+        let (gap, slide) = (worst("gap", |own| own.gap_cm, "cm"), worst("slide", |own| own.slide_cm_s, "cm/s"));
+        lines.push(format!("    {part} on {on}: {}{gap}{slide}", counted(own.count(), "time")));
+    }
+    lines
+}
+
 fn feet(FeetReport { stances, before, after, .. }: &FeetReport) -> String {
-    let change = |before: f32, after: f32| {
-        if before == after { format!("{after:.2}") } else { format!("{before:.2} → {after:.2}") }
-    };
     let slower_toe = format!("slower toe {} cm/s", change(before.slower_toe_cm_s, after.slower_toe_cm_s));
     if *stances == 0 {
         return format!("  feet: never planted, so left as they are; {slower_toe}");
@@ -155,6 +182,11 @@ pub(crate) fn rig(rig: &RigReport, written: Option<&Path>) -> Vec<String> {
         if rig.stance_steps.is_empty() { "" } else { ":" }
     ));
     lines.extend(rig.stance_steps.iter().map(|step| format!("  {step}")));
+    lines.push("solids that the hands stay out of, as width × height × depth:".into());
+    lines.extend(rig.solids.iter().map(|solid| {
+        let [width, height, depth] = solid.size_m;
+        format!("  {:<14} {width:.2} × {height:.2} × {depth:.2} m, {}", solid.bone, solid.made_from)
+    }));
     lines.extend(written.map(|path| format!("wrote {}", path.display())));
     lines
 }

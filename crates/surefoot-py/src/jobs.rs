@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use surefoot::{
-    BakeSettings, CleanMethod, ClipFormat, ContactMethod, ConvertSettings, Edits, FeetMethod, Format, Output,
-    Placement, RetargetSettings, RootMotion, Source, Target,
+    BakeSettings, BodyMethod, CleanMethod, ClipFormat, ContactMethod, ConvertSettings, Edits, FeetMethod, Format,
+    Output, Placement, RetargetSettings, RootMotion, Source, Target,
 };
 
 use crate::arrays::frame_rate;
@@ -60,6 +60,7 @@ impl From<Edited> for Edits {
 #[pyo3(from_item_all)]
 pub(crate) struct Retargeting {
     feet: String,
+    body: Option<String>,
     hands: String,
     placement: String,
     root_motion: String,
@@ -85,6 +86,8 @@ impl Retargeting {
                 ("off", FeetMethod::Off),
             ],
         )?;
+        let methods = [("fit", BodyMethod::Fit), ("off", BodyMethod::Off)];
+        settings.body = self.body.map(|word| choice("body", &word, &methods)).transpose()?;
         settings.hand_goals = choice("hands", &self.hands, &[("off", false), ("goals", true)])?;
         settings.placement = choice(
             "placement",
@@ -200,7 +203,7 @@ pub(crate) fn perform(
 
 /// The labels, the plot and the report.
 #[pyfunction]
-pub(crate) fn contacts(py: Python, motion: Input, method: &str) -> PyResult<(String, String, String)> {
+pub(crate) fn contacts(py: Python, motion: Input, method: &str, touches: bool) -> PyResult<(String, String, String)> {
     py.detach(|| {
         let mut settings = surefoot::ContactSettings::default();
         settings.method = choice(
@@ -208,7 +211,8 @@ pub(crate) fn contacts(py: Python, motion: Input, method: &str) -> PyResult<(Str
             method,
             &[("adaptive", ContactMethod::Adaptive), ("published", ContactMethod::Published(Default::default()))],
         )?;
-        let labels = surefoot::contacts(&motion.open()?, &settings).map_err(failure)?;
+        let label = if touches { surefoot::contacts_and_touches } else { surefoot::contacts };
+        let labels = label(&motion.open()?, &settings).map_err(failure)?;
         Ok((labels.csv, labels.svg, json(&labels.report)?))
     })
 }

@@ -142,3 +142,10 @@ def test_notes_have_codes_and_a_source_overrules_its_file(files, tmp_path):
     assert report["note_codes"] == ["frame-count"]
     assert report["notes"][0].endswith("[frame-count]")
     assert report["clips"][0]["fps"] == 60
+
+
+def test_the_body_is_fitted_unless_it_is_turned_off(files):
+    fitted, plain = (surefoot.retarget(files["walk.bvh"], files["stout.glb"], body=body) for body in (None, "off"))
+    assert fitted.report["clips"][0]["body"]["after"]["inside_cm"] < 1
+    assert "body" not in plain.report["clips"][0]
+    assert surefoot.contacts(files["walk.bvh"], touches=True).data.startswith(b"joint,start_s,end_s,rests_on")

@@ -69,6 +69,8 @@ pub enum Cause {
     Retarget(#[from] retarget::RetargetError),
     #[error(transparent)]
     Clean(#[from] foot_clean::CleanError),
+    #[error(transparent)]
+    Fit(#[from] body_fit::FitError),
 }
 
 fn list(names: &[String]) -> String {

@@ -1,27 +1,48 @@
-//! Contacts as CSV that a person can correct in a spreadsheet.
+//! Contacts and touches as CSV that a person can correct in a spreadsheet.
 
 use anim_math::Side;
+use clip_format::{BodyPart, Rest, Touch};
 use contact_detect::{Contact, Contacts, Part};
 use csv::StringRecord;
 
 use crate::Cause;
 
 const COLUMNS: [&str; 3] = ["joint", "start_s", "end_s"];
+/// A file with this column speaks for the touches too.
+const RESTS_ON: &str = "rests_on";
 /// A last contact may be rounded up past the end by this much. Frames that are typed for seconds pass it by far.
 const OVERHANG_S: f64 = 2.0;
 
-pub(crate) fn write(contacts: &Contacts) -> String {
-    let row = |contact: &Contact| {
-        format!("{}{},{:.4},{:.4}\n", contact.side.name(), contact.part.name(), contact.start_s, contact.end_s)
-    };
-    COLUMNS.join(",") + "\n" + &contacts.intervals().iter().map(row).collect::<String>()
+/// What a label file says.
+#[derive(Debug)]
+pub(crate) struct LabelFile {
+    pub contacts: Contacts,
+    /// `None` if it has no column for them.
+    pub touches: Option<Vec<Touch>>,
+}
+
+enum Label {
+    Foot(Contact),
+    Touch(Touch),
+}
+
+pub(crate) fn write(LabelFile { contacts, touches }: &LabelFile) -> String {
+    let (column, empty) = if touches.is_some() { (format!(",{RESTS_ON}"), ",") } else { Default::default() };
+    let of_feet = contacts.intervals().iter().map(|Contact { side, part, start_s, end_s }| {
+        format!("{}{},{start_s:.4},{end_s:.4}{empty}\n", side.name(), part.name())
+    });
+    let of_body = touches
+        .iter()
+        .flatten()
+        .map(|Touch { part, on, start_s, end_s, .. }| format!("{part},{start_s:.4},{end_s:.4},{on}\n"));
+    COLUMNS.join(",") + &column + "\n" + &of_feet.chain(of_body).collect::<String>()
 }
 
 /// Reads labels for a motion that lasts `duration_s`.
 ///
 /// The header may follow a title, have its columns in any order and letter case, and have others beside them. It
 /// shows which of comma, semicolon, tab or bar parts the fields.
-pub(crate) fn read(bytes: &[u8], duration_s: f64) -> Result<Contacts, Cause> {
+pub(crate) fn read(bytes: &[u8], duration_s: f64) -> Result<LabelFile, Cause> {
     let text = saved_text::decode(bytes);
     let (rows, header, columns) = [b',', b';', b'\t', b'|']
         .into_iter()
@@ -40,10 +61,15 @@ pub(crate) fn read(bytes: &[u8], duration_s: f64) -> Result<Contacts, Cause> {
     let is_data = |row: &StringRecord| {
         row.iter().any(|field| !field.is_empty()) && !row[0].starts_with('#') && columns_of(row).is_none()
     };
-    let parse = |(line, row): &(usize, StringRecord)| {
-        contact(row, columns, width, duration_s).map_err(|cause| Cause::Label { line: *line, cause })
-    };
-    Ok(Contacts::new(rows[header + 1..].iter().filter(|(_, row)| is_data(row)).map(parse).collect::<Result<_, _>>()?)?)
+    let rests_on = rows[header].1.iter().position(|field| plain(field) == plain(RESTS_ON));
+    let (mut contacts, mut touches) = (Vec::new(), Vec::new());
+    for (line, row) in rows[header + 1..].iter().filter(|(_, row)| is_data(row)) {
+        match label(row, columns, rests_on, width, duration_s).map_err(|cause| Cause::Label { line: *line, cause })? {
+            Label::Foot(contact) => contacts.push(contact),
+            Label::Touch(touch) => touches.push(touch),
+        }
+    }
+    Ok(LabelFile { contacts: Contacts::new(contacts)?, touches: rests_on.map(|_| touches) })
 }
 
 /// Each record with the line that it starts on.
@@ -71,7 +97,13 @@ fn columns_of(row: &StringRecord) -> Option<[usize; 3]> {
     Some([joint?, start?, end?])
 }
 
-fn contact(row: &StringRecord, columns: [usize; 3], width: usize, duration_s: f64) -> Result<Contact, String> {
+fn label(
+    row: &StringRecord,
+    columns: [usize; 3],
+    rests_on: Option<usize>,
+    width: usize,
+    duration_s: f64,
+) -> Result<Label, String> {
     if row.iter().skip(width).any(|field| !field.is_empty()) {
         return Err(format!(
             "the row has {} fields, and the header has {width}; with commas between fields, write times with a point",
@@ -80,10 +112,39 @@ fn contact(row: &StringRecord, columns: [usize; 3], width: usize, duration_s: f6
     }
     let [joint, start, end] = columns.map(|column| row.get(column).unwrap_or(""));
     let mut points = Side::BOTH.into_iter().flat_map(|side| [(side, Part::Toes), (side, Part::Heel)]);
-    let (side, part) =
-        points.find(|(side, part)| plain(joint) == plain(&[side.name(), part.name()].concat())).ok_or_else(|| {
-            format!("the joint {:?} is none of LeftToes, RightToes, LeftHeel and RightHeel", saved_text::excerpt(joint))
-        })?;
+    if let Some((side, part)) = points.find(|(side, part)| plain(joint) == plain(&[side.name(), part.name()].concat()))
+    {
+        let (start_s, end_s) = span(start, end, duration_s)?;
+        return Ok(Label::Foot(Contact { side, part, start_s, end_s }));
+    }
+    let kind = kind_of_touch(joint, rests_on.map(|column| row.get(column).unwrap_or("")))?;
+    let (start_s, end_s) = span(start, end, duration_s)?;
+    Ok(Label::Touch(Touch::new(kind, start_s as f32, end_s as f32)))
+}
+
+fn kind_of_touch(joint: &str, on: Option<&str>) -> Result<(BodyPart, Rest), String> {
+    let mut kinds: Vec<(BodyPart, Rest)> =
+        Touch::kinds().filter(|(part, _)| plain(&part.to_string()) == plain(joint)).collect();
+    let Some(on) = on.filter(|_| !kinds.is_empty()) else {
+        return Err(format!(
+            "the joint {:?} is none of LeftToes, RightToes, LeftHeel and RightHeel; with a column {RESTS_ON}, it may also be \
+             Body, Seat, or a Hand, an Elbow or a Knee with its side",
+            saved_text::excerpt(joint)
+        ));
+    };
+    // Two hands that meet are one touch, whichever is named first.
+    let clasp = (BodyPart::Hand(Side::Left), Rest::Part(BodyPart::Hand(Side::Right)));
+    if (plain(joint), plain(on)) == (plain(&clasp.1.to_string()), plain(&clasp.0.to_string())) {
+        return Ok(clasp);
+    }
+    let choices: Vec<String> = kinds.iter().map(|(_, rest)| rest.to_string()).collect();
+    kinds.retain(|(_, rest)| plain(&rest.to_string()) == plain(on));
+    kinds.pop().ok_or_else(|| {
+        format!("{RESTS_ON} is {:?}, and for {joint} it must be one of {}", saved_text::excerpt(on), choices.join(", "))
+    })
+}
+
+fn span(start: &str, end: &str, duration_s: f64) -> Result<(f64, f64), String> {
     let (start_s, end_s) = (seconds(start, COLUMNS[1])?, seconds(end, COLUMNS[2])?);
     if end_s < start_s {
         return Err(format!("the contact ends at {end_s} s, before it starts at {start_s} s"));
@@ -98,7 +159,7 @@ fn contact(row: &StringRecord, columns: [usize; 3], width: usize, duration_s: f6
             "the contact ends at {end_s} s, and the motion at {duration_s:.3} s; times are in seconds, not in frames"
         ));
     }
-    Ok(Contact { side, part, start_s, end_s })
+    Ok((start_s, end_s))
 }
 
 fn seconds(field: &str, column: &str) -> Result<f64, String> {
@@ -124,6 +185,16 @@ mod tests {
         for form in forms {
             assert_eq!(write(&read(form.as_bytes(), 2.0).unwrap()), CLEAN);
         }
+    }
+
+    #[test]
+    fn touches_come_back_as_they_were_written_and_a_wrong_one_lists_the_right() {
+        let text = "joint,start_s,end_s,rests_on\nLeftToes,0.0000,0.5000,\nLeftHand,0.2500,1.0000,RightHand\n";
+        let typed = "Rests on;joint;start_s;end_s\nFloor;LeftToes;0;0,5\nleft hand;Right Hand;0,25;1";
+        assert_eq!(write(&read(typed.as_bytes(), 2.0).unwrap()), text);
+        assert_eq!(read(CLEAN.as_bytes(), 2.0).unwrap().touches, None);
+        let message = read(format!("{text}LeftKnee,0,1,Head").as_bytes(), 2.0).unwrap_err().to_string();
+        assert!(message.starts_with("line 4: ") && message.ends_with("must be one of Floor"), "{message}");
     }
 
     #[test]

@@ -45,7 +45,7 @@ pub use formats::reading::{is_own_result, motion_endings};
 pub use formats::writing::{ClipFormat, Format};
 pub use jobs::bake::{BakeSettings, bake, bake_each};
 pub use jobs::clean::{CleanSettings, clean};
-pub use jobs::contacts::{Labels, contacts};
+pub use jobs::contacts::{Labels, contacts, contacts_and_touches};
 pub use jobs::convert::{ConvertSettings, convert};
 pub use jobs::demo::{Demo, demo};
 pub use jobs::inspect::inspect;
@@ -61,13 +61,15 @@ pub use retarget::RootParts;
 pub use rig_detect::Direction;
 pub use source::Source;
 pub use stages::edits::Edits;
-pub use stages::settings::{FeetMethod, RetargetSettings, RootMotion};
+pub use stages::settings::{BodyMethod, FeetMethod, RetargetSettings, RootMotion};
 pub use view::View;
 
 // The crates whose types show here.
 pub use anim_math;
 pub use anim_scene;
 pub use animator;
+pub use body_fit;
+pub use body_shape;
 pub use bvh_io;
 pub use clip_format;
 pub use contact_detect;

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use anim_math::FrameRate;
 use anim_scene::{Motion, Scene};
-use contact_detect::Contacts;
 use rig_detect::Direction;
 
 use crate::document::{Content, Document};
@@ -26,7 +25,7 @@ pub struct Source {
     pub file: File,
     /// A rig file that corrects or replaces the rig that would be found.
     pub rig: Option<File>,
-    /// A label file that replaces the contacts that would be found.
+    /// A label file that replaces the contacts that would be found, and the touches too if it has a column for them.
     pub contacts: Option<File>,
     /// The one animation to take. Without it, a job takes them all, or asks if it can't.
     pub animation: Option<String>,
@@ -152,7 +151,7 @@ impl Source {
         Ok(motion)
     }
 
-    pub(crate) fn labels(&self, duration_s: f64) -> Result<Option<Contacts>, Error> {
+    pub(crate) fn labels(&self, duration_s: f64) -> Result<Option<labels::LabelFile>, Error> {
         self.contacts.as_ref().map(|file| labels::read(&file.bytes, duration_s).blame(&file.path)).transpose()
     }
 }

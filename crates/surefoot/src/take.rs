@@ -11,6 +11,7 @@ const USUAL_FADE_S: f64 = 0.2;
 pub(crate) struct Take {
     pub rate: FrameRate,
     pub duration_s: f64,
+    pub guards_arms: bool,
     pub tracks: Vec<Track>,
 }
 
@@ -40,7 +41,7 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Take, TomlError> {
     let text = saved_text::decode(bytes);
     let document = Document::parse(&text)?;
     let root = document.root();
-    let [fps, duration, tracks] = root.fields(["fps", "duration", "track"])?;
+    let [fps, duration, arm_guard, tracks] = root.fields(["fps", "duration", "arm_guard", "track"])?;
     let rate = |fps: Entry| {
         FrameRate::new(fps.number()?)
             .filter(|rate| (1.0..=2000.0).contains(&rate.hertz()))
@@ -53,7 +54,13 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Take, TomlError> {
         return Err(duration.error("the take would have more than a million frames"));
     }
     let tracks = tracks.ok_or_else(|| root.error("a take needs a [[track]]"))?;
-    Ok(Take { rate, duration_s, tracks: tracks.items()?.into_iter().map(track).collect::<Result<_, _>>()? })
+    let guards_arms = arm_guard.map_or(Ok(false), |entry| entry.flag())?;
+    Ok(Take {
+        rate,
+        duration_s,
+        guards_arms,
+        tracks: tracks.items()?.into_iter().map(track).collect::<Result<_, _>>()?,
+    })
 }
 
 fn seconds(entry: Entry) -> Result<f64, TomlError> {

@@ -33,7 +33,7 @@ fn main() -> Result<()> {
                 vec![plan::nanoseconds(times.len(), || times.iter().try_for_each(|&time_s| seeker.seek(time_s)))?]
             }
             "time bvh" => vec![parse(&short)?],
-            "time offline" => vec![parse(&long)?],
+            "time offline" | "time body" => vec![parse(&long)?],
             "probe crowd" => {
                 crowd.iter_mut().map(|one| one.tick(&stage).map(|()| one.span(&stage))).collect::<Result<_>>()?
             }
@@ -44,7 +44,7 @@ fn main() -> Result<()> {
                 times.iter().map(|&time_s| seeker.seek(time_s).map(|()| seeker.knee(&stage))).collect::<Result<_>>()?
             }
             "probe bvh" => root_heights(&short)?,
-            "probe offline" => root_heights(&long)?,
+            "probe offline" | "probe body" => root_heights(&long)?,
             other => bail!("there is no work called {other:?}"),
         };
         println!("{}", numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(" "));

@@ -19,16 +19,26 @@ pub(super) struct Inputs {
     pub clips: [Clip; 2],
     pub bvh: File,
     pub long_bvh: File,
+    pub crawl: File,
     pub character: File,
+    /// The corpus's one needs the body fit all through any walk.
+    pub stout_character: File,
 }
 
 impl Inputs {
     /// From the corpus in `data`, or else from the reference clips.
     pub(super) fn load(data: Option<&Path>) -> Result<Self> {
-        let [bvh, second, long_bvh, character] = match data {
-            Some(data) => [plan::BVH, "motion/cmu/01_03.bvh", plan::LONG_BVH, "characters/unreal_male.glb"]
-                .map(|name| data.join(name)),
-            None => ["walk.bvh", "run.bvh", "turn.bvh", "stout.glb"]
+        let [bvh, second, long_bvh, crawl, character, stout_character] = match data {
+            Some(data) => [
+                plan::BVH,
+                "motion/cmu/01_03.bvh",
+                plan::LONG_BVH,
+                "motion/accad/A11_CrawlForward.bvh",
+                "characters/unreal_male.glb",
+                "characters/fat_bunny.glb",
+            ]
+            .map(|name| data.join(name)),
+            None => ["walk.bvh", "run.bvh", "turn.bvh", "push_up.bvh", "slim.glb", "stout.glb"]
                 .map(|name| crate::workspace().join("tests/reference").join(name)),
         }
         .map(File::read);
@@ -38,7 +48,9 @@ impl Inputs {
             clips: [baked(&bvh)?, baked(&second?)?],
             bvh,
             long_bvh: long_bvh?,
+            crawl: crawl?,
             character: character?,
+            stout_character: stout_character?,
         })
     }
 

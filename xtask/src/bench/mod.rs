@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use inputs::Inputs;
 use peers::Peers;
+use surefoot::BodyMethod;
 use works::{Cleanup, Offline, Parse, Seek, Single, Work};
 
 /// How long the two sides take turns. Each one's time is its least, since noise only ever adds.
@@ -22,7 +23,7 @@ const FEWEST_ROUNDS: usize = 2;
 /// The two sides blend and solve differently, so their probes only follow each other.
 const LEAST_CORRELATION: f64 = 0.9;
 
-const ROWS: [&str; 6] = ["crowd", "single", "seek", "cleanup", "bvh", "offline"];
+const ROWS: [&str; 7] = ["crowd", "single", "seek", "cleanup", "bvh", "offline", "body"];
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -79,7 +80,8 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             "single" => Box::new(Single::new(&inputs)?),
             "seek" => Box::new(Seek(inputs.clips[0].clone())),
             "bvh" => Box::new(Parse(inputs.bvh.bytes.clone())),
-            "offline" => Box::new(Offline::new(inputs.long_bvh.clone(), &inputs)),
+            "offline" => Box::new(Offline::new(&inputs.long_bvh, &inputs.character, BodyMethod::Off)),
+            "body" => Box::new(Offline::new(&inputs.long_bvh, &inputs.stout_character, BodyMethod::Fit)),
             _ => {
                 let direct = Cleanup::direct(&inputs)?;
                 let mut sweeps = direct.clone();
@@ -93,6 +95,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     }
     if options.only.is_empty() {
         scale::crowds(&inputs)?;
+        scale::bodies(&inputs)?;
     }
     if options.hour {
         scale::long_captures(&inputs)?;

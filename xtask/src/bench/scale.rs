@@ -1,8 +1,8 @@
-//! How the costs grow: with the crowd, with threads, and with the length of a capture.
+//! How the costs grow: with the crowd, with threads, with the body, and with the length of a capture.
 
-use animator::{Crowd, Surface};
+use animator::{ArmGuard, Crowd, Shape, Surface};
 use anyhow::{Context, Result};
-use surefoot::File;
+use surefoot::{BodyMethod, File};
 
 use super::inputs::Inputs;
 use super::works::{Offline, Work};
@@ -33,29 +33,65 @@ pub(super) fn crowds(inputs: &Inputs) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn long_captures(inputs: &Inputs) -> Result<()> {
-    let mut seconds = [0.0; 2];
-    for (minutes, seconds) in [6, 60].into_iter().zip(&mut seconds) {
-        let mut work = Offline::new(lengthened(&inputs.bvh, minutes * 60 * 120)?, inputs);
-        *seconds = work.time()?.min(work.time()?) / 1e9;
+/// What the body's fit costs where it has most to do, where it has least, and at run time.
+pub(super) fn bodies(inputs: &Inputs) -> Result<()> {
+    let crawl = lengthened(&inputs.crawl, 60.0, 60)?;
+    let mut works =
+        [(&crawl, BodyMethod::Fit), (&inputs.long_bvh, BodyMethod::Fit), (&inputs.long_bvh, BodyMethod::Off)]
+            .map(|(motion, body)| Box::new(Offline::new(motion, &inputs.character, body)) as Box<dyn Work>)
+            .into_iter()
+            .collect::<Vec<_>>();
+    let (plain, mut guarded) = (inputs.crowd(plan::CROWD), inputs.crowd(plan::CROWD));
+    guarded.set_arm_guard(Some(ArmGuard::new(&inputs.rig, &Shape::stock(&inputs.rig)).into()));
+    works.extend([guarded, plain].map(|crowd| Box::new(crowd) as Box<dyn Work>));
+    let mut least = [f64::MAX; 5];
+    for _ in rounds() {
+        for (least, work) in least.iter_mut().zip(&mut works) {
+            *least = least.min(work.time()?);
+        }
     }
-    let [short, long] = seconds;
-    println!("an hour at 120 Hz retargets in {long:.1} s, {:.1} times six minutes' {short:.2} s", long / short);
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    match status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<f64>().ok()) {
-        Some(kibibytes) => println!("the most memory in use was {:.2} GB, the input included", kibibytes * 1024e-9),
-        None => println!("the memory in use is measured only on Linux"),
+    let [crawling, fitted, unfitted, guarded, plain] = least;
+    println!("a minute on all fours at 60 Hz retargets in {:.2} s with the body fit", crawling / 1e9);
+    println!("a walk on a slim character costs {:.2} times as much with the fit as without", fitted / unfitted);
+    println!("a crowd character costs {:.2} times as much with the arm guard", guarded / plain);
+    Ok(())
+}
+
+pub(super) fn long_captures(inputs: &Inputs) -> Result<()> {
+    for (body, with) in [(BodyMethod::Off, "without"), (BodyMethod::Fit, "with")] {
+        let mut seconds = [0.0; 2];
+        for (minutes, seconds) in [6.0, 60.0].into_iter().zip(&mut seconds) {
+            let mut work = Offline::new(&lengthened(&inputs.bvh, minutes * 60.0, 120)?, &inputs.character, body);
+            *seconds = work.time()?.min(work.time()?) / 1e9;
+        }
+        let [short, long] = seconds;
+        println!(
+            "{with} the body fit, an hour at 120 Hz retargets in {long:.1} s, {:.1} times six minutes' {short:.2} s",
+            long / short
+        );
+        print_most_memory();
     }
     Ok(())
 }
 
-/// The capture played forward and back until it has `frames` frames at 120 Hz.
-fn lengthened(file: &File, frames: usize) -> Result<File> {
+fn print_most_memory() {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    match status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<f64>().ok()) {
+        Some(kibibytes) => {
+            println!("the most memory in use so far was {:.2} GB, the input included", kibibytes * 1024e-9)
+        }
+        None => println!("the memory in use is measured only on Linux"),
+    }
+}
+
+/// The capture played forward and back at `hertz`, until it lasts `seconds`.
+fn lengthened(file: &File, seconds: f64, hertz: u32) -> Result<File> {
+    let (frames, step_s) = ((seconds * f64::from(hertz)) as usize, f64::from(hertz).recip());
     let (skeleton, motion) =
         std::str::from_utf8(&file.bytes)?.split_once("MOTION").context("the file has no motion")?;
     // After the header comes a row that may be a calibration pose.
     let rows: Vec<&str> = motion.trim().lines().skip(3).collect();
-    let mut text = format!("{skeleton}MOTION\nFrames: {frames}\nFrame Time: 0.00833333\n");
+    let mut text = format!("{skeleton}MOTION\nFrames: {frames}\nFrame Time: {step_s:.8}\n");
     text.extend(rows.iter().chain(rows.iter().rev()).cycle().take(frames).flat_map(|row| [row, "\n"]));
     Ok(File { path: file.path.clone(), bytes: text.into_bytes() })
 }

@@ -4,9 +4,9 @@ use anim_math::Side::{self, Left, Right};
 use anim_math::{Rigid, Vec3, curve, rotation};
 use muscle_space::{Bone, MusclePose, Rig};
 
-use super::performance::{Performance, Stance, Stride, set, sine};
+use super::performance::{Body, Performance, Stance, Stride, set, sine};
 
-pub(super) fn all(rig: &Rig) -> [Performance; 5] {
+pub(super) fn all(rig: &Rig) -> [Performance; 7] {
     let track_m = 0.8 * rig.stance().position(Bone::LeftFoot).x;
     [
         WALK.perform("walk", 2, track_m, |_| 0.0),
@@ -14,6 +14,8 @@ pub(super) fn all(rig: &Rig) -> [Performance; 5] {
         WALK.perform("turn", 3, track_m, |time| std::f32::consts::FRAC_PI_2 * curve::smoothstep(0.4, 2.9, time)),
         jump(1.4 * track_m),
         wave(1.4 * track_m),
+        push_up(rig, 1.4 * track_m),
+        clap(rig, 1.4 * track_m),
     ]
 }
 
@@ -95,6 +97,7 @@ impl Gait {
             stances: Side::BOTH.map(|side| (-1..=cycles + 1).map(|cycle| stance(side, cycle)).collect()),
             stride: self.stride,
             body: Box::new(body),
+            hands: None,
         }
     }
 }
@@ -165,7 +168,14 @@ fn jump(track_m: f32) -> Performance {
         ]
     };
     let stride = Stride { strike_pitch: -0.1, toe_off_pitch: 0.8, lift_m: 0.27 };
-    Performance { name: "jump", duration_s: 2.0, stances: Side::BOTH.map(stances), stride, body: Box::new(body) }
+    Performance {
+        name: "jump",
+        duration_s: 2.0,
+        stances: Side::BOTH.map(stances),
+        stride,
+        body: Box::new(body),
+        hands: None,
+    }
 }
 
 /// Standing, with the right hand waving. It loops.
@@ -179,6 +189,11 @@ fn wave(track_m: f32) -> Performance {
         set(pose, "Left Shoulder Down-Up", Right, 0.3);
         Rigid { position: Vec3::new(0.008 * sine(time), 0.96, 0.02), ..Rigid::default() }
     };
+    standing("wave", 1.0, track_m, Box::new(body))
+}
+
+/// With both feet flat throughout.
+fn standing(name: &'static str, duration_s: f32, track_m: f32, body: Body) -> Performance {
     let stance = |side| {
         vec![Stance {
             place: beside(side, track_m, 0.0),
@@ -188,11 +203,54 @@ fn wave(track_m: f32) -> Performance {
             toe_off_s: 9.0,
         }]
     };
-    Performance {
-        name: "wave",
-        duration_s: 1.0,
-        stances: Side::BOTH.map(stance),
-        stride: WALK.stride,
-        body: Box::new(body),
-    }
+    Performance { name, duration_s, stances: Side::BOTH.map(stance), stride: WALK.stride, body, hands: None }
+}
+
+/// On hands and toes, down and up once. It loops.
+fn push_up(rig: &Rig, track_m: f32) -> Performance {
+    const HEELS_UP: f32 = 1.35;
+    const WRIST_HEIGHT_M: f32 = 0.035;
+    let at = |bone| rig.stance().position(bone);
+    let toe = rig.sole(Left).toe;
+    let ankle = toe - rotation::about(Vec3::x(), HEELS_UP) * toe + Vec3::y() * at(Bone::LeftFoot).y;
+    let to_hips_m = 0.984 * rig.leg_length_m();
+    let to_shoulders_m = to_hips_m + at(Bone::LeftUpperArm).y - at(Bone::LeftUpperLeg).y;
+    let body = move |time: f32, pose: &mut MusclePose| {
+        arms(pose, [-0.3; 2], 0.2);
+        set(pose, "Head Nod Down-Up", Left, 0.3);
+        let raised = sine(time / 2.0 + 0.25);
+        let [legs, trunk] = [1.36 - 0.09 * raised, 1.54 - 0.2 * raised].map(|lean| rotation::about(Vec3::x(), lean));
+        Rigid { position: ankle + legs * Vec3::y() * to_hips_m, rotation: trunk }
+    };
+    let hands = move |_, side: Side| Rigid {
+        position: Vec3::new(side.sign() * 0.28, WRIST_HEIGHT_M, ankle.z + to_shoulders_m - 0.1),
+        rotation: rotation::about(Vec3::y(), -1.4 * side.sign()),
+    };
+    let mut performance = standing("push_up", 2.0, track_m, Box::new(body));
+    // A heel that began to rise so long ago is as good as still.
+    performance.stances.iter_mut().flatten().for_each(|stance| stance.heel_off_s = -1e6);
+    performance.stride.toe_off_pitch = HEELS_UP;
+    Performance { hands: Some(Box::new(hands)), ..performance }
+}
+
+/// The hands rest on the hips, and then meet before the chest.
+fn clap(rig: &Rig, track_m: f32) -> Performance {
+    let body = |_, pose: &mut MusclePose| {
+        arms(pose, [0.1; 2], 0.2);
+        Side::BOTH.into_iter().for_each(|side| set(pose, "Left Arm Twist In-Out", side, -0.4));
+        Rigid { position: Vec3::new(0.0, 0.96, 0.02), ..Rigid::default() }
+    };
+    let chest_m = rig.stance().position(Bone::LeftUpperArm).y - 0.22;
+    let hands = move |time: f32, side: Side| {
+        let raised = curve::smoothstep(0.7, 1.3, time);
+        let apart_m = 0.03 + 0.16 * (1.0 - curve::smoothstep(1.1, 1.6, time));
+        let palm_inwards = rotation::about(Vec3::z(), -std::f32::consts::FRAC_PI_2 * side.sign());
+        let fingers_ahead = rotation::about(Vec3::y(), -(0.8 + 0.9 * raised) * side.sign());
+        Rigid {
+            position: Vec3::new(side.sign() * apart_m, 1.1, 0.0)
+                .lerp(&Vec3::new(side.sign() * apart_m, chest_m, 0.26), raised),
+            rotation: palm_inwards * fingers_ahead,
+        }
+    };
+    Performance { hands: Some(Box::new(hands)), ..standing("clap", 2.2, track_m, Box::new(body)) }
 }

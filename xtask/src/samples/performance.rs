@@ -28,6 +28,9 @@ pub(super) struct Stride {
 /// Sets the upper body's muscles, and returns the midpoint of the hip joints with the pelvis's turn.
 pub(super) type Body = Box<dyn Fn(f32, &mut MusclePose) -> Rigid>;
 
+/// Where a wrist is, with the hand's turn from the T-stance.
+pub(super) type Hands = Box<dyn Fn(f32, Side) -> Rigid>;
+
 pub(super) struct Performance {
     pub name: &'static str,
     pub duration_s: f32,
@@ -35,6 +38,8 @@ pub(super) struct Performance {
     pub stances: [Vec<Stance>; 2],
     pub stride: Stride,
     pub body: Body,
+    /// Without these, the arms are as the body sets them.
+    pub hands: Option<Hands>,
 }
 
 pub(super) fn sine(turns: f32) -> f32 {
@@ -62,6 +67,10 @@ impl Performance {
                 let above_ankle = pelvis.position - Vec3::y() * rig.stance().position(Bone::LeftFoot).y;
                 pose.pelvis = Some(Rigid { position: above_ankle / rig.leg_length_m(), ..pelvis });
                 rig.play(&pose, Placement::Pelvis, &mut posture);
+                let mut reach = |posture: &mut Posture, limb, goal| {
+                    let reached = retarget::reach(rig, posture, limb, goal, &retarget::GoalSettings::uniform(1.0, 0.0));
+                    misses.extend((reached != Reach::Reached).then_some(frame));
+                };
                 for (side, limb) in Side::BOTH.into_iter().zip(Limb::ALL) {
                     let (flat, pitch, toes_pitch) = self.foot(side, time);
                     let sole = rig.sole(side);
@@ -69,10 +78,9 @@ impl Performance {
                         (if pitch > 0.0 { sole.toe } else { sole.heel() }, rotation::about(Vec3::x(), pitch));
                     let ankle =
                         flat * Rigid { position: pivot - turn * pivot - Vec3::y() * sole.heel().y, rotation: turn };
-                    if retarget::reach(rig, &mut posture, limb, ankle, &retarget::GoalSettings::uniform(1.0, 0.0))
-                        != Reach::Reached
-                    {
-                        misses.push(frame);
+                    reach(&mut posture, limb, ankle);
+                    if let Some(hands) = &self.hands {
+                        reach(&mut posture, Limb::ALL[2 + side.index()], hands(time, side));
                     }
                     rig.turn_bone(
                         &mut posture,
@@ -83,7 +91,7 @@ impl Performance {
                 rig.write_local_pose(&posture, joints);
             },
         )?;
-        ensure!(misses.is_empty(), "in {}, a foot is out of reach in frames {misses:?}", self.name);
+        ensure!(misses.is_empty(), "in {}, a hand or a foot is out of reach in frames {misses:?}", self.name);
         Ok(motion)
     }
 

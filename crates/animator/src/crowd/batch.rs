@@ -18,6 +18,7 @@ use crate::walker::Walker;
 pub(super) struct Shared {
     pub rig: std::sync::Arc<Rig>,
     pub shoes: [Shoe; 2],
+    pub guard: Option<std::sync::Arc<body_shape::ArmGuard>>,
     /// What shows where no clip has a say.
     pub rest: Sample,
 }
@@ -32,7 +33,16 @@ pub(super) struct Batch<'a> {
 impl Batch<'_> {
     pub(super) fn run(self, shared: &Shared, settings: CrowdSettings, level: Level, dt_s: f64, ground: &dyn Ground) {
         let CrowdSettings { moves_itself, lock, stretch } = settings;
-        let tick = Tick { rig: &shared.rig, shoes: &shared.shoes, ground, dt_s, moves_itself, lock, stretch };
+        let tick = Tick {
+            rig: &shared.rig,
+            shoes: &shared.shoes,
+            guard: shared.guard.as_deref(),
+            ground,
+            dt_s,
+            moves_itself,
+            lock,
+            stretch,
+        };
         dispatch!(level, simd => self.run_in(lanes::widest(simd), &tick, &shared.rest));
     }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use anim_math::lanes::MOST_LANES;
 use anim_math::{Mat4, Vec3};
 use batch::{Batch, Shared};
+use body_shape::ArmGuard;
 use fearless_simd::Level;
 use foot_lock::{Ground, LockSettings};
 use foot_shape::Shoe;
@@ -100,13 +101,19 @@ impl Crowd {
             members: Vec::new(),
             locks: Vec::new(),
             matrices: Vec::new(),
-            shared: Shared { shoes: Shoe::pair(&rig), rest: Sample::at_rest(&rig), rig },
+            shared: Shared { shoes: Shoe::pair(&rig), guard: None, rest: Sample::at_rest(&rig), rig },
         }
     }
 
     /// The rig that all its members have.
     pub fn rig(&self) -> &Arc<Rig> {
         &self.shared.rig
+    }
+
+    /// Keeps the hands and forearms out of the trunk and thighs, or with `None`, as at first, lets them be. The guard
+    /// must have been made for this rig.
+    pub fn set_arm_guard(&mut self, guard: Option<Arc<ArmGuard>>) {
+        self.shared.guard = guard;
     }
 
     /// Adds a member that faces `heading` radians about +Y. It is at rest until the next update.

@@ -1,6 +1,7 @@
 //! Muscles to bones, written once over lanes. Plumbing between Surefoot's crates, with no promise of stability.
 #![allow(missing_docs, missing_debug_implementations)]
 
+mod changes;
 mod legs;
 pub mod mirror;
 
@@ -8,6 +9,7 @@ use std::f32::consts::TAU;
 
 use anim_math::Vec3;
 use anim_math::lanes::{self, Lane, Q, V3};
+pub use changes::Changes;
 pub use legs::LegReader;
 
 pub use crate::across::turn_bones_across;

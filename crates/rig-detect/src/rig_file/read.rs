@@ -1,4 +1,4 @@
-use anim_math::{Vec3, rotation};
+use anim_math::{Side, Vec3, rotation};
 use muscle_space::{Bone, Muscle, MuscleRange};
 use saved_text::toml::{Document, Entry, TomlError};
 
@@ -19,8 +19,8 @@ fn parse(text: &str) -> Result<Overrides, TomlError> {
     {
         return Err(version.error("this rig file is of a newer version than this release reads; update Surefoot"));
     }
-    let [version, axes, bones, twist, twist_joints, ranges, stance] =
-        root.fields(["version", "axes", "bones", "twist", "twist_joints", "ranges", "stance"])?;
+    let [version, axes, bones, twist, twist_joints, ranges, solids, stance] =
+        root.fields(["version", "axes", "bones", "twist", "twist_joints", "ranges", "solids", "stance"])?;
     version.map(|version| version.number()).transpose()?;
     let number = |entry: Option<Entry>| entry.map(|entry| entry.number().map(|number| number as f32)).transpose();
 
@@ -49,6 +49,9 @@ fn parse(text: &str) -> Result<Overrides, TomlError> {
         let [min_deg, max_deg] = entry.numbers()?;
         overrides.ranges.push((Muscle::from_name(entry.key()).ok_or_else(unknown)?, MuscleRange { min_deg, max_deg }));
     }
+    for entry in entries(solids)? {
+        overrides.solid_scales.push(solid_scale(&entry)?);
+    }
     for entry in entries(stance)? {
         let [turn, translation] = entry.fields(["rotation", "translation"])?;
         let turn = turn.map(|turn| {
@@ -70,6 +73,18 @@ fn direction(entry: Entry) -> Result<Direction, TomlError> {
 
 fn bone(entry: &Entry, name: &str) -> Result<Bone, TomlError> {
     Bone::from_name(name.trim()).ok_or_else(|| entry.unknown("bone", name, Bone::ALL.map(Bone::name)))
+}
+
+fn solid_scale(entry: &Entry) -> Result<(Bone, f32), TomlError> {
+    const LARGEST: f64 = 5.0;
+    let (bone, factor) = (bone(entry, entry.key())?, entry.number()?);
+    if bone > Bone::RightHand || matches!(bone.on(Side::Left), Bone::LeftFoot | Bone::LeftToes) {
+        return Err(entry.error(format!("{bone} has no solid of its own; `surefoot rig` lists those that there are")));
+    }
+    if !(0.0..=LARGEST).contains(&factor) {
+        return Err(entry.error(format!("a solid's scale is a factor from 0, which drops it, to {LARGEST}")));
+    }
+    Ok((bone, factor as f32))
 }
 
 fn twist_joint(entry: &Entry) -> Result<NamedTwistJoint, TomlError> {

@@ -12,6 +12,7 @@ pub fn write(detected: &Detected) -> String {
     // Writing to a string can't fail.
     let _ = write_bones(&mut text, detected)
         .and_then(|()| write_playback(&mut text, detected))
+        .and_then(|()| write_solids(&mut text, detected))
         .and_then(|()| write_stance(&mut text, detected));
     text
 }
@@ -76,6 +77,14 @@ fn write_playback(text: &mut String, detected: &Detected) -> fmt::Result {
     ranges.try_for_each(|(muscle, range)| {
         writeln!(text, "\"{}\" = [{:?}, {:?}]", muscle.name(), range.min_deg, range.max_deg)
     })
+}
+
+fn write_solids(text: &mut String, detected: &Detected) -> fmt::Result {
+    writeln!(
+        text,
+        "\n# The factor on the size of a solid that the hands stay out of, as in: Head = 1.2. 0 drops it.\n[solids]"
+    )?;
+    detected.solid_scales.iter().try_for_each(|(bone, factor)| writeln!(text, "{bone} = {factor:?}"))
 }
 
 fn write_stance(text: &mut String, detected: &Detected) -> fmt::Result {

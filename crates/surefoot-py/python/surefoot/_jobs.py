@@ -73,6 +73,7 @@ def retarget(
     *,
     format: Format = "glb",
     feet: Literal["clean", "lock", "goals", "off"] = "clean",
+    body: Literal["fit", "off"] | None = None,
     hands: Literal["off", "goals"] = "off",
     placement: Literal["pelvis", "centre-of-mass"] = "pelvis",
     root_motion: Literal["hips", "root", "in-place"] = "hips",
@@ -84,9 +85,13 @@ def retarget(
     reduce_mm: float | None = None,
     edits: Edits | None = None,
 ) -> Result:
-    """Puts motions on the character `to`. `stretch` is the share by which a limb at full reach may lengthen."""
+    """Puts motions on the character `to`.
+
+    `body` is "fit" by default if `feet` is "clean". `stretch` is the share by which a limb at full reach may lengthen.
+    """
     options = {
         "feet": feet,
+        "body": body,
         "hands": hands,
         "placement": placement,
         "root_motion": root_motion,
@@ -143,9 +148,9 @@ def perform(take: AnyPath | File, to: Input, *, format: Format = "glb", reduce_m
     return _result(written, format, paths_in(take, to, *clips))
 
 
-def contacts(motion: Input, *, method: Literal["adaptive", "published"] = "adaptive") -> Labels:
-    """When toes and heels are planted."""
-    csv, svg, report = _native.contacts(flat_input(motion), method)
+def contacts(motion: Input, *, method: Literal["adaptive", "published"] = "adaptive", touches: bool = False) -> Labels:
+    """When toes and heels are planted and, with `touches`, what else rests on the floor and what the hands touch."""
+    csv, svg, report = _native.contacts(flat_input(motion), method, touches)
     return Labels("contacts.csv", csv.encode(), json.loads(report), plot_svg=svg, inputs=paths_in(motion))
 
 

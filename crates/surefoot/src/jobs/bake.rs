@@ -55,12 +55,12 @@ impl BakeSettings {
     fn recipe(&self, format: ClipFormat) -> Recipe<'static> {
         let mut baking = retarget::BakeSettings::default();
         (baking.goals, baking.translation) = (self.goals, self.translation && format == ClipFormat::Muscle);
-        Recipe { character: None, baking, edits: self.edits }
+        Recipe { character: None, baking, edits: self.edits, stores_touches: format == ClipFormat::Muscle }
     }
 }
 
 fn store(
-    BakedClip { clip, rig, report }: BakedClip,
+    BakedClip { clip, rig, report, .. }: BakedClip,
     format: ClipFormat,
     settings: &BakeSettings,
     notes: &mut Notes,

@@ -1,12 +1,14 @@
+use clip_format::Touch;
 use contact_detect::{ContactSettings, Footholds};
 use retarget::PlaySettings;
 
 use crate::document::Content;
 use crate::error::Blame;
+use crate::labels::LabelFile;
 use crate::report::{ClipReport, FeetReport, Report};
 use crate::stages::capture::Capture;
-use crate::stages::clip::BakedClip;
-use crate::{Error, Source, labels, plot};
+use crate::stages::clip::{BakedClip, Recipe};
+use crate::{Error, Source, labels, plot, stages};
 
 /// The contacts of a motion.
 #[derive(Clone, Debug)]
@@ -23,32 +25,50 @@ pub struct Labels {
 /// Finds when toes and heels are planted. A muscle clip gives the contacts that it holds, and a source with labels
 /// gives those, so that corrections can be plotted.
 pub fn contacts(source: &Source, settings: &ContactSettings) -> Result<Labels, Error> {
+    label(source, settings, false)
+}
+
+/// [`contacts`], with what else rests on the floor and what the hands touch.
+pub fn contacts_and_touches(source: &Source, settings: &ContactSettings) -> Result<Labels, Error> {
+    label(source, settings, true)
+}
+
+fn label(source: &Source, settings: &ContactSettings, with_touches: bool) -> Result<Labels, Error> {
     let mut report = Report::default();
-    let Capture { rig, motion, skipped_s, contacts, keeps_heights } = match source.open(&mut report)? {
+    let (capture, clip) = match source.open(&mut report)? {
         Content::Skeletal(mut document) => {
             let animation = source.only_animation(&document)?;
-            Capture::of(source, &mut document, animation, None, settings, &mut report)?
+            let capture = Capture::of(source, &mut document, animation, None, settings, &mut report)?;
+            let recipe = Recipe { stores_touches: true, ..Recipe::default() };
+            let baked = with_touches.then(|| stages::clip(&capture, &recipe, &mut report.about(source.path())));
+            (capture, baked.transpose().blame(source.path())?.map(|baked| baked.clip))
         }
         Content::Clip(clip) => {
-            let BakedClip { clip, rig, .. } = BakedClip::of_stored(source, *clip, None)?;
+            let stored = BakedClip::of_stored(source, *clip, None)?.with_touches(with_touches);
+            let BakedClip { clip, rig, .. } = stored.blame(source.path())?;
             let motion = retarget::play(&clip, &rig, &PlaySettings::default()).blame(source.path())?;
-            Capture {
-                rig,
-                motion,
-                skipped_s: 0.0,
-                contacts: retarget::contacts_of(&clip).unwrap_or_default(),
-                keeps_heights: source.keep_heights,
-            }
+            let (contacts, keeps_heights) = (retarget::contacts_of(&clip).unwrap_or_default(), source.keep_heights);
+            (
+                Capture { rig, motion, skipped_s: 0.0, contacts, touches: None, keeps_heights },
+                with_touches.then_some(clip),
+            )
         }
     };
+    let Capture { rig, motion, skipped_s, contacts, keeps_heights, .. } = capture;
     let feet = foot_clean::feet_of(&rig, &motion).blame(source.path())?.keeping_heights(keeps_heights);
     let footing = contact_detect::measure(&feet, &Footholds::new(&feet, &contacts));
-    crate::stages::footing::note_few_contacts(&motion.name, &footing, rig.size(), &mut report.about(source.path()));
+    stages::footing::note_few_contacts(&motion.name, &footing, rig.size(), &mut report.about(source.path()));
     report.clips.push(ClipReport {
         feet: Some(FeetReport::new(footing, footing, rig.size())),
         ..ClipReport::of_motion(&motion)
     });
 
-    let in_file = contacts.delayed(skipped_s);
-    Ok(Labels { csv: labels::write(&in_file), svg: plot::svg(&motion.name, &feet, &in_file, skipped_s), report })
+    let later = |touch: &Touch| touch.within(-skipped_s as f32, f32::MAX);
+    let touches = clip.map(|clip| clip.info().touches.iter().flatten().filter_map(later).collect());
+    let in_file = LabelFile { contacts: contacts.delayed(skipped_s), touches };
+    Ok(Labels {
+        csv: labels::write(&in_file),
+        svg: plot::svg(&motion.name, &feet, &in_file.contacts, skipped_s),
+        report,
+    })
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anim_scene::Motion;
 use animator::skill_layers::{Cue, Sequencer, SkillId, Trigger, TriggerTrack};
-use animator::{Animator, Call, Clip, ClipPlayer, Ending, Event, Fade, SkillSettings, Surface};
+use animator::{Animator, ArmGuard, Call, Clip, ClipPlayer, Ending, Event, Fade, SkillSettings, Surface};
 use muscle_space::{Bone, Rig};
 use rig_detect::Detected;
 
@@ -12,6 +12,7 @@ use crate::error::Blame;
 use crate::export::{Animation, Export};
 use crate::notes::Notes;
 use crate::report::Report;
+use crate::stages::body::shape_of;
 use crate::stages::clip::Recipe;
 use crate::stages::rigging::open_character;
 use crate::take::{self, Take};
@@ -77,6 +78,10 @@ pub fn perform_take(
         note_if_idle(trigger, &clip_of(trigger), &take, &mut report.about(&file.path));
     }
     let (mut animator, mut sequencer, skills) = stage(&take, rig, clip_of);
+    if take.guards_arms {
+        let shape = shape_of(&detected, &document.scene.meshes, &mut report.about(character.path()));
+        animator.set_arm_guard(Some(ArmGuard::new(rig, &shape).into()));
+    }
     if format.holds_one_motion() {
         animator.settings.goals.stretch = 0.0;
     }

@@ -2,6 +2,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use anim_scene::Motion;
+use body_shape::Shape;
+use clip_format::MuscleClip;
 use rig_detect::Detected;
 
 use crate::document::Document;
@@ -10,6 +12,7 @@ use crate::export::{Animation, Export};
 use crate::notes::Notes;
 use crate::report::{ClipReport, FeetReport, Report};
 use crate::stages::clip::{BakedClip, Recipe};
+use crate::stages::played::Job;
 use crate::stages::rigging::{open_character, open_character_with_root};
 use crate::view::Figure;
 use crate::{Cause, Error, Format, Output, RetargetSettings, RootMotion, Source, stages};
@@ -21,6 +24,8 @@ pub struct Target {
     pub(crate) figure: OnceLock<Arc<Figure>>,
     pub(crate) document: Document,
     pub(crate) detected: Detected,
+    /// Only if its body is to be fitted.
+    shape: Option<Shape>,
     pub(crate) notes: Vec<String>,
     format: Format,
     pub(crate) settings: RetargetSettings,
@@ -46,7 +51,10 @@ impl Target {
         if format.holds_one_motion() {
             settings.stretch = 0.0;
         }
+        let mut notes = report.about(character.path());
+        let shape = settings.fits_body().then(|| stages::body::shape_of(&detected, &document.scene.meshes, &mut notes));
         Ok(Self {
+            shape,
             path: character.path().to_owned(),
             figure: OnceLock::new(),
             document,
@@ -77,16 +85,25 @@ impl Target {
     pub(crate) fn recipe(&self) -> Recipe<'_> {
         let mut baking = retarget::BakeSettings::default();
         (baking.translation, baking.goals) = (self.settings.translation, self.settings.needs_goals());
-        Recipe { character: Some(&self.detected), baking, edits: self.settings.edits }
+        Recipe {
+            character: Some(&self.detected),
+            baking,
+            edits: self.settings.edits,
+            stores_touches: self.shape.is_some(),
+        }
+    }
+
+    pub(crate) fn job<'a>(&'a self, clip: &'a MuscleClip) -> Job<'a> {
+        Job { clip, rig: &self.detected.rig, shape: self.shape.as_ref(), settings: &self.settings, start_s: 0.0 }
     }
 
     /// The finished animation, and its motion before anything was done for the feet.
     pub(crate) fn play(
         &self,
-        BakedClip { clip, report: baking, .. }: &BakedClip,
+        BakedClip { clip, report: baking, start_s, .. }: &BakedClip,
         notes: &mut Notes,
     ) -> Result<(Animation, Option<Motion>), Cause> {
-        let played = stages::play(clip, &self.detected.rig, &self.settings, notes)?;
+        let played = stages::play(Job { start_s: *start_s, ..self.job(clip) }, notes)?;
         let pace = played.motion.duration_s() / clip.duration_s().max(1e-9);
         let steps =
             clip.info().events.iter().filter_map(|event| Some((event.footstep()?, f64::from(event.time_s) * pace)));
@@ -94,6 +111,7 @@ impl Target {
         animation.report = ClipReport {
             losses: baking.losses.clone(),
             feet: Some(FeetReport::new(played.footing_before, played.footing, self.detected.rig.size())),
+            body: played.body,
             looping: clip.info().looping,
             speed_m_s: played.speed_m_s,
             ..animation.report

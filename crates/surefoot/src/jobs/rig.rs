@@ -1,13 +1,15 @@
 use rig_detect::joint_label;
 
-use crate::report::{BoneReport, Report, RigReport};
+use crate::report::{BoneReport, Report, RigReport, SolidReport};
+use crate::stages::body::shape_of;
 use crate::stages::rigging::open_character;
 use crate::{Error, Source};
 
 /// Finds the rig of a skeleton.
 pub fn rig(source: &Source) -> Result<RigReport, Error> {
     let mut report = Report::default();
-    let (_, detected) = open_character(source, &mut report)?;
+    let (document, detected) = open_character(source, &mut report)?;
+    let shape = shape_of(&detected, &document.scene.meshes, &mut report.about(source.path()));
     let rig = &detected.rig;
     let describe = |(bone, joint): (muscle_space::Bone, usize)| BoneReport {
         bone: bone.name(),
@@ -30,6 +32,7 @@ pub fn rig(source: &Source) -> Result<RigReport, Error> {
             .map(|twist| joint_label(rig.skeleton(), twist.joint))
             .collect(),
         calibration_frames: detected.calibration_frames,
+        solids: shape.solids().map(SolidReport::new).collect(),
         notes: report.notes,
         rig_file: rig_detect::rig_file::write(&detected),
     })

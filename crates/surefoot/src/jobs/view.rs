@@ -12,7 +12,6 @@ use crate::notes::Notes;
 use crate::report::{ClipReport, FeetReport, Report};
 use crate::stages::capture::Capture;
 use crate::stages::clip::{BakedClip, Original, Recipe};
-use crate::stages::played::Job;
 use crate::stages::rigging::{find_performer, find_rig};
 use crate::view::{Act, Figure, Staging, View};
 use crate::{Cause, Edits, Error, Format, Retargeted, Source, Target, samples, stages};
@@ -127,7 +126,7 @@ impl Target {
             Contacts::new(retarget::contacts_of(clip).unwrap_or_default().intervals().iter().map(paced).collect())?;
         let figure = self.figure.get_or_init(|| Figure::new(&self.path, &self.document.scene, Some(rig)));
         let act = |motion| Act::new(figure.clone(), rig, motion, &contacts, false);
-        let job = Job { clip, rig, settings: &self.settings };
+        let job = self.job(clip);
         let before = plain.map(|plain| act(job.with_root_placed(plain)?.0)).transpose()?;
         let mut view = alone(report, act(motion)?, contacts);
         view.staging.before = before;

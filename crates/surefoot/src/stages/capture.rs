@@ -1,6 +1,7 @@
 //! The stages before the bake.
 
 use anim_scene::Motion;
+use clip_format::Touch;
 use contact_detect::{ContactSettings, Contacts};
 use muscle_space::Rig;
 use rig_detect::Detected;
@@ -8,6 +9,7 @@ use rig_detect::Detected;
 use super::rigging::find_performer;
 use crate::document::Document;
 use crate::error::Blame;
+use crate::labels::LabelFile;
 use crate::report::Report;
 use crate::{Error, Source};
 
@@ -26,6 +28,8 @@ pub(crate) struct Capture {
     pub skipped_s: f64,
     /// In the motion's own time.
     pub contacts: Contacts,
+    /// Those that the user gave, in the same time.
+    pub touches: Option<Vec<Touch>>,
     /// Whether no floor is to be made level.
     pub keeps_heights: bool,
 }
@@ -48,11 +52,17 @@ impl Rigged {
     /// The user's labels, or else those that are found.
     pub(super) fn with_contacts(self, source: &Source, finding: &ContactSettings) -> Result<Capture, Error> {
         let Self { rig, motion, skipped_s } = self;
-        let contacts = match source.labels(skipped_s + motion.duration_s())? {
-            Some(labels) => labels.delayed(-skipped_s),
-            None => retarget::find_contacts(&rig, &motion, finding).blame(source.path())?,
+        let (contacts, touches) = match source.labels(skipped_s + motion.duration_s())? {
+            Some(LabelFile { contacts, touches }) => {
+                let in_motion = |touch: Touch| touch.within(skipped_s as f32, f32::MAX);
+                (
+                    contacts.delayed(-skipped_s),
+                    touches.map(|touches| touches.into_iter().filter_map(in_motion).collect()),
+                )
+            }
+            None => (retarget::find_contacts(&rig, &motion, finding).blame(source.path())?, None),
         };
-        Ok(Capture { rig, motion, skipped_s, contacts, keeps_heights: source.keep_heights })
+        Ok(Capture { rig, motion, skipped_s, contacts, touches, keeps_heights: source.keep_heights })
     }
 }
 

@@ -1,7 +1,7 @@
 //! A source's animations as exact clips, which is where `bake`, `retarget` and `perform` all start.
 
 use anim_scene::Scene;
-use clip_format::MuscleClip;
+use clip_format::{MuscleClip, Touch};
 use muscle_space::Rig;
 use retarget::BakeSettings;
 use rig_detect::Detected;
@@ -21,6 +21,8 @@ pub(crate) struct Recipe<'a> {
     pub character: Option<&'a Detected>,
     pub baking: BakeSettings,
     pub edits: Edits,
+    /// Whether a clip gets its touches. It takes time, so only a clip that is stored or fitted does.
+    pub stores_touches: bool,
 }
 
 /// One animation of a source, as an exact clip.
@@ -29,6 +31,8 @@ pub(crate) struct BakedClip {
     /// The rig that it was baked on. A stored clip has none of its own, and is judged on another.
     pub rig: Rig,
     pub report: ClipReport,
+    /// How much later than its file's first frame it begins.
+    pub start_s: f64,
 }
 
 /// What a clip was baked from.
@@ -45,14 +49,23 @@ impl BakedClip {
         footing::note_levelling(&capture.motion.name, baked.levelled_m, capture.rig.size(), notes);
         let skipped_frames = (capture.skipped_s * capture.motion.rate().hertz()).round() as usize;
         let report = ClipReport::of_clip(&baked.clip).with_losses(baked.losses, skipped_frames);
-        Ok(Self { clip: baked.clip, rig: capture.rig.clone(), report })
+        let clip = touched(baked.clip, capture.touches.clone())?;
+        Ok(Self { clip, rig: capture.rig.clone(), report, start_s: capture.skipped_s })
+    }
+
+    /// Touches are found before any edit, so that a part of a clip has those that the whole has.
+    pub(crate) fn with_touches(self, are_wanted: bool) -> Result<Self, Cause> {
+        let touches = (are_wanted && self.clip.info().touches.is_none()).then(|| body_fit::find_touches(&self.clip));
+        Ok(Self { clip: touched(self.clip, touches)?, ..self })
     }
 
     /// A stored clip under its file's name, with what it lacks found on `character`, or else on a plain adult.
     pub(crate) fn of_stored(source: &Source, clip: MuscleClip, character: Option<&Rig>) -> Result<Self, Error> {
         let (rig, mut info) = (character.cloned().unwrap_or_else(Rig::standard), clip.info().clone());
         let rate = source.rate.unwrap_or(info.rate);
-        info.events.iter_mut().for_each(|event| event.time_s *= (info.rate.hertz() / rate.hertz()) as f32);
+        let of_touches = info.touches.iter_mut().flatten().flat_map(|touch| [&mut touch.start_s, &mut touch.end_s]);
+        let times_s = info.events.iter_mut().map(|event| &mut event.time_s).chain(of_touches);
+        times_s.for_each(|time_s| *time_s *= (info.rate.hertz() / rate.hertz()) as f32);
         (info.name, info.rate) = (source.file.stem(), rate);
         let mut clip = clip.with_info(info).blame(source.path())?;
         let first = clip.frame(0);
@@ -61,20 +74,29 @@ impl BakedClip {
         }
         let labels = source.labels(clip.duration_s())?;
         if labels.is_some() || first.grounding.is_none() {
-            clip = retarget::with_contacts(&clip, &rig, labels.as_ref()).blame(source.path())?;
+            clip = retarget::with_contacts(&clip, &rig, labels.as_ref().map(|labels| &labels.contacts))
+                .blame(source.path())?;
         }
-        Ok(Self { report: ClipReport::of_clip(&clip), clip, rig })
+        let clip = touched(clip, labels.and_then(|labels| labels.touches)).blame(source.path())?;
+        Ok(Self { report: ClipReport::of_clip(&clip), clip, rig, start_s: 0.0 })
     }
 
-    /// The clip begins `skipped_s` after its file does.
-    pub(super) fn edited(self, edits: &Edits, skipped_s: f64, notes: &mut Notes) -> Result<Self, Cause> {
-        let clip = edits.apply(self.clip, skipped_s, notes)?;
+    pub(super) fn edited(self, edits: &Edits, notes: &mut Notes) -> Result<Self, Cause> {
+        let (clip, start_s) = edits.apply(self.clip, self.start_s, notes)?;
         Ok(Self {
             report: ClipReport { losses: self.report.losses, ..ClipReport::of_clip(&clip) },
             clip,
             rig: self.rig,
+            start_s,
         })
     }
+}
+
+/// The clip with these touches, or with its own if there are none.
+fn touched(clip: MuscleClip, touches: Option<Vec<Touch>>) -> Result<MuscleClip, Cause> {
+    let mut info = clip.info().clone();
+    info.touches = touches.or(info.touches);
+    Ok(clip.with_info(info)?)
 }
 
 /// Tells of the sections that a stored clip `had`, and that `clip` has lost.
@@ -115,7 +137,10 @@ impl Recipe<'_> {
             Content::Clip(clip) => {
                 let (sections, mut notes) = (clip.unknown_section_count(), report.about(source.path()));
                 let stored = BakedClip::of_stored(source, *clip, self.character.map(|character| &character.rig))?;
-                let baked = stored.edited(&self.edits, 0.0, &mut notes).blame(source.path())?;
+                let baked = stored
+                    .with_touches(self.stores_touches)
+                    .and_then(|stored| stored.edited(&self.edits, &mut notes))
+                    .blame(source.path())?;
                 note_lost_sections(sections, &baked.clip, &mut notes);
                 return Ok(vec![finish(baked, None, &mut notes).blame(source.path())?]);
             }

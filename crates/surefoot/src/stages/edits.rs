@@ -24,8 +24,13 @@ pub struct Edits {
 }
 
 impl Edits {
-    /// The clip begins `skipped_s` after its file does.
-    pub(crate) fn apply(&self, mut clip: MuscleClip, skipped_s: f64, notes: &mut Notes) -> Result<MuscleClip, Cause> {
+    /// The clip begins `skipped_s` after its file does. The result comes with that time for itself.
+    pub(crate) fn apply(
+        &self,
+        mut clip: MuscleClip,
+        mut skipped_s: f64,
+        notes: &mut Notes,
+    ) -> Result<(MuscleClip, f64), Cause> {
         if self.start_s.is_some() || self.end_s.is_some() {
             let (rate, duration_s) = (clip.info().rate, skipped_s + clip.duration_s());
             let (start_s, end_s) = (self.start_s.unwrap_or(0.0), self.end_s.unwrap_or(duration_s));
@@ -34,11 +39,14 @@ impl Edits {
             }
             let frame =
                 |time_s: f64| (((time_s - skipped_s) * rate.hertz()).round() as usize).min(clip.frame_count() - 1);
-            clip = retarget::trimmed(&clip, frame(start_s)..=frame(end_s))?;
+            let frames = frame(start_s)..=frame(end_s);
+            skipped_s += rate.time_s(*frames.start());
+            clip = retarget::trimmed(&clip, frames)?;
         }
         if self.find_loop && !clip.info().looping {
             let cycle = Cycle::of(&clip)?;
             note_poor_loop(&clip, &cycle, notes);
+            skipped_s += clip.info().rate.time_s(*cycle.frames.start());
             clip = retarget::closed(&retarget::trimmed(&clip, cycle.frames)?)?;
         }
         if self.mirror {
@@ -47,7 +55,7 @@ impl Edits {
         if self.from_origin {
             clip = retarget::from_origin(&clip)?;
         }
-        Ok(clip)
+        Ok((clip, skipped_s))
     }
 }
 

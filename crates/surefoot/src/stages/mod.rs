@@ -6,6 +6,7 @@
 //!
 //! `contacts` and `clean` stop at the capture, and `bake` and `perform` at the clip.
 
+pub(crate) mod body;
 pub(crate) mod capture;
 pub(crate) mod clip;
 pub(crate) mod edits;
@@ -18,12 +19,9 @@ pub(crate) mod settings;
 use anim_scene::Motion;
 use capture::{Capture, Rigged};
 use clip::{BakedClip, Recipe};
-use clip_format::MuscleClip;
 use contact_detect::ContactSettings;
-use muscle_space::Rig;
 use played::Played;
 use rig_detect::Detected;
-use settings::RetargetSettings;
 
 use crate::notes::Notes;
 use crate::report::Report;
@@ -45,19 +43,15 @@ pub(crate) fn capture(
 /// From a capture to an exact clip with the user's edits.
 pub(crate) fn clip(capture: &Capture, recipe: &Recipe, notes: &mut Notes) -> Result<BakedClip, Cause> {
     let baked = BakedClip::of_capture(capture, &recipe.baking, notes)?;
-    baked.edited(&recipe.edits, capture.skipped_s, notes)
+    let baked = baked.with_touches(recipe.stores_touches)?;
+    baked.edited(&recipe.edits, notes)
 }
 
 /// From a clip to the finished motion of a character.
-pub(crate) fn play(
-    clip: &MuscleClip,
-    rig: &Rig,
-    settings: &RetargetSettings,
-    notes: &mut Notes,
-) -> Result<Played, Cause> {
-    let job = played::Job { clip, rig, settings };
+pub(crate) fn play(job: played::Job, notes: &mut Notes) -> Result<Played, Cause> {
     let played = job.play()?;
     let played = job.plant_feet(played, notes)?;
+    let played = job.fit_body(played, notes)?;
     // A stage that changes the poses goes here, while they are still in the world.
     job.place_root(played)
 }

@@ -1,24 +1,31 @@
-//! The stages from a clip to the finished motion: playing it, its feet, and then its root.
+//! The stages from a clip to the finished motion: playing it, its feet, its body, and then its root.
 
-use anim_math::filter;
+use anim_math::{Rigid, filter};
 use anim_scene::Motion;
+use body_shape::Shape;
 use clip_format::MuscleClip;
 use contact_detect::{Footholds, Footing};
 use foot_clean::{CleanMethod, CleanSettings, feet_of};
 use muscle_space::Rig;
 use retarget::{RootParts, RootTrack};
 
+use super::body;
 use super::footing::{note_far_moves, note_few_contacts};
 use super::settings::{FeetMethod, RetargetSettings, RootMotion};
 use crate::Cause;
 use crate::notes::Notes;
+use crate::report::BodyReport;
 
 /// What these stages work on, and how.
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
     pub clip: &'a MuscleClip,
     pub rig: &'a Rig,
+    /// The character's, if its body is to be fitted.
+    pub shape: Option<&'a Shape>,
     pub settings: &'a RetargetSettings,
+    /// How much later than its file's first frame the clip begins. Times are told as the file counts them.
+    pub start_s: f64,
 }
 
 /// A clip on its character.
@@ -29,29 +36,30 @@ pub(crate) struct Played {
     footholds: Footholds,
     pub footing_before: Footing,
     pub footing: Footing,
+    pub body: Option<BodyReport>,
     /// The speed of the root motion that was taken out.
     pub speed_m_s: Option<f32>,
 }
 
 impl Job<'_> {
     pub(super) fn play(&self) -> Result<Played, Cause> {
-        let Self { clip, rig, settings } = *self;
+        let Self { clip, rig, settings, .. } = *self;
         if settings.needs_goals() && clip.frame(0).pose.goals.is_none() {
             return Err(Cause::WrongKind { found: "a clip without goals", wanted: "one with them" });
         }
         let playing = settings.playing();
         let (motion, footholds) = (retarget::play(clip, rig, &playing)?, retarget::footholds(clip, rig, &playing));
         let (footing_before, footing) = Default::default();
-        Ok(Played { motion, plain: None, footholds, footing_before, footing, speed_m_s: None })
+        Ok(Played { motion, plain: None, footholds, footing_before, footing, body: None, speed_m_s: None })
     }
 
     pub(super) fn plant_feet(&self, played: Played, notes: &mut Notes) -> Result<Played, Cause> {
-        let (Self { clip, rig, settings }, plain) = (*self, &played.motion);
+        let (Self { clip, rig, settings, .. }, plain) = (*self, &played.motion);
         let measure = |motion| feet_of(rig, motion).map(|feet| contact_detect::measure(&feet, &played.footholds));
         let mut cleaned = |method| {
             let mut cleaning = CleanSettings::default();
             (cleaning.method, cleaning.stretch) = (method, settings.stretch);
-            cleaning.cycle = clip.info().looping.then(|| RootTrack::new(rig, plain, RootParts::default()).cycle());
+            cleaning.cycle = self.cycle(plain);
             let cleaned = foot_clean::clean(rig, plain, &played.footholds, &cleaning)?;
             note_far_moves(&plain.name, &cleaned, rig.size(), notes);
             Ok::<_, Cause>((cleaned.before, cleaned.after, cleaned.motion))
@@ -74,6 +82,24 @@ impl Job<'_> {
         Ok(Played { motion, plain: Some(played.motion), footing_before, footing, ..played })
     }
 
+    pub(super) fn fit_body(&self, played: Played, notes: &mut Notes) -> Result<Played, Cause> {
+        let Some(shape) = self.shape else { return Ok(played) };
+        let mut given = body_fit::Played::new(self.clip, self.rig, &played.motion, &played.footholds);
+        given.unplanted = played.plain.as_ref();
+        given.cycle = self.cycle(played.plain.as_ref().unwrap_or(&played.motion));
+        let fitted = body_fit::fit(&given, shape)?;
+        let report = BodyReport::new(&fitted, shape.size(), self.start_s);
+        body::note_losses(&played.motion.name, &report, fitted.turned, self.start_s, notes);
+        let Some(motion) = fitted.motion else { return Ok(Played { body: Some(report), ..played }) };
+        let footing = contact_detect::measure(&feet_of(self.rig, &motion)?, &played.footholds);
+        Ok(Played { motion, plain: played.plain.or(Some(played.motion)), footing, body: Some(report), ..played })
+    }
+
+    /// For a loop, the motion that takes its first frame to its last.
+    fn cycle(&self, motion: &Motion) -> Option<Rigid> {
+        self.clip.info().looping.then(|| RootTrack::new(self.rig, motion, RootParts::default()).cycle())
+    }
+
     pub(super) fn place_root(&self, played: Played) -> Result<Played, Cause> {
         // A motion that was in place already has the speed of the ground under it.
         let mut belt_m_s = None;
@@ -87,7 +113,7 @@ impl Job<'_> {
 
     /// The motion with its root motion where it is wanted, and the speed of what was taken out.
     pub(crate) fn with_root_placed(&self, mut motion: Motion) -> Result<(Motion, Option<f32>), Cause> {
-        let Self { clip, rig, settings } = *self;
+        let Self { clip, rig, settings, .. } = *self;
         if settings.edits.from_origin {
             // The clip starts over the origin, but the character's own centre of mass lies a little elsewhere.
             motion = RootTrack::start_of(rig, &motion).removed_from(rig, &motion)?;

@@ -19,6 +19,16 @@ pub enum FeetMethod {
     Off,
 }
 
+/// What is done for the rest of the body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BodyMethod {
+    /// Keep it above the floor and out of itself, and bring together what the source has touching.
+    Fit,
+    /// Keep the source's angles.
+    Off,
+}
+
 /// Where the body's travel goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -38,6 +48,8 @@ pub enum RootMotion {
 pub struct RetargetSettings {
     /// What is done for the feet.
     pub feet: FeetMethod,
+    /// What is done for the rest of the body. Without a choice, it is fitted if the feet are cleaned.
+    pub body: Option<BodyMethod>,
     /// Bring the hands to the source's own places, scaled.
     pub hand_goals: bool,
     /// How the body is put in the world.
@@ -64,6 +76,7 @@ impl Default for RetargetSettings {
     fn default() -> Self {
         Self {
             feet: FeetMethod::default(),
+            body: None,
             hand_goals: false,
             placement: Placement::default(),
             stretch: 0.05,
@@ -83,10 +96,14 @@ impl RetargetSettings {
         self.hand_goals || self.feet == FeetMethod::Goals
     }
 
+    pub(crate) fn fits_body(&self) -> bool {
+        self.body.map_or(self.feet == FeetMethod::Clean, |method| method == BodyMethod::Fit)
+    }
+
     pub(crate) fn playing(&self) -> PlaySettings {
         let (mut playing, hands) = (PlaySettings::default(), f32::from(self.hand_goals));
         (playing.placement, playing.rate, playing.stand_on_floor) =
-            (self.placement, self.rate, self.feet != FeetMethod::Off);
+            (self.placement, self.rate, self.feet != FeetMethod::Off || self.fits_body());
         (playing.goals.weights, playing.goals.stretch) = ([0.0, 0.0, hands, hands], self.stretch);
         playing.look_at = self.look_at;
         playing

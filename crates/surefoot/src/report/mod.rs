@@ -1,6 +1,8 @@
 //! What the jobs have to say. Every type serialises to the JSON that `--json` prints.
 #![allow(missing_docs, reason = "the fields' names say it all")]
 
+mod body;
+
 use anim_scene::Motion;
 use clip_format::MuscleClip;
 use contact_detect::Footing;
@@ -8,6 +10,7 @@ use retarget::{Amount, Loss};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, json};
 
+pub use self::body::{BodyFigures, BodyReport, SolidReport, TouchFigures, TouchReport};
 pub use crate::notes::note_code;
 use crate::notes::with_codes;
 
@@ -59,6 +62,8 @@ pub struct ClipReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub feet: Option<FeetReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub body: Option<BodyReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub storage: Option<Storage>,
 }
 
@@ -76,6 +81,7 @@ impl ClipReport {
             reduction: None,
             losses: Vec::new(),
             feet: None,
+            body: None,
             storage: None,
         }
     }
@@ -268,6 +274,8 @@ pub struct RigReport {
     pub stance_steps: Vec<String>,
     pub twist_joints: Vec<String>,
     pub calibration_frames: usize,
+    /// What the hands are kept out of.
+    pub solids: Vec<SolidReport>,
     #[serde(flatten, serialize_with = "with_codes")]
     pub notes: Vec<String>,
     /// All of it as TOML that can be corrected and passed back.

@@ -1,0 +1,78 @@
+//! A symmetric, positive definite band matrix, solved by LDLᵀ. Plumbing between Surefoot's crates, with no promise of
+//! stability.
+#![allow(missing_docs, missing_debug_implementations)]
+
+use nalgebra::RealField;
+
+/// Row `i` holds the entries from the diagonal rightwards, and then zeros.
+///
+/// Rows are worked on `CHUNK` entries at a time, which stay in registers. A wider band wants a larger chunk.
+pub struct Banded<T, const CHUNK: usize> {
+    width: usize,
+    entries: Vec<T>,
+}
+
+impl<T: RealField + Copy, const CHUNK: usize> Banded<T, CHUNK> {
+    pub fn new(size: usize, half_bandwidth: usize) -> Self {
+        Self { width: half_bandwidth + 1, entries: vec![T::zero(); size * (half_bandwidth + CHUNK)] }
+    }
+
+    pub fn clear(&mut self) {
+        self.entries.fill(T::zero());
+    }
+
+    /// Adds to an entry on or above the diagonal.
+    #[inline]
+    pub fn add(&mut self, row: usize, column: usize, value: T) {
+        self.row_mut(row)[column - row] += value;
+    }
+
+    /// The entries of a row from the diagonal rightwards.
+    #[inline]
+    pub fn row_mut(&mut self, row: usize) -> &mut [T] {
+        &mut self.entries[row * (self.width + CHUNK - 1)..][..self.width]
+    }
+
+    /// Overwrites `values`, the right-hand side, with the solution, and the matrix with its factors.
+    ///
+    /// The loops unroll for a half bandwidth of `USUAL`, which halves the time of a narrow band.
+    pub fn solve<const USUAL: usize>(&mut self, values: &mut [T]) {
+        if self.width == USUAL + 1 { self.solve_in(USUAL + 1, values) } else { self.solve_in(self.width, values) }
+    }
+
+    #[inline(always)]
+    fn solve_in(&mut self, width: usize, values: &mut [T]) {
+        let (stride, mut factors) = (width + CHUNK - 1, vec![T::zero(); width]);
+        for row in 0..values.len() {
+            let reach = row.min(width - 1);
+            let (above, own) = self.entries[(row - reach) * stride..].split_at_mut(reach * stride);
+            // Each row above starts one column further left, so it meets this one's diagonal one entry later.
+            let from_diagonal = |earlier: usize| earlier * stride + reach - earlier;
+            for (earlier, factor) in factors[..reach].iter_mut().enumerate() {
+                let (entry, inverse) = (above[from_diagonal(earlier)], above[earlier * stride]);
+                // Arithmetic on the tiniest numbers is a hundred times as slow, and they change nothing.
+                *factor = if entry.abs() > nalgebra::convert(1e-15) { entry * inverse } else { T::zero() };
+                let share = values[row - reach + earlier] * inverse;
+                values[row] -= entry * share;
+            }
+            for (index, chunk) in own[..stride].as_chunks_mut::<CHUNK>().0.iter_mut().enumerate() {
+                let mut sums = *chunk;
+                for earlier in (index * CHUNK + reach + 1).saturating_sub(width)..reach {
+                    let (factor, entries) =
+                        (factors[earlier], &above[from_diagonal(earlier) + index * CHUNK..][..CHUNK]);
+                    for column in 0..CHUNK {
+                        sums[column] -= factor * entries[column];
+                    }
+                }
+                *chunk = sums;
+            }
+            // Weights of zero may leave an unknown free, which then stays where it is.
+            own[0] = if own[0] > nalgebra::convert(1e-12) { own[0].recip() } else { T::zero() };
+        }
+        for (row, factors) in self.entries.chunks_exact(stride).enumerate().take(values.len()).rev() {
+            let later = factors[1..width].iter().zip(&values[row + 1..]);
+            let known = later.fold(T::zero(), |sum, (&entry, &value)| sum + entry * value);
+            values[row] = (values[row] - known) * factors[0];
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! What every stage of the fit works from.
+
+use anim_math::{Side, Transform, Vec3, curve, filter, normalize_or, rotation};
+use anim_scene::Motion;
+use body_shape::Shape;
+use body_shape::surface::Posed;
+use muscle_space::kernels::LegReader;
+use muscle_space::{Bone, Limb};
+
+use crate::figure::{Performance, Performer};
+use crate::hinges::Hinges;
+use crate::script::Script;
+use crate::spans::Freedom;
+use crate::{FitError, Played, find_touches};
+
+/// The offsets are smooth, so they are solved only so often and interpolated. Faults are measured twice as often.
+const NODES_HZ: f32 = 12.0;
+/// A foot takes and gives up its weight over twice this time.
+const PLANTING_S: f32 = 0.07;
+/// The feet pass from their own clean-up to the solve, and back, over this time.
+const HANDING_OVER_S: f32 = 0.5;
+/// A source that is further than this under its floor has fallen past it, and the floor goes down with it.
+const FALLEN_M: f32 = 0.3;
+
+pub(crate) struct Job<'a> {
+    pub played: Played<'a>,
+    pub shape: &'a Shape,
+    pub hinges: Hinges,
+    pub script: Script,
+    performer: Performer<'a>,
+    /// The moments that are solved, and those that are measured. Every other one of the second is one of the first.
+    pub nodes: Grid,
+    pub samples: Grid,
+    /// What may move at each node, once that is known.
+    pub freedoms: Vec<Freedom>,
+}
+
+/// Evenly spread moments, from a motion's first frame to its last.
+#[derive(Clone, Copy)]
+pub(crate) struct Grid {
+    pub count: usize,
+    frames_apart: f64,
+    pub step_s: f32,
+}
+
+impl Grid {
+    fn new(motion: &Motion, steps: usize) -> Self {
+        let steps = steps.min(motion.frame_count() - 1);
+        let frames_apart = ((motion.frame_count() - 1) as f64 / steps.max(1) as f64).max(1.0);
+        Self { count: steps + 1, frames_apart, step_s: (frames_apart * motion.rate().step_s()) as f32 }
+    }
+
+    pub(crate) fn frame(self, index: usize) -> usize {
+        (index as f64 * self.frames_apart).round() as usize
+    }
+
+    /// A frame's place among the moments, with its fraction.
+    pub(crate) fn place(self, frame: usize) -> f64 {
+        frame as f64 / self.frames_apart
+    }
+
+    pub(crate) fn steps_in(self, seconds: f32) -> usize {
+        (seconds / self.step_s).ceil() as usize
+    }
+}
+
+/// One frame as it was played, beside its source.
+pub(crate) struct Moment<'a> {
+    pub frame: usize,
+    pub posed: Posed<'a>,
+    pub source: Performance,
+    /// Where the toes were once the feet were planted. It is only known where the whole body is solved.
+    pub footholds: [Vec3; 2],
+    /// The axis of each hinge, in the world.
+    pub axes: Vec<Vec3>,
+    /// How far each knee and elbow is bent.
+    pub bends: [f32; 4],
+}
+
+impl<'a> Job<'a> {
+    pub(crate) fn new(played: &Played<'a>, shape: &'a Shape) -> Result<Self, FitError> {
+        let Played { clip, rig, motion, footholds, .. } = *played;
+        motion.check_skeleton(rig.skeleton())?;
+        let expected = motion.frame_count();
+        let mut lengths = footholds.planted.iter().map(Vec::len).chain(footholds.ground_m.iter().map(Vec::len));
+        if let Some(found) = lengths.find(|&length| length != expected) {
+            return Err(FitError::Footholds { found, expected });
+        }
+        if let Some(unplanted) = played.unplanted {
+            unplanted.check_skeleton(rig.skeleton())?;
+            if unplanted.frame_count() != expected {
+                return Err(FitError::Unplanted { found: unplanted.frame_count(), expected });
+            }
+        }
+        if shape.joint_count() != rig.skeleton().joints().len() {
+            return Err(FitError::Shape { found: shape.joint_count(), expected: rig.skeleton().joints().len() });
+        }
+        let performer = Performer::new(clip);
+        let touches = clip.info().touches.clone().unwrap_or_else(|| find_touches(clip));
+        let steps = (expected - 1).div_ceil(motion.rate().whole_frames(NODES_HZ.recip()));
+        Ok(Self {
+            played: *played,
+            shape,
+            hinges: Hinges::new(rig),
+            script: Script::new(touches, &performer, clip.duration_s()),
+            performer,
+            nodes: Grid::new(motion, steps),
+            samples: Grid::new(motion, 2 * steps),
+            freedoms: Vec::new(),
+        })
+    }
+
+    /// The time in the clip of a frame of the motion.
+    pub(crate) fn time_s(&self, frame: usize) -> f32 {
+        (self.played.clip.duration_s() * frame as f64 / (self.played.motion.frame_count() - 1).max(1) as f64) as f32
+    }
+
+    /// The greater of those of the two nodes that a frame lies between.
+    pub(crate) fn freedom(&self, frame: usize) -> Freedom {
+        let near = self.freedoms.iter().skip(self.nodes.place(frame) as usize).take(2);
+        near.copied().max().unwrap_or(Freedom::None)
+    }
+
+    /// From 0 where the whole body begins or ceases to be solved, to 1 well within that stretch.
+    pub(crate) fn wholeness(&self, frame: usize) -> f32 {
+        let (place, reach) = (self.nodes.place(frame), self.nodes.steps_in(HANDING_OVER_S));
+        let near = self.freedoms.iter().enumerate().skip((place as usize).saturating_sub(reach)).take(2 * reach + 2);
+        let to_others =
+            near.filter(|(_, freedom)| **freedom < Freedom::Whole).map(|(node, _)| (node as f64 - place).abs());
+        if self.freedom(frame) < Freedom::Whole {
+            0.0
+        } else {
+            curve::smoothstep(0.0, reach as f32, to_others.fold(f64::MAX, f64::min).min(reach as f64) as f32)
+        }
+    }
+
+    /// Writes the local pose that the offsets of a frame are added to.
+    pub(crate) fn write_start(&self, frame: usize, pose: &mut [Transform]) {
+        let (skeleton, share) = (self.played.rig.skeleton(), self.wholeness(frame));
+        self.played.motion.write_local_pose(skeleton, frame, pose);
+        let Some(unplanted) = self.played.unplanted.filter(|_| share > 0.0) else { return };
+        for (joint, other) in
+            pose.iter_mut().zip(unplanted.local_pose(skeleton, frame)).filter(|(joint, other)| **joint != *other)
+        {
+            joint.rotation = rotation::nlerp(joint.rotation, other.rotation, share);
+            joint.translation = joint.translation.lerp(&other.translation, share);
+        }
+    }
+
+    pub(crate) fn in_model_space(&self, mut pose: Vec<Transform>) -> Vec<Transform> {
+        self.played.rig.skeleton().local_to_world(self.played.rig.description().to_model, &mut pose);
+        pose
+    }
+
+    pub(crate) fn posed(&self, motion: &Motion, frame: usize) -> Posed<'a> {
+        Posed::new(self.shape, &self.in_model_space(motion.local_pose(self.played.rig.skeleton(), frame)))
+    }
+
+    pub(crate) fn source(&self, frame: usize) -> Performance {
+        self.performer.at(self.time_s(frame).into())
+    }
+
+    pub(crate) fn moment(&self, frame: usize) -> Moment<'a> {
+        let mut pose = self.played.rig.skeleton().rest_pose().to_vec();
+        self.write_start(frame, &mut pose);
+        self.moment_of(frame, &self.in_model_space(pose))
+    }
+
+    pub(crate) fn moment_of(&self, frame: usize, joints: &[Transform]) -> Moment<'a> {
+        let (posed, source) = (Posed::new(self.shape, joints), self.source(frame));
+        let bent = Limb::ALL.map(|limb| {
+            let [root, middle, end] = limb.bones().map(|bone| posed.bone(bone).position);
+            let [upper, lower] = [middle - root, end - middle].map(|segment| normalize_or(segment, Vec3::y()));
+            // A straight limb has no plane of its own, and takes the source's.
+            let (plane, usual) = (upper.cross(&lower), source.hinges[limb as usize]);
+            let axis = normalize_or(plane * plane.dot(&usual).signum() + usual * 0.1, usual);
+            (axis, rotation::signed_angle(upper, lower, axis))
+        });
+        let axes = self.hinges.axes(&posed, bent.map(|(axis, _)| axis));
+        let mut footholds = [Vec3::zeros(); 2];
+        if self.freedom(frame) == Freedom::Whole {
+            let mut legs = LegReader::new(self.played.rig, self.played.motion);
+            let (planted, _) = legs.read(frame);
+            footholds = Side::BOTH.map(|side| self.played.rig.toe_point(planted, side));
+        }
+        Moment { frame, posed, source, footholds, axes, bends: bent.map(|(_, bend)| bend) }
+    }
+
+    /// The height of the floor under a moment of the source.
+    pub(crate) fn floor_m(&self, source: &Performance) -> f32 {
+        // Twice as fast, so that it is soon out of any character's way.
+        2.0 * (source.lowest_m + FALLEN_M).min(0.0) * self.played.rig.size()
+    }
+
+    /// How firmly a foot is planted around a frame, from 0 to 1.
+    pub(crate) fn planted(&self, side: Side, frame: usize) -> f32 {
+        let (flags, reach) =
+            (&self.played.footholds.planted[side.index()], self.played.motion.rate().whole_frames(PLANTING_S));
+        let near = &flags[frame.saturating_sub(reach)..(frame + reach + 1).min(flags.len())];
+        filter::mean(near.iter().map(|&flag| f32::from(flag))).unwrap_or_default()
+    }
+
+    /// The point of a limb that holds still while it bears weight, with the bone that moves it.
+    pub(crate) fn pivot(&self, posed: &Posed, limb: Limb) -> (Bone, Vec3) {
+        let end = limb.bones()[2];
+        (end, posed.bone(end).point(if limb.is_leg() { self.played.rig.sole(limb.side()).toe } else { Vec3::zeros() }))
+    }
+}

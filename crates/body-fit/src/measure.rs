@@ -1,0 +1,134 @@
+//! How a motion meets the floor and itself.
+
+use anim_math::{Side, Vec3, horizontal};
+use anim_scene::Motion;
+use body_shape::surface::{Patch, Posed};
+use clip_format::{BodyPart, Rest, Touch};
+use muscle_space::Bone;
+
+use crate::figure::Figure;
+use crate::gaps::{self, Underside};
+use crate::job::Job;
+use crate::spans::Freedom;
+
+/// At human size, a lesser fault than this is not worth changing a motion for.
+const SLIGHT_M: f32 = 0.01;
+
+/// What is wrong with a motion on a shape. It is measured about 24 times a second.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Faults {
+    /// The deepest that any of the skin is under the floor.
+    pub under_floor_m: f32,
+    /// The deepest that a hand or a forearm is in a solid.
+    pub inside_m: f32,
+    /// One for each touch of the clip.
+    pub touches: Vec<Kept>,
+}
+
+/// How well one touch is kept.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Kept {
+    /// The touch.
+    pub touch: Touch,
+    /// The mean distance between the surfaces that should meet, whether apart or in each other. A hold has none.
+    pub gap_m: Option<f32>,
+    /// The mean speed over the ground of a hand, an elbow or a knee that supports.
+    pub slide_m_s: Option<f32>,
+}
+
+impl Faults {
+    pub(crate) fn is_worse_than(&self, other: &Self, size: f32) -> bool {
+        let sum_m = |faults: &Self| faults.under_floor_m + faults.inside_m;
+        sum_m(self) > sum_m(other) + SLIGHT_M * size
+    }
+}
+
+/// The running sums of one touch.
+#[derive(Clone, Default)]
+struct Tally {
+    gap_m: f32,
+    gaps: usize,
+    way_m: f32,
+    first_s: f32,
+    last: Option<(f32, Vec3)>,
+}
+
+impl Tally {
+    fn follow(&mut self, time_s: f32, joint: Vec3) {
+        match self.last.replace((time_s, joint)) {
+            Some((_, before)) => self.way_m += horizontal(joint - before).norm(),
+            None => self.first_s = time_s,
+        }
+    }
+
+    fn kept(&self, touch: Touch) -> Kept {
+        let lasts_s = self.last.map(|(time_s, _)| time_s - self.first_s).filter(|&seconds| seconds > 0.0);
+        Kept {
+            touch,
+            gap_m: (self.gaps > 0).then(|| self.gap_m / self.gaps as f32),
+            slide_m_s: lasts_s.map(|seconds| self.way_m / seconds),
+        }
+    }
+}
+
+fn gap_m(posed: &Posed, underside: &Underside, touch: &Touch) -> Option<f32> {
+    match (touch.part, touch.on) {
+        (BodyPart::Hand(side), Rest::Part(part)) => gaps::nearest_to(posed, side, part).map(|near| near.distance_m),
+        (part, Rest::Floor) => underside.lowest_of(part).map(|(_, height)| height),
+        _ => None,
+    }
+}
+
+/// Planting the feet is another's work, and a boot's shaft goes with its foot.
+fn is_of_foot(patch: &Patch) -> bool {
+    let bone = patch.bone.on(Side::Left);
+    matches!(bone, Bone::LeftFoot | Bone::LeftToes) || bone == Bone::LeftLowerLeg && patch.along > 0.5
+}
+
+/// The faults of `motion`, and what must move to mend those of each sample.
+pub(crate) fn scan(job: &Job, motion: &Motion) -> (Faults, Vec<Freedom>) {
+    let (mut faults, mut tallies) = (Faults::default(), vec![Tally::default(); job.script.touches.len()]);
+    let slight_m = SLIGHT_M * job.shape.size();
+    let need = |sample: usize| {
+        let frame = job.samples.frame(sample);
+        let (posed, time_s, mut need) = (job.posed(motion, frame), job.time_s(frame), Freedom::None);
+        let mut needs = |is_needed: bool, freedom| need = need.max(if is_needed { freedom } else { Freedom::None });
+
+        let (underside, mut floor_m) = (Underside::new(&posed), None);
+        for (index, patch) in posed.patches().iter().enumerate() {
+            let mut depth_m = underside.depth_under(index, 0.0);
+            if depth_m > slight_m {
+                depth_m = (depth_m + *floor_m.get_or_insert_with(|| job.floor_m(&job.source(frame)))).max(0.0);
+            }
+            faults.under_floor_m = faults.under_floor_m.max(depth_m);
+            needs(depth_m > slight_m && !is_of_foot(patch), Freedom::Whole);
+        }
+        gaps::each_intrusion(&posed, 0.0, |intrusion| {
+            faults.inside_m = faults.inside_m.max(-intrusion.distance_m);
+            needs(-intrusion.distance_m > slight_m, Freedom::Arms);
+        });
+        for (index, touch) in job.script.around(time_s, job.samples.step_s / 2.0) {
+            let (tally, gap_m) = (&mut tallies[index], gap_m(&posed, &underside, touch));
+            let is_brief = touch.end_s - touch.start_s < job.samples.step_s;
+            if is_brief || (touch.start_s..=touch.end_s).contains(&time_s) {
+                (tally.gap_m, tally.gaps) =
+                    (tally.gap_m + gap_m.unwrap_or(0.0).abs(), tally.gaps + usize::from(gap_m.is_some()));
+                if touch.part.side().is_some() && !matches!(touch.on, Rest::Part(_)) {
+                    tally.follow(time_s, Figure::of_character(&posed).joint_of(touch.part));
+                }
+            }
+            let is_open = gap_m.is_some_and(|gap_m| gap_m > slight_m);
+            match (touch.part, touch.on) {
+                (BodyPart::Hand(_), Rest::Floor) => needs(true, Freedom::Whole),
+                (_, Rest::Floor) => needs(is_open, Freedom::Whole),
+                (_, on) => needs(is_open || on == Rest::Hold, Freedom::Arms),
+            }
+        }
+        need
+    };
+    let needs = (0..job.samples.count).map(need).collect();
+    faults.touches = tallies.iter().zip(&job.script.touches).map(|(tally, &touch)| tally.kept(touch)).collect();
+    (faults, needs)
+}

@@ -1,0 +1,174 @@
+//! Gauss-Newton over time. Neighbouring nodes are tied by velocity and acceleration, since solving each alone jitters.
+
+use std::ops::Range;
+
+use anim_math::filter;
+
+use crate::hinges::{ARM_UNKNOWNS, Bent, MOVE, Offsets, UNKNOWNS};
+use crate::job::{Job, Moment};
+use crate::script::Cue;
+use crate::spans::{self, Freedom, TIED, Window};
+use crate::system::System;
+use crate::terms::{Still, Terms};
+
+/// An offset's velocity and acceleration count as much as the offset that they would make in these times.
+const VELOCITY_S: f32 = 0.2;
+const ACCELERATION_S2: f32 = 0.04;
+
+/// The terms' strength in the first rounds. It is 1 from there on.
+const RAMP: [f32; 4] = [0.03, 0.1, 0.25, 0.5];
+const MOST_ROUNDS: usize = 20;
+/// A node has settled when no unknown has changed by this much in it, or within this time of it.
+const SETTLED_STEP: f32 = 0.025;
+const RESTLESS_S: f32 = 0.2;
+/// How dear a step is in the first round, and how much dearer in each after it. That stills what would go to and fro.
+const DAMPING: f32 = 0.15;
+const DAMPING_GROWTH: f32 = 1.12;
+/// What holds an unknown that is not free.
+const FIXED: f32 = 1e5;
+/// A loop's two ends see so far past its seam, and are brought together over as long.
+const SEAM_S: f32 = 0.6;
+
+/// The offsets of every node, and of one more at each end, by which the ends are interpolated.
+pub(crate) fn over_clip(job: &Job) -> Vec<Offsets> {
+    let (count, last) = (job.nodes.count, job.nodes.count - 1);
+    // A loop is solved with some of the cycle before it and of the one after, so that its two ends come out alike.
+    let lead = if job.played.cycle.is_some() { job.nodes.steps_in(SEAM_S).min(last) } else { 0 };
+    let own: Vec<usize> = (last - lead..last).chain(0..count).chain(1..=lead).collect();
+    let freedoms: Vec<Freedom> = own.iter().map(|&node| job.freedoms[node]).collect();
+
+    let mut offsets = vec![Offsets::zeros(); own.len()];
+    for Window { nodes, free } in spans::windows(job, &freedoms) {
+        let node = |index: usize| {
+            let moment = job.moment(job.nodes.frame(own[index]));
+            let cues = job.script.cues(job.time_s(moment.frame), job.nodes.step_s / 2.0, &moment.source);
+            Node { moment, cues, freedom: if free.contains(&index) { freedoms[index] } else { Freedom::None } }
+        };
+        solve(job, &nodes.clone().map(node).collect::<Vec<_>>(), &mut offsets[nodes]);
+    }
+
+    let (offsets, inner) = (&mut offsets[lead..][..count], 1.min(last));
+    let beyond = match job.played.cycle {
+        Some(cycle) => {
+            filter::close_gap(offsets, offsets[last] - a_cycle_later(offsets[0], cycle), lead);
+            [a_cycle_later(offsets[last - inner], cycle.inverse()), a_cycle_later(offsets[inner], cycle)]
+        }
+        None => [offsets[0] * 2.0 - offsets[inner], offsets[last] * 2.0 - offsets[last - inner]],
+    };
+    [&beyond[..1], offsets, &beyond[1..]].concat()
+}
+
+/// Only the body's move is along the world's axes, and so turns with a loop.
+pub(crate) fn a_cycle_later(mut offsets: Offsets, cycle: anim_math::Rigid) -> Offsets {
+    let turned = cycle.rotation * offsets.fixed_rows::<3>(MOVE).into_owned();
+    offsets.fixed_rows_mut::<3>(MOVE).copy_from(&turned);
+    offsets
+}
+
+struct Node<'a> {
+    moment: Moment<'a>,
+    cues: Vec<Cue>,
+    freedom: Freedom,
+}
+
+/// Most of a window settles in a few rounds, and the later ones are spent only on the rest.
+fn solve(job: &Job, nodes: &[Node], offsets: &mut [Offsets]) {
+    let is_free = |node: &Node| node.freedom > Freedom::None;
+    let (mut is_restless, mut damping): (Vec<bool>, _) = (nodes.iter().map(is_free).collect(), DAMPING);
+    for strength in RAMP.into_iter().chain([1.0; MOST_ROUNDS - RAMP.len()]) {
+        let mut steps = vec![0.0; nodes.len()];
+        for free in filter::runs(&is_restless) {
+            let tied = free.start.saturating_sub(TIED)..(free.end + TIED).min(nodes.len());
+            let free = free.start - tied.start..free.end - tied.start;
+            let round = Round { job, nodes: &nodes[tied.clone()], free, strength, damping };
+            let taken = round.system(&offsets[tied.clone()]).step(&mut offsets[tied.clone()]);
+            steps[tied].iter_mut().zip(taken).for_each(|(step, taken)| *step += taken);
+        }
+        if strength == 1.0 {
+            let near = filter::dilate(&steps, job.nodes.steps_in(RESTLESS_S));
+            is_restless = nodes.iter().zip(near).map(|(node, step)| is_free(node) && step > SETTLED_STEP).collect();
+        }
+        damping *= DAMPING_GROWTH;
+    }
+}
+
+/// One step of Gauss-Newton for neighbouring nodes.
+struct Round<'a> {
+    job: &'a Job<'a>,
+    nodes: &'a [Node<'a>],
+    /// The others stay as they are.
+    free: Range<usize>,
+    strength: f32,
+    damping: f32,
+}
+
+impl Round<'_> {
+    fn freedom(&self, node: usize) -> Freedom {
+        if self.free.contains(&node) { self.nodes[node].freedom } else { Freedom::None }
+    }
+
+    fn system(&self, offsets: &[Offsets]) -> System {
+        let Self { job, nodes, strength, .. } = *self;
+        let is_whole = self.free.clone().any(|node| self.freedom(node) == Freedom::Whole);
+        let mut system = System::new(nodes.len(), if is_whole { UNKNOWNS } else { ARM_UNKNOWNS });
+        let mut before: Option<Bent> = None;
+        for (index, node) in nodes.iter().enumerate() {
+            let bent = job.hinges.bend(&node.moment, &offsets[index]);
+            let equations = &mut |slopes: &Offsets, residual| system.add(index, &[slopes], residual);
+            let mut terms = Terms { job, moment: &node.moment, cues: &node.cues, bent: &bent, strength, equations };
+            if self.freedom(index) >= Freedom::Arms {
+                terms.add_for_arms(&offsets[index]);
+            }
+            if self.freedom(index) == Freedom::Whole {
+                terms.add_for_body(&offsets[index]);
+            }
+            if let Some(before) = &before {
+                hold_still(job, &nodes[index - 1..=index], [before, &bent], strength, |slopes, residual| {
+                    system.add(index - 1, slopes, residual);
+                });
+            }
+            before = Some(bent);
+        }
+        self.add_stiffness(&mut system, offsets);
+        system
+    }
+
+    /// Keeps the offsets small and smooth, and those that are not free as they are.
+    fn add_stiffness(&self, system: &mut System, offsets: &[Offsets]) {
+        let step_s = self.job.nodes.step_s;
+        let (velocity, acceleration) = (VELOCITY_S / step_s, ACCELERATION_S2 / step_s.powi(2));
+        let stencils: [&[f32]; 3] =
+            [&[1.0], &[-velocity, velocity], &[acceleration, -2.0 * acceleration, acceleration]];
+        for node in 0..self.nodes.len() {
+            let free = match self.freedom(node) {
+                Freedom::None => 0,
+                Freedom::Arms => ARM_UNKNOWNS,
+                Freedom::Whole => UNKNOWNS,
+            };
+            for (unknown, &stiffness) in self.job.hinges.stiffness[..system.width].iter().enumerate() {
+                system.add_in_time(node, unknown, &[1.0], if unknown < free { self.damping } else { FIXED }, 0.0);
+                for stencil in stencils.into_iter().filter(|stencil| node + stencil.len() <= self.nodes.len()) {
+                    let residual = stencil.iter().zip(&offsets[node..]).map(|(share, own)| share * own[unknown]).sum();
+                    system.add_in_time(node, unknown, stencil, stiffness, residual);
+                }
+            }
+        }
+    }
+}
+
+/// What supports the body in two neighbouring nodes is at the same place in both.
+fn hold_still(job: &Job, pair: &[Node], bent: [&Bent; 2], strength: f32, mut add: impl FnMut(&[&Offsets], f32)) {
+    let [from_s, to_s] = [0, 1].map(|node| job.time_s(pair[node].moment.frame));
+    for cue in &pair[1].cues {
+        let shared = (cue.touch.end_s.min(to_s) - cue.touch.start_s.max(from_s)) / (to_s - from_s).max(1e-6);
+        let Some(Still { bone, directions, weight }) = Still::of(cue).filter(|_| shared > 0.0) else { continue };
+        let weight = weight * strength * shared.powi(4) / (job.nodes.step_s * job.shape.size());
+        let [from, to] = bent.map(|bent| bent.posed.bone(bone).position);
+        for direction in directions.iter().map(|direction| direction * weight) {
+            add(
+                &[&bent[0].push(bone, from, -direction), &bent[1].push(bone, to, direction)],
+                (to - from).dot(&direction),
+            );
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! A character's shape, and notes on what the body's fit gave up.
+
+use anim_scene::Mesh;
+use body_fit::Turned;
+use body_shape::{Shape, SkinFault};
+use rig_detect::Detected;
+
+use crate::notes::Notes;
+use crate::report::{BodyReport, TouchReport};
+
+/// A touch with a wider gap than this, for a person 1.75 m tall, no longer reads as one.
+const GIVEN_UP_CM: f32 = 3.0;
+/// A limb that is turned further shows another pose than its source's.
+const TURNED_FAR_DEG: f32 = 45.0;
+/// A note names no more touches. The report has them all.
+const MOST_NAMED: usize = 12;
+
+/// The shape that a character's meshes give it, as its rig file corrects it.
+pub(crate) fn shape_of(detected: &Detected, meshes: &[Mesh], notes: &mut Notes) -> Shape {
+    let mut shape = Shape::of(&detected.rig, meshes);
+    detected.solid_scales.iter().for_each(|&(bone, factor)| shape.scale_solid(bone, factor));
+    if let Some(fault) = shape.fault() {
+        let what = if matches!(fault, SkinFault::Lacks(_)) { "those are" } else { "its body is" };
+        let text =
+            format!("{fault}, so {what} given stock proportions; a rig file scales them, and --body off uses none");
+        notes.add("stock-solids", text);
+    }
+    shape
+}
+
+pub(super) fn note_losses(name: &str, report: &BodyReport, turned: Option<Turned>, start_s: f64, notes: &mut Notes) {
+    let given_up = |TouchReport { part, on, start_s, end_s, after, .. }: &TouchReport| {
+        let gap_cm = after.gap_cm.filter(|&gap_cm| gap_cm > GIVEN_UP_CM)?;
+        Some(format!("{part} on {on} from {start_s:.2} s to {end_s:.2} s, by {gap_cm:.0} cm"))
+    };
+    let mut missed: Vec<String> = report.touches.iter().filter_map(given_up).collect();
+    if missed.len() > MOST_NAMED {
+        let more = missed.drain(MOST_NAMED..).count();
+        missed.push(format!("and {more} more, which --json lists"));
+    }
+    if !missed.is_empty() {
+        let text = format!(
+            "in {name:?} this body misses {}; a label file (--contacts) corrects touches, and a rig file solids",
+            missed.join("; ")
+        );
+        notes.add("touch-given-up", text);
+    }
+    if let Some(Turned { bone, angle, time_s, .. }) = turned.filter(|turned| turned.angle.to_degrees() > TURNED_FAR_DEG)
+    {
+        let text = format!(
+            "fitting {name:?} to this body turned {bone} by up to {:.0}°, at {:.2} s; --body off keeps the source's angles",
+            angle.to_degrees(),
+            start_s + f64::from(time_s)
+        );
+        notes.add("limb-turned-far", text);
+    }
+}
