@@ -122,3 +122,62 @@ pub fn put_on(character: &Source, motion: Source, change: impl FnOnce(&mut Retar
 pub fn codes(output: &Output) -> Vec<&str> {
     output.report.notes.iter().map(|note| surefoot::report::note_code(note)).collect()
 }
+
+/// The bones of SMPL's 22 joints, in its order.
+pub const AS_SMPL: [Bone; 22] = {
+    use Bone::*;
+    [
+        Hips,
+        LeftUpperLeg,
+        RightUpperLeg,
+        Spine,
+        LeftLowerLeg,
+        RightLowerLeg,
+        Chest,
+        LeftFoot,
+        RightFoot,
+        UpperChest,
+        LeftToes,
+        RightToes,
+        Neck,
+        LeftShoulder,
+        RightShoulder,
+        Head,
+        LeftUpperArm,
+        RightUpperArm,
+        LeftLowerArm,
+        RightLowerArm,
+        LeftHand,
+        RightHand,
+    ]
+};
+
+/// A motion as SMPL's joints in each frame.
+pub fn smpl_points(motion: &Source) -> Vec<[Vec3; 22]> {
+    Played::of(&motion.file.bytes).postures.iter().map(|posture| AS_SMPL.map(|bone| posture.position(bone))).collect()
+}
+
+/// A `.npy` file with this header, and `values` in single precision.
+pub fn npy_with(kind: &str, order: &str, shape: &[usize], values: impl IntoIterator<Item = f32>) -> Vec<u8> {
+    let sizes: String = shape.iter().map(|size| format!("{size},")).collect();
+    let header = format!("{{'descr': '{kind}', 'fortran_order': {order}, 'shape': ({sizes}), }}\n");
+    let start = [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes()].concat();
+    start.into_iter().chain(values.into_iter().flat_map(f32::to_le_bytes)).collect()
+}
+
+/// A `.npy` file.
+pub fn npy(shape: &[usize], values: impl IntoIterator<Item = f32>) -> Vec<u8> {
+    npy_with("<f4", "False", shape, values)
+}
+
+/// A `.npy` file as an input at the reference clips' rate.
+pub fn at_30_hz(bytes: Vec<u8>) -> Source {
+    let mut source = in_memory("points.npy", bytes);
+    source.rate = Some(anim_math::FrameRate::THIRTY);
+    source
+}
+
+/// SMPL's joints as an input.
+pub fn as_npy(points: &[[Vec3; 22]]) -> Source {
+    at_30_hz(npy(&[points.len(), 22, 3], points.iter().flatten().flatten().copied()))
+}

@@ -110,9 +110,9 @@ fn golden_files_open_whole_and_save_as_the_same_bytes() {
             pose.body, pose.pelvis, pose.goals, pose.translations, frame.grounding
         );
         // These files are older than the parts that sections hold.
-        let absent =
-            format!(", trunk_axes: None, in_pose: {:.3?}, stance: [], touches: None", clip_format::InPose::default());
-        let info = format!("{:.3?}", clip.info()).replace(&absent, "");
+        let [info, new] =
+            [clip.info(), &clip_format::ClipInfo::new("", clip.info().rate)].map(|info| format!("{info:.3?}"));
+        let info = info.replace(&new[new.find(", trunk_axes").unwrap()..], " }");
         let text = format!("{info}\n{} frames, {curves:?}\n{places}\n{}", clip.frame_count(), muscles.join(", "));
         insta::with_settings!({snapshot_path => "../golden", prepend_module_to_snapshot => false}, { insta::assert_snapshot!(name, text) });
     }

@@ -2,11 +2,13 @@
 #![allow(clippy::unwrap_used)]
 
 mod animating;
+mod arrays;
 mod body;
 mod clips;
 mod crowds;
 mod damage;
 mod editing;
+mod estimates;
 mod exports;
 mod feet;
 mod formats;

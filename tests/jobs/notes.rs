@@ -26,13 +26,14 @@ fn sound_motions_get_no_note() {
 
 #[test]
 fn a_noisy_walk_with_few_contacts_is_told_of_with_the_speed_that_its_toes_really_have() {
-    let noisy = changed("walk", |frame, pose| {
+    let mut noisy = changed("walk", |frame, pose| {
         for (joint, local) in pose.iter_mut().enumerate() {
             let noise =
                 Vec3::from_fn(|axis, _| (((frame * 97 + joint * 31 + axis * 7) as f32).sin() * 437.585).fract());
             local.rotation *= rotation::about(noise.normalize(), 0.09 * noise.norm());
         }
     });
+    noisy.mending.steady = surefoot::When::Never;
     let result = on_slim(noisy);
     assert!(codes(&result).contains(&"few-contacts"), "{:?}", result.report);
 

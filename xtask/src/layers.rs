@@ -7,7 +7,7 @@ use serde_json::Value;
 const FLOORS: &[&[&str]] = &[
     &["anim-math", "saved-text"],
     &["anim-scene", "ik-solvers", "contact-detect", "pbd-cleanup", "skill-layers"],
-    &["foot-lock", "muscle-space", "bvh-io", "fbx-io", "gltf-io"],
+    &["foot-lock", "muscle-space", "bvh-io", "fbx-io", "gltf-io", "point-io"],
     &["body-shape", "clip-format", "foot-shape", "motion-mend"],
     &["rig-detect", "foot-clean"],
     &["retarget"],

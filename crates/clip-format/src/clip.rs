@@ -62,6 +62,10 @@ pub struct ClipInfo {
     pub stance: Vec<(Bone, Vec3)>,
     /// What the body rests on and touches, if that has been found or given.
     pub touches: Option<Vec<Touch>>,
+    /// Whether its feet drag between their contacts, and are to be lifted when they are planted.
+    pub lifts_steps: bool,
+    /// Whether its legs are to be smoothed where planting makes its knees jitter, as an estimate's are.
+    pub calms_knees: bool,
 }
 
 /// The parts of the body's motion that are never root motion. It is what Unity calls "Bake Into Pose".
@@ -90,6 +94,8 @@ impl ClipInfo {
             in_pose: InPose::default(),
             stance: Vec::new(),
             touches: None,
+            lifts_steps: false,
+            calms_knees: false,
         }
     }
 

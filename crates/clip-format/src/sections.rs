@@ -9,6 +9,7 @@ const TRUNK_AXES: u32 = 100;
 const IN_POSE: u32 = 101;
 const STANCE: u32 = 102;
 const TOUCHES: u32 = 103;
+const PLANTING: u32 = 104;
 
 pub(crate) type Section = (u32, Vec<u8>);
 
@@ -34,7 +35,9 @@ pub(crate) fn of(info: &ClipInfo) -> Vec<Section> {
         });
         (TOUCHES, records.collect())
     });
-    [axes, in_pose, stance, touches].into_iter().flatten().collect()
+    let care = [info.lifts_steps, info.calms_knees];
+    let planting = care.contains(&true).then(|| (PLANTING, care.map(u8::from).into()));
+    [axes, in_pose, stance, touches, planting].into_iter().flatten().collect()
 }
 
 /// Takes those back into `info`, and returns the rest.
@@ -63,6 +66,7 @@ pub(crate) fn read(sections: Vec<(u32, &[u8])>, info: &mut ClipInfo) -> Result<V
                 };
                 info.touches = Some(records(bytes, touch).ok_or(ClipError::Info("list of touches"))?);
             }
+            (PLANTING, &[lifts, calms]) => (info.lifts_steps, info.calms_knees) = (lifts != 0, calms != 0),
             _ => unknown.push((tag, bytes.to_vec())),
         }
     }

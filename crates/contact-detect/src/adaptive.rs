@@ -13,11 +13,14 @@ use crate::terrain::{self, LEVELLED_M};
 const HIGHEST_ANKLE_M: f32 = 0.3;
 /// Where other stances are pinned, a toe that drifts along higher than this is hovering.
 const HOVERING_M: f32 = 0.03;
+/// Filtered noise leaves a foot with a speed of about this many times its size, up to a limit.
+const SWAY_PER_S: f32 = 20.0;
+const MOST_SWAY_M_S: f32 = 0.4;
 const SHORTEST_CONTACT_S: f32 = 0.05;
 const SHORTEST_RAISED_CONTACT_S: f32 = 0.15;
 
-pub(crate) fn label(signals: &Signals, known_floor: Option<f32>) -> [Vec<bool>; 4] {
-    let still = still_samples(signals);
+pub(crate) fn label(signals: &Signals, known_floor: Option<f32>, noise_m: f32) -> [Vec<bool>; 4] {
+    let still = still_samples(signals, (SWAY_PER_S * noise_m).clamp(0.0, MOST_SWAY_M_S));
     let resting = |points: Range<usize>| {
         let runs = points.flat_map(|point| filter::runs(&still[point]).map(move |run| &signals.positions[point][run]));
         runs.collect::<Vec<_>>()
@@ -65,7 +68,7 @@ pub(crate) fn label(signals: &Signals, known_floor: Option<f32>) -> [Vec<bool>; 
 }
 
 /// Whether each point moves with the ground. The faster the gait, the less still a planted foot is.
-fn still_samples(signals: &Signals) -> [Vec<bool>; 4] {
+fn still_samples(signals: &Signals, sway_m_s: f32) -> [Vec<bool>; 4] {
     let ground = ground_motion::velocity(signals);
 
     let against_ground = |point: usize, n: usize| (signals.velocities[point][n] - ground[n]).norm();
@@ -75,7 +78,8 @@ fn still_samples(signals: &Signals) -> [Vec<bool>; 4] {
         // A foot that is really at rest counts, even where the ground's speed is misjudged.
         // Ground that races by is known only roughly, so its own speed widens the limit.
         let limit = |n: usize| (0.08 * swing[n]).clamp(0.3, 0.8).max(0.2 * ground[n].norm());
-        let is_still = |n: usize| against_ground(point, n) < limit(n) || signals.velocities[point][n].norm() < 0.22;
+        let is_still =
+            |n: usize| against_ground(point, n) < limit(n) + sway_m_s || signals.velocities[point][n].norm() < 0.22;
         without_flicker(signals, &(0..signals.count()).map(is_still).collect::<Vec<_>>())
     })
 }

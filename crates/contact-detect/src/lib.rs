@@ -22,7 +22,7 @@ mod tracks;
 pub use anim_math::{Floor, FrameRate, Side, Vec3};
 pub use contacts::{Contact, Contacts, Footstep, Part};
 pub use footholds::Footholds;
-pub use measure::{Footing, measure};
+pub use measure::{Footing, measure, skating_ratio};
 pub use published::Thresholds;
 pub use terrain::{Terrain, survey};
 pub use tracks::{Feet, Foot};
@@ -47,6 +47,9 @@ pub enum ContactMethod {
 pub struct ContactSettings {
     /// The method.
     pub method: ContactMethod,
+    /// The noise that was filtered out of the tracks, at human size. It leaves a planted foot swaying, which the
+    /// adaptive method then allows for.
+    pub noise_m: f32,
 }
 
 /// Why contacts can't be found or built.
@@ -72,7 +75,9 @@ pub fn detect(feet: &Feet, settings: &ContactSettings) -> Contacts {
     }
     let signals = signal::Signals::new(feet);
     let flags = match settings.method {
-        ContactMethod::Adaptive => adaptive::label(&signals, feet.known_floor_m.map(|height| height / feet.size())),
+        ContactMethod::Adaptive => {
+            adaptive::label(&signals, feet.known_floor_m.map(|height| height / feet.size()), settings.noise_m)
+        }
         ContactMethod::Published(thresholds) => published::label(&signals, thresholds),
     };
     Contacts::from_flags(signals.rate, &flags)

@@ -1,11 +1,13 @@
 //! How well feet keep their footing.
 
-use anim_math::{Side, Vec3, filter, horizontal};
+use anim_math::{FrameRate, Side, Vec3, filter, horizontal};
 
 use crate::{Feet, Footholds, Part};
 
 /// A toe within this of its usual lowest is on the floor, to the eye.
 const LOW_M: f32 = 0.04;
+/// How high SMPL's toe joint is when it stands.
+const TOE_JOINT_M: f32 = 0.01;
 
 /// Slide and sink, at the clip's own size.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -28,6 +30,25 @@ pub struct Footing {
     pub planted_share: f32,
     /// The share of frames in which a toe is as low as toes usually get, planted or not.
     pub low_share: f32,
+    /// The [`skating_ratio`] at human size, for toe joints that stand 1 cm above their ground.
+    pub skating_ratio: f32,
+}
+
+/// The share of frames in which a toe is under 5 cm high in two frames running, and moves faster than 0.5 m/s both
+/// between them and over five frames (Karunratanakul and others, 2023). The toes are in metres, over a floor at y = 0.
+pub fn skating_ratio(toes: [&[Vec3]; 2], rate: FrameRate) -> f32 {
+    const SKATING_HEIGHT_M: f32 = 0.05;
+    const SKATING_M_S: f32 = 0.5;
+    const WINDOW: usize = 5;
+    let steps = toes[0].len().min(toes[1].len()).saturating_sub(1);
+    let skates = |toe: &[Vec3], step: usize| {
+        let speed = |step: usize| horizontal(toe[step + 1] - toe[step]).norm() * rate.hertz() as f32;
+        let around = step.saturating_sub(WINDOW / 2)..(step + WINDOW / 2 + 1).min(steps);
+        toe[step].y.max(toe[step + 1].y) < SKATING_HEIGHT_M
+            && speed(step) > SKATING_M_S
+            && around.map(speed).sum::<f32>() > SKATING_M_S * WINDOW as f32
+    };
+    filter::mean((0..steps).map(|step| toes.iter().any(|toe| skates(toe, step)).into())).unwrap_or(0.0)
 }
 
 /// Measures the toes against `footholds`. On a treadmill, slide is measured against the belt.
@@ -64,7 +85,13 @@ pub fn measure(feet: &Feet, footholds: &Footholds) -> Footing {
     let lowest_m = filter::percentile(lower(), 0.1).unwrap_or(0.0).min(ground_m + 2.0 * LOW_M * feet.size());
     let low_m = lowest_m + LOW_M * feet.size();
     let is_planted = |frame: usize| footholds.planted.iter().any(|planted| planted.get(frame) == Some(&true));
+    let above_ground = Side::BOTH.map(|side| {
+        let toes = feet.track(side, Part::Toes).iter().zip(&footholds.ground_m[side.index()]);
+        toes.map(|(toe, &ground)| (toe - Vec3::y() * ground) / feet.size() + Vec3::y() * TOE_JOINT_M)
+            .collect::<Vec<_>>()
+    });
     Footing {
+        skating_ratio: skating_ratio([&above_ground[0], &above_ground[1]], rate),
         slide_m_s: filter::mean(speeds).unwrap_or(0.0),
         slower_toe_m_s: filter::median(slower).unwrap_or(0.0),
         planted_share: filter::mean(frames().map(|frame| is_planted(frame).into())).unwrap_or(0.0),

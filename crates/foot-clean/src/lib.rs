@@ -21,8 +21,10 @@
 //! ```
 
 mod apply;
+mod calming;
 mod clearing;
 mod legs;
+mod lifting;
 mod plan;
 mod points;
 mod targets;
@@ -66,6 +68,10 @@ pub struct CleanSettings {
     /// For a loop, the motion in model space that takes its first frame to its last. Without it the two ends are
     /// solved apart. [`Rig::cycle_of`] finds it.
     pub cycle: Option<Rigid>,
+    /// Lift a foot that drags along the floor between its contacts, so that it steps.
+    pub lifts_steps: bool,
+    /// Smooth the knees of a rig, where planting leaves them more jittery than they were.
+    pub calms_knees: bool,
 }
 
 /// A mended motion, with its footing before and after.
@@ -139,7 +145,8 @@ pub fn clean(
 
     let body = legs::Body::new(rig, motion, footholds.treadmill(&feet));
     let plan = plan::Plan::new(body, footholds, settings)?;
-    let (motion, [hips_moved_m, toes_moved_m]) = (apply::to_motion(rig, motion, &plan)?, plan.furthest_moves_m());
+    let (planted, [hips_moved_m, toes_moved_m]) = (apply::to_motion(rig, motion, &plan)?, plan.furthest_moves_m());
+    let motion = if settings.calms_knees { calming::calmed(rig, motion, planted)? } else { planted };
     let after = measure(&feet_of(rig, &motion)?, footholds);
     Ok(Cleaned { motion, before, after, hips_moved_m, toes_moved_m })
 }

@@ -9,7 +9,7 @@ use pbd_cleanup::TracksError;
 use crate::clearing::Clearing;
 use crate::legs::Body;
 use crate::targets::{self, Targets};
-use crate::{CleanMethod, CleanSettings};
+use crate::{CleanMethod, CleanSettings, lifting};
 
 /// How gently a leg comes to its full reach, as a share of its length.
 const SOFTENING: f32 = 0.015;
@@ -25,11 +25,18 @@ pub(crate) struct Plan {
 impl Plan {
     pub(crate) fn new(body: Body, footholds: &Footholds, settings: &CleanSettings) -> Result<Self, TracksError> {
         let mut clearings = Side::BOTH.map(|_| Clearing::none(body.pelvis.len()));
-        if body.shoes.iter().any(Shoe::has_corners) {
+        let has_corners = body.shoes.iter().any(Shoe::has_corners);
+        if has_corners || settings.lifts_steps {
             // The shoes can only be cleared once the toes' heights are known, and clearing them moves the heels.
             let method = if settings.method == CleanMethod::Sweeps { CleanMethod::Direct } else { settings.method };
             let first = targets::solve(&body, footholds, &clearings, &CleanSettings { method, ..*settings })?;
-            clearings = Side::BOTH.map(|side| Clearing::new(side, &body, &first, footholds, settings.cycle));
+            if has_corners {
+                clearings = Side::BOTH.map(|side| Clearing::new(side, &body, &first, footholds, settings.cycle));
+            }
+            for (side, clearing) in clearings.iter_mut().enumerate().filter(|_| settings.lifts_steps) {
+                let of_steps = lifting::lifts_m(&body, &first.toes[side], &footholds.planted[side]);
+                clearing.lifts_m.iter_mut().zip(of_steps).for_each(|(lift_m, of_step)| *lift_m = lift_m.max(of_step));
+            }
         }
         let targets = targets::solve(&body, footholds, &clearings, settings)?;
 

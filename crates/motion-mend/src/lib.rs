@@ -1,6 +1,12 @@
 //! Mends motion from cameras, suits and generators. Each stage measures first, and can be called alone.
 //!
-//! [`find_up`] tells which way is up from how a body moves, whatever its rest pose or its file says.
+//! | Stage | What it mends |
+//! |---|---|
+//! | [`Markers`], [`Build`] | Bare points become a skeleton with rotations |
+//! | [`find_up`] | Which way is up, whatever the rest pose or the file says |
+//! | [`steady`], [`Markers::steady`] | Noise, spikes, lost frames, and sides that swap |
+//! | [`level`] | A tilted camera, or a suit that drifts in height |
+//! | [`recover_travel`] | A root that never moves |
 //!
 //! ```
 //! use motion_mend::anim_math::{FrameRate, Transform, Vec3, rotation};
@@ -16,11 +22,57 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod carry;
+mod fit;
+mod level;
+mod markers;
+mod steady;
+mod travel;
 mod upright;
 
+use anim_scene::Motion;
+pub use fit::Build;
+pub use level::{Levelled, level};
+pub use markers::{Markers, bone_of_marker};
+pub use steady::{Steadied, steady};
+pub use travel::{Travelled, recover_travel};
 pub use upright::{Up, UpSettings, find_up};
 
 // The crates whose types show here.
 pub use anim_math;
 pub use anim_scene;
+pub use contact_detect;
 pub use muscle_space;
+
+/// When a stage acts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum When {
+    /// If it measures a plain need.
+    #[default]
+    Needed,
+    /// Whatever it measures is taken out, however slight or doubtful.
+    Always,
+    /// The motion stays as it is.
+    Never,
+}
+
+/// What a stage made of a motion, and what it did to it. It is `None` if the stage left the motion alone.
+pub type Mended<Done> = Result<Option<(Motion, Done)>, MendError>;
+
+/// Why a motion can't be mended.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum MendError {
+    #[error("expected one frame or more of {names} points, found {found} positions")]
+    Count { names: usize, found: usize },
+    #[error("no point is known for {}; it is not among the names, or is lost in every frame", .0.join(", "))]
+    Missing(Vec<&'static str>),
+    #[error("its points make no human: {0}")]
+    NotHuman(String),
+    #[error(transparent)]
+    Contacts(#[from] contact_detect::ContactError),
+    #[error(transparent)]
+    Scene(#[from] anim_scene::SceneError),
+}

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use surefoot::{BakeSettings, FrameRate, RetargetSettings, Vec3};
 
-use crate::choices::{Body, CleanMethod, ClipFormat, ContactMethod, Feet, Hands, Placement, RootMotion, RootPart};
+use crate::choices::{
+    Body, CleanMethod, ClipFormat, ContactMethod, Feet, Hands, Placement, RootMotion, RootPart, When,
+};
 use crate::values::{self, Destination, Place, destination, ending_in, frame_rate, number_within, point, seconds};
 
 /// Ends the program for a wrong call that shows only in how the arguments go together.
@@ -107,6 +109,18 @@ pub(crate) struct About {
     /// Make no floor level, and keep every contact at its own height
     #[arg(long)]
     pub keep_heights: bool,
+    /// Filter noise, and bridge spikes, lost frames and swapped sides
+    #[arg(long, default_value = "auto", value_name = "WHEN")]
+    pub steady: When,
+    /// Take out a camera's tilt and a suit's drift in height
+    #[arg(long, default_value = "auto", value_name = "WHEN")]
+    pub level: When,
+    /// Recover travel and height from the feet, for a root that never moves
+    #[arg(long, default_value = "auto", value_name = "WHEN")]
+    pub travel: When,
+    /// Lift feet that drag between their contacts; auto does so only for arrays and markers
+    #[arg(long, default_value = "auto", value_name = "WHEN")]
+    pub lift: When,
     #[command(flatten)]
     pub reading: Reading,
 }

@@ -34,6 +34,15 @@ choice!(Body: surefoot::BodyMethod {
     Off => Self::Off,
 });
 
+choice!(When: surefoot::When {
+    /// If it is plainly needed
+    Auto => Self::Needed,
+    /// Always
+    On => Self::Always,
+    /// Never
+    Off => Self::Never,
+});
+
 choice!(Hands: bool {
     /// Keep the arms' angles
     Off => false,

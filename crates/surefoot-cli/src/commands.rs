@@ -45,6 +45,9 @@ fn open_motion(path: &Path, about: &About, common: &Common) -> Result<Source> {
     (source.contacts, source.animation) =
         (about.contacts.as_ref().map(File::read).transpose()?, about.animation.clone());
     source.keep_heights = about.keep_heights;
+    let mending = &mut source.mending;
+    [mending.steady, mending.level, mending.travel, mending.lift] =
+        [about.steady, about.level, about.travel, about.lift].map(Into::into);
     about.reading.apply(&mut source);
     Ok(source)
 }

@@ -124,7 +124,11 @@ fn body(BodyReport { before, after, touches, .. }: &BodyReport) -> Vec<String> {
 }
 
 fn feet(FeetReport { stances, before, after, .. }: &FeetReport) -> String {
-    let slower_toe = format!("slower toe {} cm/s", change(before.slower_toe_cm_s, after.slower_toe_cm_s));
+    let slower_toe = format!(
+        "slower toe {} cm/s, skating ratio {}%",
+        change(before.slower_toe_cm_s, after.slower_toe_cm_s),
+        change(before.skating_pct, after.skating_pct)
+    );
     if *stances == 0 {
         return format!("  feet: never planted, so left as they are; {slower_toe}");
     }

@@ -10,6 +10,8 @@ from distributed import Client, as_completed
 
 import surefoot
 
+ENDINGS = {".bvh", ".fbx", ".npy", ".npz", ".trc"}
+
 
 def retarget_one(capture: Path, character: Path, result: Path) -> float:
     done = surefoot.retarget(capture, character)
@@ -20,7 +22,7 @@ def retarget_one(capture: Path, character: Path, result: Path) -> float:
 def retarget_all(client: Client, captures: Path, character: Path, results: Path) -> dict[Path, float | str]:
     """Each capture's slide in cm/s, or why it failed."""
     jobs = {}
-    for capture in sorted(captures.rglob("*.bvh")):
+    for capture in sorted(path for path in captures.rglob("*") if path.suffix.lower() in ENDINGS):
         result = (results / capture.relative_to(captures)).with_suffix(".glb")
         jobs[client.submit(retarget_one, capture, character, result, pure=False)] = capture
     return {jobs[job]: str(job.exception()) if job.status == "error" else job.result() for job in as_completed(jobs)}

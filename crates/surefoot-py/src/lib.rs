@@ -38,7 +38,7 @@ mod _native {
     #[pymodule_export]
     use super::jobs::{bake, clean, contacts, convert, demo, inspect, perform, retarget, rig, view, write_whole};
     #[pymodule_export]
-    use super::points::{clean_points, measure_points, point_contacts};
+    use super::points::{bones_of_points, clean_points, measure_points, plant_points, point_contacts, skating_ratio};
     #[pymodule_export]
     use super::scenes::{read_scene, world_positions};
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anim_scene::{Joint, JointKind, Motion, Scene, Skeleton};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use surefoot::{File, Source};
+use surefoot::{File, Source, When};
 
 use crate::arrays::{self, Floats};
 use crate::{failure, refusal};
@@ -97,6 +97,8 @@ pub(crate) struct Input {
     up: Option<String>,
     fps: Option<f64>,
     keep_heights: bool,
+    /// Steady, level, travel and lift. `None` leaves a stage to its own measure.
+    mending: [Option<bool>; 4],
 }
 
 impl Content {
@@ -122,6 +124,10 @@ impl Input {
         };
         (source.up, source.rate) = (self.up.map(axis).transpose()?, self.fps.map(arrays::frame_rate).transpose()?);
         (source.figure, source.keep_heights) = (self.figure, self.keep_heights);
+        let (mending, when) = (&mut source.mending, |forced: Option<bool>| {
+            forced.map_or(When::Needed, |is_on| if is_on { When::Always } else { When::Never })
+        });
+        [mending.steady, mending.level, mending.travel, mending.lift] = self.mending.map(when);
         Ok(source)
     }
 }

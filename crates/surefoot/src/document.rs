@@ -9,6 +9,7 @@ use clip_format::MuscleClip;
 use gltf_io::Gltf;
 
 use crate::Cause;
+use crate::formats::points::{PointTakes, Poses};
 
 pub(crate) enum Content {
     Skeletal(Box<Document>),
@@ -88,12 +89,16 @@ impl Document {
         &self.animation_names
     }
 
-    /// One animation, which is not asked for twice. A file's only animation is named after the file, since exporters
-    /// call them all "mixamo.com" or "Take 001".
+    /// One animation, which is not asked for twice.
     pub(crate) fn take_motion(&mut self, index: usize) -> Result<Motion, Cause> {
         let mut motion = self.origin.take_motion(index)?;
-        motion.name = if self.animation_names.len() > 1 { &self.animation_names[index] } else { &self.stem }.clone();
+        motion.name = self.name_of(index).to_owned();
         Ok(motion)
+    }
+
+    /// A file's only animation is named after the file, since exporters call them all "mixamo.com" or "Take 001".
+    pub(crate) fn name_of(&self, index: usize) -> &str {
+        if self.animation_names.len() > 1 { &self.animation_names[index] } else { &self.stem }
     }
 
     /// `motion`, which is the animation `index`, at another rate.
@@ -111,11 +116,20 @@ impl Document {
         (&*self.origin as &dyn Any).downcast_ref()
     }
 
+    pub(crate) fn origin_mut<T: Origin>(&mut self) -> Option<&mut T> {
+        (&mut *self.origin as &mut dyn Any).downcast_mut()
+    }
+
     pub(crate) fn gltf(&self) -> Option<&Gltf> {
         self.origin()
     }
 
     pub(crate) fn gltf_mut(&mut self) -> Option<&mut Gltf> {
-        (&mut *self.origin as &mut dyn Any).downcast_mut()
+        self.origin_mut()
+    }
+
+    /// Whether it is in a format that cameras and generators write.
+    pub(crate) fn is_estimate(&self) -> bool {
+        self.origin::<PointTakes>().is_some() || self.origin::<OneMotion<Poses>>().is_some()
     }
 }

@@ -70,6 +70,10 @@ pub enum Cause {
     #[error(transparent)]
     Clean(#[from] foot_clean::CleanError),
     #[error(transparent)]
+    Points(#[from] point_io::PointError),
+    #[error(transparent)]
+    Mend(#[from] motion_mend::MendError),
+    #[error(transparent)]
     Fit(#[from] body_fit::FitError),
 }
 

@@ -12,7 +12,7 @@ use crate::document::{Content, Document};
 use crate::error::Blame;
 use crate::formats::reading::Reader;
 use crate::report::Report;
-use crate::{Cause, Error, File, labels};
+use crate::{Cause, Error, File, Mending, labels};
 
 /// So few frames may be poses that are held for seconds each.
 const SLOW_FRAMES: usize = 10;
@@ -37,6 +37,8 @@ pub struct Source {
     pub rate: Option<FrameRate>,
     /// Make no floor level, and keep every contact at its own height.
     pub keep_heights: bool,
+    /// What is done for a motion that shakes, tilts, stays on the spot or drags its feet.
+    pub mending: Mending,
     /// Follow a glTF's links to files outside its own folder.
     pub allow_outside_files: bool,
     /// It stands in for the file's bytes.
@@ -57,6 +59,7 @@ impl Source {
             up: None,
             rate: None,
             keep_heights: false,
+            mending: Mending::default(),
             allow_outside_files: false,
             scene: None,
             linked: None,

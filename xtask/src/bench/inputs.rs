@@ -1,5 +1,6 @@
 //! What our side works on.
 
+use std::fmt::Write;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use anim_math::FrameRate;
 use anim_scene::{Joint, JointKind, Motion, Skeleton};
 use animator::{Clip, ClipMix, Crowd, MixTrack, Vec3};
 use anyhow::{Context, Result};
-use muscle_space::{PerBone, Rig};
+use muscle_space::{Bone, PerBone, Rig};
 use surefoot::File;
 
 use super::plan;
@@ -78,6 +79,28 @@ pub(super) fn capture(file: &File) -> Result<(Rig, Motion)> {
     let mut motion = scene.motions.pop().context("the file has no motion")?;
     motion.drop_leading_frames(detected.calibration_frames);
     Ok((detected.rig, motion))
+}
+
+/// A capture's body as a TRC file at 20 Hz with 3 mm of noise, played forward and back for `seconds`.
+pub(super) fn as_points(file: &File, seconds: usize) -> Result<File> {
+    const HERTZ: usize = 20;
+    let (rig, motion) = capture(file)?;
+    let bones: Vec<Bone> = rig.bones().mapped().map(|(bone, _)| bone).filter(|&bone| bone <= Bone::RightHand).collect();
+    let mut poses: Vec<Vec<Vec3>> = Vec::new();
+    let slow = motion.resampled(rig.skeleton(), FrameRate::new(HERTZ as f64).context("no rate")?)?;
+    rig.each_frame(&slow, |_, posture, _| poses.push(bones.iter().map(|&bone| posture.position(bone)).collect()));
+
+    let names: String = bones.iter().map(|bone| format!("{bone}\t\t\t")).collect();
+    let (mut text, mut count) = (format!("PathFileType\t4\nDataRate\tUnits\n{HERTZ}\tm\nFrame#\tTime\t{names}\n"), 0);
+    for (frame, pose) in poses.iter().chain(poses.iter().rev()).cycle().take(seconds * HERTZ).enumerate() {
+        write!(text, "{frame}\t")?;
+        for &value in pose.iter().flatten() {
+            count += 1;
+            write!(text, "\t{:.4}", f64::from(value) + 0.01 * (plan::scattered(count) - 0.5))?;
+        }
+        text.push('\n');
+    }
+    Ok(File { path: "points.trc".into(), bytes: text.into_bytes() })
 }
 
 /// ozz's skeleton has no End Sites, so neither has ours.

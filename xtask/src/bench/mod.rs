@@ -96,6 +96,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     if options.only.is_empty() {
         scale::crowds(&inputs)?;
         scale::bodies(&inputs)?;
+        scale::points(&inputs, options.hour)?;
     }
     if options.hour {
         scale::long_captures(&inputs)?;

@@ -15,7 +15,7 @@ pub(crate) const SINGLE_TICKS: usize = 1200;
 const SPAN_S: f64 = 20.0;
 
 /// Scattered over 0 to 1, in no order that a predictor could learn.
-fn scattered(index: usize) -> f64 {
+pub(crate) fn scattered(index: usize) -> f64 {
     let mixed = (index as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     ((mixed ^ mixed >> 31).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 40) as f64 / f64::from(1 << 24)
 }

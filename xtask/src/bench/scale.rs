@@ -4,7 +4,7 @@ use animator::{ArmGuard, Crowd, Shape, Surface};
 use anyhow::{Context, Result};
 use surefoot::{BodyMethod, File};
 
-use super::inputs::Inputs;
+use super::inputs::{self, Inputs};
 use super::works::{Offline, Work};
 use super::{plan, rounds};
 
@@ -54,6 +54,23 @@ pub(super) fn bodies(inputs: &Inputs) -> Result<()> {
     println!("a minute on all fours at 60 Hz retargets in {:.2} s with the body fit", crawling / 1e9);
     println!("a walk on a slim character costs {:.2} times as much with the fit as without", fitted / unfitted);
     println!("a crowd character costs {:.2} times as much with the arm guard", guarded / plain);
+    Ok(())
+}
+
+/// The first capture as 22 bare points at 20 Hz, onto a character.
+pub(super) fn points(inputs: &Inputs, with_hour: bool) -> Result<()> {
+    let work = |seconds| {
+        anyhow::Ok(Offline::new(&inputs::as_points(&inputs.bvh, seconds)?, &inputs.character, BodyMethod::Off))
+    };
+    let (mut short, mut least) = (work(10)?, f64::MAX);
+    for _ in 0..20 {
+        least = least.min(short.time()?);
+    }
+    println!("ten seconds of 22 points go onto a character in {:.1} ms", least / 1e6);
+    if with_hour {
+        let [minutes, hour] = [work(360)?.time()?, work(3600)?.time()?];
+        println!("an hour of them takes {:.1} s, {:.1} times six minutes'", hour / 1e9, hour / minutes);
+    }
     Ok(())
 }
 

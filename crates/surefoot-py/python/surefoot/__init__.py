@@ -18,9 +18,18 @@ from ._jobs import (
     view,
 )
 from ._native import SurefootError
-from ._points import FootSlide, find_contacts, foot_slide, plant_feet
+from ._points import (
+    FootSlide,
+    PlantedPoints,
+    find_contacts,
+    foot_slide,
+    joint_positions,
+    plant_feet,
+    plant_points,
+    skating_ratio,
+)
 from ._scenes import Motion, Skeleton
-from ._sources import File, Source, read_clip, read_motion, read_skeleton
+from ._sources import File, Points, Source, read_clip, read_motion, read_skeleton
 
 __all__ = [
     "Edits",
@@ -29,6 +38,8 @@ __all__ = [
     "Labels",
     "Motion",
     "MuscleClip",
+    "PlantedPoints",
+    "Points",
     "Result",
     "Skeleton",
     "Source",
@@ -41,13 +52,16 @@ __all__ = [
     "find_contacts",
     "foot_slide",
     "inspect",
+    "joint_positions",
     "perform",
     "plant_feet",
+    "plant_points",
     "read_clip",
     "read_motion",
     "read_skeleton",
     "retarget",
     "rig",
+    "skating_ratio",
     "smpl",
     "view",
 ]

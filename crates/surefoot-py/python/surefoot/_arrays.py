@@ -11,8 +11,8 @@ from ._native import SurefootError
 Floats: TypeAlias = NDArray[np.float32]
 
 
-def floats(name: str, values: ArrayLike, shape: Sequence[int | str]) -> Floats:
-    """In `shape`, a word stands for any length but zero."""
+def floats(name: str, values: ArrayLike, shape: Sequence[int | str], *, gaps: bool = False) -> Floats:
+    """In `shape`, a word stands for any length but zero. With `gaps`, NaN passes."""
     wanted = f"expected {name} to be finite numbers of shape ({', '.join(map(str, shape))})"
     try:
         array = np.asarray(values)
@@ -25,8 +25,9 @@ def floats(name: str, values: ArrayLike, shape: Sequence[int | str]) -> Floats:
         raise SurefootError(f"{wanted}, found shape {array.shape}")
     with np.errstate(over="ignore"):
         single = array.astype(np.float32, order="C")
-    if not np.isfinite(single).all():
-        place = tuple(int(index) for index in np.argwhere(~np.isfinite(single))[0])
+    wrong = np.isinf(single) if gaps else ~np.isfinite(single)
+    if wrong.any():
+        place = tuple(int(index) for index in np.argwhere(wrong)[0])
         raise SurefootError(f"{wanted}, found {array[place]} at {place}")
     return single
 

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import io
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._clips import MuscleClip
@@ -31,7 +36,27 @@ class File:
         _native.write_whole(path, self.data, list(self.inputs))
 
 
-Content: TypeAlias = AnyPath | File | Skeleton | Motion | MuscleClip
+@dataclass(frozen=True, eq=False)
+class Points:
+    """An array of bare positions, in any shape that a `.npy` file may have. NaN is a gap.
+
+    Without `names` its shape tells its layout, and without `fps` the usual rate for that layout is taken.
+    """
+
+    positions: ArrayLike = field(repr=False)
+    fps: float | None = None
+    names: Sequence[str] | None = None
+    name: str = "points"
+
+    def to_bytes(self) -> bytes:
+        """As an `.npz` file, which is how every job reads it."""
+        entries: dict[str, Any] = {"positions": self.positions, "fps": self.fps, "names": self.names}
+        file = io.BytesIO()
+        np.savez(file, **{key: entry for key, entry in entries.items() if entry is not None})
+        return file.getvalue()
+
+
+Content: TypeAlias = AnyPath | File | Skeleton | Motion | MuscleClip | Points | NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -51,6 +76,14 @@ class Source:
     """The rate at which its frames were taken, in place of the one that it states."""
     keep_heights: bool = field(default=False, kw_only=True)
     """Make no floor level, and keep every contact at its own height."""
+    steady: bool | None = field(default=None, kw_only=True)
+    """Filter noise, and bridge spikes and lost frames. With `None`, this and the next three act where needed."""
+    level: bool | None = field(default=None, kw_only=True)
+    """Take out a camera's tilt and a suit's drift in height."""
+    travel: bool | None = field(default=None, kw_only=True)
+    """Recover travel and height from the feet."""
+    lift: bool | None = field(default=None, kw_only=True)
+    """Lift feet that drag between their contacts."""
 
 
 Input: TypeAlias = Content | Source
@@ -68,7 +101,11 @@ def flat_content(content: Content) -> _Content:
             return content.skeleton._flat(), content._flat()
         case MuscleClip():
             return f"{content.name}.muscle", content.to_bytes()
-    raise TypeError(f"expected a path, File, Skeleton, Motion or MuscleClip, found {type(content).__name__}")
+        case Points():
+            return f"{content.name}.npz", content.to_bytes()
+        case np.ndarray():
+            return flat_content(Points(content))
+    raise TypeError(f"expected a path, File, Skeleton, Motion, MuscleClip or array, found {type(content).__name__}")
 
 
 def flat_input(given: Input) -> _Input:
@@ -84,6 +121,7 @@ def flat_input(given: Input) -> _Input:
         "up": source.up,
         "fps": source.fps,
         "keep_heights": source.keep_heights,
+        "mending": [source.steady, source.level, source.travel, source.lift],
     }
 
 

@@ -4,6 +4,7 @@ mod bvh;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod gltf;
+pub(crate) mod points;
 pub(crate) mod reading;
 mod vrma;
 pub(crate) mod writing;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clip_format::MuscleClip;
 
-use super::{bvh, gltf};
+use super::{bvh, gltf, points};
 use crate::document::{Content, Document};
 use crate::{Cause, Source};
 
@@ -31,6 +31,12 @@ const READERS: &[Reader] = &[
         endings: &["anim"],
         recognizes: unity_anim::recognizes,
         read: |source| Ok(unity_anim::read(&source.file.bytes)?.into()),
+    },
+    Reader {
+        name: "points or SMPL poses",
+        endings: &["npy", "npz", "trc"],
+        recognizes: point_io::recognizes,
+        read: points::read,
     },
     Reader { name: "BVH", endings: &["bvh"], recognizes: bvh_io::recognizes, read: bvh::read },
     #[cfg(feature = "fbx")]
@@ -76,7 +82,7 @@ impl Reader {
         let bytes = &source.file.bytes;
         READERS.iter().find(|reader| (reader.recognizes)(bytes)).ok_or_else(|| Cause::WrongKind {
             found: describe(bytes),
-            wanted: "a BVH, FBX, glTF, VRM, .muscle or .anim file",
+            wanted: "a BVH, FBX, glTF, VRM, .npy, .npz, .trc, .muscle or .anim file",
         })
     }
 }

@@ -45,14 +45,15 @@ pub fn clean(source: &Source, format: Format, settings: &CleanSettings) -> Resul
         .blame(source.path())
 }
 
-fn mend(
-    Capture { rig, motion, contacts, keeps_heights, .. }: &Capture,
+pub(super) fn mend(
+    Capture { rig, motion, contacts, keeps_heights, lifts_steps, calms_knees, .. }: &Capture,
     method: CleanMethod,
     notes: &mut Notes,
 ) -> Result<Animation, Cause> {
     let feet = foot_clean::feet_of(rig, motion)?.keeping_heights(*keeps_heights);
     let mut settings = foot_clean::CleanSettings::default();
     (settings.method, settings.cycle) = (method, rig.cycle_of(motion));
+    (settings.lifts_steps, settings.calms_knees) = (*lifts_steps, *calms_knees);
     let cleaned = foot_clean::clean(rig, motion, &Footholds::new(&feet, contacts), &settings)?;
     footing::note_levelling(&motion.name, contact_detect::survey(&feet, contacts).levelled_m, rig.size(), notes);
     footing::note_far_moves(&motion.name, &cleaned, rig.size(), notes);

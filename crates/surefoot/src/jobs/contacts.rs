@@ -49,7 +49,16 @@ fn label(source: &Source, settings: &ContactSettings, with_touches: bool) -> Res
             let motion = retarget::play(&clip, &rig, &PlaySettings::default()).blame(source.path())?;
             let (contacts, keeps_heights) = (retarget::contacts_of(&clip).unwrap_or_default(), source.keep_heights);
             (
-                Capture { rig, motion, skipped_s: 0.0, contacts, touches: None, keeps_heights },
+                Capture {
+                    rig,
+                    motion,
+                    skipped_s: 0.0,
+                    contacts,
+                    touches: None,
+                    keeps_heights,
+                    lifts_steps: false,
+                    calms_knees: false,
+                },
                 with_touches.then_some(clip),
             )
         }

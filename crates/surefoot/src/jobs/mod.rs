@@ -7,6 +7,7 @@ pub(crate) mod convert;
 pub(crate) mod demo;
 pub(crate) mod inspect;
 pub(crate) mod perform;
+pub(crate) mod points;
 pub(crate) mod read;
 pub(crate) mod retarget;
 pub(crate) mod rig;

@@ -12,6 +12,7 @@ use crate::notes::Notes;
 use crate::report::{ClipReport, FeetReport, Report};
 use crate::stages::capture::Capture;
 use crate::stages::clip::{BakedClip, Original, Recipe};
+use crate::stages::mending::steady_points;
 use crate::stages::rigging::{find_performer, find_rig};
 use crate::view::{Act, Figure, Staging, View};
 use crate::{Cause, Edits, Error, Format, Retargeted, Source, Target, samples, stages};
@@ -28,6 +29,8 @@ pub fn view(source: &Source) -> Result<Vec<View>, Error> {
     animations.extend(animations.is_empty().then_some(None));
     let (mut views, mut figure) = (Vec::new(), None);
     for animation in animations {
+        let finding =
+            animation.map(|take| steady_points(source, &mut document, take, &Default::default(), &mut report));
         let motion = animation.map(|index| source.take_motion(&mut document, index, &mut report)).transpose()?;
         let detected = match &motion {
             Some(motion) => find_performer(source, &document.scene, motion, None, &mut report),
@@ -38,7 +41,8 @@ pub fn view(source: &Source) -> Result<Vec<View>, Error> {
         let figure = figure.get_or_insert_with(|| Figure::new(source.path(), &document.scene, rig)).clone();
         views.push(match detected {
             Ok(detected) => {
-                let capture = stages::capture(source, detected, motion, &Default::default(), &mut report)?;
+                let capture =
+                    stages::capture(source, &document, detected, motion, &finding.unwrap_or_default(), &mut report)?;
                 humanoid(figure, capture, &mut report.about(source.path())).blame(source.path())?
             }
             Err(error) if matches!(*error.cause, Cause::Detect(rig_detect::DetectError::NotHumanoid { .. })) => {

@@ -169,6 +169,8 @@ pub struct FootFigures {
     pub slower_toe_cm_s: f32,
     /// The share of frames in which a toe is planted, which are all that the slide is measured in.
     pub planted_pct: f32,
+    /// The share of frames in which a toe is low and fast: the [skating ratio](contact_detect::skating_ratio).
+    pub skating_pct: f32,
 }
 
 impl FootFigures {
@@ -181,6 +183,7 @@ impl FootFigures {
             sink_cm: 100.0 * footing.sink_m / size,
             slower_toe_cm_s: 100.0 * footing.slower_toe_m_s / size,
             planted_pct: 100.0 * footing.planted_share,
+            skating_pct: 100.0 * footing.skating_ratio,
         }
     }
 }

@@ -49,7 +49,10 @@ impl BakedClip {
         footing::note_levelling(&capture.motion.name, baked.levelled_m, capture.rig.size(), notes);
         let skipped_frames = (capture.skipped_s * capture.motion.rate().hertz()).round() as usize;
         let report = ClipReport::of_clip(&baked.clip).with_losses(baked.losses, skipped_frames);
-        let clip = touched(baked.clip, capture.touches.clone())?;
+        let mut info = baked.clip.info().clone();
+        info.touches.clone_from(&capture.touches);
+        (info.lifts_steps, info.calms_knees) = (capture.lifts_steps, capture.calms_knees);
+        let clip = baked.clip.with_info(info)?;
         Ok(Self { clip, rig: capture.rig.clone(), report, start_s: capture.skipped_s })
     }
 
@@ -66,6 +69,7 @@ impl BakedClip {
         let of_touches = info.touches.iter_mut().flatten().flat_map(|touch| [&mut touch.start_s, &mut touch.end_s]);
         let times_s = info.events.iter_mut().map(|event| &mut event.time_s).chain(of_touches);
         times_s.for_each(|time_s| *time_s *= (info.rate.hertz() / rate.hertz()) as f32);
+        info.lifts_steps = source.mending.lifts_steps(|| info.lifts_steps);
         (info.name, info.rate) = (source.file.stem(), rate);
         let mut clip = clip.with_info(info).blame(source.path())?;
         let first = clip.frame(0);

@@ -1,7 +1,9 @@
 //! Notes on what the figures of the feet would hide.
 
-use contact_detect::Footing;
+use anim_scene::Motion;
+use contact_detect::{Contacts, Footholds, Footing};
 use foot_clean::Cleaned;
+use muscle_space::Rig;
 
 use crate::notes::Notes;
 
@@ -15,6 +17,23 @@ const FAR_FOR_TOES_M: f32 = 0.6;
 /// The stances of most sound captures differ by less, with the room's tilt and their markers' places.
 const MUCH_LEVELLING_M: f32 = 0.07;
 
+/// Feet that skate in a greater share of the frames are lifted.
+const MOST_SKATING: f32 = 0.005;
+
+pub(super) fn drags_its_feet(rig: &Rig, motion: &Motion, contacts: &Contacts, notes: &mut Notes) -> bool {
+    let skating = |feet| contact_detect::measure(&feet, &Footholds::new(&feet, contacts)).skating_ratio;
+    let ratio = foot_clean::feet_of(rig, motion).map_or(0.0, skating);
+    if ratio > MOST_SKATING {
+        let text = format!(
+            "the feet of {:?} skate in {:.1}% of its frames, so planting them lifts each step by up to 5 cm; --lift off doesn't",
+            motion.name,
+            100.0 * ratio
+        );
+        notes.add("steps-lifted", text);
+    }
+    ratio > MOST_SKATING
+}
+
 /// The slide is measured only in contacts, so with few of them it says nothing.
 pub(crate) fn note_few_contacts(name: &str, footing: &Footing, size: f32, notes: &mut Notes) {
     let slides = footing.slower_toe_m_s > 0.0;
@@ -22,7 +41,7 @@ pub(crate) fn note_few_contacts(name: &str, footing: &Footing, size: f32, notes:
         let (planted_pct, speed_cm_s) = (100.0 * footing.planted_share, 100.0 * footing.slower_toe_m_s / size);
         let text = format!(
             "{name:?} is on its feet, but they are planted in only {planted_pct:.0}% of its frames, and the slower toe \
-             moves at {speed_cm_s:.0} cm/s; smooth a noisy motion first, or give its contacts with --contacts"
+             moves at {speed_cm_s:.0} cm/s; filter it with --steady on, or give its contacts with --contacts"
         );
         notes.add("few-contacts", text);
     }

@@ -11,6 +11,7 @@ pub(crate) mod capture;
 pub(crate) mod clip;
 pub(crate) mod edits;
 pub(crate) mod footing;
+pub(crate) mod mending;
 pub(crate) mod own_copy;
 pub(crate) mod played;
 pub(crate) mod rigging;
@@ -23,21 +24,31 @@ use contact_detect::ContactSettings;
 use played::Played;
 use rig_detect::Detected;
 
+use crate::document::Document;
+use crate::error::Blame;
+use crate::formats::points::PointTakes;
 use crate::notes::Notes;
 use crate::report::Report;
-use crate::{Cause, Error, Source};
+use crate::{Cause, Error, Mending, Source, When};
 
 /// From a motion as its file has it to one that is ready to be baked.
 pub(crate) fn capture(
     source: &Source,
+    document: &Document,
     detected: Detected,
     motion: Motion,
     finding: &ContactSettings,
     report: &mut Report,
 ) -> Result<Capture, Error> {
-    let rigged = Rigged::without_calibration(source, detected, motion, report);
-    // A stage that mends the motion goes here, so that contacts are found on what it gives.
-    rigged.with_contacts(source, finding)
+    let (Mending { steady, level, travel, .. }, path) = (source.mending, source.path());
+    let has_points = document.origin::<PointTakes>().is_some();
+    let mut notes = report.about(path);
+    let rigged = Rigged::without_calibration(document, detected, motion, &mut notes);
+    let rigged = rigged.steadied(if has_points { When::Never } else { steady }, &mut notes).blame(path)?;
+    let level = if source.keep_heights { When::Never } else { level };
+    let rigged = rigged.levelled_and_travelling(level, travel, &mut notes).blame(path)?;
+    // A stage that mends the motion goes here, so that the rig and the contacts are found on what it gives.
+    rigged.with_rig_found_again(source, document).with_contacts(source, finding, &mut notes)
 }
 
 /// From a capture to an exact clip with the user's edits.

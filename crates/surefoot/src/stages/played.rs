@@ -60,6 +60,7 @@ impl Job<'_> {
             let mut cleaning = CleanSettings::default();
             (cleaning.method, cleaning.stretch) = (method, settings.stretch);
             cleaning.cycle = self.cycle(plain);
+            (cleaning.lifts_steps, cleaning.calms_knees) = (clip.info().lifts_steps, clip.info().calms_knees);
             let cleaned = foot_clean::clean(rig, plain, &played.footholds, &cleaning)?;
             note_far_moves(&plain.name, &cleaned, rig.size(), notes);
             Ok::<_, Cause>((cleaned.before, cleaned.after, cleaned.motion))
