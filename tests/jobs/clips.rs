@@ -1,8 +1,8 @@
 //! The `.muscle` file: its error bound, its safety, and the golden files that pin its format.
 
-use anim_math::{Vec3, rotation};
-use clip_format::{ClipBuilder, ClipError, Frame, MuscleClip};
-use muscle_space::{Placement, Posture, Rig};
+use anim_math::{Side, Vec3, rotation};
+use clip_format::{BodyPart, ClipBuilder, ClipError, Frame, MuscleClip, Rest, Touch};
+use muscle_space::{Bone, Placement, Posture, Rig};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use surefoot::{BakeSettings, ClipFormat, FeetMethod, Format, RetargetSettings};
@@ -125,6 +125,20 @@ fn the_golden_files_sections_are_read_and_saved_again() {
     let axes = [Vec3::y(), Vec3::y(), Vec3::y(), Vec3::y(), Vec3::x(), -Vec3::x()];
     assert!(clip.info().trunk_axes.unwrap().iter().zip(axes).all(|(own, axis)| (own - axis).norm() < 1e-4));
     assert!(clip.info().in_pose.travel && !clip.info().in_pose.heading && !clip.info().in_pose.height);
+    assert!(clip.unknown_section_count() == 0 && clip.to_bytes() == bytes);
+}
+
+#[test]
+fn the_golden_files_stance_touches_and_planting_are_read_and_saved_again() {
+    let bytes = include_bytes!("../golden/v1_touches.muscle");
+    let clip = MuscleClip::from_bytes(bytes).unwrap();
+    let info = clip.info();
+    let on_floor = [BodyPart::Body, BodyPart::Hand(Side::Left), BodyPart::Hand(Side::Right)];
+    assert_eq!(info.touches, Some(on_floor.map(|part| Touch::new((part, Rest::Floor), 0.0, 0.4)).into()));
+    let (first_bone, position) = info.stance[0];
+    assert_eq!((info.stance.len(), first_bone), (22, Bone::Hips));
+    assert!((position - Vec3::y() * 1.031).norm() < 1e-3);
+    assert!(info.lifts_steps && !info.calms_knees);
     assert!(clip.unknown_section_count() == 0 && clip.to_bytes() == bytes);
 }
 

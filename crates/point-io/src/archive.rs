@@ -49,9 +49,9 @@ impl Archive<'_> {
     fn rate(&mut self) -> Result<Option<FrameRate>, PointError> {
         for name in RATES {
             let Some(array) = self.array(name)? else { continue };
-            let wrong = PointError::Entry { name, found: array.shape.clone(), wanted: "one positive rate".into() };
+            let wrong = PointError::Entry { name, found: array.shape.clone(), wanted: "one number".into() };
             let [hertz] = array.into_values()[..] else { return Err(wrong) };
-            return FrameRate::new(hertz.into()).map(Some).ok_or(wrong);
+            return FrameRate::new(hertz.into()).map(Some).ok_or(PointError::Rate(hertz));
         }
         Ok(None)
     }

@@ -76,6 +76,8 @@ pub enum PointError {
     NoMotion(Vec<String>),
     #[error("its entry {name:?} has the shape {found:?}, where {wanted} is needed")]
     Entry { name: &'static str, found: Vec<usize>, wanted: String },
+    #[error("expected a positive, finite fps, found {0}")]
+    Rate(f32),
     #[error(
         "its 263 values make no human, whose bones keep their lengths; they are most likely still normalised, so save \
          features * std + mean"
