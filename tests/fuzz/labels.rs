@@ -13,6 +13,8 @@ static WALK: LazyLock<File> = LazyLock::new(|| {
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    // The seeds include whole models, which would take most of the time and be no nearer to a label.
+    let bytes = &bytes[..bytes.len().min(2048)];
     let mut walk = Source::new(WALK.clone());
     walk.contacts = Some(File { path: "labels.csv".into(), bytes: bytes.into() });
     let _ = surefoot::contacts(&walk, &Default::default());

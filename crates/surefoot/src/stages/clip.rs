@@ -64,7 +64,7 @@ impl BakedClip {
 
     /// A stored clip under its file's name, with what it lacks found on `character`, or else on a plain adult.
     pub(crate) fn of_stored(source: &Source, clip: MuscleClip, character: Option<&Rig>) -> Result<Self, Error> {
-        let (rig, mut info) = (character.cloned().unwrap_or_else(Rig::standard), clip.info().clone());
+        let mut info = clip.info().clone();
         let rate = source.rate.unwrap_or(info.rate);
         let of_touches = info.touches.iter_mut().flatten().flat_map(|touch| [&mut touch.start_s, &mut touch.end_s]);
         let times_s = info.events.iter_mut().map(|event| &mut event.time_s).chain(of_touches);
@@ -72,11 +72,12 @@ impl BakedClip {
         info.lifts_steps = source.mending.lifts_steps(|| info.lifts_steps);
         (info.name, info.rate) = (source.file.stem(), rate);
         let mut clip = clip.with_info(info).blame(source.path())?;
+        let labels = source.labels(clip.duration_s())?;
+        let rig = character.cloned().unwrap_or_else(Rig::standard);
         let first = clip.frame(0);
         if first.pose.pelvis.is_none() && first.pose.goals.is_some() {
             clip = retarget::with_pelvis(&clip, &rig).blame(source.path())?;
         }
-        let labels = source.labels(clip.duration_s())?;
         if labels.is_some() || first.grounding.is_none() {
             clip = retarget::with_contacts(&clip, &rig, labels.as_ref().map(|labels| &labels.contacts))
                 .blame(source.path())?;
