@@ -7,19 +7,19 @@ use foot_lock::{Ground, LockSettings};
 use foot_shape::Shoe;
 use muscle_space::{Posture, Rig, kernels};
 use retarget::{GazeWeights, GoalSettings};
-use skill_layers::{Call, Character, Handle, LayerId, LayerSettings, SkillId, SkillSettings};
+use skill_layers::{Call, Character, Fade, Handle, LayerId, LayerSettings, SkillId, SkillSettings};
 
 use crate::events::MOST_EVENTS;
 use crate::sample::Sample;
 use crate::solo::{Solo, State};
-use crate::tick::{self, Tick};
+use crate::tick::{self, Borrowed, Tick};
 use crate::{AnimatorError, BodyDofs, BodySkill, Bound, Event};
 
 /// What an animator does after blending.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct AnimatorSettings {
-    /// Whether root motion moves the character, over the ground's rise and fall. Otherwise the game moves it with
+    /// Whether root motion moves the character, over the ground's rise and fall and with its platform. Otherwise the game moves it with
     /// [`Animator::set_place`], at any speed.
     pub moves_itself: bool,
     /// The lock, at human size, or `None` to leave the feet as they are blended. The toes' height is the rig's own.
@@ -39,7 +39,7 @@ impl Default for AnimatorSettings {
 }
 
 /// Takes the events of one skill.
-type Poll = Box<dyn Fn(&mut Character, &mut Vec<Event>) + Send + Sync>;
+type Poll = Arc<dyn Fn(&mut Character, &mut Vec<Event>) + Send + Sync>;
 
 /// One character.
 pub struct Animator {
@@ -110,17 +110,47 @@ impl Animator {
     ) -> Handle<Bound<S>> {
         settings.name = name.into();
         let handle = self.state.character.add_skill(layer, Bound(skill, self.dofs), settings);
-        let poll: Poll = Box::new(move |character, events| {
+        let poll: Poll = Arc::new(move |character, events| {
             let counts = character.weight(handle) >= 0.5;
             if let Some(Bound(skill, _)) = character.skill_mut(handle) {
-                skill.take_events(&mut |event| events.extend((counts && events.len() < MOST_EVENTS).then_some(event)));
+                skill.take_events(&mut |event| {
+                    // A clip that is shorter than its fade must still be heard to end.
+                    let counts = counts || matches!(event, Event::Ended { .. });
+                    events.extend((counts && events.len() < MOST_EVENTS).then_some(event));
+                });
             }
         });
         self.polls.push((handle.into(), poll));
         handle
     }
 
-    /// A skill, to change. `None` if the handle is of an animator that was built in another order.
+    /// Takes a skill out at once, and says whether it was there. To have it fade, stop it first and wait until it is idle.
+    pub fn remove_skill(&mut self, skill: impl Into<SkillId>) -> bool {
+        let skill = skill.into();
+        self.polls.retain(|(own, _)| *own != skill);
+        self.state.character.remove_skill(skill)
+    }
+
+    /// Gives every skill that is now on a layer these fades. A fade that has begun runs to its end as it was.
+    pub fn set_fades(&mut self, layer: LayerId, fade_in: Fade, fade_out: Fade) {
+        self.state.character.set_fades(layer, fade_in, fade_out);
+    }
+
+    /// A copy of its whole state, which gives the same poses for the same calls. To roll back, go on with the copy.
+    /// Every skill must give a [copy of itself](BodySkill::try_clone), as all of this crate's do.
+    pub fn try_clone(&self) -> Result<Self, AnimatorError> {
+        let mut events = Vec::with_capacity(MOST_EVENTS);
+        events.extend_from_slice(&self.events);
+        let (rig, guard, polls) = (self.rig.clone(), self.guard.clone(), self.polls.clone());
+        Ok(Self { rig, guard, polls, state: self.state.try_clone()?, events, ..*self })
+    }
+
+    /// A skill, to read. `None` if it was removed, or the handle is of an animator that was built in another order.
+    pub fn skill<S: BodySkill>(&self, handle: Handle<Bound<S>>) -> Option<&S> {
+        self.state.character.skill(handle).map(|bound| &bound.0)
+    }
+
+    /// A skill, to change. `None` as for [`skill`](Self::skill).
     pub fn skill_mut<S: BodySkill>(&mut self, handle: Handle<Bound<S>>) -> Option<&mut S> {
         self.state.character.skill_mut(handle).map(|bound| &mut bound.0)
     }
@@ -152,14 +182,25 @@ impl Animator {
         self.state.walker.place()
     }
 
+    /// The way that it faces, in radians about +Y from +Z, between -π and π.
+    pub fn heading(&self) -> f32 {
+        self.state.walker.heading()
+    }
+
+    /// Whether there was no ground in its reach in the last tick.
+    pub fn is_airborne(&self) -> bool {
+        self.state.walker.is_airborne()
+    }
+
     /// Puts the root somewhere, facing `heading` radians about +Y. Planted feet stay, unless it is a teleport.
     pub fn set_place(&mut self, position: Vec3, heading: f32) {
         self.state.walker.set_place(position, heading);
     }
 
-    /// Runs one tick. `ground` is asked about points in the world.
+    /// Runs one tick. `ground` is asked about points in the world, [`MOST_GROUND_QUERIES`](crate::MOST_GROUND_QUERIES)
+    /// times at most.
     pub fn update(&mut self, dt_s: f64, ground: &(impl Ground + ?Sized)) {
-        self.tick(dt_s, &|point| ground.under(point));
+        self.tick(dt_s, &Borrowed(ground));
     }
 
     /// Writes each joint's transform in its parent's space, in the rig's own units and axes, with the root at the
@@ -203,8 +244,18 @@ impl Animator {
     fn tick(&mut self, dt_s: f64, ground: &dyn Ground) {
         let Self { settings, rig, shoes, guard, dofs, state, events, .. } = self;
         let AnimatorSettings { moves_itself, lock, goals, .. } = *settings;
-        let tick =
-            Tick { rig, shoes, guard: guard.as_deref(), ground, dt_s, moves_itself, lock, stretch: goals.stretch };
+        let level_m = ground.level_height_m();
+        let tick = Tick {
+            rig,
+            shoes,
+            guard: guard.as_deref(),
+            ground,
+            level_m,
+            dt_s,
+            moves_itself,
+            lock,
+            stretch: goals.stretch,
+        };
         dispatch!(dofs.instructions, simd => tick.run(&mut Solo { simd, state: &mut *state, dofs, settings }));
 
         events.clear();

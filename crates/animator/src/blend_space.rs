@@ -1,4 +1,5 @@
 use anim_math::nalgebra::Vector2;
+use muscle_space::Rig;
 use skill_layers::{Call, Context};
 
 use crate::{AnimatorError, BodyDofs, BodySkill, Clip, ClipMix, Event, MixTrack};
@@ -6,7 +7,7 @@ use crate::{AnimatorError, BodyDofs, BodySkill, Clip, ClipMix, Event, MixTrack};
 /// The skill that blends looping clips by where a parameter lies among their points, such as by speed and turn.
 ///
 /// The clips stay in step: all their left feet land together, and so do their right feet. One without footfalls, such
-/// as an idle, keeps its own time.
+/// as an idle, keeps its own time, and shortens the steps of the others.
 #[derive(Clone, Debug)]
 pub struct BlendSpace {
     points: Vec<Vector2<f32>>,
@@ -17,6 +18,12 @@ impl BlendSpace {
     /// Clips along a line.
     pub fn line(clips: &[(f32, &Clip)]) -> Result<Self, AnimatorError> {
         Self::plane(&clips.iter().map(|&(x, clip)| ([x, 0.0], clip)).collect::<Vec<_>>())
+    }
+
+    /// Clips along a line, each at the speed that it has on `rig`, in metres a second. A stand is at zero.
+    pub fn by_speed(clips: &[&Clip], rig: &Rig) -> Result<Self, AnimatorError> {
+        let speed_m_s = |clip: &Clip| if clip.step_s().is_some() { clip.speed_m_s(rig) } else { 0.0 };
+        Self::line(&clips.iter().map(|&clip| (speed_m_s(clip), clip)).collect::<Vec<_>>())
     }
 
     /// Clips anywhere on a plane. The parameter starts at the first.
@@ -73,5 +80,9 @@ impl BodySkill for BlendSpace {
 
     fn take_events(&mut self, take: &mut dyn FnMut(Event)) {
         self.mix.take_events(take);
+    }
+
+    fn try_clone(&self) -> Option<Self> {
+        Some(self.clone())
     }
 }

@@ -13,6 +13,36 @@ pub trait BodySkill: Send + Sync + 'static {
 
     /// Hands over what its last update passed, and forgets it. It counts if the skill has half its weight or more.
     fn take_events(&mut self, _take: &mut dyn FnMut(Event)) {}
+
+    /// A copy with all its state, for [`Animator::try_clone`](crate::Animator::try_clone). By default there is none.
+    fn try_clone(&self) -> Option<Self>
+    where
+        Self: Sized,
+    {
+        None
+    }
+}
+
+/// Lets an animator be cloned with a skill that is `Clone`, such as a closure.
+#[derive(Clone, Debug)]
+pub struct Cloneable<S>(pub S);
+
+impl<S: BodySkill + Clone> BodySkill for Cloneable<S> {
+    fn update(&mut self, context: &mut Context, body: &BodyDofs) {
+        self.0.update(context, body);
+    }
+
+    fn notify(&mut self, call: Call) {
+        self.0.notify(call);
+    }
+
+    fn take_events(&mut self, take: &mut dyn FnMut(Event)) {
+        self.0.take_events(take);
+    }
+
+    fn try_clone(&self) -> Option<Self> {
+        Some(self.clone())
+    }
 }
 
 impl<F: FnMut(&mut Context, &BodyDofs) + Send + Sync + 'static> BodySkill for F {
@@ -32,5 +62,9 @@ impl<S: BodySkill> Skill for Bound<S> {
 
     fn notify(&mut self, call: Call) {
         self.0.notify(call);
+    }
+
+    fn boxed_clone(&self) -> Option<Box<dyn Skill>> {
+        Some(Box::new(Self(self.0.try_clone()?, self.1)))
     }
 }

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use anim_math::lanes::{self, V3};
-use anim_math::{Rigid, Vec3};
+use anim_math::{Rigid, Side, Vec3};
 use clip_format::{Frame, MuscleClip, Row};
 use muscle_space::{Muscle, Rig};
 use skill_layers::Value;
 
 use crate::AnimatorError;
+use crate::landings::Landings;
 use crate::root::RootPath;
-use crate::sample::{Body, FAR_CONTACT_S, FootState, Goal, Goals, Sample, Trunk};
+use crate::sample::{Body, FootState, Goal, Goals, Sample, Trunk};
 
 /// A loop whose ends don't meet is led into its start over this long.
 const SEAM_S: f64 = 0.25;
@@ -40,10 +41,10 @@ struct Prepared {
     roots: RootPath,
     /// The place and time of each event that is not a footstep.
     named_events: Vec<(usize, f32)>,
-    /// For each frame and one more, how many frames later each foot's toes next come down, round the loop if need be.
-    frames_to_landing: Vec<[u8; 2]>,
+    landings: Landings,
     /// Left and right in turn, from a left one, over one cycle.
     footfalls: Vec<f64>,
+    footsteps: Vec<(Side, f64)>,
     /// The first two frames and the last two, without goals and with them.
     ends: [[Sample; 4]; 2],
     ends_meet: bool,
@@ -67,17 +68,25 @@ impl Clip {
             rising.map(|frame| (frame as f64 - 0.5) / clip.info().rate.hertz()).collect()
         };
 
-        let footfalls = footfalls([0, 1].map(|side| edges(&|flags| flags[side] || flags[2 + side])), clip.duration_s());
+        let touches = [0, 1].map(|side| edges(&|flags| flags[side] || flags[2 + side]));
+        let mut footsteps: Vec<(Side, f64)> = Side::BOTH
+            .into_iter()
+            .flat_map(|side| touches[side.index()].iter().map(move |&time_s| (side, time_s)))
+            .collect();
+        footsteps.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let footfalls = footfalls(touches, clip.duration_s());
 
         let named = clip.info().events.iter().enumerate().filter(|(_, event)| event.footstep().is_none());
 
+        let roots = RootPath::new(&clip);
         let mut prepared = Prepared {
             first: clip.frame(0),
             duration_s: clip.duration_s(),
-            roots: RootPath::new(&clip),
+            landings: Landings::new(&clip, &planted, &roots),
+            roots,
             named_events: named.map(|(index, event)| (index, event.time_s)).collect(),
-            frames_to_landing: frames_to_landing(&planted),
             footfalls,
+            footsteps,
             ends: Default::default(),
             ends_meet: true,
             clip,
@@ -106,6 +115,31 @@ impl Clip {
         self.0.duration_s
     }
 
+    /// Its mean speed over the ground when `rig` plays it. Longer legs go faster.
+    pub fn speed_m_s(&self, rig: &Rig) -> f32 {
+        self.speed() * rig.leg_length_m()
+    }
+
+    /// The same in leg lengths a second.
+    pub(crate) fn speed(&self) -> f32 {
+        self.0.roots.mean_velocity.norm()
+    }
+
+    /// Its mean velocity when `rig` plays it, in the character's own heading: +Z is ahead, and +X is to its left.
+    pub fn velocity_m_s(&self, rig: &Rig) -> Vec3 {
+        self.0.roots.mean_velocity * rig.leg_length_m()
+    }
+
+    /// Its mean rate of turn, in radians a second to its left.
+    pub fn turn_rate(&self) -> f32 {
+        self.0.roots.mean_turn_rate
+    }
+
+    /// Which foot comes down when, in order of time.
+    pub fn footsteps(&self) -> &[(Side, f64)] {
+        &self.0.footsteps
+    }
+
     pub(crate) fn named_events(&self) -> &[(usize, f32)] {
         &self.0.named_events
     }
@@ -129,19 +163,7 @@ impl Clip {
             // The seam is closed from samples that always have goals.
             sample.goals.0.take_if(|_| !with_goals);
         }
-        // A foot lands half a frame before the first one in which it is planted.
-        let hertz = self.0.clip.info().rate.hertz();
-        let (next_frame, last) = ((own * hertz + 1.5) as u32, self.0.frames_to_landing.len() - 1);
-        let (lead, per_frame) =
-            ((f64::from(next_frame) - 0.5 - own * hertz) as f32, ((hertz * span.speed) as f32).recip());
-        for (foot, frames) in sample.feet.iter_mut().zip(self.0.frames_to_landing[last.min(next_frame as usize)]) {
-            if span.speed > 0.0
-                && frames < u8::MAX
-                && (span.looping || next_frame as usize + usize::from(frames) < last)
-            {
-                foot.next_contact_s = ((lead + f32::from(frames)) * per_frame).min(FAR_CONTACT_S);
-            }
-        }
+        self.0.landings.foretell(own, span, &mut sample.feet);
         if span.mirror {
             sample.mirror();
         }
@@ -150,6 +172,10 @@ impl Clip {
     /// The root's velocity and rate of turn over a span that took `dt_s`, in its own heading at the start.
     #[inline(always)]
     pub(crate) fn velocity(&self, span: &Span, dt_s: f64) -> (Vec3, f32) {
+        // An inertialized start runs for no time, and must see the velocity that is to come.
+        const MOMENT_S: f64 = 1.0 / 60.0;
+        let moment = Span { to_s: span.from_s + span.speed * MOMENT_S, ..*span };
+        let (span, dt_s) = if dt_s > 0.0 { (span, dt_s) } else { (&moment, MOMENT_S) };
         let ((from_loop, from_s), (to_loop, to_s)) =
             (self.locate(span.from_s, span.looping), self.locate(span.to_s, span.looping));
         let (step, turn) = self.0.roots.travel(from_s, to_s, to_loop - from_loop);
@@ -224,19 +250,6 @@ impl Prepared {
             sample.feet = feet;
         }
     }
-}
-
-fn frames_to_landing(planted: &[[bool; 4]]) -> Vec<[u8; 2]> {
-    let mut table = vec![[u8::MAX; 2]; planted.len() + 1];
-    // The frame after the last is the second, which the first pass has filled by the time of the next.
-    for _ in 0..2 {
-        table[planted.len()] = table[1];
-        for frame in (1..planted.len()).rev() {
-            let lands = |side: usize| planted[frame][side] && !planted[frame - 1][side];
-            table[frame] = [0, 1].map(|side| if lands(side) { 0 } else { table[frame + 1][side].saturating_add(1) });
-        }
-    }
-    table
 }
 
 /// Each left footfall and the right one after it, or the time half-way to the next left one if there is none.

@@ -28,21 +28,34 @@ pub enum Event {
     },
     /// Whatever a skill of your own has to tell.
     Custom(&'static str),
+    /// A clip that doesn't loop came to its end, or in reverse to its start.
+    #[non_exhaustive]
+    Ended {
+        /// The clip.
+        clip: Clip,
+    },
+    /// No ground is in reach any more, and the locks have let go. The character keeps its height until the game moves it.
+    Airborne,
+    /// The ground is in reach again.
+    Landed,
 }
 
 impl Event {
-    /// "LeftFootstep", "RightFootstep", or the name that the clip or the skill gives it.
+    /// "LeftFootstep", "RightFootstep", "Ended", "Airborne", "Landed", or the name that the clip or the skill gives it.
     pub fn name(&self) -> &str {
         match self {
             Self::Footstep { side, .. } => clip_format::Event::footstep_name(*side),
             Self::Custom(name) => name,
+            Self::Ended { .. } => "Ended",
+            Self::Airborne => "Airborne",
+            Self::Landed => "Landed",
             Self::Clip { clip, index } => clip.muscle_clip().info().events.get(*index).map_or("", |event| &event.name),
         }
     }
 }
 
 impl Span {
-    /// Each event of `clip` from the span's start up to, but not at, its end.
+    /// Each event of `clip` from the span's start up to, but not at, its end, and then the clip's own end if that is reached.
     pub(crate) fn events(self, clip: &Clip) -> impl Iterator<Item = Event> + '_ {
         let (duration_s, direction) = (clip.duration_s(), (self.to_s - self.from_s).signum());
         let passes = move |time_s: f32| {
@@ -55,6 +68,9 @@ impl Span {
         };
         let passed =
             clip.named_events().iter().flat_map(move |&(index, time_s)| std::iter::repeat_n(index, passes(time_s)));
-        passed.take(MOST_EVENTS).map(|index| Event::Clip { clip: clip.clone(), index })
+        let end_s = if direction > 0.0 { duration_s } else { 0.0 };
+        let ends = !self.looping && direction * (end_s - self.from_s) > 0.0 && direction * (end_s - self.to_s) <= 0.0;
+        let named = passed.take(MOST_EVENTS).map(|index| Event::Clip { clip: clip.clone(), index });
+        named.chain(ends.then(|| Event::Ended { clip: clip.clone() }))
     }
 }

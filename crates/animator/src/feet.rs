@@ -3,7 +3,7 @@
 use anim_math::lanes::{Lane, Q, V3};
 use anim_math::{Rigid, Side, Vec3};
 use foot_lock::kernels::{Input, LOCK_NUMBERS, Lock};
-use foot_lock::{Ground, LockSettings, Surface};
+use foot_lock::{LockSettings, Surface};
 use foot_shape::{GroundLanes, LegPose, ShodLeg, Shoe};
 use ik_solvers::LegSettings;
 
@@ -13,14 +13,30 @@ pub(crate) struct FootInput {
     pub side: Side,
     /// The character, in the locks' space.
     pub place: Rigid,
-    /// Where that space is in the world, and what its last move added to the points in it.
-    pub origin: Vec3,
+    /// What the last move of that space added to the points in it.
     pub origin_shift: Vec3,
+    /// How far above the root the body is played, and how far this foot is.
+    pub lift_m: f32,
+    pub floor_m: f32,
+    /// Of the ground under it.
+    pub normal: Vec3,
+    pub velocity: Vec3,
+    /// What its plan adds to its place.
+    pub shift: Vec3,
+    /// By what share of itself its distance from the root grows, along this direction in the character's own space.
+    pub lengthening: f32,
+    pub stride_direction: Vec3,
     pub contact: f32,
     pub next_contact_s: f32,
-    /// A clip that climbs brings its own supports, of which the game's ground knows nothing. Zero is none.
+    /// How far above the floor a clip that climbs has its support.
     pub support_m: f32,
     pub strength: f32,
+}
+
+/// Where each lane's lock has left its pivot, and how far that is from where it was given.
+pub(crate) struct Hold<L> {
+    pub held: V3<L>,
+    pub stray: V3<L>,
 }
 
 /// `N` locks between ticks, in a form that any instruction set can load. They start out new.
@@ -42,25 +58,18 @@ impl<const N: usize> LockMemory<N> {
 
 /// What all feet share in a tick.
 pub(crate) struct Footwork<'a> {
-    ground: &'a dyn Ground,
     shoes: &'a [Shoe; 2],
     lock: LockSettings,
     leg: LegSettings,
-    dt_s: f32,
+    pub dt_s: f32,
 }
 
 impl<'a> Footwork<'a> {
     #[inline(always)]
-    pub(crate) fn new(
-        shoes: &'a [Shoe; 2],
-        ground: &'a dyn Ground,
-        lock: LockSettings,
-        stretch: f32,
-        dt_s: f32,
-    ) -> Self {
+    pub(crate) fn new(shoes: &'a [Shoe; 2], lock: LockSettings, stretch: f32, dt_s: f32) -> Self {
         let mut leg = LegSettings::default();
         leg.reach.stretch = stretch;
-        Self { ground, shoes, lock, leg, dt_s }
+        Self { shoes, lock, leg, dt_s }
     }
 
     /// Plants `feet`, whose locks begin at the lane `first` of `memory`. Lanes past the last foot hold nothing of use.
@@ -71,12 +80,20 @@ impl<'a> Footwork<'a> {
         memory: &mut LockMemory<N>,
         first: usize,
         pose: &mut LegPose<L>,
-    ) {
+    ) -> Hold<L> {
         let lanes = pose.turns[0].w;
         let foot = |lane: usize| &feet[lane.min(feet.len() - 1)];
-        let leg = ShodLeg::new(pose, |lane| &self.shoes[foot(lane).side.index()]);
-        let (position, facing) =
-            (V3::gather(lanes, |lane| foot(lane).place.position), Q::gather(lanes, |lane| foot(lane).place.rotation));
+        let shoe = |lane| &self.shoes[foot(lane).side.index()];
+        let leg = ShodLeg::new(pose, shoe);
+        let facing = Q::gather(lanes, |lane| foot(lane).place.rotation);
+        // The lock works over a level floor at zero, whatever the ground.
+        let position = V3::gather(lanes, |lane| foot(lane).place.position).with_y(lanes.constant(0.0));
+        let mut pivot = leg.pivot().with_y(leg.pivot().y - lanes.gather(|lane| foot(lane).lift_m));
+        let lengthening = lanes.gather(|lane| foot(lane).lengthening);
+        if L::any(lengthening.abs().over(0.0)) {
+            let direction = V3::gather(lanes, |lane| foot(lane).stride_direction);
+            pivot = pivot + direction * (direction.dot(pivot) * lengthening);
+        }
 
         let mut lock = Lock::new(lanes);
         lanes.in_own_frame(
@@ -90,13 +107,14 @@ impl<'a> Footwork<'a> {
         );
         lock.shift(V3::gather(lanes, |lane| foot(lane).origin_shift));
         let input = Input {
-            toe: position + facing.rotate(leg.pivot()),
+            toe: position + facing.rotate(pivot) + V3::gather(lanes, |lane| foot(lane).shift),
             contact: lanes.gather(|lane| foot(lane).contact).over(0.5),
             next_contact_s: lanes.gather(|lane| foot(lane).next_contact_s),
-            animated_floor: Some(position.y + lanes.gather(|lane| foot(lane).support_m)),
+            animated_floor: None,
             toe_height: leg.pivot_height(),
         };
-        let under = |lane: usize, point| self.under(feet.get(lane)?, point);
+        let under =
+            |lane: usize, _| Some(Surface { velocity: foot(lane).velocity, ..Surface::level(foot(lane).support_m) });
         let surface = lanes.in_own_frame(
             #[inline(always)]
             || lock.update(&input, &under, self.dt_s, &self.lock),
@@ -109,22 +127,12 @@ impl<'a> Footwork<'a> {
             },
         );
 
-        let to_model = facing.inverse();
-        let ground = GroundLanes {
-            exists: surface.exists,
-            height: surface.height - position.y,
-            normal: to_model.rotate(surface.normal),
-        };
-        let moved = leg.stand_on(to_model.rotate(lock.toe() - position), &ground, &self.leg);
+        let (to_model, floor) = (facing.inverse(), lanes.gather(|lane| foot(lane).floor_m));
+        let normal = to_model.rotate(V3::gather(lanes, |lane| foot(lane).normal));
+        let target = to_model.rotate(lock.toe() - position);
+        let ground = GroundLanes { height: surface.height + floor, normal };
+        let moved = leg.stand_on(pose, shoe, target.with_y(target.y + floor), &ground, &self.leg);
         pose.follow(&moved, lanes.gather(|lane| foot(lane).strength));
-    }
-
-    #[inline(always)]
-    fn under(&self, foot: &FootInput, point: Vec3) -> Option<Surface> {
-        if foot.support_m > 0.0 {
-            return Some(Surface::level(foot.place.position.y + foot.support_m));
-        }
-        let surface = self.ground.under(point + foot.origin)?;
-        Some(Surface { height_m: surface.height_m - foot.origin.y, ..surface })
+        Hold { held: lock.toe(), stray: lock.toe() - input.toe }
     }
 }

@@ -23,6 +23,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod aiming;
 mod animator;
 mod blend_space;
 mod body_skill;
@@ -31,22 +32,25 @@ mod crowd;
 mod dofs;
 mod events;
 mod feet;
+mod landings;
 mod mask;
 mod mix;
 mod muscles;
 mod player;
+mod profile;
 mod root;
 mod sample;
 mod solo;
-mod steering;
+mod terrain;
 mod tick;
 mod walker;
 
+pub use aiming::{LookAt, ReachFor};
 pub use anim_math::{Mat4, Quat, Rigid, Side, Transform, Vec3};
 pub use animator::{Animator, AnimatorSettings};
 pub use blend_space::BlendSpace;
 pub use body_shape::{ArmGuard, Shape};
-pub use body_skill::{BodySkill, Bound};
+pub use body_skill::{BodySkill, Bound, Cloneable};
 pub use clip::Clip;
 pub use crowd::{Crowd, CrowdSettings, Member, MemberId};
 pub use dofs::BodyDofs;
@@ -56,8 +60,9 @@ pub use mask::Mask;
 pub use mix::{ClipMix, MixTrack};
 pub use muscle_space::{Limb, Muscle, Rig};
 pub use player::{ClipPlayer, Ending};
+pub use profile::Profile;
 pub use skill_layers::{Call, Context, Fade, Handle, LayerId, SkillSettings};
-pub use steering::{LookAt, ReachFor};
+pub use terrain::MOST_GROUND_QUERIES;
 
 // The crates whose types show here.
 pub use anim_math;
@@ -78,6 +83,8 @@ pub enum AnimatorError {
     NoSuchSkill(String),
     #[error("a blend space needs at least one clip, and a finite point of its own for each")]
     BlendSpace,
+    #[error("{0}; wrap it in `Cloneable`, or give it a `try_clone`")]
+    Clone(#[from] skill_layers::CloneError),
     #[error(transparent)]
     Clip(#[from] clip_format::ClipError),
     #[error(transparent)]

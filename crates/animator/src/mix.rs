@@ -4,8 +4,11 @@ use skill_layers::{Call, Context, Value};
 
 use crate::clip::Span;
 use crate::muscles::{Muscles, Turns};
-use crate::sample::Sample;
+use crate::sample::{FootState, Sample};
 use crate::{BodyDofs, BodySkill, Clip, Event};
+
+/// With a smaller share of a mix than this, a gait makes steps too short to lift a foot for.
+const LEAST_STEPPING: f32 = 0.03;
 
 /// One clip of a [`ClipMix`]. Any of its fields may change between two ticks.
 #[derive(Clone, Debug)]
@@ -135,16 +138,18 @@ impl ClipMix {
         self.played.iter().flat_map(|(track, span)| span.events(&self.tracks[*track].clip))
     }
 
-    /// Footfalls a second.
+    /// Footfalls a second. It is the rate at which the blended step gives the blend of the tracks' speeds, so a long
+    /// step counts for more than a short one.
     fn cadence(&self) -> f64 {
-        let stepping = self
-            .tracks
-            .iter()
-            .filter(|track| track.has_weight())
-            .filter_map(|track| Some((f64::from(track.weight), track.step_s()?)));
-        let (share, step_s) =
-            stepping.fold((0.0, 0.0), |(share, sum), (weight, step_s)| (share + weight, sum + weight * step_s));
-        if step_s > 0.0 { share / step_s } else { 0.0 }
+        /// What a step on the spot counts for, in leg lengths.
+        const SHORTEST_STEP: f64 = 0.01;
+        let (mut speed, mut length) = (0.0, 0.0);
+        for track in self.tracks.iter().filter(|track| track.has_weight()) {
+            let Some((step_s, own_s)) = track.step_s().zip(track.clip.step_s()) else { continue };
+            let step = f64::from(track.weight) * (f64::from(track.clip.speed()) * own_s).max(SHORTEST_STEP);
+            (speed, length) = (speed + step / step_s, length + step);
+        }
+        if length > 0.0 { speed / length } else { 0.0 }
     }
 
     fn advance_fade(&mut self, dt_s: f32) {
@@ -175,6 +180,8 @@ impl ClipMix {
         (self.steps, self.played) = (steps.map(|steps| steps.now), None);
 
         let (mut total, mut heaviest) = (0.0, 0.0);
+        // The contacts of the tracks that are kept in step, and their weight.
+        let (mut stepping, mut stepping_total) = ([FootState::default(); 2], 0.0);
         for (index, track) in self.tracks.iter_mut().enumerate() {
             let span = track.advance(dt_s, steps.filter(|_| track.has_weight()));
             if !track.has_weight() {
@@ -186,12 +193,22 @@ impl ClipMix {
             (sample.body.velocity, sample.body.turn_rate) = track.clip.velocity(&span, dt_s);
             let turns = || sample.muscles.turns_to(&earlier.map_or_else(&beneath, |earlier| earlier.muscles));
             track.turns.get_or_insert_with(turns).add_to(&mut sample.muscles);
+            if steps.is_some() && track.step_s().is_some() {
+                stepping_total += track.weight;
+                stepping.blend(&sample.feet, track.weight / stepping_total);
+            }
             if total > 0.0 {
                 blended.blend(scratch, track.weight / (total + track.weight));
             }
             total += track.weight;
             if track.weight > heaviest {
                 (heaviest, self.played) = (track.weight, Some((index, span)));
+            }
+        }
+        // A stand is always planted, and would hide the short steps that a walk makes with it.
+        if stepping_total < total && stepping_total > LEAST_STEPPING * total {
+            for (foot, stepping) in blended.feet.iter_mut().zip(stepping) {
+                *foot = FootState { way: foot.way, support: foot.support, ..stepping };
             }
         }
         total > 0.0
@@ -217,5 +234,9 @@ impl BodySkill for ClipMix {
     fn take_events(&mut self, take: &mut dyn FnMut(Event)) {
         self.events().for_each(take);
         self.played = None;
+    }
+
+    fn try_clone(&self) -> Option<Self> {
+        Some(self.clone())
     }
 }

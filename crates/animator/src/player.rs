@@ -27,7 +27,7 @@ pub struct ClipPlayer {
     pub ending: Ending,
     /// Exchange left and right.
     pub mirror: bool,
-    /// Add the clip's difference from its own first frame onto what lies beneath.
+    /// Add the clip's difference from its [reference](Self::added_from) onto what lies beneath.
     pub additive: bool,
     /// How far into the clip an activation starts, counted from the end in reverse.
     pub start_s: f64,
@@ -35,14 +35,14 @@ pub struct ClipPlayer {
     time_s: f64,
     sought_s: Option<f64>,
     turns: Option<Turns>,
-    velocity: (anim_math::Vec3, f32),
+    reference: Option<(Clip, f64)>,
     played: Option<Span>,
 }
 
 impl ClipPlayer {
     /// Plays the clip once, and holds its end.
     pub fn once(clip: &Clip) -> Self {
-        let (time_s, sought_s, turns, velocity, played) = Default::default();
+        let (time_s, sought_s, turns, reference, played) = Default::default();
         Self {
             speed: 1.0,
             ending: Ending::Hold,
@@ -53,7 +53,7 @@ impl ClipPlayer {
             time_s,
             sought_s,
             turns,
-            velocity,
+            reference,
             played,
         }
     }
@@ -66,6 +66,18 @@ impl ClipPlayer {
     /// Plays the clip round and round.
     pub fn looping(clip: &Clip) -> Self {
         Self { ending: Ending::Loop, ..Self::once(clip) }
+    }
+
+    /// The same player, made additive, with the pose of `reference` at `time_s` as the one that adds nothing. Without
+    /// this, it is the clip's own first frame.
+    #[must_use]
+    pub fn added_from(self, reference: &Clip, time_s: f64) -> Self {
+        Self { additive: true, reference: Some((reference.clone(), time_s)), ..self }
+    }
+
+    /// The clip that it plays.
+    pub fn clip(&self) -> &Clip {
+        &self.clip
     }
 
     /// Where it is in the clip. A loop counts on past the end.
@@ -93,13 +105,11 @@ impl BodySkill for ClipPlayer {
         self.clip.sample(&span, with_goals, &mut sample);
         if self.additive {
             let mut first = Sample::default();
-            self.clip.sample(&Span { to_s: 0.0, looping: false, ..span }, with_goals, &mut first);
+            let (clip, to_s) = self.reference.as_ref().map_or((&self.clip, 0.0), |(clip, time_s)| (clip, *time_s));
+            clip.sample(&Span { to_s, looping: false, ..span }, with_goals, &mut first);
             body.write(context, &sample, Some(&first));
         } else {
-            if dt_s > 0.0 {
-                self.velocity = self.clip.velocity(&span, dt_s);
-            }
-            (sample.body.velocity, sample.body.turn_rate) = self.velocity;
+            (sample.body.velocity, sample.body.turn_rate) = self.clip.velocity(&span, dt_s);
             self.turns
                 .get_or_insert_with(|| sample.muscles.turns_to(&body.beneath(context)))
                 .add_to(&mut sample.muscles);
@@ -122,5 +132,9 @@ impl BodySkill for ClipPlayer {
         if let Some(span) = self.played.take() {
             span.events(&self.clip).for_each(take);
         }
+    }
+
+    fn try_clone(&self) -> Option<Self> {
+        Some(self.clone())
     }
 }

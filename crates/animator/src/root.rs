@@ -5,6 +5,10 @@ use anim_math::{Rigid, Vec3, lanes, rotation};
 use clip_format::MuscleClip;
 use retarget::RootParts;
 
+/// A clip is straight if its ends' headings are this near, and it never strays from its way by more than the other.
+const SAME_HEADING: f32 = 0.01;
+const WIDEST_SWAY: f32 = 0.45;
+
 /// A place with a heading that is not wrapped.
 #[derive(Clone, Copy, Debug)]
 struct Root {
@@ -47,6 +51,9 @@ pub(crate) struct RootPath {
     /// X, z and heading in each frame.
     frames: Vec<[f32; 3]>,
     hertz: f64,
+    /// In its own heading.
+    pub mean_velocity: Vec3,
+    pub mean_turn_rate: f32,
 }
 
 impl RootPath {
@@ -62,7 +69,31 @@ impl RootPath {
                 rotation::unwrap(rotation::heading(rotation), previous.unwrap_or(0.0)),
             ]);
         }
-        Self { frames, hertz: clip.info().rate.hertz() }
+        let (mean_velocity, mean_turn_rate) = Default::default();
+        let mut path = Self { frames, hertz: clip.info().rate.hertz(), mean_velocity, mean_turn_rate };
+        if !clip.info().in_pose.heading {
+            path.straighten(clip.duration_s());
+        }
+        let times_s: Vec<f64> = clip.frame_times().collect();
+        for &[from_s, to_s] in times_s.array_windows() {
+            let (step, turn) = path.travel(from_s, to_s, 0.0);
+            path.mean_velocity += step / clip.duration_s() as f32;
+            path.mean_turn_rate += turn / clip.duration_s() as f32;
+        }
+        path
+    }
+
+    /// Gives a clip that only sways about one heading that heading throughout. Otherwise a character would keep
+    /// whatever sway it started on, and veer by that for good.
+    fn straighten(&mut self, duration_s: f64) {
+        let (first, last) = (self.at(0.0), self.at(duration_s));
+        let (start, end) = (self.frames[0][2], self.frames[self.frames.len() - 1][2]);
+        let straight = rotation::unwrap(rotation::heading(retarget::squared_up(first, last)), start);
+        if (end - start).abs() < SAME_HEADING
+            && self.frames.iter().all(|[.., heading]| (heading - straight).abs() < WIDEST_SWAY)
+        {
+            self.frames.iter_mut().for_each(|[.., heading]| *heading = straight);
+        }
     }
 
     #[inline(always)]

@@ -38,8 +38,12 @@ pub(crate) struct Body {
     pub hip_width: f32,
     pub velocity: Vec3,
     pub turn_rate: f32,
+    /// By what share of itself the stride is made longer than the clips'.
+    pub lengthening: f32,
 }
-impl_value!(Body { pelvis, hip_width, velocity, turn_rate });
+
+// Velocities have no momentum of their own: an inertialized start only fades the old ones into the new.
+impl_value!(Body { pelvis, hip_width, velocity, turn_rate, lengthening } momentum { pelvis });
 
 /// How one foot stands.
 #[derive(Clone, Copy, Debug)]
@@ -48,12 +52,34 @@ pub(crate) struct FootState {
     pub heel: f32,
     pub support: f32,
     pub next_contact_s: f32,
+    /// The way that its pivot has yet to go before it lands, in the root's heading.
+    pub way: Vec3,
+    /// How much of the blend knows when it lands, and the time until then multiplied by that.
+    pub foresight: f32,
+    pub foreseen_s: f32,
 }
-impl_value!(FootState { toes, heel, support, next_contact_s });
+impl_value!(FootState { toes, heel, support, next_contact_s, way, foresight, foreseen_s } momentum { support });
+
+impl FootState {
+    /// The time until it lands. One that has no landing ahead always seems about to, and so follows the ground.
+    pub(crate) fn landing_s(&self) -> f32 {
+        let foreseen_s = if self.foresight > 0.05 { self.foreseen_s / self.foresight } else { FAR_CONTACT_S };
+        let is_near = self.next_contact_s < FAR_CONTACT_S && self.toes.max(self.heel) <= 0.5;
+        if is_near { foreseen_s.min(self.next_contact_s) } else { foreseen_s }.max(0.0)
+    }
+}
 
 impl Default for FootState {
     fn default() -> Self {
-        Self { toes: 0.0, heel: 0.0, support: 0.0, next_contact_s: FAR_CONTACT_S }
+        Self {
+            toes: 0.0,
+            heel: 0.0,
+            support: 0.0,
+            next_contact_s: FAR_CONTACT_S,
+            way: Vec3::zeros(),
+            foresight: 0.0,
+            foreseen_s: 0.0,
+        }
     }
 }
 
@@ -127,6 +153,7 @@ impl Sample {
     pub(crate) fn mirror(&mut self) {
         self.muscles.mirror();
         self.feet.reverse();
+        self.feet.iter_mut().for_each(|foot| foot.way.x = -foot.way.x);
         self.body.pelvis = mirror::place(self.body.pelvis);
         self.translations.0 = self.translations.0.map(mirror::translations);
         if let Some(Goals { trunk, ends }) = &mut self.goals.0 {

@@ -7,7 +7,7 @@ use foot_shape::LegPose;
 use muscle_space::kernels::{self, Bones, Build};
 use muscle_space::{Bone, Limb, Placement, Posture, Rig};
 use retarget::GoalSettings;
-use skill_layers::Character;
+use skill_layers::{Character, CloneError};
 
 use crate::dofs::Target;
 use crate::feet::{Footwork, LockMemory};
@@ -32,6 +32,11 @@ impl State {
     pub(crate) fn new(character: Character, sample: Sample) -> Self {
         let (walker, posture, reaching, locks) = Default::default();
         Self { character, sample, walker, posture, reaching, locks }
+    }
+
+    pub(crate) fn try_clone(&self) -> Result<Self, CloneError> {
+        let (walker, posture, locks) = (self.walker.clone(), self.posture.clone(), self.locks.clone());
+        Ok(Self { character: self.character.try_clone()?, walker, posture, locks, ..*self })
     }
 }
 
@@ -108,15 +113,16 @@ impl<S: Simd> Group for Solo<'_, S> {
     fn plant(&mut self, work: &Footwork) {
         const LEGS: [[Bone; 4]; 2] = [Bone::leg(Side::Left), Bone::leg(Side::Right)];
         let State { walker, posture, reaching: [left, right], locks, .. } = self.state;
-        let feet = [walker.foot(Side::Left, 1.0 - *left), walker.foot(Side::Right, 1.0 - *right)];
+        let feet = [walker.foot(Side::Left, 1.0 - *left, work.dt_s), walker.foot(Side::Right, 1.0 - *right, work.dt_s)];
         let lanes = lanes::four(self.simd);
         let mut legs = LegPose { positions: [V3::zero(lanes); 4], turns: [Q::identity(lanes); 4] };
         for (joint, (position, turn)) in legs.positions.iter_mut().zip(&mut legs.turns).enumerate() {
             *position = V3::gather(lanes, |lane| posture.position(LEGS[lane % 2][joint]));
             *turn = Q::gather(lanes, |lane| posture.turn(LEGS[lane % 2][joint]));
         }
-        work.plant(&feet, locks, 0, &mut legs);
+        let hold = work.plant(&feet, locks, 0, &mut legs);
         for (lane, bones) in LEGS.into_iter().enumerate() {
+            walker.note_hold(Side::BOTH[lane], hold.held.lane(lane), hold.stray.lane(lane));
             for (joint, bone) in bones.into_iter().enumerate() {
                 posture.place(bone, legs.positions[joint].lane(lane), legs.turns[joint].lane(lane));
             }

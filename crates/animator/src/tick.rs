@@ -2,10 +2,10 @@
 //!
 //! A stage is written once, over lanes. A [`Group`] only says where its characters' data lie.
 
-use anim_math::Side;
-use anim_math::lanes::{Lane, Q, V3};
+use anim_math::lanes::{Lane, MOST_LANES, Q, V3};
+use anim_math::{Side, Vec3};
 use body_shape::ArmGuard;
-use foot_lock::{Ground, LockSettings};
+use foot_lock::{Ground, LockSettings, Surface};
 use foot_shape::{LegPose, ShodLeg, Shoe};
 use muscle_space::kernels::{self, Bones, Build};
 use muscle_space::{Bone, Rig};
@@ -37,12 +37,27 @@ pub(crate) trait Group {
     fn release_locks(&mut self);
 }
 
+/// A ground of any size, as one that can be a trait object.
+pub(crate) struct Borrowed<'a, G: ?Sized>(pub &'a G);
+
+impl<G: Ground + ?Sized> Ground for Borrowed<'_, G> {
+    fn under(&self, point: Vec3) -> Option<Surface> {
+        self.0.under(point)
+    }
+
+    fn level_height_m(&self) -> Option<f32> {
+        self.0.level_height_m()
+    }
+}
+
 /// What all characters share in one tick.
 pub(crate) struct Tick<'a> {
     pub rig: &'a Rig,
     pub shoes: &'a [Shoe; 2],
     pub guard: Option<&'a ArmGuard>,
     pub ground: &'a dyn Ground,
+    /// The ground's height, if it is one level floor.
+    pub level_m: Option<f32>,
     pub dt_s: f64,
     pub moves_itself: bool,
     /// At human size.
@@ -62,6 +77,7 @@ impl Tick<'_> {
             #[inline(always)]
             || pose(self.rig, group),
         );
+        self.plan_steps(group, dt_s as f32);
         self.guard_arms(group.bones().1);
         group.reach(self.rig);
         lanes.in_own_frame(
@@ -87,7 +103,30 @@ impl Tick<'_> {
     fn walk(&self, group: &mut impl Group, dt_s: f32) {
         for index in 0..group.len() {
             let (walker, sample) = group.walker(index);
-            walker.advance(sample, dt_s, self.rig.leg_length_m(), self.moves_itself.then_some(self.ground));
+            walker.advance(sample, self, dt_s);
+        }
+    }
+
+    /// Plans each step over rough ground, and sets the body at the height that follows from them.
+    #[inline(always)]
+    fn plan_steps<G: Group>(&self, group: &mut G, dt_s: f32) {
+        let mut lifts_m = [0.0; MOST_LANES];
+        if self.level_m.is_none() && self.lock.is_some() {
+            let bones = group.bones().1;
+            let pivots = [self.pivot(bones, Side::Left), self.pivot(bones, Side::Right)];
+            for index in 0..group.len() {
+                group.walker(index).0.plan_steps([pivots[0].lane(index), pivots[1].lane(index)], self, dt_s);
+            }
+        }
+        for (index, lift_m) in lifts_m[..group.len()].iter_mut().enumerate() {
+            *lift_m = group.walker(index).0.lift_m();
+        }
+        let bones = group.bones().1;
+        let lift = bones.twists[Bone::Hips].load(&lifts_m);
+        if G::Lane::any(lift.abs().over(0.0)) {
+            for bone in Bone::ALL {
+                bones.positions[bone].y = bones.positions[bone].y + lift;
+            }
         }
     }
 
@@ -95,7 +134,7 @@ impl Tick<'_> {
     #[inline(always)]
     fn plant(&self, group: &mut impl Group, dt_s: f32) {
         let Some(lock) = self.lock else { return group.release_locks() };
-        group.plant(&Footwork::new(self.shoes, self.ground, lock.scaled(self.rig.size()), self.stretch, dt_s));
+        group.plant(&Footwork::new(self.shoes, lock.scaled(self.rig.size()), self.stretch, dt_s));
     }
 
     /// Notes where each foot that came down has ended up.

@@ -9,9 +9,7 @@ use muscle_space::Bone;
 use muscle_space::kernels::Bones;
 
 use crate::Shoe;
-
-/// Where the ground is taken to be over a void, so that it holds nothing up.
-const VOID_DEPTH_M: f32 = 1e4;
+use crate::clearing::Clearing;
 
 /// Thigh, shin, foot and toes, in model space.
 pub struct LegPose<L> {
@@ -61,9 +59,7 @@ impl<L: Lane> From<SolvedLeg<L>> for MovedLeg<L> {
 }
 
 /// The ground under a target, in the leg's space.
-pub struct GroundLanes<L: Lane> {
-    /// Unset over a void.
-    pub exists: L::Mask,
+pub struct GroundLanes<L> {
     /// Its height.
     pub height: L,
     /// Its unit normal.
@@ -82,8 +78,7 @@ pub struct Cleared {
 /// A posed leg, with its pivot and its tip.
 pub struct ShodLeg<L> {
     joints: LegLanes<L>,
-    /// Of the ankle, the pivot and the tip, above the ground.
-    least_heights: [L; 3],
+    pivot_height: L,
 }
 
 impl<L: Lane> ShodLeg<L> {
@@ -99,10 +94,7 @@ impl<L: Lane> ShodLeg<L> {
         let tip = pivot + ahead * lanes.gather(|lane| shoe(lane).pivot_to_tip_m);
         let hinge = thigh.rotate(V3::constant(lanes, Vec3::x()));
         let pivot_height = lanes.gather(|lane| shoe(lane).pivot_height_m);
-        Self {
-            joints: LegLanes { hip, knee, ankle, toe: pivot, toe_end: tip, hinge },
-            least_heights: [lanes.gather(|lane| shoe(lane).ankle_height_m), pivot_height, pivot_height],
-        }
+        Self { joints: LegLanes { hip, knee, ankle, toe: pivot, toe_end: tip, hinge }, pivot_height }
     }
 
     /// The point that a planted foot holds still.
@@ -114,22 +106,37 @@ impl<L: Lane> ShodLeg<L> {
     /// How high the pivot is when the foot stands flat.
     #[inline(always)]
     pub fn pivot_height(&self) -> L {
-        self.least_heights[1]
+        self.pivot_height
     }
 
-    /// Brings the pivot to `target`, with the foot tilted to `ground` and its joints kept above it.
+    /// Brings the pivot to `target`, with the foot tilted to `ground` and all of its shoe kept above it. `pose` and
+    /// `shoe` are those that it was made from.
     #[inline(always)]
-    pub fn stand_on(&self, target: V3<L>, ground: &GroundLanes<L>, settings: &LegSettings) -> MovedLeg<L> {
+    pub fn stand_on<'a>(
+        &self,
+        pose: &LegPose<L>,
+        shoe: impl Fn(usize) -> &'a Shoe,
+        target: V3<L>,
+        ground: &GroundLanes<L>,
+        settings: &LegSettings,
+    ) -> MovedLeg<L> {
         let lanes = ground.height;
-        let underfoot = Underfoot {
-            height: L::select(ground.exists, ground.height, lanes.constant(-VOID_DEPTH_M)),
-            normal: V3::select(ground.exists, ground.normal, V3::constant(lanes, Vec3::y())),
-            clearance: Some(self.least_heights),
-        };
-        lanes.in_own_frame(
+        let room = (target.y - ground.height).greater(self.pivot_height);
+        let Clearing { foot, toes, lift } = lanes.in_own_frame(
             #[inline(always)]
-            || kernels::leg(&self.joints, None, target, &underfoot, settings).into(),
-        )
+            || Clearing::new(&shoe, pose.turns[2], pose.turns[3], room),
+        );
+        let LegLanes { ankle, toe, .. } = self.joints;
+        let (target, turned) = (target.with_y(ground.height + room + lift), foot.rotate(ankle - toe));
+        let underfoot = Underfoot { height: ground.height, normal: ground.normal, clearance: None };
+        let mut moved: MovedLeg<L> = lanes.in_own_frame(
+            #[inline(always)]
+            || kernels::leg(&self.joints, Some(turned), target, &underfoot, settings).into(),
+        );
+        // The kernel knows the foot only as a line, so its roll about that line is added here.
+        let [.., moved_foot, moved_toes] = &mut moved.turns;
+        (*moved_foot, *moved_toes) = (*moved_foot * Q::arc(turned, ankle - toe) * foot, *moved_toes * toes);
+        moved
     }
 }
 
@@ -140,7 +147,7 @@ impl ShodLeg<f32> {
         let [hip, _, ankle, toe] = points;
         let hinge = normalize_or((hip - ankle).cross(&(toe - ankle)), left).into();
         let [hip, knee, ankle, toe] = points.map(V3::from);
-        Self { joints: LegLanes { hip, knee, ankle, toe, toe_end: toe, hinge }, least_heights: [0.0; 3] }
+        Self { joints: LegLanes { hip, knee, ankle, toe, toe_end: toe, hinge }, pivot_height: 0.0 }
     }
 
     /// The same leg, moved as a whole.

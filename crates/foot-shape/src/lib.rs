@@ -5,6 +5,7 @@
 //! of stability.
 #![doc(hidden)]
 
+mod clearing;
 mod leg;
 mod shoe;
 

@@ -18,13 +18,12 @@ pub struct Shoe {
     pub has_toes: bool,
     /// How high the pivot is when the foot stands flat.
     pub pivot_height_m: f32,
-    pub(crate) ankle_height_m: f32,
     pub(crate) ankle_to_pivot: Vec3,
     pub(crate) pivot_to_tip_m: f32,
     /// The corners that move with the foot, from the pivot. The first two are the heel.
-    foot_corners: [Vec3; 4],
+    pub(crate) foot_corners: [Vec3; 4],
     /// The corners that move with the toes, from the pivot. The last two are the top of the tip.
-    toe_corners: [Vec3; 6],
+    pub(crate) toe_corners: [Vec3; 6],
     shortest_lever_m: f32,
 }
 
@@ -35,7 +34,6 @@ impl Shoe {
         Self {
             has_toes: true,
             pivot_height_m: 0.0,
-            ankle_height_m: 0.0,
             ankle_to_pivot: AT_PIVOT,
             pivot_to_tip_m: 0.0,
             foot_corners: [AT_PIVOT; 4],
@@ -52,7 +50,6 @@ impl Shoe {
             Self {
                 has_toes: rig.has(Bone::LeftToes.on(side)),
                 pivot_height_m: rig.toe_height_m(side),
-                ankle_height_m: -sole.heel().y,
                 ankle_to_pivot: sole.toe,
                 pivot_to_tip_m: sole.tip().z - sole.toe.z,
                 foot_corners: sole.foot_corners.map(|corner| corner - sole.toe),
@@ -111,6 +108,11 @@ impl Shoe {
     /// How much higher than in a flat stance the pivot must be, for a foot and toes that are so turned.
     pub fn overhang_m(&self, foot: Quat, toes: Quat) -> f32 {
         depth_m(&self.foot_corners, foot).max(depth_m(&self.toe_corners, toes)) - self.pivot_height_m
+    }
+
+    /// How far it reaches from its pivot along a level `direction`, when it stands flat.
+    pub fn reach_m(&self, direction: Vec3) -> f32 {
+        self.foot_corners.iter().chain(&self.toe_corners[..4]).map(|corner| corner.dot(&direction)).fold(0.0, f32::max)
     }
 
     fn heel(&self) -> &[Vec3] {

@@ -23,6 +23,11 @@ impl Surface {
 pub trait Ground {
     /// The surface that a foot at `point` would stand on, which may be a little above it. `None` over a void.
     fn under(&self, point: Vec3) -> Option<Surface>;
+
+    /// Its height, if it is one still and level floor everywhere. Nothing need then be asked or planned.
+    fn level_height_m(&self) -> Option<f32> {
+        None
+    }
 }
 
 impl<F: Fn(Vec3) -> Option<Surface>> Ground for F {
@@ -36,5 +41,10 @@ impl Ground for Surface {
     #[inline]
     fn under(&self, _point: Vec3) -> Option<Surface> {
         Some(*self)
+    }
+
+    #[inline]
+    fn level_height_m(&self) -> Option<f32> {
+        (self.height_m.is_finite() && *self == Self::level(self.height_m)).then_some(self.height_m)
     }
 }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use anim_math::{Floor, FrameRate, Quat, Rigid, Vec3, rotation};
 use clip_format::{ClipBuilder, ClipInfo, Frame, MuscleClip};
 
-use crate::{PlaySettings, RetargetError, RootParts, play, root_of};
+use crate::{PlaySettings, RetargetError, RootParts, RootTrack, play, root_of};
 
 /// A loop that travels within this angle of straight ahead, aside or back is meant to go exactly so.
 const CRAB: f32 = 0.35;
@@ -51,7 +51,8 @@ pub fn resampled(clip: &MuscleClip, rate: FrameRate) -> Result<MuscleClip, Retar
 
 /// The heading of a loop that goes from the root `first` to `last`. An engine repeats its travel, so the body's sway
 /// at the first frame must not become a drift to one side.
-pub(crate) fn squared_up(first: Rigid, last: Rigid) -> Quat {
+#[doc(hidden)]
+pub fn squared_up(first: Rigid, last: Rigid) -> Quat {
     let cycle = first.inverse() * last;
     let bearing = rotation::signed_angle(Vec3::z(), cycle.position, Vec3::y());
     let crab = bearing - (bearing / FRAC_PI_2).round() * FRAC_PI_2;
@@ -70,5 +71,18 @@ pub fn from_origin(clip: &MuscleClip) -> Result<MuscleClip, RetargetError> {
     rebuilt(clip, info, clip.frame_times(), |_, frame| {
         frame.pose.stand_on(&clip.info().floor);
         frame.pose.carry(undo);
+    })
+}
+
+/// The clip with these `parts` of its root motion taken out. A straight loop keeps its sway.
+pub fn in_place(clip: &MuscleClip, parts: RootParts) -> Result<MuscleClip, RetargetError> {
+    let track = RootTrack::of_clip(clip, parts.of_clip(clip));
+    let track = if clip.info().looping && parts.heading { track.evened() } else { track };
+    let mut info = clip.info().clone();
+    info.floor = Floor::default();
+    (info.in_pose.travel, info.in_pose.heading) = (true, true);
+    rebuilt(clip, info, clip.frame_times(), |index, frame| {
+        frame.pose.stand_on(&clip.info().floor);
+        frame.pose.carry(track.roots()[index].inverse());
     })
 }

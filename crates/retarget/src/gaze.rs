@@ -1,8 +1,12 @@
 //! A gaze, shared over spine, chest, neck, head and eyes.
 
-use anim_math::{Vec3, rotation};
+use anim_math::{Vec3, curve, rotation};
 use ik_solvers::{Aim, GazeJoint};
 use muscle_space::{Bone, Muscle, Posture, Rig};
+
+/// Between these angles from straight ahead, a gaze lets go. Otherwise a target that passed behind the head would
+/// fling it from one shoulder to the other.
+const LETS_GO: [f32; 2] = [1.9, 3.1];
 
 /// The share, from 0 to 1, that each part takes of the turn that is left when its time comes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,7 +41,7 @@ impl GazeWeights {
 }
 
 /// Turns the body to look at `target`, in model space. No joint is turned out of its muscles' range, unless its
-/// animation already had it there. The result tells how near the head's own line of sight came.
+/// animation already had it there. It lets go of a target behind its back. The result tells how near the head's own line of sight came.
 pub fn look_at(rig: &Rig, posture: &mut Posture, target: Vec3, weights: &GazeWeights) -> Aim {
     use Bone::*;
     let eyes = [LeftEye, RightEye].into_iter().filter(|&eye| rig.has(eye));
@@ -45,6 +49,8 @@ pub fn look_at(rig: &Rig, posture: &mut Posture, target: Vec3, weights: &GazeWei
         0 => posture.position(Head),
         count => eyes.clone().map(|eye| posture.position(eye)).sum::<Vec3>() / count as f32,
     };
+    let off_ahead = rotation::angle_between_directions(posture.turn(Head) * Vec3::z(), target - between_eyes(posture));
+    let weights = weights.scaled(1.0 - curve::smoothstep(LETS_GO[0], LETS_GO[1], off_ahead));
     let chain = [
         (Spine, weights.spine),
         (Chest, weights.chest),

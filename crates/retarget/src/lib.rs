@@ -28,7 +28,9 @@ mod seam;
 pub use bake::{BakeSettings, Baked, bake};
 pub use bare::on_bare_bones;
 pub use clip_format::MuscleClip;
-pub use edit::{from_origin, resampled, trimmed};
+#[doc(hidden)]
+pub use edit::squared_up;
+pub use edit::{from_origin, in_place, resampled, trimmed};
 pub use gaze::{GazeWeights, look_at};
 pub use goals::{GoalSettings, reach, reach_goals};
 pub use grounding::{contacts_of, find_contacts, footholds, with_contacts};

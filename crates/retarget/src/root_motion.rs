@@ -68,6 +68,15 @@ impl RootTrack {
         Self(roots)
     }
 
+    /// Follows the body through a clip, in its leg lengths.
+    pub(crate) fn of_clip(clip: &clip_format::MuscleClip, parts: RootParts) -> Self {
+        let mut roots: Vec<Rigid> = Vec::with_capacity(clip.frame_count());
+        for frame in clip.frames() {
+            roots.push(root_of(&frame.pose, parts, roots.last().map(|root| rotation::heading(root.rotation))));
+        }
+        Self(roots)
+    }
+
     /// The place on the ground where a motion starts, held throughout.
     pub fn start_of(rig: &Rig, motion: &Motion) -> Self {
         let mut posture = rig.stance().clone();

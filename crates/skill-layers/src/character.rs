@@ -3,11 +3,11 @@ use std::marker::PhantomData;
 
 use crate::dof::Dofs;
 use crate::layer::{Layer, Stage};
-use crate::skill::Seat;
-use crate::{Call, Dof, DofId, Handle, LayerId, LayerSettings, Skill, SkillId, SkillSettings, State, Value};
+use crate::seat::Seat;
+use crate::{Call, Dof, DofId, Fade, Handle, LayerId, LayerSettings, Skill, SkillId, SkillSettings, State, Value};
 
 /// Calls that are yet to take effect. Each list holds a skill, or a skill's call, once at most.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Calls {
     deferred: Vec<(SkillId, Call)>,
     activations: Vec<usize>,
@@ -22,8 +22,9 @@ impl Calls {
     }
 
     pub(crate) fn deliver(&mut self, seats: &mut [Seat]) {
-        for (SkillId(skill), call) in self.deferred.drain(..) {
-            let Some(seat) = seats.get_mut(skill) else { continue };
+        for (id, call) in self.deferred.drain(..) {
+            let skill = id.seat;
+            let Some(seat) = seats.get_mut(skill).filter(|seat| seat.holds(id)) else { continue };
             if matches!(call, Call::Activate | Call::Stop) {
                 self.activations.retain(|&other| other != skill);
             }
@@ -31,6 +32,22 @@ impl Calls {
         }
     }
 }
+
+/// A character can't be cloned, since one of its skills can't.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CloneError {
+    /// That skill's name.
+    pub skill: String,
+}
+
+impl std::fmt::Display for CloneError {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "the skill {:?} gives no copy of itself, so its state can't be saved", self.skill)
+    }
+}
+
+impl std::error::Error for CloneError {}
 
 /// DOFs, and the layers of skills that write them. The default has none.
 #[derive(Default)]
@@ -40,6 +57,7 @@ pub struct Character {
     seats: Vec<Seat>,
     calls: Calls,
     tick: u64,
+    skills_added: usize,
 }
 
 impl Character {
@@ -76,50 +94,95 @@ impl Character {
     /// # Panics
     /// If the layer is another character's, and this one has fewer.
     pub fn add_skill<S: Skill>(&mut self, LayerId(layer): LayerId, skill: S, settings: SkillSettings) -> Handle<S> {
-        let (is_exempt, active_s, stopped_s, written_since, weight) = Default::default();
-        self.seats.push(Seat {
-            skill: Box::new(skill),
-            settings,
-            layer,
-            state: State::Idle,
-            is_exempt,
-            active_s,
-            stopped_s,
-            written_since,
-            weight,
-        });
-        self.dofs.add_skill();
+        assert!(layer < self.layers.len(), "the layer is another character's");
+        let vacant = self.seats.iter().position(|seat| seat.is_vacant);
+        let id = SkillId { serial: self.skills_added, seat: vacant.unwrap_or(self.seats.len()) };
+        let seat = Seat::new(id, layer, Box::new(skill), settings);
+        if vacant.is_some() {
+            self.seats[id.seat] = seat;
+        } else {
+            self.seats.push(seat);
+            self.dofs.add_skill();
+        }
+        self.skills_added += 1;
+        self.make_room();
+        Handle(id, PhantomData)
+    }
+
+    /// Sizes every list for the most that a tick can put in it.
+    fn make_room(&mut self) {
         let count = self.seats.len();
-        self.layers[layer].order.reserve(count);
+        self.layers.iter_mut().for_each(|layer| layer.order.reserve(count));
         self.calls.activations.reserve(count);
         self.calls.ran.reserve(2 * count);
         self.calls.deferred.reserve(4 * count);
-        Handle(SkillId(count - 1), PhantomData)
+    }
+
+    /// Takes a skill out at once, and says whether it was there. Its handle then opens nothing. To have it fade, stop
+    /// it first, and wait until it is idle.
+    pub fn remove_skill(&mut self, skill: impl Into<SkillId>) -> bool {
+        let skill = skill.into();
+        let Some(seat) = self.seat_mut(skill) else { return false };
+        seat.vacate();
+        self.layers.iter_mut().for_each(|layer| layer.order.retain(|&other| other != skill.seat));
+        self.calls.activations.retain(|&other| other != skill.seat);
+        self.dofs.each().for_each(|(_, column)| column.forget(skill.seat));
+        true
+    }
+
+    /// A copy that gives the same values for the same calls. Every skill must give a [copy](Skill::boxed_clone).
+    pub fn try_clone(&self) -> Result<Self, CloneError> {
+        let copy = |seat: &Seat| seat.try_clone().ok_or_else(|| CloneError { skill: seat.settings.name.clone() });
+        let seats = self.seats.iter().map(copy).collect::<Result<_, _>>()?;
+        let mut clone =
+            Self { dofs: self.dofs.clone(), layers: self.layers.clone(), seats, calls: self.calls.clone(), ..*self };
+        clone.make_room();
+        Ok(clone)
+    }
+
+    fn seat(&self, skill: SkillId) -> Option<&Seat> {
+        self.seats.get(skill.seat).filter(|seat| seat.holds(skill))
+    }
+
+    fn seat_mut(&mut self, skill: SkillId) -> Option<&mut Seat> {
+        self.seats.get_mut(skill.seat).filter(|seat| seat.holds(skill))
     }
 
     /// The skill with this name. Of several, the one that was added last.
     pub fn find(&self, name: &str) -> Option<SkillId> {
-        self.seats.iter().rposition(|seat| seat.settings.name == name).map(SkillId)
+        self.seats.iter().filter(|seat| !seat.is_vacant && seat.settings.name == name).map(|seat| seat.id).max()
     }
 
-    /// A skill, to read. `None` if the [`Handle`] is of a character that was built in another order.
-    pub fn skill<S: Skill>(&self, Handle(SkillId(skill), _): Handle<S>) -> Option<&S> {
-        (&*self.seats.get(skill)?.skill as &dyn Any).downcast_ref()
+    /// A skill, to read. `None` if it was removed, or the [`Handle`] is of a character that was built in another order.
+    pub fn skill<S: Skill>(&self, Handle(skill, _): Handle<S>) -> Option<&S> {
+        (&*self.seat(skill)?.skill as &dyn Any).downcast_ref()
     }
 
     /// A skill, to change. `None` as for [`skill`](Self::skill).
-    pub fn skill_mut<S: Skill>(&mut self, Handle(SkillId(skill), _): Handle<S>) -> Option<&mut S> {
-        (&mut *self.seats.get_mut(skill)?.skill as &mut dyn Any).downcast_mut()
+    pub fn skill_mut<S: Skill>(&mut self, Handle(skill, _): Handle<S>) -> Option<&mut S> {
+        (&mut *self.seat_mut(skill)?.skill as &mut dyn Any).downcast_mut()
+    }
+
+    /// A skill's settings, to change. A fade that has begun runs to its end as it was.
+    pub fn settings_mut(&mut self, skill: impl Into<SkillId>) -> Option<&mut SkillSettings> {
+        self.seat_mut(skill.into()).map(|seat| &mut seat.settings)
+    }
+
+    /// Gives every skill that is now on a layer these fades. A fade that has begun runs to its end as it was.
+    pub fn set_fades(&mut self, LayerId(layer): LayerId, fade_in: Fade, fade_out: Fade) {
+        for seat in self.seats.iter_mut().filter(|seat| seat.layer == layer) {
+            (seat.settings.fade_in, seat.settings.fade_out) = (fade_in.clone(), fade_out.clone());
+        }
     }
 
     /// Where a skill is in its life. A queued activation doesn't show until the next update.
     pub fn state(&self, skill: impl Into<SkillId>) -> State {
-        self.seats.get(skill.into().0).map_or(State::Idle, |seat| seat.state)
+        self.seat(skill.into()).map_or(State::Idle, |seat| seat.state)
     }
 
     /// A skill's own weight in the last tick, by its fades alone.
     pub fn weight(&self, skill: impl Into<SkillId>) -> f32 {
-        self.seats.get(skill.into().0).map_or(0.0, |seat| seat.weight)
+        self.seat(skill.into()).map_or(0.0, |seat| seat.weight)
     }
 
     /// Calls a skill. An activation waits for the next update, and a stop before then cancels it.

@@ -21,6 +21,7 @@ pub(crate) struct Mix {
 
 /// What a layer needs of a DOF, whatever its type.
 pub(crate) trait AnyColumn: Any + Send + Sync {
+    fn cloned(&self) -> Box<dyn AnyColumn>;
     fn add_skill(&mut self);
     fn begin_tick(&mut self);
     fn mix(&mut self, mix: &Mix, mask: f32, locks: bool);
@@ -57,7 +58,7 @@ impl<T: Value> Moving<T> {
 
     fn add_travel(&self, value: &mut T, seconds: f32) {
         if self.step_s > 0.0 {
-            value.add_change(&self.before, &self.now, seconds / self.step_s);
+            value.add_momentum(&self.before, &self.now, seconds / self.step_s);
         }
     }
 }
@@ -82,6 +83,7 @@ struct Slot<T> {
     has_begun: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Column<T> {
     base: T,
     pub value: T,
@@ -120,6 +122,10 @@ impl<T: Value> Column<T> {
 }
 
 impl<T: Value> AnyColumn for Column<T> {
+    fn cloned(&self) -> Box<dyn AnyColumn> {
+        Box::new(self.clone())
+    }
+
     fn add_skill(&mut self) {
         let (value, still) =
             (|| self.base.clone(), Moving { now: self.base.clone(), before: self.base.clone(), step_s: 0.0 });

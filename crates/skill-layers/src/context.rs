@@ -30,7 +30,7 @@ impl Context<'_> {
 
     /// What it has set in this tick, or else what lies beneath it. `None` if the DOF was removed.
     pub fn get<T: Value>(&self, dof: Dof<T>) -> Option<&T> {
-        Some(self.dofs.column(dof)?.seen_by(self.skill.0, self.tick))
+        Some(self.dofs.column(dof)?.seen_by(self.skill.seat, self.tick))
     }
 
     /// Writes a DOF. The last write of a tick counts.
@@ -47,7 +47,7 @@ impl Context<'_> {
     #[inline]
     fn write<T: Value>(&mut self, dof: Dof<T>, value: T, reference: Option<T>) {
         if let Some(column) = self.dofs.column_mut(dof) {
-            column.write(self.skill.0, self.tick, value, reference);
+            column.write(self.skill.seat, self.tick, value, reference);
         }
     }
 

@@ -40,7 +40,13 @@ struct Place {
     is_in_use: bool,
 }
 
-#[derive(Default)]
+impl Clone for Place {
+    fn clone(&self) -> Self {
+        Self { column: self.column.as_ref().map(|column| column.cloned()), ..*self }
+    }
+}
+
+#[derive(Clone, Default)]
 pub(crate) struct Dofs {
     places: Vec<Place>,
     skills: usize,

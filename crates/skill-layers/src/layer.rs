@@ -2,8 +2,8 @@
 
 use crate::character::Calls;
 use crate::dof::Dofs;
-use crate::skill::Seat;
-use crate::{Call, Context, SkillId, State};
+use crate::seat::Seat;
+use crate::{Call, Context, State};
 
 /// A layer of a character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,6 +40,7 @@ impl LayerSettings {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Layer {
     pub settings: LayerSettings,
     /// The skills that show, lowest first.
@@ -58,8 +59,9 @@ impl Layer {
     pub(crate) fn activate(&mut self, skill: usize, Stage { dofs, seats, .. }: &mut Stage) {
         let (priority, blends) = (seats[skill].settings.priority, self.settings.blends);
         let is_exempt = !blends || self.settings.exempts_first && self.order.is_empty();
-        let is_beneath =
-            |&other: &usize| if blends { seats[other].settings.priority <= priority } else { other <= skill };
+        let is_beneath = |&other: &usize| {
+            if blends { seats[other].settings.priority <= priority } else { seats[other].id <= seats[skill].id }
+        };
         let beneath = self.order.iter().take_while(|other| is_beneath(other)).count();
         let inertializes = seats[skill].settings.inertialize && !is_exempt;
         for (id, column) in dofs.each() {
@@ -78,16 +80,14 @@ impl Layer {
         let was_showing = self.order.contains(&skill);
         self.order.retain(|&other| other != skill);
         self.order.insert((beneath - usize::from(was_showing)).min(self.order.len()), skill);
-        let seat = &mut seats[skill];
-        (seat.state, seat.is_exempt, seat.active_s, seat.stopped_s) = (State::Active, is_exempt, 0.0, 0.0);
-        seat.skill.notify(Call::Activate);
+        seats[skill].activate(is_exempt);
     }
 
     pub(crate) fn update(&mut self, dt_s: f64, stage: &mut Stage) {
         let mut place = 0;
         while let Some(&skill) = self.order.get(place) {
             let was_stopped = stage.seats[skill].state == State::FadingOut;
-            if stage.seats[skill].state == State::Active {
+            if stage.seats[skill].runs() {
                 run(skill, dt_s, stage);
             }
             let Some(fade_out) = self.fade_out(place, if was_stopped { dt_s } else { 0.0 }, stage.seats) else {
@@ -97,7 +97,7 @@ impl Layer {
                 continue;
             };
             let seat = &mut stage.seats[skill];
-            let mix = seat.mix(skill, if self.settings.blends { fade_out } else { 0.0 }, dt_s);
+            let mix = seat.mix(if self.settings.blends { fade_out } else { 0.0 }, dt_s);
             seat.weight = mix.fade_in * (1.0 - mix.fade_out);
             for (id, column) in stage.dofs.each() {
                 column.mix(&mix, seat.settings.strength(id), seat.settings.locks.contains(&id));
@@ -118,9 +118,8 @@ impl Layer {
         }
         seat.stopped_s += dt_s;
         // A skill that stops itself on a plain layer still has its say in that tick.
-        let is_gone =
-            if self.settings.blends { seat.settings.fade_out.is_done(seat.stopped_s) } else { seat.stopped_s > 0.0 };
-        (!is_gone).then(|| seat.settings.fade_out.weight(seat.stopped_s))
+        let is_gone = if self.settings.blends { seat.fade_out.is_done(seat.stopped_s) } else { seat.stopped_s > 0.0 };
+        (!is_gone).then(|| seat.fade_out.weight(seat.stopped_s))
     }
 
     fn retire_covered(&self, Stage { dofs, seats, .. }: &mut Stage) {
@@ -140,9 +139,9 @@ impl Layer {
 
 fn run(skill: usize, dt_s: f64, Stage { dofs, seats, calls, tick }: &mut Stage) {
     let seat = &mut seats[skill];
-    calls.ran.push(SkillId(skill));
+    calls.ran.push(seat.id);
     seat.active_s += dt_s;
-    seat.skill.update(&mut Context { dofs, calls, skill: SkillId(skill), tick: *tick, dt_s, active_s: seat.active_s });
+    seat.skill.update(&mut Context { dofs, calls, skill: seat.id, tick: *tick, dt_s, active_s: seat.active_s });
     calls.deliver(seats);
     // A skill that has just stopped or suspended itself keeps what it wrote in the tick before, too.
     if seats[skill].state == State::Active {

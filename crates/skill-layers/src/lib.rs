@@ -19,7 +19,8 @@
 //! 5. The first skill to start in an idle layer is exempt from its fade-in, unless the layer turns that off.
 //! 6. A skill that was not fading doesn't begin to because others were moved behind it.
 //! 7. If a skill stops while another is fading in over it, it holds its last values until that fade is done.
-//! 8. Otherwise a stopped skill fades out from the values that it last wrote.
+//! 8. Otherwise a stopped skill fades out from the values that it last wrote, unless it is set to
+//!    [play on](SkillSettings::plays_on).
 //!
 //! A skill that is activated while it still shows fades in from what was showing, so any sequence of calls is continuous.
 
@@ -29,11 +30,12 @@ mod context;
 mod dof;
 mod fade;
 mod layer;
+mod seat;
 mod skill;
 mod triggers;
 mod value;
 
-pub use character::Character;
+pub use character::{Character, CloneError};
 pub use context::Context;
 pub use dof::{Dof, DofId};
 pub use fade::{Fade, FadeCurve};

@@ -3,7 +3,6 @@
 use std::any::Any;
 use std::marker::PhantomData;
 
-use crate::column::Mix;
 use crate::{Context, DofId, Fade};
 
 /// Any code that writes DOFs. A closure that takes a [`Context`] is one.
@@ -13,6 +12,11 @@ pub trait Skill: Any + Send + Sync {
 
     /// Is told of each call that changes its state, when that takes effect.
     fn notify(&mut self, _call: Call) {}
+
+    /// A copy with all its state, for [`Character::try_clone`](crate::Character::try_clone). By default there is none.
+    fn boxed_clone(&self) -> Option<Box<dyn Skill>> {
+        None
+    }
 }
 
 impl<F: FnMut(&mut Context) + Send + Sync + 'static> Skill for F {
@@ -50,7 +54,12 @@ pub enum State {
 
 /// A skill of any type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct SkillId(pub(crate) usize);
+pub struct SkillId {
+    /// How many skills were added before it.
+    pub(crate) serial: usize,
+    /// A removed skill's seat goes to a later one.
+    pub(crate) seat: usize,
+}
 
 /// A skill whose type is known, so that it can be reached and changed. It is a place in the order of adding, so it
 /// serves every character that was built alike.
@@ -90,6 +99,8 @@ pub struct SkillSettings {
     pub priority: i32,
     /// Of the DOFs that it writes, those that no later skill or layer may change while it shows.
     pub locks: Vec<DofId>,
+    /// Go on updating it while it fades out, so that a loop doesn't freeze as it goes.
+    pub plays_on: bool,
 }
 
 impl Default for SkillSettings {
@@ -101,7 +112,16 @@ impl Default for SkillSettings {
 impl SkillSettings {
     /// With these fades, and nothing else special.
     pub fn fading(fade_in: Fade, fade_out: Fade) -> Self {
-        Self { name: String::new(), fade_in, fade_out, inertialize: false, mask: None, priority: 0, locks: Vec::new() }
+        Self {
+            name: String::new(),
+            fade_in,
+            fade_out,
+            inertialize: false,
+            mask: None,
+            priority: 0,
+            locks: Vec::new(),
+            plays_on: false,
+        }
     }
 
     pub(crate) fn strength(&self, dof: DofId) -> f32 {
@@ -109,49 +129,5 @@ impl SkillSettings {
             mask.iter().find(|(masked, _)| *masked == dof).map_or(0.0, |(_, strength)| strength.clamp(0.0, 1.0))
         };
         self.mask.as_ref().map_or(1.0, listed)
-    }
-}
-
-/// A skill in its character.
-pub(crate) struct Seat {
-    pub skill: Box<dyn Skill>,
-    pub settings: SkillSettings,
-    pub layer: usize,
-    pub state: State,
-    pub is_exempt: bool,
-    pub active_s: f64,
-    pub stopped_s: f64,
-    pub written_since: u64,
-    /// Its own weight in the last tick.
-    pub weight: f32,
-}
-
-impl Seat {
-    pub(crate) fn is_fading_in(&self) -> bool {
-        self.state != State::FadingOut && !self.is_exempt && !self.settings.fade_in.is_done(self.active_s)
-    }
-
-    /// Any call but an activation, which its layer makes.
-    pub(crate) fn receive(&mut self, call: Call) {
-        self.state = match (call, self.state) {
-            (Call::Suspend, State::Active) => State::Suspended,
-            (Call::Resume, State::Suspended) => State::Active,
-            (Call::Stop, State::Active | State::Suspended) => State::FadingOut,
-            _ => return,
-        };
-        self.skill.notify(call);
-    }
-
-    pub(crate) fn mix(&self, skill: usize, fade_out: f32, dt_s: f64) -> Mix {
-        let fade = &self.settings.fade_in;
-        let decays = self.settings.inertialize && !self.is_exempt && !fade.is_done(self.active_s);
-        Mix {
-            skill,
-            written_since: self.written_since,
-            fade_in: if self.is_exempt { 1.0 } else { fade.weight(self.active_s) },
-            fade_out,
-            inertia: decays.then_some((self.active_s as f32, fade.duration_s)),
-            dt_s: dt_s as f32,
-        }
     }
 }

@@ -7,6 +7,12 @@ pub trait Value: Clone + Send + Sync + 'static {
 
     /// Adds `factor` times the change that leads from `from` to `to`. Additive and inertialized skills use it.
     fn add_change(&mut self, from: &Self, to: &Self, factor: f32);
+
+    /// Carries on the change from `before` to `now` for `steps` more of its steps, as an inertialized start does.
+    /// A value leaves out the parts of itself that have no momentum, such as flags and velocities.
+    fn add_momentum(&mut self, before: &Self, now: &Self, steps: f32) {
+        self.add_change(before, now, steps);
+    }
 }
 
 macro_rules! linear {
@@ -53,9 +59,14 @@ impl<T: Value, const N: usize> Value for [T; N] {
 }
 
 /// Makes a struct a [`Value`], field by field: `impl_value!(Lens { zoom, focus });`
+///
+/// If only some fields have [momentum](Value::add_momentum), list them: `impl_value!(Lens { zoom, focus } momentum { zoom });`
 #[macro_export]
 macro_rules! impl_value {
     ($kind:ty { $($field:ident),* $(,)? }) => {
+        $crate::impl_value!($kind { $($field),* } momentum { $($field),* });
+    };
+    ($kind:ty { $($field:ident),* $(,)? } momentum { $($moving:ident),* $(,)? }) => {
         impl $crate::Value for $kind {
             #[inline]
             fn blend(&mut self, other: &Self, weight: f32) {
@@ -65,6 +76,11 @@ macro_rules! impl_value {
             #[inline]
             fn add_change(&mut self, from: &Self, to: &Self, factor: f32) {
                 $($crate::Value::add_change(&mut self.$field, &from.$field, &to.$field, factor);)*
+            }
+
+            #[inline]
+            fn add_momentum(&mut self, before: &Self, now: &Self, steps: f32) {
+                $($crate::Value::add_momentum(&mut self.$moving, &before.$moving, &now.$moving, steps);)*
             }
         }
     };

@@ -1,7 +1,7 @@
 //! A take: tracks of triggered clips, as TOML.
 
 use anim_math::FrameRate;
-use animator::Mask;
+use animator::{Mask, Profile};
 use saved_text::toml::{Document, Entry, TomlError};
 
 /// Longer than any performance, and short enough that a slip of the finger doesn't fill the memory.
@@ -12,6 +12,7 @@ pub(crate) struct Take {
     pub rate: FrameRate,
     pub duration_s: f64,
     pub guards_arms: bool,
+    pub ground: Option<Profile>,
     pub tracks: Vec<Track>,
 }
 
@@ -34,14 +35,36 @@ pub(crate) struct Trigger {
     pub looping: bool,
     pub mirror: bool,
     pub additive: bool,
+    /// The file, and the time in it, of the pose from which an additive clip is a change.
+    pub reference: Option<String>,
+    pub reference_s: f64,
     pub inertialize: bool,
+    pub plays_on: bool,
+}
+
+/// A motion, as a take names it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct ClipName<'a> {
+    pub file: &'a str,
+    pub animation: Option<&'a str>,
+}
+
+impl Trigger {
+    pub(crate) fn clip_name(&self) -> ClipName<'_> {
+        ClipName { file: &self.clip, animation: self.animation.as_deref() }
+    }
+
+    pub(crate) fn reference_name(&self) -> Option<ClipName<'_>> {
+        self.reference.as_deref().map(|file| ClipName { file, animation: None })
+    }
 }
 
 pub(crate) fn parse(bytes: &[u8]) -> Result<Take, TomlError> {
     let text = saved_text::decode(bytes);
     let document = Document::parse(&text)?;
     let root = document.root();
-    let [fps, duration, arm_guard, tracks] = root.fields(["fps", "duration", "arm_guard", "track"])?;
+    let [fps, duration, arm_guard, ground, tracks] =
+        root.fields(["fps", "duration", "arm_guard", "ground", "track"])?;
     let rate = |fps: Entry| {
         FrameRate::new(fps.number()?)
             .filter(|rate| (1.0..=2000.0).contains(&rate.hertz()))
@@ -59,6 +82,7 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Take, TomlError> {
         rate,
         duration_s,
         guards_arms,
+        ground: ground.map(profile).transpose()?,
         tracks: tracks.items()?.into_iter().map(track).collect::<Result<_, _>>()?,
     })
 }
@@ -67,6 +91,22 @@ fn seconds(entry: Entry) -> Result<f64, TomlError> {
     Some(entry.number()?)
         .filter(|&seconds| seconds >= 0.0)
         .ok_or_else(|| entry.error(format!("{} is a time, and can't be negative", entry.key())))
+}
+
+fn profile(ground: Entry) -> Result<Profile, TomlError> {
+    let [profile] = ground.fields(["profile"])?;
+    let profile = profile.ok_or_else(|| ground.error("the ground needs a `profile`, as a list of [z, height]"))?;
+    let mut corners: Vec<[f32; 2]> = Vec::new();
+    for entry in profile.items()? {
+        let corner @ [z, _] = entry.numbers()?;
+        if let Some([before, _]) = corners.last().filter(|[before, _]| z < *before) {
+            return Err(
+                entry.error(format!("the profile goes back from z = {before} to {z}; list its points along +Z"))
+            );
+        }
+        corners.push(corner);
+    }
+    Profile::new(corners).ok_or_else(|| profile.error("the profile needs at least one [z, height]"))
 }
 
 fn track(entry: Entry) -> Result<Track, TomlError> {
@@ -107,15 +147,36 @@ fn trigger(entry: Entry) -> Result<Trigger, TomlError> {
         "mirror",
         "additive",
         "inertialize",
+        "play_on",
+        "reference",
+        "reference_at",
     ];
-    let [clip, animation, at, until, start, fade_in, fade_out, speed, looping, mirror, additive, inertialize] =
-        entry.fields(keys)?;
+    let [
+        clip,
+        animation,
+        at,
+        until,
+        start,
+        fade_in,
+        fade_out,
+        speed,
+        looping,
+        mirror,
+        additive,
+        inertialize,
+        play_on,
+        reference,
+        reference_at,
+    ] = entry.fields(keys)?;
     let (Some(clip), Some(at)) = (clip, at) else { return Err(entry.error("a trigger needs `at` and `clip`")) };
     let (at_s, until_s) = (seconds(at)?, until.map(seconds).transpose()?);
     if let Some(until) = until.filter(|_| until_s <= Some(at_s)) {
         return Err(until.error("`until` must be later than `at`"));
     }
     let flag = |entry: Option<Entry>| entry.map_or(Ok(false), |entry| entry.flag());
+    if let (Some(reference), false) = (reference.or(reference_at), flag(additive)?) {
+        return Err(reference.error("only a clip with `additive = true` has a reference"));
+    }
     let fade = |entry: Option<Entry>| entry.map_or(Ok(USUAL_FADE_S), seconds).map(|seconds| seconds as f32);
     let bounded = |speed: Entry| {
         Some(speed.number()? as f32)
@@ -135,6 +196,9 @@ fn trigger(entry: Entry) -> Result<Trigger, TomlError> {
         looping: flag(looping)?,
         mirror: flag(mirror)?,
         additive: flag(additive)?,
+        reference: reference.map(|name| name.text().map(str::to_owned)).transpose()?,
+        reference_s: reference_at.map_or(Ok(0.0), seconds)?,
         inertialize: flag(inertialize)?,
+        plays_on: flag(play_on)?,
     })
 }

@@ -15,6 +15,7 @@ use crate::tick::{Group, Tick};
 use crate::walker::Walker;
 
 /// What all of a crowd's members have in common.
+#[derive(Clone)]
 pub(super) struct Shared {
     pub rig: std::sync::Arc<Rig>,
     pub shoes: [Shoe; 2],
@@ -38,6 +39,7 @@ impl Batch<'_> {
             shoes: &shared.shoes,
             guard: shared.guard.as_deref(),
             ground,
+            level_m: ground.level_height_m(),
             dt_s,
             moves_itself,
             lock,
@@ -135,10 +137,15 @@ impl<L: Lane> Group for Members<'_, L> {
     #[inline(always)]
     fn plant(&mut self, work: &Footwork) {
         for (side, memory) in Side::BOTH.into_iter().zip(&mut *self.locks) {
-            let mut feet = [self.members[0].walker.foot(side, 1.0); MOST_LANES];
-            feet.iter_mut().zip(&*self.members).for_each(|(foot, member)| *foot = member.walker.foot(side, 1.0));
+            let mut feet = [self.members[0].walker.foot(side, 1.0, work.dt_s); MOST_LANES];
+            feet.iter_mut()
+                .zip(&*self.members)
+                .for_each(|(foot, member)| *foot = member.walker.foot(side, 1.0, work.dt_s));
             let mut pose = LegPose::of(self.bones, side);
-            work.plant(&feet[..self.members.len()], memory, self.first_lock, &mut pose);
+            let hold = work.plant(&feet[..self.members.len()], memory, self.first_lock, &mut pose);
+            for (lane, member) in self.members.iter_mut().enumerate() {
+                member.walker.note_hold(side, hold.held.lane(lane), hold.stray.lane(lane));
+            }
             for (joint, bone) in Bone::leg(side).into_iter().enumerate() {
                 (self.bones.positions[bone], self.bones.turns[bone]) = (pose.positions[joint], pose.turns[joint]);
             }

@@ -27,6 +27,16 @@ impl Member {
         self.walker.place()
     }
 
+    /// The way that it faces, in radians about +Y from +Z, between -π and π.
+    pub fn heading(&self) -> f32 {
+        self.walker.heading()
+    }
+
+    /// Whether there was no ground in its reach in the last tick.
+    pub fn is_airborne(&self) -> bool {
+        self.walker.is_airborne()
+    }
+
     /// Puts the root somewhere, facing `heading` radians about +Y. Planted feet stay, unless it is a teleport.
     pub fn set_place(&mut self, position: Vec3, heading: f32) {
         self.walker.set_place(position, heading);

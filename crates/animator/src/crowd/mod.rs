@@ -18,6 +18,7 @@ use slotmap::{DefaultKey, SlotMap};
 
 use crate::feet::LockMemory;
 use crate::sample::Sample;
+use crate::tick::Borrowed;
 use crate::walker::Walker;
 use crate::{Animator, AnimatorSettings, ClipMix};
 
@@ -50,7 +51,8 @@ impl Default for CrowdSettings {
 
 /// Characters that share a rig, each with its own clips, times, weights and locks, evaluated in SIMD lanes.
 ///
-/// A member gets the pose that an [`Animator`] gives for the same [`ClipMix`]. It runs no other skills.
+/// A member gets the pose that an [`Animator`] gives for the same [`ClipMix`]. It runs no other skills. A clone
+/// gives the same poses for the same calls.
 ///
 /// ```
 /// use animator::{Clip, ClipMix, Crowd, Rig, Surface, MixTrack, Vec3};
@@ -72,6 +74,7 @@ impl Default for CrowdSettings {
 /// }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(Clone)]
 pub struct Crowd {
     /// They may change between any two ticks.
     pub settings: CrowdSettings,
@@ -191,7 +194,7 @@ impl Crowd {
     pub fn update(&mut self, dt_s: f64, ground: &(impl Ground + ?Sized)) {
         let matrices = bytemuck::cast_slice_mut(&mut self.matrices);
         let batch = Batch { members: &mut self.members, locks: &mut self.locks, matrices };
-        batch.run(&self.shared, self.settings, self.instructions, dt_s, &|point| ground.under(point));
+        batch.run(&self.shared, self.settings, self.instructions, dt_s, &Borrowed(ground));
     }
 
     /// [`update`](Self::update) on rayon's threads. The poses don't depend on how many there are.
@@ -210,7 +213,7 @@ impl Crowd {
             .into_par_iter()
             .for_each(|(members, locks, matrices)| {
                 let batch = Batch { members, locks, matrices: bytemuck::cast_slice_mut(matrices) };
-                batch.run(&self.shared, self.settings, self.instructions, dt_s, &|point| ground.under(point));
+                batch.run(&self.shared, self.settings, self.instructions, dt_s, &Borrowed(ground));
             });
     }
 }

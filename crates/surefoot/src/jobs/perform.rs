@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anim_scene::Motion;
 use animator::skill_layers::{Cue, Sequencer, SkillId, Trigger, TriggerTrack};
-use animator::{Animator, ArmGuard, Call, Clip, ClipPlayer, Ending, Event, Fade, SkillSettings, Surface};
+use animator::{Animator, ArmGuard, Call, Clip, ClipPlayer, Ending, Event, Fade, Ground, SkillSettings, Surface};
 use muscle_space::{Bone, Rig};
 use rig_detect::Detected;
 
@@ -15,7 +15,7 @@ use crate::report::Report;
 use crate::stages::body::shape_of;
 use crate::stages::clip::Recipe;
 use crate::stages::rigging::open_character;
-use crate::take::{self, Take};
+use crate::take::{self, ClipName, Take};
 use crate::{Cause, Error, File, Format, Output, Source};
 
 /// How a take is written. The take itself says all the rest.
@@ -48,7 +48,7 @@ pub fn perform(
     perform_take(&take, character, format, settings)
 }
 
-/// Plays a take through the animator, on a level floor. Its clips are files that `source` links to.
+/// Plays a take through the animator, on its ground or else on a level floor. Its clips are files that `source` links to.
 pub fn perform_take(
     source: &Source,
     character: &Source,
@@ -65,19 +65,20 @@ pub fn perform_take(
 
     let (mut clips, mut paths) = (BTreeMap::new(), Vec::new());
     for trigger in take.tracks.iter().flat_map(|track| &track.triggers) {
-        if let Entry::Vacant(place) = clips.entry((trigger.clip.clone(), trigger.animation.clone())) {
-            let (clip, path) = load(source, trigger, &detected, &mut report)
-                .map_err(|error| Cause::Take { line: trigger.line, cause: error.to_string() })
-                .blame(&file.path)?;
-            place.insert(clip);
-            paths.push(path);
+        for name in [Some(trigger.clip_name()), trigger.reference_name()].into_iter().flatten() {
+            if let Entry::Vacant(place) = clips.entry(name) {
+                let (clip, path) = load(source, name, &detected, &mut report)
+                    .map_err(|error| Cause::Take { line: trigger.line, cause: error.to_string() })
+                    .blame(&file.path)?;
+                place.insert(clip);
+                paths.push(path);
+            }
         }
     }
-    let clip_of = |trigger: &take::Trigger| clips[&(trigger.clip.clone(), trigger.animation.clone())].clone();
     for trigger in take.tracks.iter().flat_map(|track| &track.triggers) {
-        note_if_idle(trigger, &clip_of(trigger), &take, &mut report.about(&file.path));
+        note_if_idle(trigger, &clips[&trigger.clip_name()], &take, &mut report.about(&file.path));
     }
-    let (mut animator, mut sequencer, skills) = stage(&take, rig, clip_of);
+    let (mut animator, mut sequencer, skills) = stage(&take, rig, &clips);
     if take.guards_arms {
         let shape = shape_of(&detected, &document.scene.meshes, &mut report.about(character.path()));
         animator.set_arm_guard(Some(ArmGuard::new(rig, &shape).into()));
@@ -87,12 +88,14 @@ pub fn perform_take(
     }
 
     let frames = (take.duration_s * take.rate.hertz()).round() as usize + 1;
-    let mut steps = Vec::new();
+    let (mut steps, mut airborne_s, floor) = (Vec::new(), None, Surface::level(0.0));
+    let ground = take.ground.as_ref().map_or(&floor as &dyn Ground, |profile| profile);
     let motion = Motion::record(file.stem(), take.rate, frames, rig.skeleton(), |frame, joints| {
         sequencer.advance(take.rate.time_s(frame) - sequencer.time_s(), |cue| match cue {
             Cue::Call(name, call) => animator.character_mut().call(skills[name], call),
             Cue::Advance(dt_s) => {
-                animator.update(dt_s, &Surface::level(0.0));
+                animator.update(dt_s, ground);
+                airborne_s = airborne_s.or(animator.is_airborne().then(|| take.rate.time_s(frame)));
                 for event in animator.events() {
                     if let Event::Footstep { side, .. } = event {
                         steps.push((*side, take.rate.time_s(frame)));
@@ -105,6 +108,12 @@ pub fn perform_take(
         rig.move_bone(&mut posture, Bone::Hips, position, turn);
         rig.write_local_pose(&posture, joints);
     });
+    if let Some(time_s) = airborne_s {
+        let text = format!(
+            "at {time_s:.2} s the ground falls out of reach, and the character goes on in the air; give the profile lower steps"
+        );
+        report.about(&file.path).add("airborne", text);
+    }
     let animation = Animation::new(motion.blame(&file.path)?).with_footsteps(steps);
     let export = Export { reduce_mm: settings.reduce_mm, ..Export::new(&document, rig, format) };
     let output = export.write(vec![animation], report).blame(character.path())?;
@@ -112,14 +121,9 @@ pub fn perform_take(
 }
 
 /// A trigger's clip, and where it was found.
-fn load(
-    take: &Source,
-    trigger: &take::Trigger,
-    character: &Detected,
-    report: &mut Report,
-) -> Result<(Clip, PathBuf), Error> {
-    let mut source = take.beside(Path::new(&trigger.clip.replace('\\', "/")))?;
-    source.animation.clone_from(&trigger.animation);
+fn load(take: &Source, name: ClipName, character: &Detected, report: &mut Report) -> Result<(Clip, PathBuf), Error> {
+    let mut source = take.beside(Path::new(&name.file.replace('\\', "/")))?;
+    source.animation = name.animation.map(str::to_owned);
     let baked = Recipe { character: Some(character), ..Recipe::default() }.only_clip(&source, report)?;
     Ok((Clip::new(baked.clip).blame(source.path())?, source.file.path))
 }
@@ -138,16 +142,13 @@ fn note_if_idle(trigger: &take::Trigger, clip: &Clip, take: &Take, notes: &mut N
 }
 
 /// One layer for each track, and one skill for each trigger, which the sequencer calls by the name that it has here.
-fn stage(
-    take: &Take,
-    rig: &Rig,
-    clip_of: impl Fn(&take::Trigger) -> Clip,
-) -> (Animator, Sequencer, HashMap<String, SkillId>) {
+fn stage(take: &Take, rig: &Rig, clips: &BTreeMap<ClipName, Clip>) -> (Animator, Sequencer, HashMap<String, SkillId>) {
     let (mut animator, mut calls, mut skills) = (Animator::new(rig.clone()), TriggerTrack::default(), HashMap::new());
     for (index, track) in take.tracks.iter().enumerate() {
         let layer = if index == 0 { animator.base_layer() } else { animator.add_layer() };
         for trigger in &track.triggers {
-            let mut player = ClipPlayer::once(&clip_of(trigger));
+            let reference = &clips[&trigger.reference_name().unwrap_or(trigger.clip_name())];
+            let mut player = ClipPlayer::once(&clips[&trigger.clip_name()]).added_from(reference, trigger.reference_s);
             // Under the first track there is only the rest pose, so a clip there holds its last one.
             let holds = index == 0 || trigger.until_s.is_some();
             player.ending = match (trigger.looping, holds) {
@@ -159,6 +160,7 @@ fn stage(
                 (trigger.speed, trigger.mirror, trigger.additive, trigger.start_s);
             let mut settings = SkillSettings::fading(Fade::eased(trigger.fade_in_s), Fade::eased(trigger.fade_out_s));
             (settings.mask, settings.inertialize) = (Some(animator.dofs().mask(track.mask)), trigger.inertialize);
+            settings.plays_on = trigger.plays_on;
 
             let name = calls.triggers.len().to_string();
             skills.insert(name.clone(), animator.add_skill(layer, &name, player, settings).into());

@@ -27,6 +27,10 @@ impl BodySkill for LookAt {
     fn update(&mut self, context: &mut Context, body: &BodyDofs) {
         body.look_at(context, self.target, self.weight);
     }
+
+    fn try_clone(&self) -> Option<Self> {
+        Some(*self)
+    }
 }
 
 /// The skill that brings a wrist or an ankle somewhere. A foot that reaches is not locked.
@@ -53,5 +57,9 @@ impl ReachFor {
 impl BodySkill for ReachFor {
     fn update(&mut self, context: &mut Context, body: &BodyDofs) {
         body.reach_for(context, self.limb, self.target, self.turn, self.weight);
+    }
+
+    fn try_clone(&self) -> Option<Self> {
+        Some(*self)
     }
 }

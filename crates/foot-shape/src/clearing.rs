@@ -1,0 +1,63 @@
+//! A shoe's rules for a tick, which has no other frames to lean on: lay it flatter by the least that clears the floor.
+
+use anim_math::Vec3;
+use anim_math::lanes::{self, Lane, Q, V3};
+
+use crate::Shoe;
+
+/// What takes the shoe in each lane clear of a level floor.
+pub(crate) struct Clearing<L> {
+    /// The turn about the pivot that the foot gains.
+    pub foot: Q<L>,
+    /// The same for the toes.
+    pub toes: Q<L>,
+    /// What turning leaves to be lifted.
+    pub lift: L,
+}
+
+impl<L: Lane> Clearing<L> {
+    /// For a foot and toes that are so turned, with their pivot `room` above the floor.
+    #[inline(always)]
+    pub(crate) fn new<'a>(shoe: &impl Fn(usize) -> &'a Shoe, foot: Q<L>, toes: Q<L>, room: L) -> Self {
+        let (mut heel, mut toe_corners) = ([V3::zero(room); 2], [V3::zero(room); 6]);
+        for (index, corner) in heel.iter_mut().enumerate() {
+            *corner = V3::gather(room, |lane| shoe(lane).foot_corners[index]);
+        }
+        for (index, corner) in toe_corners.iter_mut().enumerate() {
+            *corner = V3::gather(room, |lane| shoe(lane).toe_corners[index]);
+        }
+        let (has_toes, down) = (room.gather_mask(|lane| shoe(lane).has_toes), V3::constant(room, -Vec3::y()));
+        let foot_down = flattened(&heel, foot.inverse().rotate(down), room);
+        let toes_down = V3::select(has_toes, flattened(&toe_corners, toes.inverse().rotate(down), room), foot_down);
+        let mut depth = room;
+        for corner in toe_corners {
+            depth = depth.greater(corner.dot(toes_down));
+        }
+        Self {
+            foot: Q::arc(foot.rotate(foot_down), down),
+            toes: Q::arc(toes.rotate(toes_down), down),
+            lift: depth - room,
+        }
+    }
+}
+
+/// The way `down` in a part's own axes, turned towards its sole until none of `corners` is more than `room` that way.
+#[inline(always)]
+pub(crate) fn flattened<L: Lane>(corners: &[V3<L>], mut down: V3<L>, room: L) -> V3<L> {
+    /// Each round takes the chord for the arc, and leaves about a tenth of the depth.
+    const ROUNDS: usize = 2;
+    // A part that lies on its back, as toes do in kneeling, is left so.
+    let (sole, is_upright) = (V3::constant(room, -Vec3::y()), lanes::smoothstep(-0.8, -0.4, -down.y));
+    for _ in 0..ROUNDS {
+        let mut share = room.constant(0.0);
+        for corner in corners {
+            let depth = corner.dot(down);
+            share = share.greater((depth - room) / (depth + corner.y).at_least(1e-4));
+        }
+        if !L::any(share.over(0.0)) {
+            break;
+        }
+        down = down.mix(sole, share.within(0.0, 1.0) * is_upright).normalize_or(sole);
+    }
+    down
+}
