@@ -7,6 +7,9 @@ use foot_lock::{LockSettings, Surface};
 use foot_shape::{GroundLanes, LegPose, ShodLeg, Shoe};
 use ik_solvers::LegSettings;
 
+/// A pivot that is higher than this over its floor, at human size, has height to spare.
+const HIGH_FOOT_M: f32 = 0.15;
+
 /// What is known of one foot in this tick.
 #[derive(Clone, Copy)]
 pub(crate) struct FootInput {
@@ -61,15 +64,17 @@ pub(crate) struct Footwork<'a> {
     shoes: &'a [Shoe; 2],
     lock: LockSettings,
     leg: LegSettings,
+    high_foot_m: f32,
     pub dt_s: f32,
 }
 
 impl<'a> Footwork<'a> {
+    /// `lock` is at human size.
     #[inline(always)]
-    pub(crate) fn new(shoes: &'a [Shoe; 2], lock: LockSettings, stretch: f32, dt_s: f32) -> Self {
+    pub(crate) fn new(shoes: &'a [Shoe; 2], lock: LockSettings, size: f32, stretch: f32, dt_s: f32) -> Self {
         let mut leg = LegSettings::default();
         leg.reach.stretch = stretch;
-        Self { shoes, lock, leg, dt_s }
+        Self { shoes, lock: lock.scaled(size), leg, high_foot_m: HIGH_FOOT_M * size, dt_s }
     }
 
     /// Plants `feet`, whose locks begin at the lane `first` of `memory`. Lanes past the last foot hold nothing of use.
@@ -128,10 +133,14 @@ impl<'a> Footwork<'a> {
         );
 
         let (to_model, floor) = (facing.inverse(), lanes.gather(|lane| foot(lane).floor_m));
-        let normal = to_model.rotate(V3::gather(lanes, |lane| foot(lane).normal));
         let target = to_model.rotate(lock.toe() - position);
+        // A foot that is high already need not rise with the ground too, which would fold its leg shut.
+        let rise = (floor - lanes.gather(|lane| foot(lane).lift_m)).at_least(0.0);
+        let spare = (target.y - surface.height - self.high_foot_m).at_least(0.0);
+        let height = target.y + floor - rise * spare / (rise + spare).at_least(1e-6);
+        let normal = to_model.rotate(V3::gather(lanes, |lane| foot(lane).normal));
         let ground = GroundLanes { height: surface.height + floor, normal };
-        let moved = leg.stand_on(pose, shoe, target.with_y(target.y + floor), &ground, &self.leg);
+        let moved = leg.stand_on(pose, shoe, target.with_y(height), &ground, &self.leg);
         pose.follow(&moved, lanes.gather(|lane| foot(lane).strength));
         Hold { held: lock.toe(), stray: lock.toe() - input.toe }
     }

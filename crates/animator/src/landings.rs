@@ -75,9 +75,9 @@ impl Landings {
         if span.speed <= 0.0 {
             return;
         }
-        // A foot lands half a frame before the first one in which it is planted.
+        // A foot lands just after the moment half a frame before the first one in which it is planted.
         let (at, last) = (time_s * self.hertz, self.frames.len() - 1);
-        let next = last.min((at + 1.5) as u32 as usize);
+        let next = last.min((at + 1.499) as u32 as usize);
         let (lead, per_frame) = ((next as f64 - 0.5 - at) as f32, ((self.hertz * span.speed) as f32).recip());
         let time_to = |frames: u16| {
             let comes = frames != NEVER && (span.looping || next + usize::from(frames) < last);

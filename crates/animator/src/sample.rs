@@ -61,10 +61,15 @@ pub(crate) struct FootState {
 impl_value!(FootState { toes, heel, support, next_contact_s, way, foresight, foreseen_s } momentum { support });
 
 impl FootState {
+    /// Whether any of it is on the ground. Between two frames, the heel may be handing over to the toes.
+    pub(crate) fn is_down(&self) -> bool {
+        self.toes.max(self.heel) > 0.5 || self.toes + self.heel > 0.99
+    }
+
     /// The time until it lands. One that has no landing ahead always seems about to, and so follows the ground.
     pub(crate) fn landing_s(&self) -> f32 {
         let foreseen_s = if self.foresight > 0.05 { self.foreseen_s / self.foresight } else { FAR_CONTACT_S };
-        let is_near = self.next_contact_s < FAR_CONTACT_S && self.toes.max(self.heel) <= 0.5;
+        let is_near = self.next_contact_s < FAR_CONTACT_S && !self.is_down();
         if is_near { foreseen_s.min(self.next_contact_s) } else { foreseen_s }.max(0.0)
     }
 }

@@ -134,7 +134,7 @@ impl Tick<'_> {
     #[inline(always)]
     fn plant(&self, group: &mut impl Group, dt_s: f32) {
         let Some(lock) = self.lock else { return group.release_locks() };
-        group.plant(&Footwork::new(self.shoes, lock.scaled(self.rig.size()), self.stretch, dt_s));
+        group.plant(&Footwork::new(self.shoes, lock, self.rig.size(), self.stretch, dt_s));
     }
 
     /// Notes where each foot that came down has ended up.

@@ -264,7 +264,7 @@ impl Walker {
             let is_held = state.toes > 0.5 && self.terrain.is_running();
             let carried = held + self.platform.step(underfoot.velocity, dt_s);
             Gait {
-                is_down: state.toes.max(state.heel) > 0.5,
+                is_down: state.is_down(),
                 animated: place.point(pivots[side]),
                 pivot,
                 stray: if is_held { carried - pivot - underfoot.shift } else { stray },

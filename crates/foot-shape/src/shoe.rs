@@ -10,6 +10,8 @@ const MOST_FOOT_TURN: f32 = 0.6;
 const MOST_TOES_TURN: f32 = 1.2;
 /// Turning hardly helps a point that is nearer than this to the pivot's plumb line, so such points count for less.
 const SHORTEST_LEVER_M: f32 = 0.06;
+/// How far ahead of its ankle a long human foot has its pivot.
+const USUAL_INSTEP_M: f32 = 0.16;
 
 /// One foot, in the axes of the T-stance. Its *pivot* is the point that a planted foot holds still.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +26,8 @@ pub struct Shoe {
     pub(crate) foot_corners: [Vec3; 4],
     /// The corners that move with the toes, from the pivot. The last two are the top of the tip.
     pub(crate) toe_corners: [Vec3; 6],
+    /// The share of its length by which it is longer than a usual foot.
+    pub(crate) excess_length: f32,
     shortest_lever_m: f32,
 }
 
@@ -38,6 +42,7 @@ impl Shoe {
             pivot_to_tip_m: 0.0,
             foot_corners: [AT_PIVOT; 4],
             toe_corners: [AT_PIVOT; 6],
+            excess_length: 0.0,
             shortest_lever_m: SHORTEST_LEVER_M,
         }
     };
@@ -54,6 +59,7 @@ impl Shoe {
                 pivot_to_tip_m: sole.tip().z - sole.toe.z,
                 foot_corners: sole.foot_corners.map(|corner| corner - sole.toe),
                 toe_corners: [a, b, c, d, c + cap, d + cap].map(|corner| corner - sole.toe),
+                excess_length: (1.0 - USUAL_INSTEP_M * rig.size() / sole.toe.z.max(1e-4)).max(0.0),
                 shortest_lever_m: SHORTEST_LEVER_M * rig.size(),
             }
         })

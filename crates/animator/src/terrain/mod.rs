@@ -25,10 +25,18 @@ const PELVIS_RATE: f32 = 12.0;
 const HARDEST_PELVIS_M_S2: f32 = 15.0;
 /// The pelvis begins to slow this long before it would rise out of a planted foot's reach.
 const REACH_S: f32 = 0.12;
+/// A foot that is left behind and below rises on its toes, by this share of its distance and by no more than this.
+const TIPTOE: f32 = 0.25;
+const TIPTOE_M: f32 = 0.06;
+/// A leg that reaches down stays shorter by this share of the drop, since a knee that locks snaps.
+const SOFT_KNEE: f32 = 0.05;
+/// Going down, feet land further under the body, by this for each unit of slope. Reaching ahead would need a crouch.
+const SETBACK_M: f32 = 0.4;
+const FURTHEST_SETBACK_M: f32 = 0.15;
 /// How quickly the stride follows the slope, and what was planned fades in the air, per second.
 const SLOPE_RATE: f32 = 8.0;
 /// Steps shorten so that none rises or drops by more than this, but never to less than this share.
-const HIGHEST_STEP_M: f32 = 0.31;
+const HIGHEST_STEP_M: f32 = 0.36;
 const SHORTEST_STRIDE: f32 = 0.5;
 
 /// What a plan gives for one foot.
@@ -158,6 +166,7 @@ impl Terrain {
                 stray: gait.stray,
                 landing: gait.pivot + gait.way,
                 landing_s: gait.landing_s,
+                setback_m: (-SETBACK_M * self.slope).clamp(0.0, FURTHEST_SETBACK_M) * walk.size,
                 size: walk.size,
             };
             step.advance(&foot, probe, walk.dt_s, at_once, out);
@@ -173,13 +182,14 @@ impl Terrain {
 
     /// Speed is measured along the ground, and steps shorten further where each would climb too much.
     fn fit_stride(&mut self, walk: &Walk) {
-        let (mut slope, mut rise_m) = (0.0, 0.0);
-        for step in &self.steps {
-            slope += step.slope(walk.size) / 2.0;
-            rise_m += (step.to.height_m - step.from.height_m) / 4.0;
-        }
+        let [left, right] = &self.steps;
+        let slope = (left.slope(walk.size) + right.slope(walk.size)) / 2.0;
+        // The foot that lands next does so from the other one's height.
+        let (next, other) = if walk.feet[0].landing_s < walk.feet[1].landing_s { (left, right) } else { (right, left) };
+        let strides = self.steps.iter().map(|step| step.to.height_m - step.from.height_m);
+        let rise_m = (strides.sum::<f32>() / 4.0).abs().max((next.landing().y - other.start_m()).abs());
         let along_ground = (1.0 + slope * slope).sqrt().recip();
-        let low_enough = (1.0 - self.shortening) * HIGHEST_STEP_M * walk.size / f32::abs(rise_m).max(1e-6);
+        let low_enough = (1.0 - self.shortening) * HIGHEST_STEP_M * walk.size / rise_m.max(1e-6);
         let wanted = 1.0 - along_ground.min(low_enough).max(SHORTEST_STRIDE);
         let kept = lanes::exp_negative(SLOPE_RATE * walk.dt_s);
         self.shortening = wanted + (self.shortening - wanted) * kept;
@@ -208,7 +218,12 @@ impl Terrain {
                 from_hips(gait.pivot + ahead) / (1.0 - self.shortening)
             };
             let spare_m = (animated_m.powi(2) - planned_m.powi(2)) / (2.0 * anim_math::HUMAN_LEG_M * walk.size);
-            let floor_m = if gait.is_down { step.on_line.y } else { spot.y };
+            let floor_m = if gait.is_down {
+                step.on_line.y
+                    + (-TIPTOE * planned_m).clamp(0.0, (mean_m - step.on_line.y).clamp(0.0, TIPTOE_M * walk.size))
+            } else {
+                spot.y + SOFT_KNEE * (spot.y - step.start_m()).clamp(-walk.size, 0.0)
+            };
             acceleration = acceleration.min(self.pelvis.to_pass(floor_m + spare_m, time_s.max(soonest_s)));
         }
         let hardest = HARDEST_PELVIS_M_S2 * walk.size;

@@ -7,17 +7,25 @@ use foot_shape::Shoe;
 use super::Underfoot;
 use super::glide::Glide;
 use super::probe::{Probe, gradient};
-use super::strip::{Mark, Span, Strip};
+use super::strip::{Bearing, Obstacle, Span, Strip};
 
 /// How many queries each foot spends on its strip in a tick.
 pub(super) const SURVEYS: usize = 2;
 /// The least time in which a foot is brought to a new height or place.
 const QUICKEST_S: f32 = 0.05;
 /// The same for a foot that is down.
-const SETTLING_S: f32 = 0.1;
+const SETTLING_S: f32 = 0.06;
 /// An edge that is nearer in time than this is taken to be this far, so that passing it takes no jolt.
 const NEAREST_EDGE_S: f32 = 0.03;
-const HARDEST_LIFT_M_S2: f32 = 70.0;
+const HARDEST_LIFT_M_S2: f32 = 45.0;
+/// How quickly a foot that is higher than it need be comes down, per second.
+const LOWERING_RATE: f32 = 12.0;
+/// A foot that descends points down by this share of its way's slope, but its tip by no more than this.
+const POINTING: f32 = 0.6;
+const POINTED_TIP_M: f32 = 0.03;
+/// No landing is shifted further than this.
+const FURTHEST_SHIFT_M: f32 = 0.3;
+
 /// A shorter step has no direction or slope of its own.
 const SHORT_STEP_M: f32 = 0.3;
 /// The ground is surveyed this far ahead even of a foot that stands, and this far past a landing.
@@ -41,6 +49,8 @@ pub(super) struct Stepping<'a> {
     /// Where the pivot next comes down, and when.
     pub landing: Vec3,
     pub landing_s: f32,
+    /// How much shorter of that it should land.
+    pub setback_m: f32,
     pub size: f32,
 }
 
@@ -85,6 +95,11 @@ impl Step {
         self.strip.point(self.to.along_m, self.to.height_m)
     }
 
+    /// The height at which it last stood.
+    pub(super) fn start_m(&self) -> f32 {
+        self.strip.origin.y + self.from.height_m
+    }
+
     pub(super) fn direction(&self) -> Vec3 {
         self.strip.direction
     }
@@ -98,13 +113,11 @@ impl Step {
     pub(super) fn advance(&mut self, foot: &Stepping, probe: &Probe, dt_s: f32, at_once: bool, out: &mut Underfoot) {
         let size = foot.size;
         let moved = horizontal(foot.pivot + out.shift + foot.stray - self.on_line);
+        let own_way = foot.facing.inverse() * self.strip.direction;
+        let shoe = Span { back_m: foot.shoe.reach_m(-own_way), ahead_m: foot.shoe.reach_m(own_way) };
         let has_slid = horizontal(self.on_line - self.strip.origin).norm() > SHORT_STEP_M * size;
         if foot.is_down && (!self.is_down || has_slid) {
-            let line_m = if self.is_down { self.on_line.y } else { self.landing().y };
-            self.over.height_m += self.on_line.y - line_m;
-            self.on_line.y = line_m;
-            self.strip.restart(self.on_line + moved);
-            (self.from, self.shift_velocity) = Default::default();
+            self.come_down(self.on_line + moved, shoe, out.normal, size);
         }
         self.is_down = foot.is_down;
 
@@ -112,30 +125,36 @@ impl Step {
         if way.norm() > SHORT_STEP_M * size / 2.0 {
             self.strip.aim(way.normalize(), out.normal);
         }
-        let own_way = foot.facing.inverse() * self.strip.direction;
-        let shoe = Span { back_m: foot.shoe.reach_m(-own_way), ahead_m: foot.shoe.reach_m(own_way) };
         let wanted_m = self.strip.along_m(foot.landing);
         let furthest_m = wanted_m.max(LEAST_SURVEY_M * size) + shoe.ahead_m + PAST_LANDING_M * size;
         (0..SURVEYS).for_each(|_| self.strip.survey(probe, [-0.9 * shoe.back_m, furthest_m], size));
 
         let firmness = (FIRM_S / foot.landing_s.max(QUICKEST_S)).powi(2);
         let planned = (self.to.along_m, if foot.is_down { 0.0 } else { firmness });
-        self.to.along_m = self.strip.foothold(wanted_m, planned, shoe, size);
-        let bearing = self.strip.bearing(self.to.along_m, shoe, size).unwrap_or_default();
-        self.to.height_m = bearing.plane_m(self.to.along_m);
+        self.to.along_m = self.strip.foothold(wanted_m - foot.setback_m, planned, shoe, size);
+        let bearing = self.strip.bearing(self.to.along_m, shoe, size);
+        self.to.height_m = bearing.plane.height_m;
 
         let surface = if foot.is_down {
             self.stand(self.on_line + moved, shoe, probe, out.normal, size)
         } else {
             let surface;
-            (self.to.height_m, surface) = self.feel(bearing, self.to.along_m, shoe, probe, size);
-            let shift = self.strip.direction * (self.to.along_m - wanted_m);
+            (self.to.height_m, surface) = self.feel(bearing, probe, size);
+            let shift = self.strip.direction
+                * (self.to.along_m - wanted_m).clamp(-FURTHEST_SHIFT_M * size, FURTHEST_SHIFT_M * size);
             let left = Inertializer { offset: out.shift - shift, velocity: self.shift_velocity };
             let (left, velocity) = left.at(dt_s, foot.landing_s.max(QUICKEST_S));
             let point = self.on_line + moved + (shift + left - out.shift);
             (out.shift, self.shift_velocity) = (shift + left, velocity);
             self.follow_line(point, out.normal, size);
-            surface
+            // It takes the tilt of what it passes over, a little early since that is eased.
+            let passing_m =
+                (self.strip.along_m(point) + moved.norm() / (TILT_RATE * dt_s).max(1e-3)).min(self.to.along_m);
+            let grade = self.strip.bearing(passing_m, shoe, size).plane.grade;
+            // Going down stairs it points its toes, which clears the heel and lengthens the leg.
+            let pointed = (POINTING * self.grade - grade).clamp(-POINTED_TIP_M * size / shoe.ahead_m.max(1e-3), 0.0);
+            let steeper = grade + if self.grade < 0.0 { pointed } else { 0.0 } - bearing.plane.grade;
+            surface.map(|surface| self.tilted(surface, steeper))
         };
 
         let tilted = if at_once { 0.0 } else { lanes::exp_negative(TILT_RATE * dt_s) };
@@ -149,15 +168,31 @@ impl Step {
         out.height_m = self.on_line.y + self.over.height_m;
     }
 
-    /// Asks the ground that bears a shoe at `along_m` for its height now, since the survey may be old.
-    fn feel(&self, bearing: Mark, along_m: f32, shoe: Span, probe: &Probe, size: f32) -> (f32, Option<Surface>) {
-        let asked_m = bearing.along_m.clamp(along_m - shoe.back_m, along_m + shoe.ahead_m);
-        let expected = self.strip.point(asked_m, bearing.plane_m(asked_m));
-        let surface = probe.under(expected).filter(|surface| (surface.height_m - expected.y).abs() < SURPRISE_M * size);
-        let height_m = surface.map_or(bearing.plane_m(along_m), |Surface { height_m, normal, .. }| {
-            height_m - self.strip.origin.y + gradient(normal).dot(&self.strip.direction) * (along_m - asked_m)
-        });
-        (height_m, surface)
+    /// Makes `point` the start of the next step.
+    fn come_down(&mut self, point: Vec3, shoe: Span, normal: Vec3, size: f32) {
+        let height_m = self.strip.bearing(self.strip.along_m(point), shoe, size).plane.height_m;
+        let line_m = self.strip.origin.y + height_m + self.sideways_rise_m(point, normal);
+        self.over.height_m += self.on_line.y - line_m;
+        self.on_line.y = line_m;
+        self.strip.move_on(Vec3::new(point.x, line_m, point.z), height_m, shoe.back_m);
+        (self.from, self.shift_velocity) = Default::default();
+    }
+
+    /// The height and the surface of a shoe's plane, with the ground asked again, since the survey may be old.
+    fn feel(&self, Bearing { plane, felt }: Bearing, probe: &Probe, size: f32) -> (f32, Option<Surface>) {
+        let expected = self.strip.point(felt.along_m, felt.height_m);
+        match probe.under(expected).filter(|surface| (surface.height_m - expected.y).abs() < SURPRISE_M * size) {
+            Some(surface) => {
+                (plane.height_m + surface.height_m - expected.y, Some(self.tilted(surface, plane.grade - felt.grade)))
+            }
+            None => (plane.height_m, None),
+        }
+    }
+
+    /// The same surface, with `steeper` added to its grade along the strip.
+    fn tilted(&self, surface: Surface, steeper: f32) -> Surface {
+        let normal = surface.normal - self.strip.direction * (steeper * surface.normal.y);
+        Surface { normal: if steeper == 0.0 { normal } else { normal.normalize() }, ..surface }
     }
 
     /// The height that the plane of `normal` gains from the strip sideways to `point`.
@@ -167,8 +202,7 @@ impl Step {
 
     fn stand(&mut self, point: Vec3, shoe: Span, probe: &Probe, normal: Vec3, size: f32) -> Option<Surface> {
         let along_m = self.strip.along_m(point);
-        let bearing = self.strip.bearing(along_m, shoe, size).unwrap_or_default();
-        let (height_m, surface) = self.feel(bearing, along_m, shoe, probe, size);
+        let (height_m, surface) = self.feel(self.strip.bearing(along_m, shoe, size), probe, size);
         let normal = surface.map_or(normal, |surface| surface.normal);
         self.from = Rest { along_m, height_m };
         let expected_m = self.on_line.y + gradient(normal).dot(&(point - self.on_line));
@@ -207,20 +241,30 @@ impl Step {
         let (now_m, tilt) = (self.strip.along_m(self.on_line), gradient(normal).dot(&self.strip.direction));
         let (phase_now, mut lift) = (phase(now_m), f32::MIN);
         let (phase_s, nearest_s) = (landing_s / (1.0 - phase_now).max(1e-3), NEAREST_EDGE_S.max(2.0 * dt_s));
-        for [before, after] in self.strip.edges(size) {
-            // An edge may be anywhere between its marks.
-            let (first_m, last_m) = (before.along_m - shoe.ahead_m, after.along_m + shoe.back_m);
-            if last_m < now_m || first_m > to.along_m {
-                continue;
-            }
-            let (top, passes_m) = if after.height_m > before.height_m { (after, first_m) } else { (before, last_m) };
+        for obstacle in self.strip.obstacles(now_m - shoe.back_m, to.along_m + shoe.ahead_m, size) {
+            let (top, passes_m) = match obstacle {
+                Obstacle::Crest(top) if top.along_m < now_m => continue,
+                Obstacle::Crest(top) => (top, top.along_m),
+                // An edge may be anywhere between its marks.
+                Obstacle::Edge { before, after } if after.height_m > before.height_m => {
+                    (after, before.along_m - shoe.ahead_m)
+                }
+                Obstacle::Edge { before, .. } if before.along_m > now_m => (before, before.along_m),
+                Obstacle::Edge { before, after } => (before, after.along_m + shoe.back_m),
+            };
             let passes_m = passes_m.min(to.along_m).max(now_m);
             let needed_m = top.height_m + tilt * (passes_m - top.along_m) - line_m(passes_m);
             let time_s = (phase(passes_m) - phase_now) * phase_s;
             lift = lift.max(self.over.to_pass(needed_m, time_s.max(nearest_s)));
         }
+        let Glide { height_m, rise_m_s } = self.over;
+        let rate = LOWERING_RATE.min(0.5 / dt_s);
+        let easing = (landing.rise_m_s - rise_m_s) / dt_s.max(1e-6);
+        let lowering = if height_m > 0.0 { -rate * (rate * height_m + 2.0 * rise_m_s) } else { f32::MAX };
+        if lift < easing && easing < lowering {
+            return landing;
+        }
         let hardest = HARDEST_LIFT_M_S2 * size;
-        let lifted = self.over.accelerated(lift.clamp(-10.0 * hardest, hardest), dt_s);
-        if lift > f32::MIN && lifted.height_m > landing.height_m { lifted } else { landing }
+        self.over.accelerated(lift.max(easing.min(lowering)).clamp(-hardest, hardest), dt_s)
     }
 }

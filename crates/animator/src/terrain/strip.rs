@@ -19,6 +19,11 @@ const STALE_TURN: f32 = 0.87;
 /// A shoe keeps this far from a riser, which gives it the time to rise or fall past it.
 const RISER_MARGIN_M: f32 = 0.09;
 
+/// A tip or a heel that is over a higher tread by no more than this only grazes its riser.
+const GRAZE_M: f32 = 0.03;
+/// A smaller change of grade is no crest.
+const LEAST_CREST: f32 = 0.03;
+
 /// The ground at one place on the line.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Mark {
@@ -36,11 +41,38 @@ impl Mark {
         self.height_m + self.grade * (along_m - self.along_m)
     }
 
+    fn moved_to(&self, along_m: f32) -> Self {
+        Self { along_m, height_m: self.plane_m(along_m), grade: self.grade }
+    }
+
+    fn line_to(&self, other: &Self) -> Self {
+        Self { grade: (other.height_m - self.height_m) / (other.along_m - self.along_m).max(1e-3), ..*self }
+    }
+
     /// How much higher `next` is than one smooth ground through both would have it.
     #[inline]
     fn riser_m(&self, next: &Self) -> f32 {
         next.height_m - self.height_m - 0.5 * (self.grade + next.grade) * (next.along_m - self.along_m)
     }
+}
+
+/// What a swinging foot has to get over.
+pub(super) enum Obstacle {
+    /// A riser, somewhere between two marks.
+    Edge {
+        before: Mark,
+        after: Mark,
+    },
+    Crest(Mark),
+}
+
+/// What a shoe rests on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Bearing {
+    /// The plane of its sole, at its pivot.
+    pub plane: Mark,
+    /// A spot of the ground that bears it.
+    pub felt: Mark,
 }
 
 /// How far a shoe reaches from its pivot, along a strip.
@@ -79,6 +111,17 @@ impl Strip {
 
     pub(super) fn restart(&mut self, origin: Vec3) {
         (self.origin, self.surveyed_direction, self.count) = (origin, self.direction, 0);
+    }
+
+    /// Moves the origin to `point`, which is `height_m` up on the line, and keeps the marks from `behind_m` before it.
+    pub(super) fn move_on(&mut self, point: Vec3, height_m: f32, behind_m: f32) {
+        let (along_m, count) = (self.along_m(point), usize::from(self.count));
+        let passed = self.marks().partition_point(|mark| mark.along_m < along_m - behind_m).saturating_sub(1);
+        self.marks.copy_within(passed..count, 0);
+        for mark in &mut self.marks[..count - passed] {
+            (mark.along_m, mark.height_m) = (mark.along_m - along_m, mark.height_m - height_m);
+        }
+        (self.origin, self.count) = (point, (count - passed) as u8);
     }
 
     pub(super) fn carry(&mut self, motion: &Rigid) {
@@ -151,28 +194,54 @@ impl Strip {
         (self.marks[index], self.count) = (mark, self.count + 1);
     }
 
-    /// The marks on either side of each edge.
-    pub(super) fn edges(&self, size: f32) -> impl Iterator<Item = [Mark; 2]> {
-        self.marks().array_windows().copied().filter(move |[before, after]| before.riser_m(after).abs() > EVEN_M * size)
+    /// The marks on either side of each edge or crest from `from_m` to `to_m`.
+    pub(super) fn obstacles(&self, from_m: f32, to_m: f32, size: f32) -> impl Iterator<Item = Obstacle> {
+        self.around(from_m, to_m).array_windows().filter_map(move |&[before, after]| {
+            if before.riser_m(&after).abs() > EVEN_M * size {
+                return Some(Obstacle::Edge { before, after });
+            }
+            let bend = before.grade - after.grade;
+            (bend > LEAST_CREST).then(|| {
+                let along_m = before.along_m + (after.plane_m(before.along_m) - before.height_m) / bend;
+                Obstacle::Crest(before.moved_to(along_m.clamp(before.along_m, after.along_m)))
+            })
+        })
     }
 
-    /// The mark that bears a shoe with its pivot at `along_m`: the highest one under it, or else the nearest.
-    pub(super) fn bearing(&self, along_m: f32, shoe: Span, size: f32) -> Option<Mark> {
-        let mut best: Option<(f32, &Mark)> = None;
-        for mark in self.marks() {
-            let off_m = mark.along_m - along_m;
-            let outside_m = (off_m - shoe.ahead_m).max(-off_m - shoe.back_m);
-            // Of marks on one plane, the nearest to the pivot wins.
-            let merit = if outside_m > 0.0 {
-                -HIGHEST_STEP_M * 10.0 * size - outside_m
-            } else {
-                mark.plane_m(along_m) - EVEN_M / WIDEST_GAP_M * off_m.abs()
-            };
-            if best.is_none_or(|(most, _)| merit > most) {
-                best = Some((merit, mark));
-            }
-        }
-        best.map(|(_, mark)| *mark)
+    /// The marks between two places, and the next one on either side.
+    fn around(&self, from_m: f32, to_m: f32) -> &[Mark] {
+        let marks = self.marks();
+        let marks = &marks[marks.partition_point(|mark| mark.along_m < from_m).saturating_sub(1)..];
+        &marks[..marks.iter().position(|mark| mark.along_m > to_m).map_or(marks.len(), |last| last + 1)]
+    }
+
+    /// How a shoe rests with its pivot at `along_m`.
+    pub(super) fn bearing(&self, along_m: f32, shoe: Span, size: f32) -> Bearing {
+        let (heel_m, tip_m) = (along_m - shoe.back_m, along_m + shoe.ahead_m);
+        let marks = self.around(heel_m, tip_m);
+        let nearest = |place_m: f32| {
+            let is_nearest = |[this, next]: &[Mark; 2]| place_m - this.along_m < next.along_m - place_m;
+            marks.array_windows().position(is_nearest).unwrap_or(marks.len().saturating_sub(1))
+        };
+        let Some(&under_pivot) = marks.get(nearest(along_m)) else { return Bearing::default() };
+        let graze_m = GRAZE_M * size;
+        let under = &marks[nearest((heel_m + graze_m).min(along_m))..=nearest((tip_m - graze_m).max(along_m))];
+        let mut edges =
+            under.array_windows().filter(|[before, after]| before.riser_m(after).abs() > 2.0 * EVEN_M * size);
+        let Some(first) = edges.next() else {
+            // In a hollow, a shoe lies from its heel to its tip.
+            let chord = under[0].moved_to(heel_m).line_to(&under[under.len() - 1].moved_to(tip_m)).moved_to(along_m);
+            let felt = under_pivot.moved_to(along_m);
+            return Bearing { plane: if chord.height_m > felt.height_m { chord } else { felt }, felt };
+        };
+        let top = |[before, after]: &[Mark; 2]| if after.height_m > before.height_m { *after } else { *before };
+        let nosing = |edge: &[Mark; 2]| top(edge).moved_to((edge[0].along_m + edge[1].along_m) / 2.0);
+        let last = edges.next_back().unwrap_or(first);
+        let felt = if top(last).height_m > top(first).height_m { top(last) } else { top(first) };
+        // A shoe that is longer than a tread would stand on its heel alone going down, so it lies along the nosings.
+        let is_flight = top(first).height_m - top(last).height_m > 2.0 * EVEN_M * size;
+        let plane = if is_flight { nosing(first).line_to(&nosing(last)) } else { felt };
+        Bearing { plane: plane.moved_to(along_m), felt }
     }
 
     /// The place nearest to `wanted_m` that puts the shoe on one tread. Each metre from `planned_m` counts for
@@ -189,12 +258,13 @@ impl Strip {
             let wall_ahead = riser_m.is_some_and(|riser_m| riser_m > 0.0);
             let margin_m = |is_wall: bool| if is_wall { RISER_MARGIN_M * size } else { 0.0 };
             let most_m = next.map_or(f32::MAX, |_| mark.along_m - shoe.ahead_m - margin_m(wall_ahead));
-            // A shoe that is too long for the tread hangs over the side that falls away.
+            // A shoe that is too long for the tread gives up some of its margin, and hangs over the side that falls away.
+            let spare_m = (least_m - most_m).min(RISER_MARGIN_M * size / 3.0);
             let place_m = match (wall_behind, wall_ahead) {
                 _ if least_m <= most_m => Some(wanted_m.clamp(least_m, most_m)),
                 (true, true) => None,
-                (true, false) => Some(least_m),
-                (false, true) => Some(most_m),
+                (true, false) => Some(least_m - spare_m),
+                (false, true) => Some(most_m + spare_m),
                 (false, false) => Some((least_m + most_m) / 2.0),
             };
             if let Some(place_m) = place_m {
