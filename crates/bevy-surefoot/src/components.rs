@@ -99,6 +99,8 @@ pub struct Animated {
     /// The entity in the world at the start of this frame, and its parent.
     pub(crate) world: Transform,
     pub(crate) parent: Transform,
+    /// How far its clips and its platform have turned it in this frame.
+    pub(crate) turned: Quat,
 }
 
 impl Animated {
@@ -139,4 +141,25 @@ pub struct ClipEvent {
     pub character: Entity,
     /// The event's name.
     pub name: String,
+}
+
+/// A clip that doesn't loop came to its end.
+#[derive(Message, Clone, Debug)]
+#[non_exhaustive]
+pub struct ClipEnded {
+    /// Who played it.
+    pub character: Entity,
+    /// Its asset, unless it was given to the animator by hand.
+    pub clip: Option<AssetId<ClipAsset>>,
+}
+
+/// The ground went out of a character's reach, or came back into it. In the air it keeps its height until the game
+/// moves it.
+#[derive(Message, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct GroundChanged {
+    /// Whose.
+    pub character: Entity,
+    /// Whether it is in the air now.
+    pub is_airborne: bool,
 }

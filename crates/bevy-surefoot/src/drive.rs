@@ -1,16 +1,19 @@
 //! One frame: components into the animator, a tick, and its pose into transforms.
 
 use animator::skill_layers::State;
-use animator::{Call, ClipPlayer, Ending, Event};
+use animator::{Call, Clip, ClipPlayer, Ending, Event};
 use bevy_asset::Assets;
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::{ReadOnlySystemParam, StaticSystemParam};
+use bevy_ecs::system::{ReadOnlySystemParam, StaticSystemParam, SystemParam};
 use bevy_math::{Quat, Vec3};
 use bevy_time::Time;
 use bevy_transform::components::Transform;
 use bevy_transform::helper::TransformHelper;
 
-use crate::{Animated, ClipAsset, ClipEvent, Footstep, GroundQuery, LooksAt, Playing, RootMotion, Surface};
+use crate::{
+    Animated, ClipAsset, ClipEnded, ClipEvent, Footstep, GroundChanged, GroundQuery, LooksAt, Playing, RootMotion,
+    Surface,
+};
 
 type Orders =
     (Entity, &'static mut Animated, Option<&'static Playing>, Option<&'static LooksAt>, Option<&'static ChildOf>);
@@ -38,11 +41,7 @@ fn play(own: &mut Animated, playing: Option<&Playing>, clips: &Assets<ClipAsset>
     };
     let (id, Some(ClipAsset(clip))) = (playing.clip.id(), clips.get(&playing.clip)) else { return };
     // An asset that was reloaded is another clip under the same id.
-    let known = own
-        .players
-        .get(&id)
-        .filter(|(known, _)| std::ptr::eq(known.muscle_clip(), clip.muscle_clip()))
-        .map(|&(_, skill)| skill);
+    let known = own.players.get(&id).filter(|(known, _)| is_same(known, clip)).map(|&(_, skill)| skill);
     let starts = own.playing.replace((id, playing.restarts)) != Some((id, playing.restarts)) || known.is_none();
     let animator = own.animator_mut();
     let skill = known.unwrap_or_else(|| {
@@ -89,7 +88,7 @@ impl Animated {
 pub(crate) fn animate<G: ReadOnlySystemParam + 'static>(
     mut characters: Query<(Entity, &mut Animated, &mut RootMotion)>,
     (time, ground): (Res<Time>, StaticSystemParam<G>),
-    (mut footsteps, mut clip_events): (MessageWriter<Footstep>, MessageWriter<ClipEvent>),
+    mut messages: Messages,
 ) where
     for<'w, 's> G::Item<'w, 's>: GroundQuery,
 {
@@ -108,19 +107,50 @@ pub(crate) fn animate<G: ReadOnlySystemParam + 'static>(
         animator.set_place((position / scale).into(), anim_math::rotation::heading(turn.into()));
         animator.settings.moves_itself = root_motion.moves_itself;
         let before = animator.place();
-        animator.update(time.delta_secs_f64(), &under);
+        if ground.is_empty() {
+            animator.update(time.delta_secs_f64(), &animator::Surface::level(position.y / scale));
+        } else {
+            animator.update(time.delta_secs_f64(), &under);
+        }
 
         let step = animator.root_motion();
         (root_motion.translation, root_motion.rotation) =
             (Vec3::from(before.rotation * step.position) * scale, step.rotation.into());
-        for event in animator.events() {
-            if let Event::Footstep { side, position, .. } = *event {
-                footsteps.write(Footstep { character, side, position: Vec3::from(position) * scale });
-            } else {
-                clip_events.write(ClipEvent { character, name: event.name().to_owned() });
+        own.turned = (animator.place().rotation * before.rotation.inverse()).into();
+        own.animator.events().iter().for_each(|event| messages.tell(character, &own, event));
+    }
+}
+
+#[derive(SystemParam)]
+pub(crate) struct Messages<'w> {
+    footsteps: MessageWriter<'w, Footstep>,
+    named: MessageWriter<'w, ClipEvent>,
+    ends: MessageWriter<'w, ClipEnded>,
+    ground: MessageWriter<'w, GroundChanged>,
+}
+
+impl Messages<'_> {
+    fn tell(&mut self, character: Entity, own: &Animated, event: &Event) {
+        match event {
+            &Event::Footstep { side, position, .. } => {
+                self.footsteps.write(Footstep { character, side, position: Vec3::from(position) * own.scale() });
+            }
+            Event::Ended { clip, .. } => {
+                let asset = own.players.iter().find(|(_, (known, _))| is_same(known, clip));
+                self.ends.write(ClipEnded { character, clip: asset.map(|(&id, _)| id) });
+            }
+            Event::Airborne | Event::Landed => {
+                self.ground.write(GroundChanged { character, is_airborne: own.animator.is_airborne() });
+            }
+            named => {
+                self.named.write(ClipEvent { character, name: named.name().to_owned() });
             }
         }
     }
+}
+
+fn is_same(first: &Clip, second: &Clip) -> bool {
+    std::ptr::eq(first.muscle_clip(), second.muscle_clip())
 }
 
 pub(crate) fn write_transforms(
@@ -133,8 +163,7 @@ pub(crate) fn write_transforms(
             let (position, to_parent) =
                 (Vec3::from(own.animator.place().position) * own.scale(), own.parent.compute_affine().inverse());
             transform.translation = to_parent.transform_point3(position);
-            transform.rotation =
-                (own.parent.rotation.inverse() * root_motion.rotation * own.world.rotation).normalize();
+            transform.rotation = (own.parent.rotation.inverse() * own.turned * own.world.rotation).normalize();
         }
         own.animator.write_local_pose(&mut own.pose);
         for &joint in &own.driven {

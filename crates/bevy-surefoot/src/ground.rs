@@ -23,10 +23,19 @@ pub trait GroundQuery {
     /// The surface that a foot at `point` would stand on, which may be a little above it. With `None`, the foot keeps
     /// to a level floor at its character's height.
     fn under(&self, point: Vec3) -> Option<Surface>;
+
+    /// Whether [`under`](Self::under) finds nothing anywhere. Then it is not asked, and no steps are planned.
+    fn is_empty(&self) -> bool {
+        false
+    }
 }
 
 impl GroundQuery for () {
     fn under(&self, _point: Vec3) -> Option<Surface> {
         None
+    }
+
+    fn is_empty(&self) -> bool {
+        true
     }
 }

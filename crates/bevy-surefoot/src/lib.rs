@@ -16,7 +16,7 @@ use bevy_asset::AssetApp;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::ReadOnlySystemParam;
 use bevy_transform::TransformSystems;
-pub use components::{Animated, ClipEvent, Footstep, Humanoid, LooksAt, Playing, RootMotion};
+pub use components::{Animated, ClipEnded, ClipEvent, Footstep, GroundChanged, Humanoid, LooksAt, Playing, RootMotion};
 pub use ground::{GroundQuery, Surface};
 
 // The crates whose types show here.
@@ -55,6 +55,8 @@ where
             .register_asset_loader(asset::ClipLoader)
             .add_message::<Footstep>()
             .add_message::<ClipEvent>()
+            .add_message::<ClipEnded>()
+            .add_message::<GroundChanged>()
             .add_systems(
                 PostUpdate,
                 systems.chain().in_set(SurefootSystems).after(AnimationSystems).before(TransformSystems::Propagate),

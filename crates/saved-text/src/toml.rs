@@ -133,6 +133,30 @@ impl<'a> Entry<'a> {
         self.value.get_ref().as_str().ok_or_else(|| self.expected("text in quotes"))
     }
 
+    /// A relative path, with either kind of slash.
+    pub fn path(&self) -> Result<std::path::PathBuf, TomlError> {
+        Ok(self.text()?.replace('\\', "/").into())
+    }
+
+    /// The items of a list, or else the value itself.
+    pub fn one_or_many(&self) -> Vec<Self> {
+        self.items().unwrap_or(vec![*self])
+    }
+
+    /// What its word stands for among `choices`, which are a `kind` of thing.
+    pub fn one_of<T: Copy>(&self, kind: &str, choices: &[(&str, T)]) -> Result<T, TomlError> {
+        let word = self.text()?;
+        let found = choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(&word.trim().replace(['_', ' '], "-")));
+        found.map(|&(_, value)| value).ok_or_else(|| self.unknown(kind, word, choices.iter().map(|&(known, _)| known)))
+    }
+
+    /// A time from zero up.
+    pub fn seconds(&self) -> Result<f64, TomlError> {
+        Some(self.number()?)
+            .filter(|&seconds| seconds >= 0.0)
+            .ok_or_else(|| self.error(format!("{} is a time, and can't be negative", self.key)))
+    }
+
     /// `true` or `false`.
     pub fn flag(&self) -> Result<bool, TomlError> {
         self.value.get_ref().as_bool().ok_or_else(|| self.expected("true or false"))

@@ -195,7 +195,7 @@ pub(crate) struct Character {
 
 #[derive(Args)]
 pub(crate) struct Retarget {
-    /// BVH, FBX, glTF, VRMA, .muscle or Unity .anim files, or folders of them
+    /// BVH, FBX, glTF, VRMA, .muscle or Unity .anim files, folders of them, or a .toml manifest that lists them
     #[arg(required = true, value_name = "MOTION")]
     pub motions: Vec<PathBuf>,
     #[command(flatten)]
@@ -265,7 +265,7 @@ impl Retarget {
 
 #[derive(Args)]
 pub(crate) struct Bake {
-    /// Motion files, or folders of them
+    /// Motion files, folders of them, or a .toml manifest that lists them
     #[arg(required = true, value_name = "MOTION")]
     pub motions: Vec<PathBuf>,
     /// The clip: .muscle, or .anim for Unity; or a folder, which gets one clip for each motion

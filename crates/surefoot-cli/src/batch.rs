@@ -10,7 +10,7 @@ use serde::Serialize;
 use surefoot::View;
 use surefoot::anim_scene::reading::note;
 use surefoot::report::Report;
-use surefoot::{Inputs, Names, Output};
+use surefoot::{Inputs, Listed, Names, Output, Source};
 
 use crate::arguments::Common;
 use crate::{folders, print, saving};
@@ -30,8 +30,26 @@ pub(crate) struct Failure {
     pub error: String,
 }
 
-pub(crate) struct Batch {
-    motions: Vec<PathBuf>,
+/// One motion of a batch.
+#[derive(Clone)]
+pub(crate) enum Input {
+    File(PathBuf),
+    Listed(Listed),
+}
+
+impl Input {
+    fn path(&self) -> PathBuf {
+        match self {
+            Self::File(path) => path.clone(),
+            Self::Listed(listed) => listed.path(),
+        }
+    }
+}
+
+pub(crate) struct Batch<'a> {
+    pub motions: Vec<Input>,
+    /// Reads a file, and adds what the options say of it.
+    open: Box<dyn Fn(&Path) -> Result<Source> + Sync + 'a>,
     /// Every file that is read, and so must not be written.
     inputs: Inputs,
     /// Those of them that are only there as earlier results, by their real paths.
@@ -40,10 +58,17 @@ pub(crate) struct Batch {
     pub summary: Summary,
 }
 
-impl Batch {
-    /// Each folder among `given` stands for the motions in and below it, but for `others` and earlier results.
+impl<'a> Batch<'a> {
+    /// Each folder among `given` stands for the motions in and below it, but for `others` and earlier results, and
+    /// each manifest for the clips that it lists.
     /// `ending` is that of the files in `output`, if that is a folder.
-    pub(crate) fn new(given: &[PathBuf], others: &[&Path], output: &Path, ending: Option<&str>) -> Result<Self> {
+    pub(crate) fn new(
+        given: &[PathBuf],
+        others: &[&Path],
+        output: &Path,
+        ending: Option<&str>,
+        open: impl Fn(&Path) -> Result<Source> + Sync + 'a,
+    ) -> Result<Self> {
         let left_out: Vec<PathBuf> =
             others.iter().chain([&output]).filter_map(|path| path.canonicalize().ok()).collect();
         let (mut motions, mut in_the_way) = (Vec::new(), Vec::new());
@@ -57,10 +82,12 @@ impl Batch {
                     "{}: its motions would be overwritten by their results; choose another folder for those",
                     path.display()
                 );
-                motions.extend(own);
+                motions.extend(own.into_iter().map(Input::File));
                 in_the_way.extend(earlier);
+            } else if Listed::is_manifest(path) {
+                motions.extend(Listed::all_in(&open(path)?)?.into_iter().map(Input::Listed));
             } else {
-                motions.push(path.clone());
+                motions.push(Input::File(path.clone()));
             }
         }
         let mut summary = Summary::default();
@@ -74,15 +101,17 @@ impl Batch {
         }
         // One that can't be told to be ours may be someone's work, and is kept safe as an input is.
         in_the_way.retain(|path| !std::fs::read(path).is_ok_and(|bytes| surefoot::is_own_result(&bytes)));
-        let inputs = Inputs::new(motions.iter().chain(&in_the_way).map(PathBuf::as_path).chain(others.iter().copied()));
+        let paths: Vec<PathBuf> = motions.iter().map(Input::path).collect();
+        let read = paths.iter().chain(given).chain(&in_the_way).map(PathBuf::as_path);
+        let inputs = Inputs::new(read.chain(others.iter().copied()));
         let skipped = in_the_way.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        Ok(Self { motions, inputs, skipped, names: Names::default(), summary })
+        Ok(Self { motions, open: Box::new(open), inputs, skipped, names: Names::default(), summary })
     }
 
     /// Does `work` on each motion in parallel, and hands the results to `take` in the order of the motions.
     pub(crate) fn each<T: Send>(
         &mut self,
-        work: impl Fn(&Path) -> Result<T> + Sync,
+        work: impl Fn(&Source) -> Result<T> + Sync,
         mut take: impl FnMut(&mut Self, T) -> Result<()>,
     ) {
         let motions = self.motions.clone();
@@ -95,10 +124,16 @@ impl Batch {
         bar.tick();
         // A few at a time, so that a whole corpus need not fit in memory.
         for some in motions.chunks(8 * rayon::current_num_threads()) {
-            let results: Vec<Result<T>> = some.par_iter().map(|path| work(path)).inspect(|_| bar.inc(1)).collect();
-            for (path, result) in some.iter().zip(results) {
+            let opened = some.par_iter().map(|input| match input {
+                Input::File(path) => (self.open)(path),
+                Input::Listed(listed) => Ok(listed.open()?),
+            });
+            let results: Vec<Result<T>> = opened.map(|source| work(&source?)).inspect(|_| bar.inc(1)).collect();
+            for (input, result) in some.iter().zip(results) {
                 if let Err(error) = result.and_then(|done| take(self, done)) {
-                    self.summary.failures.push(Failure { file: path.display().to_string(), error: error.to_string() });
+                    self.summary
+                        .failures
+                        .push(Failure { file: input.path().display().to_string(), error: error.to_string() });
                 }
             }
         }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::CommandFactory;
-use surefoot::{ClipFormat, File, Format, Inputs, Output, Source, Target};
+use surefoot::{ClipFormat, File, Format, Inputs, Output, RootMotion, Source, Target};
 
 use crate::arguments::{self as typed, About, Arguments, Command, Common};
-use crate::batch::Batch;
+use crate::batch::{Batch, Input};
 use crate::values::Place;
 use crate::{print, saving};
 
@@ -87,16 +87,20 @@ fn demo(folder: &Path) -> Result<()> {
 fn retarget(call: &typed::Retarget) -> Result<()> {
     let typed::Retarget { character, about, common, .. } = call;
     let format = call.output.format(call.format, Format::Glb);
-    let target = Target::open(&open_character(character, common)?, format, &call.settings())?;
     let others: Vec<&Path> =
         [&character.to].into_iter().chain(&character.target_rig).map(PathBuf::as_path).chain(about.files()).collect();
-    let mut batch = Batch::new(&call.motions, &others, call.output.path(), Some(format.ending()))?;
-    let work = |path: &Path| {
-        let source = open_motion(path, about, common)?;
+    let open = |path: &Path| open_motion(path, about, common);
+    let (source, mut settings) = (open_character(character, common)?, call.settings());
+    let mut batch = Batch::new(&call.motions, &others, call.output.path(), Some(format.ending()), open)?;
+    let wants_root =
+        |input: &Input| matches!(input, Input::Listed(clip) if clip.root_motion() == Some(RootMotion::Root));
+    settings.root_joint = batch.motions.iter().any(wants_root);
+    let target = Target::open(&source, format, &settings)?;
+    let work = |source: &Source| {
         Ok(if call.report.is_some() {
-            target.retarget_with_views(&source)?
+            target.retarget_with_views(source)?
         } else {
-            (target.retarget(&source)?, Vec::new())
+            (target.retarget(source)?, Vec::new())
         })
     };
     let mut views = Vec::new();
@@ -143,10 +147,11 @@ fn view(call: &typed::View) -> Result<()> {
         Some(page) => page.clone(),
         None => tempfile::Builder::new().prefix("surefoot-").tempdir()?.keep().join("view.html"),
     };
+    let open = |path: &Path| open_motion(path, &call.about, &call.common);
     let (mut batch, mut views) =
-        (Batch::new(&call.files, &call.about.files().collect::<Vec<_>>(), &page, None)?, Vec::new());
+        (Batch::new(&call.files, &call.about.files().collect::<Vec<_>>(), &page, None, open)?, Vec::new());
     batch.each(
-        |path| Ok(surefoot::view(&open_motion(path, &call.about, &call.common)?)?),
+        |source| Ok(surefoot::view(source)?),
         |_, shown| {
             views.extend(shown);
             Ok(())
@@ -162,20 +167,20 @@ fn view(call: &typed::View) -> Result<()> {
 fn bake(call: &typed::Bake) -> Result<()> {
     let (settings, others) = (call.settings(), call.about.files().collect::<Vec<_>>());
     let format = call.output.format(call.format.map(Into::into), ClipFormat::Muscle);
-    let mut batch = Batch::new(&call.motions, &others, call.output.path(), Some(format.ending()))?;
     let open = |path: &Path| open_motion(path, &call.about, &call.common);
+    let mut batch = Batch::new(&call.motions, &others, call.output.path(), Some(format.ending()), open)?;
     match &call.output {
         Place::Folder(folder) => batch.each(
-            |path| Ok(surefoot::bake_each(&open(path)?, format, &settings)?),
+            |source| Ok(surefoot::bake_each(source, format, &settings)?),
             |batch, outputs| {
                 outputs.into_iter().try_for_each(|output| batch.write_into(folder, format.ending(), output))
             },
         ),
-        Place::File(..) if call.motions.len() > 1 || call.motions[0].is_dir() => {
+        Place::File(..) if batch.motions.len() > 1 || call.motions[0].is_dir() => {
             typed::refuse("a clip file holds one motion, so for several the output must be a folder")
         }
         Place::File(file, _) => batch.each(
-            |path| Ok(surefoot::bake(&open(path)?, format, &settings)?),
+            |source| Ok(surefoot::bake(source, format, &settings)?),
             |batch, output| batch.write(file.clone(), output),
         ),
     }

@@ -75,6 +75,8 @@ pub enum Cause {
     Mend(#[from] motion_mend::MendError),
     #[error(transparent)]
     Fit(#[from] body_fit::FitError),
+    #[error("line {line}: {cause}")]
+    Manifest { line: usize, cause: String },
 }
 
 fn list(names: &[String]) -> String {

@@ -24,6 +24,7 @@ mod file;
 mod formats;
 mod jobs;
 mod labels;
+mod manifest;
 mod names;
 mod notes;
 mod plot;
@@ -55,6 +56,7 @@ pub use jobs::read::{read_clip, read_scene};
 pub use jobs::retarget::{Retargeted, Target, retarget};
 pub use jobs::rig::rig;
 pub use jobs::view::view;
+pub use manifest::Listed;
 pub use motion_mend::When;
 pub use muscle_space::Placement;
 #[doc(hidden)]

@@ -1,7 +1,7 @@
 //! An input, with what the user says of it, and opening it.
 
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anim_math::FrameRate;
@@ -11,6 +11,7 @@ use rig_detect::Direction;
 use crate::document::{Content, Document};
 use crate::error::Blame;
 use crate::formats::reading::Reader;
+use crate::manifest::Wishes;
 use crate::report::Report;
 use crate::{Cause, Error, File, Mending, labels};
 
@@ -41,6 +42,8 @@ pub struct Source {
     pub mending: Mending,
     /// Follow a glTF's links to files outside its own folder.
     pub allow_outside_files: bool,
+    /// What the manifest that lists it says.
+    pub(crate) wishes: Wishes,
     /// It stands in for the file's bytes.
     pub(crate) scene: Option<Scene>,
     /// The files that it may link to. Without them, links lead to the disk.
@@ -61,6 +64,7 @@ impl Source {
             keep_heights: false,
             mending: Mending::default(),
             allow_outside_files: false,
+            wishes: Wishes::default(),
             scene: None,
             linked: None,
         }
@@ -85,9 +89,13 @@ impl Source {
         self.linked.is_some()
     }
 
+    pub(crate) fn path_beside(&self, relative: &Path) -> PathBuf {
+        self.path().parent().unwrap_or(Path::new("")).join(relative)
+    }
+
     /// The file that a link of this one leads to. Its own links are followed in the same way.
     pub(crate) fn beside(&self, relative: &Path) -> Result<Self, Error> {
-        let path = self.path().parent().unwrap_or(Path::new("")).join(relative);
+        let path = self.path_beside(relative);
         let file = match &self.linked {
             None => File::read(path)?,
             Some(linked) => {

@@ -72,7 +72,7 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Take, TomlError> {
     };
     let rate = fps.map(rate).transpose()?.unwrap_or(FrameRate::THIRTY);
     let duration = duration.ok_or_else(|| root.error("a take needs a duration, in seconds"))?;
-    let duration_s = seconds(duration)?;
+    let duration_s = duration.seconds()?;
     if duration_s * rate.hertz() > MOST_FRAMES {
         return Err(duration.error("the take would have more than a million frames"));
     }
@@ -85,12 +85,6 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Take, TomlError> {
         ground: ground.map(profile).transpose()?,
         tracks: tracks.items()?.into_iter().map(track).collect::<Result<_, _>>()?,
     })
-}
-
-fn seconds(entry: Entry) -> Result<f64, TomlError> {
-    Some(entry.number()?)
-        .filter(|&seconds| seconds >= 0.0)
-        .ok_or_else(|| entry.error(format!("{} is a time, and can't be negative", entry.key())))
 }
 
 fn profile(ground: Entry) -> Result<Profile, TomlError> {
@@ -112,8 +106,8 @@ fn profile(ground: Entry) -> Result<Profile, TomlError> {
 fn track(entry: Entry) -> Result<Track, TomlError> {
     let [name, masks, triggers] = entry.fields(["name", "mask", "trigger"])?;
     name.map(|name| name.text()).transpose()?;
-    let masks: Vec<Entry> = masks.map_or(Vec::new(), |masks| masks.items().unwrap_or(vec![masks]));
-    let masks: Vec<Mask> = masks.into_iter().map(mask).collect::<Result<_, _>>()?;
+    let masks = masks.iter().flat_map(Entry::one_or_many).map(|mask| mask.one_of("mask", Mask::NAMED));
+    let masks: Vec<Mask> = masks.collect::<Result<_, _>>()?;
     Ok(Track {
         mask: masks.into_iter().reduce(|a, b| a | b).unwrap_or(Mask::WHOLE_BODY),
         triggers: triggers
@@ -122,15 +116,6 @@ fn track(entry: Entry) -> Result<Track, TomlError> {
             .map(trigger)
             .collect::<Result<_, _>>()?,
     })
-}
-
-fn mask(entry: Entry) -> Result<Mask, TomlError> {
-    let name = entry.text()?;
-    let found = Mask::NAMED
-        .iter()
-        .copied()
-        .find(|(known, _)| known.eq_ignore_ascii_case(&name.trim().replace(['_', ' '], "-")));
-    found.map(|(_, mask)| mask).ok_or_else(|| entry.unknown("mask", name, Mask::NAMED.iter().map(|(known, _)| *known)))
 }
 
 fn trigger(entry: Entry) -> Result<Trigger, TomlError> {
@@ -169,7 +154,7 @@ fn trigger(entry: Entry) -> Result<Trigger, TomlError> {
         reference_at,
     ] = entry.fields(keys)?;
     let (Some(clip), Some(at)) = (clip, at) else { return Err(entry.error("a trigger needs `at` and `clip`")) };
-    let (at_s, until_s) = (seconds(at)?, until.map(seconds).transpose()?);
+    let (at_s, until_s) = (at.seconds()?, until.map(|until| until.seconds()).transpose()?);
     if let Some(until) = until.filter(|_| until_s <= Some(at_s)) {
         return Err(until.error("`until` must be later than `at`"));
     }
@@ -177,7 +162,8 @@ fn trigger(entry: Entry) -> Result<Trigger, TomlError> {
     if let (Some(reference), false) = (reference.or(reference_at), flag(additive)?) {
         return Err(reference.error("only a clip with `additive = true` has a reference"));
     }
-    let fade = |entry: Option<Entry>| entry.map_or(Ok(USUAL_FADE_S), seconds).map(|seconds| seconds as f32);
+    let time = |entry: Option<Entry>, usual_s| entry.map_or(Ok(usual_s), |entry| entry.seconds());
+    let fade = |entry: Option<Entry>| time(entry, USUAL_FADE_S).map(|seconds| seconds as f32);
     let bounded = |speed: Entry| {
         Some(speed.number()? as f32)
             .filter(|speed| speed.abs() <= 100.0)
@@ -189,7 +175,7 @@ fn trigger(entry: Entry) -> Result<Trigger, TomlError> {
         animation: animation.map(|name| name.text().map(str::to_owned)).transpose()?,
         at_s,
         until_s,
-        start_s: start.map_or(Ok(0.0), seconds)?,
+        start_s: time(start, 0.0)?,
         fade_in_s: fade(fade_in)?,
         fade_out_s: fade(fade_out)?,
         speed: speed.map_or(Ok(1.0), bounded)?,
@@ -197,7 +183,7 @@ fn trigger(entry: Entry) -> Result<Trigger, TomlError> {
         mirror: flag(mirror)?,
         additive: flag(additive)?,
         reference: reference.map(|name| name.text().map(str::to_owned)).transpose()?,
-        reference_s: reference_at.map_or(Ok(0.0), seconds)?,
+        reference_s: time(reference_at, 0.0)?,
         inertialize: flag(inertialize)?,
         plays_on: flag(play_on)?,
     })

@@ -88,6 +88,6 @@ impl ClipFormat {
     }
 }
 
-pub(super) fn ends_in(path: &Path, ending: &str) -> bool {
+pub(crate) fn ends_in(path: &Path, ending: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
 }

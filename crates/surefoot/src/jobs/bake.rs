@@ -1,10 +1,11 @@
 use anim_math::FrameRate;
 
 use crate::error::Blame;
+use crate::manifest::{self, Wishes};
 use crate::notes::Notes;
 use crate::report::{ClipReport, Report, Storage};
-use crate::stages::clip::{BakedClip, Recipe, note_lost_sections};
-use crate::{Cause, ClipFormat, Edits, Error, Output, Source};
+use crate::stages::clip::{BakedClip, Original, Recipe, note_lost_sections};
+use crate::{Cause, ClipFormat, Edits, Error, Output, RootMotion, Source};
 
 /// What goes into a muscle clip.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,17 +35,20 @@ impl Default for BakeSettings {
 pub fn bake(source: &Source, format: ClipFormat, settings: &BakeSettings) -> Result<Output, Error> {
     let mut report = Report::default();
     let baked = settings.recipe(format).only_clip(source, &mut report)?;
-    let mut output = store(baked, format, settings, &mut report.about(source.path())).blame(source.path())?;
+    let mut output =
+        store(baked, format, settings, &source.wishes, &mut report.about(source.path())).blame(source.path())?;
     output.report.absorb(report);
     Ok(output)
 }
 
-/// [`bake`] for each animation of a source. The notes go with the first.
+/// [`bake`] for each animation of a source, or for each clip of a manifest. The notes go with the first.
 pub fn bake_each(source: &Source, format: ClipFormat, settings: &BakeSettings) -> Result<Vec<Output>, Error> {
-    let mut report = Report::default();
-    let mut outputs = settings
-        .recipe(format)
-        .each_clip(source, &mut report, |baked, _, notes| store(baked, format, settings, notes))?;
+    let (mut report, mut outputs) = (Report::default(), Vec::new());
+    for source in manifest::unfolded(std::slice::from_ref(source))? {
+        let stored =
+            |baked, _: Option<Original>, notes: &mut Notes| store(baked, format, settings, &source.wishes, notes);
+        outputs.extend(settings.recipe(format).each_clip(&source, &mut report, stored)?);
+    }
     if let Some(first) = outputs.first_mut() {
         first.report.absorb(report);
     }
@@ -63,16 +67,24 @@ fn store(
     BakedClip { clip, rig, report, .. }: BakedClip,
     format: ClipFormat,
     settings: &BakeSettings,
+    wishes: &Wishes,
     notes: &mut Notes,
 ) -> Result<Output, Cause> {
     let mut info = clip.info().clone();
     info.looping |= settings.looping;
-    let mut exact = clip.with_info(info)?;
-    if let Some(rate) = settings.rate {
-        let sections = exact.unknown_section_count();
-        exact = retarget::resampled(&exact, rate)?;
-        note_lost_sections(sections, &exact, notes);
+    if let Some(parts) = wishes.root_parts {
+        let kept = &mut info.in_pose;
+        // Height is no root motion unless a job asks for it, so a clip need not say that it keeps that.
+        (kept.travel, kept.heading) = (!parts.travel, !parts.heading);
     }
+    let (sections, mut exact) = (clip.unknown_section_count(), clip.with_info(info)?);
+    if wishes.root_motion == Some(RootMotion::InPlace) {
+        exact = retarget::in_place(&exact, wishes.root_parts.unwrap_or_default())?;
+    }
+    if let Some(rate) = settings.rate {
+        exact = retarget::resampled(&exact, rate)?;
+    }
+    note_lost_sections(sections, &exact, notes);
     let mut report = ClipReport { losses: report.losses, ..ClipReport::of_clip(&exact) };
     let bytes = match format {
         ClipFormat::Unity => unity_anim::write(&exact).into_bytes(),

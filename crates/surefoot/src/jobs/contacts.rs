@@ -40,7 +40,8 @@ fn label(source: &Source, settings: &ContactSettings, with_touches: bool) -> Res
             let animation = source.only_animation(&document)?;
             let capture = Capture::of(source, &mut document, animation, None, settings, &mut report)?;
             let recipe = Recipe { stores_touches: true, ..Recipe::default() };
-            let baked = with_touches.then(|| stages::clip(&capture, &recipe, &mut report.about(source.path())));
+            let baked =
+                with_touches.then(|| stages::clip(&capture, &recipe, &source.wishes, &mut report.about(source.path())));
             (capture, baked.transpose().blame(source.path())?.map(|baked| baked.clip))
         }
         Content::Clip(clip) => {

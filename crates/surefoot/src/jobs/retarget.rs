@@ -15,7 +15,7 @@ use crate::stages::clip::{BakedClip, Recipe};
 use crate::stages::played::Job;
 use crate::stages::rigging::{open_character, open_character_with_root};
 use crate::view::Figure;
-use crate::{Cause, Error, Format, Output, RetargetSettings, RootMotion, Source, stages};
+use crate::{Cause, Error, Format, Output, RetargetSettings, RootMotion, Source, manifest, stages};
 
 /// A character that is ready to take motions, from any number of threads.
 pub struct Target {
@@ -45,7 +45,8 @@ impl Target {
     /// Finds the character's rig.
     pub fn open(character: &Source, format: Format, settings: &RetargetSettings) -> Result<Self, Error> {
         let (mut report, mut settings) = (Report::default(), settings.clone());
-        let open = if settings.root_motion == RootMotion::Root { open_character_with_root } else { open_character };
+        let needs_root = settings.root_joint || settings.root_motion == RootMotion::Root;
+        let open = if needs_root { open_character_with_root } else { open_character };
         let (document, detected) = open(character, &mut report)?;
         Export::new(&document, &detected.rig, format).check().blame(character.path())?;
         if format.holds_one_motion() {
@@ -67,9 +68,10 @@ impl Target {
 
     /// Puts each animation of `source` on the character.
     pub fn retarget(&self, source: &Source) -> Result<Retargeted, Error> {
-        let mut report = Report::default();
-        let animations =
-            self.recipe().each_clip(source, &mut report, |baked, _, notes| Ok(self.play(&baked, notes)?.0))?;
+        let (mut report, settings) = (Report::default(), source.wishes.settings(&self.settings));
+        let animations = self
+            .recipe()
+            .each_clip(source, &mut report, |baked, _, notes| Ok(self.play(&baked, &settings, notes)?.0))?;
         Ok(Retargeted { animations, notes: report.notes })
     }
 
@@ -93,17 +95,18 @@ impl Target {
         }
     }
 
-    pub(crate) fn job<'a>(&'a self, clip: &'a MuscleClip) -> Job<'a> {
-        Job { clip, rig: &self.detected.rig, shape: self.shape.as_ref(), settings: &self.settings, start_s: 0.0 }
+    pub(crate) fn job<'a>(&'a self, clip: &'a MuscleClip, settings: &'a RetargetSettings) -> Job<'a> {
+        Job { clip, rig: &self.detected.rig, shape: self.shape.as_ref(), settings, start_s: 0.0 }
     }
 
     /// The finished animation, and its motion before anything was done for the feet.
     pub(crate) fn play(
         &self,
         BakedClip { clip, report: baking, start_s, .. }: &BakedClip,
+        settings: &RetargetSettings,
         notes: &mut Notes,
     ) -> Result<(Animation, Option<Motion>), Cause> {
-        let played = stages::play(Job { start_s: *start_s, ..self.job(clip) }, notes)?;
+        let played = stages::play(Job { start_s: *start_s, ..self.job(clip, settings) }, notes)?;
         let pace = played.motion.duration_s() / clip.duration_s().max(1e-9);
         let steps =
             clip.info().events.iter().filter_map(|event| Some((event.footstep()?, f64::from(event.time_s) * pace)));
@@ -120,17 +123,19 @@ impl Target {
     }
 }
 
-/// Puts every animation of `motions` on `character`, and stops at the first that fails. [`Target`] does the same one
-/// source at a time.
+/// Puts every animation of `motions` on `character`, and stops at the first that fails. A manifest stands for the
+/// clips that it lists. [`Target`] does the same one source at a time.
 pub fn retarget(
     motions: &[Source],
     character: &Source,
     format: Format,
     settings: &RetargetSettings,
 ) -> Result<Output, Error> {
+    let (motions, mut settings) = (manifest::unfolded(motions)?, settings.clone());
+    settings.root_joint |= motions.iter().any(|source| source.wishes.root_motion == Some(RootMotion::Root));
     let (target, mut report, mut animations) =
-        (Target::open(character, format, settings)?, Report::default(), Vec::new());
-    for source in motions {
+        (Target::open(character, format, &settings)?, Report::default(), Vec::new());
+    for source in &motions {
         let played = target.retarget(source)?;
         report.notes.extend(played.notes);
         animations.extend(played.animations);

@@ -13,6 +13,7 @@ use crate::report::{ClipReport, FeetReport, Report};
 use crate::stages::capture::Capture;
 use crate::stages::clip::{BakedClip, Original, Recipe};
 use crate::stages::mending::steady_points;
+use crate::stages::played::Job;
 use crate::stages::rigging::{find_performer, find_rig};
 use crate::view::{Act, Figure, Staging, View};
 use crate::{Cause, Edits, Error, Format, Retargeted, Source, Target, samples, stages};
@@ -73,7 +74,7 @@ fn other(figure: Arc<Figure>, Document { scene, .. }: &Document, motion: Motion)
 }
 
 fn humanoid(figure: Arc<Figure>, capture: Capture, notes: &mut Notes) -> Result<View, Cause> {
-    let BakedClip { clip, mut report, .. } = stages::clip(&capture, &Recipe::default(), notes)?;
+    let BakedClip { clip, mut report, .. } = stages::clip(&capture, &Recipe::default(), &Default::default(), notes)?;
     let Capture { rig, motion, skipped_s, .. } = capture;
     // The timeline shows the contacts frame by frame, as the clip holds them.
     let (contacts, feet) = (retarget::contacts_of(&clip).unwrap_or_default(), foot_clean::feet_of(&rig, &motion)?);
@@ -97,12 +98,14 @@ impl Target {
     /// [`retarget`](Self::retarget), with a view of each animation beside its source.
     pub fn retarget_with_views(&self, source: &Source) -> Result<(Retargeted, Vec<View>), Error> {
         let (mut report, mut source_figure) = (Report::default(), None);
+        let settings = source.wishes.settings(&self.settings);
         let shown = self.recipe().each_clip(source, &mut report, |baked, original, notes| {
-            let (animation, plain) = self.play(&baked, notes)?;
-            let mut view = self.view(&baked.clip, animation.report.clone(), animation.motion.clone(), plain)?;
+            let (animation, plain) = self.play(&baked, &settings, notes)?;
+            let mut view =
+                self.view(self.job(&baked.clip, &settings), animation.report.clone(), animation.motion.clone(), plain)?;
             if let Some(Original { scene, capture }) = original {
                 let figure = source_figure.get_or_insert_with(|| Figure::new(source.path(), scene, Some(&capture.rig)));
-                let edits = self.settings.edits;
+                let edits = settings.edits;
                 view.staging.source = Some(as_edited(figure.clone(), capture, &baked, edits)?);
                 let start_s = edits.start_s.unwrap_or(0.0).max(capture.skipped_s);
                 view.staging.loss_times_s =
@@ -117,7 +120,7 @@ impl Target {
 
     fn view(
         &self,
-        clip: &MuscleClip,
+        job @ Job { clip, .. }: Job,
         report: ClipReport,
         motion: Motion,
         plain: Option<Motion>,
@@ -130,7 +133,6 @@ impl Target {
             Contacts::new(retarget::contacts_of(clip).unwrap_or_default().intervals().iter().map(paced).collect())?;
         let figure = self.figure.get_or_init(|| Figure::new(&self.path, &self.document.scene, Some(rig)));
         let act = |motion| Act::new(figure.clone(), rig, motion, &contacts, false);
-        let job = self.job(clip);
         let before = plain.map(|plain| act(job.with_root_placed(plain)?.0)).transpose()?;
         let mut view = alone(report, act(motion)?, contacts);
         view.staging.before = before;

@@ -10,6 +10,7 @@ use super::capture::Capture;
 use super::{footing, own_copy};
 use crate::document::Content;
 use crate::error::Blame;
+use crate::manifest::Wishes;
 use crate::notes::Notes;
 use crate::report::{ClipReport, Report};
 use crate::{Cause, Edits, Error, Format, Source};
@@ -86,8 +87,13 @@ impl BakedClip {
         Ok(Self { report: ClipReport::of_clip(&clip), clip, rig, start_s: 0.0 })
     }
 
-    pub(super) fn edited(self, edits: &Edits, notes: &mut Notes) -> Result<Self, Cause> {
-        let (clip, start_s) = edits.apply(self.clip, self.start_s, notes)?;
+    pub(super) fn edited(self, edits: Edits, wishes: &Wishes, notes: &mut Notes) -> Result<Self, Cause> {
+        let (mut clip, start_s) = wishes.edits(edits).apply(self.clip, self.start_s, notes)?;
+        if let Some(name) = &wishes.name {
+            let mut info = clip.info().clone();
+            info.name.clone_from(name);
+            clip = clip.with_info(info)?;
+        }
         Ok(Self {
             report: ClipReport { losses: self.report.losses, ..ClipReport::of_clip(&clip) },
             clip,
@@ -144,13 +150,13 @@ impl Recipe<'_> {
                 let stored = BakedClip::of_stored(source, *clip, self.character.map(|character| &character.rig))?;
                 let baked = stored
                     .with_touches(self.stores_touches)
-                    .and_then(|stored| stored.edited(&self.edits, &mut notes))
+                    .and_then(|stored| stored.edited(self.edits, &source.wishes, &mut notes))
                     .blame(source.path())?;
                 note_lost_sections(sections, &baked.clip, &mut notes);
                 return Ok(vec![finish(baked, None, &mut notes).blame(source.path())?]);
             }
         };
-        let animations = if only_one {
+        let animations = if only_one || source.wishes.name.is_some() {
             vec![source.only_animation(&document)?]
         } else {
             source.animations_for(&document, Format::Glb)?
@@ -160,7 +166,7 @@ impl Recipe<'_> {
             let (original, mut notes) =
                 (Original { scene: &document.scene, capture: &capture }, report.about(source.path()));
             own_copy::other_channels(&document, animation, None, &mut notes);
-            let baked = super::clip(&capture, self, &mut notes).blame(source.path())?;
+            let baked = super::clip(&capture, self, &source.wishes, &mut notes).blame(source.path())?;
             finish(baked, Some(original), &mut notes).blame(source.path())
         };
         animations.into_iter().map(finished).collect()

@@ -27,6 +27,7 @@ use rig_detect::Detected;
 use crate::document::Document;
 use crate::error::Blame;
 use crate::formats::points::PointTakes;
+use crate::manifest::Wishes;
 use crate::notes::Notes;
 use crate::report::Report;
 use crate::{Cause, Error, Mending, Source, When};
@@ -52,10 +53,10 @@ pub(crate) fn capture(
 }
 
 /// From a capture to an exact clip with the user's edits.
-pub(crate) fn clip(capture: &Capture, recipe: &Recipe, notes: &mut Notes) -> Result<BakedClip, Cause> {
+pub(crate) fn clip(capture: &Capture, recipe: &Recipe, wishes: &Wishes, notes: &mut Notes) -> Result<BakedClip, Cause> {
     let baked = BakedClip::of_capture(capture, &recipe.baking, notes)?;
     let baked = baked.with_touches(recipe.stores_touches)?;
-    baked.edited(&recipe.edits, notes)
+    baked.edited(recipe.edits, wishes, notes)
 }
 
 /// From a clip to the finished motion of a character.

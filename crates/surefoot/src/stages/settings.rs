@@ -70,6 +70,9 @@ pub struct RetargetSettings {
     pub root_motion: RootMotion,
     /// What counts as root motion. The rest is baked into the pose.
     pub root_parts: RootParts,
+    /// Give the character a joint above its hips if it has none, wherever the root motion goes. A manifest's clip may
+    /// want it there.
+    pub root_joint: bool,
 }
 
 impl Default for RetargetSettings {
@@ -87,6 +90,7 @@ impl Default for RetargetSettings {
             rate: None,
             root_motion: RootMotion::default(),
             root_parts: RootParts::default(),
+            root_joint: false,
         }
     }
 }
