@@ -5,13 +5,14 @@ use serde_json::Value;
 
 /// From the ground up. docs/architecture.md says what each is for.
 const FLOORS: &[&[&str]] = &[
-    &["anim-math", "saved-text"],
+    &["anim-math", "saved-text", "motion-match"],
     &["anim-scene", "ik-solvers", "contact-detect", "pbd-cleanup", "skill-layers"],
     &["foot-lock", "muscle-space", "bvh-io", "fbx-io", "gltf-io", "point-io"],
     &["body-shape", "clip-format", "foot-shape", "motion-mend"],
     &["rig-detect", "foot-clean"],
     &["retarget"],
     &["animator", "body-fit", "unity-anim"],
+    &["locomotion"],
     &["surefoot"],
     &["viewer", "bevy-surefoot"],
     &["surefoot-cli", "surefoot-py"],

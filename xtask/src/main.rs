@@ -48,7 +48,7 @@ enum Task {
     },
     /// Lint each library crate alone, with no features and with all
     Features,
-    /// Use each of the nine core crates alone from a project outside the checkout, and check what it brings
+    /// Use each of the ten core crates alone from a project outside the checkout, and check what it brings
     CherryPick,
     /// Run the Rust of the manual in projects outside the checkout
     Guides,

@@ -61,7 +61,8 @@ impl Animator {
     pub fn new(rig: impl Into<Arc<Rig>>) -> Self {
         let (rig, mut character) = (rig.into(), Character::default());
         let sample = Sample::at_rest(&rig);
-        let (settings, dofs) = (AnimatorSettings::default(), BodyDofs::new(&mut character, &sample));
+        let (settings, dofs) =
+            (AnimatorSettings::default(), BodyDofs::new(&mut character, &sample, rig.leg_length_m()));
         let base_layer = character.add_layer(layer(LayerSettings::default()));
         let mut state = State::new(character, sample);
         dispatch!(dofs.instructions, simd => {

@@ -58,6 +58,30 @@ impl Clip {
 
     /// A clip that lacks a pelvis or contacts, as Unity's do, is given those that it shows on a plain adult.
     pub fn new(clip: MuscleClip) -> Result<Self, AnimatorError> {
+        Self::prepared(clip, false)
+    }
+
+    /// With a root that goes smoothly, and leaves the body's sway in the pose. It is for steering.
+    #[doc(hidden)]
+    pub fn with_smooth_root(clip: MuscleClip) -> Result<Self, AnimatorError> {
+        Self::prepared(clip, true)
+    }
+
+    /// Where the root is in the clip's own space, in leg lengths.
+    #[doc(hidden)]
+    pub fn root_at(&self, time_s: f64) -> Rigid {
+        self.0.roots.at(time_s)
+    }
+
+    /// The root's step and turn over `span_s`, in leg lengths and in its heading at `from_s`.
+    #[doc(hidden)]
+    pub fn travel(&self, from_s: f64, span_s: f64, looping: bool) -> (Vec3, f32) {
+        let span = Span { from_s, to_s: from_s + span_s, looping, mirror: false, speed: 1.0 };
+        let (velocity, turn_rate) = self.velocity(&span, span_s);
+        (velocity * span_s as f32, turn_rate * span_s as f32)
+    }
+
+    fn prepared(clip: MuscleClip, smooths_root: bool) -> Result<Self, AnimatorError> {
         let clip = completed(clip)?;
         let planted: Vec<[bool; 4]> = clip
             .frames()
@@ -78,7 +102,7 @@ impl Clip {
 
         let named = clip.info().events.iter().enumerate().filter(|(_, event)| event.footstep().is_none());
 
-        let roots = RootPath::new(&clip);
+        let roots = RootPath::new(&clip, smooths_root);
         let mut prepared = Prepared {
             first: clip.frame(0),
             duration_s: clip.duration_s(),

@@ -46,12 +46,15 @@ pub struct BodyDofs {
     goals_wanted: Dof<f32>,
     pub(crate) reaches: [Dof<Target>; 4],
     pub(crate) gaze: Dof<Target>,
+    /// Where the root was as the tick began.
+    pub(crate) root: Dof<Rigid>,
+    leg_length_m: f32,
     /// The widest that the processor has.
     pub(crate) instructions: Level,
 }
 
 impl BodyDofs {
-    pub(crate) fn new(character: &mut Character, rest: &Sample) -> Self {
+    pub(crate) fn new(character: &mut Character, rest: &Sample, leg_length_m: f32) -> Self {
         Self {
             muscles: std::array::from_fn(|group| character.add_dof(rest.muscles.group(group).whole())),
             body: character.add_dof(rest.body),
@@ -62,6 +65,8 @@ impl BodyDofs {
             goals_wanted: character.add_dof(0.0),
             reaches: [(); 4].map(|()| character.add_dof(Target::default())),
             gaze: character.add_dof(Target::default()),
+            root: character.add_dof(Rigid::default()),
+            leg_length_m,
             instructions: Level::new(),
         }
     }
@@ -78,6 +83,16 @@ impl BodyDofs {
         dofs.extend([(Part::Head, self.gaze.id()), (Part::LeftLeg, left_foot), (Part::RightLeg, right_foot)]);
         dofs.extend([self.body.id(), self.translations.id(), self.trunk.id()].map(|dof| (Part::Root, dof)));
         dofs.into_iter().filter(|&(part, _)| mask.has(part)).map(|(_, dof)| (dof, 1.0)).collect()
+    }
+
+    /// Where the character's root is in the world, before this tick moves it.
+    pub fn root(&self, context: &Context) -> Rigid {
+        context.get(self.root).copied().unwrap_or_default()
+    }
+
+    /// The length of the character's legs, by which clips' strides are scaled.
+    pub fn leg_length_m(&self) -> f32 {
+        self.leg_length_m
     }
 
     /// A muscle as the skill sees it: its own value if it has set one, or else what lies beneath.

@@ -29,6 +29,8 @@ mod blend_space;
 mod body_skill;
 mod clip;
 mod crowd;
+#[doc(hidden)]
+pub mod cuts;
 mod dofs;
 mod events;
 mod feet;

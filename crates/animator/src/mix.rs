@@ -3,6 +3,7 @@
 use skill_layers::{Call, Context, Value};
 
 use crate::clip::Span;
+use crate::cuts::Cuts;
 use crate::muscles::{Muscles, Turns};
 use crate::sample::{FootState, Sample};
 use crate::{BodyDofs, BodySkill, Clip, Event};
@@ -86,13 +87,15 @@ struct Steps {
 /// character can move between the two. So an activation doesn't rewind it: [`seek`](Self::seek) does.
 #[derive(Clone, Debug, Default)]
 pub struct ClipMix {
-    tracks: Vec<MixTrack>,
+    pub(crate) tracks: Vec<MixTrack>,
     /// The footfalls so far, if the tracks are kept in step.
     steps: Option<f64>,
     /// The track that is being faded to, and the time that is left for it.
     fade: Option<(usize, f32)>,
     /// What the heaviest track played last.
     played: Option<(usize, Span)>,
+    /// Only while it is steered.
+    pub(crate) cuts: Option<Box<Cuts>>,
 }
 
 impl ClipMix {
@@ -131,6 +134,10 @@ impl ClipMix {
         if track < self.tracks.len() {
             self.fade = Some((track, seconds));
         }
+    }
+
+    pub(crate) fn heap_bytes(&self) -> usize {
+        size_of_val(self.tracks()) + self.cuts.as_deref().map_or(0, size_of_val)
     }
 
     /// The named events that the heaviest track passed in the last tick.
@@ -190,6 +197,9 @@ impl ClipMix {
             }
             let (sample, earlier) = if total > 0.0 { (&mut *scratch, Some(&*blended)) } else { (&mut *blended, None) };
             track.clip.sample(&span, with_goals, sample);
+            if self.cuts.is_some() {
+                track.clip.round_off(&span, sample);
+            }
             (sample.body.velocity, sample.body.turn_rate) = track.clip.velocity(&span, dt_s);
             let turns = || sample.muscles.turns_to(&earlier.map_or_else(&beneath, |earlier| earlier.muscles));
             track.turns.get_or_insert_with(turns).add_to(&mut sample.muscles);
@@ -210,6 +220,9 @@ impl ClipMix {
             for (foot, stepping) in blended.feet.iter_mut().zip(stepping) {
                 *foot = FootState { way: foot.way, support: foot.support, ..stepping };
             }
+        }
+        if let Some(cuts) = self.cuts.as_mut().filter(|_| total > 0.0) {
+            cuts.apply(dt_s as f32, blended);
         }
         total > 0.0
     }

@@ -1,13 +1,15 @@
 //! The way that a clip's root goes over the ground, in leg lengths.
 
 use anim_math::nalgebra::Complex;
-use anim_math::{Rigid, Vec3, lanes, rotation};
+use anim_math::{Rigid, Vec3, filter, lanes, rotation};
 use clip_format::MuscleClip;
 use retarget::RootParts;
 
 /// A clip is straight if its ends' headings are this near, and it never strays from its way by more than the other.
 const SAME_HEADING: f32 = 0.01;
 const WIDEST_SWAY: f32 = 0.45;
+/// The deviation of the blur that takes sway out of x, z and the heading.
+const SWAY_S: [f32; 3] = [0.13, 0.13, 0.2];
 
 /// A place with a heading that is not wrapped.
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +59,7 @@ pub(crate) struct RootPath {
 }
 
 impl RootPath {
-    pub(crate) fn new(clip: &MuscleClip) -> Self {
+    pub(crate) fn new(clip: &MuscleClip, is_smooth: bool) -> Self {
         let mut frames: Vec<[f32; 3]> = Vec::with_capacity(clip.frame_count());
         for frame in clip.frames() {
             let previous = frames.last().map(|[.., heading]| *heading);
@@ -73,6 +75,9 @@ impl RootPath {
         let mut path = Self { frames, hertz: clip.info().rate.hertz(), mean_velocity, mean_turn_rate };
         if !clip.info().in_pose.heading {
             path.straighten(clip.duration_s());
+        }
+        if is_smooth {
+            path.smooth();
         }
         let times_s: Vec<f64> = clip.frame_times().collect();
         for &[from_s, to_s] in times_s.array_windows() {
@@ -93,6 +98,19 @@ impl RootPath {
             && self.frames.iter().all(|[.., heading]| (heading - straight).abs() < WIDEST_SWAY)
         {
             self.frames.iter_mut().for_each(|[.., heading]| *heading = straight);
+        }
+    }
+
+    /// Takes the sway of each step out. The ends stay where they are, and so a loop's cycle does.
+    fn smooth(&mut self) {
+        for (part, sigma_s) in SWAY_S.into_iter().enumerate() {
+            let (sigma, last) = (sigma_s * self.hertz as f32, self.frames.len() - 1);
+            let (value, reach) = (|frame: usize| self.frames[frame][part], last.min((4.0 * sigma) as usize));
+            let before = (1..=reach).rev().map(|frame| 2.0 * value(0) - value(frame));
+            let after = (1..=reach).map(|frame| 2.0 * value(last) - value(last - frame));
+            let extended: Vec<f32> = before.chain((0..=last).map(value)).chain(after).collect();
+            let smoothed = filter::gaussian(&extended, sigma);
+            self.frames.iter_mut().zip(&smoothed[reach..]).for_each(|(frame, &value)| frame[part] = value);
         }
     }
 

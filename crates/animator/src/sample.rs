@@ -38,7 +38,7 @@ pub(crate) struct Body {
     pub hip_width: f32,
     pub velocity: Vec3,
     pub turn_rate: f32,
-    /// By what share of itself the stride is made longer than the clips'.
+    /// By what share of itself the stride is made longer than the clips'. The velocity has that already.
     pub lengthening: f32,
 }
 

@@ -67,7 +67,8 @@ impl<S: Simd> Group for Solo<'_, S> {
 
     #[inline(always)]
     fn blend(&mut self, dt_s: f64) {
-        let State { character, sample, .. } = self.state;
+        let State { character, sample, walker, .. } = self.state;
+        character.set_base(self.dofs.root, walker.place());
         let wants_goals = self.settings.goals.weights.iter().any(|&weight| weight > 0.0);
         if wants_goals != sample.goals.0.is_some() {
             self.dofs.want_goals(character, wants_goals);

@@ -142,12 +142,13 @@ impl Walker {
             self.carry_plans(&Rigid { position: self.origin_shift, ..Rigid::default() });
         }
 
-        let stride = (1.0 + sample.body.lengthening) * (1.0 - self.terrain.shortening);
+        let stride = 1.0 - self.terrain.shortening;
         (self.step, self.turn) = (sample.body.velocity * (dt_s * leg_length_m * stride), sample.body.turn_rate * dt_s);
-        self.lengthening = stride - 1.0;
+        self.lengthening = (1.0 + sample.body.lengthening) * stride - 1.0;
         if self.lengthening != 0.0 {
             // It has no direction at a stand, and fades in with the speed.
-            self.stride_direction = sample.body.velocity / sample.body.velocity.norm().max(0.3);
+            self.stride_direction =
+                sample.body.velocity / sample.body.velocity.norm().max(0.3 * (1.0 + sample.body.lengthening)).max(1e-3);
         }
         if tick.moves_itself {
             self.position += (self.facing * self.step).cast();

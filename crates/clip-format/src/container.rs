@@ -6,16 +6,13 @@ use muscle_space::{MuscleSet, Proportions};
 use serde::{Deserialize, Serialize};
 
 use crate::codec::{self, Predictor};
+use crate::envelope::Envelope;
 use crate::frame::Layout;
 use crate::list::grown;
 use crate::table::{Curve, LARGEST_VALUE, Step, Table};
 use crate::{ClipError, ClipInfo, Event, MuscleClip, sections};
 
-/// The first byte is not text, and the last shows a transfer that changed line ends.
-const MAGIC: &[u8; 8] = b"\x89MUSCLE\n";
-const VERSION: u32 = 1;
-/// Magic, version, the body's length and the checksum.
-const HEADER_BYTES: usize = 8 + 4 + 8 + 4;
+const ENVELOPE: Envelope = Envelope { magic: b"\x89MUSCLE\n", version: 1 };
 
 /// A stream is padded to one byte for each so many values, which bounds the memory that a small file can ask for.
 const MOST_VALUES_PER_BYTE: usize = 32;
@@ -65,7 +62,7 @@ fn least_stream_bytes(frames: usize, quantised_curves: usize) -> usize {
 impl MuscleClip {
     /// Whether `bytes` begin as a `.muscle` file does.
     pub fn recognizes(bytes: &[u8]) -> bool {
-        bytes.starts_with(MAGIC)
+        bytes.starts_with(ENVELOPE.magic)
     }
 
     /// The clip as a `.muscle` file, which loads as exactly this clip.
@@ -118,20 +115,13 @@ impl MuscleClip {
         };
         let body = bincode::serde::encode_to_vec(body, bincode::config::standard())
             .expect("plain data always encodes into memory");
-        [
-            MAGIC,
-            &VERSION.to_le_bytes()[..],
-            &(body.len() as u64).to_le_bytes(),
-            &crc32fast::hash(&body).to_le_bytes(),
-            &body,
-        ]
-        .concat()
+        ENVELOPE.seal(&body)
     }
 
     /// Loads a `.muscle` file. Whatever the bytes, it never panics, never gives a value that is not finite, and
     /// allocates in proportion to their number.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ClipError> {
-        let bytes = checked_body(bytes)?;
+        let bytes = ENVELOPE.open(bytes)?;
         // Strings and bytes are borrowed, and lists grow as they are read, so no length in the file is trusted.
         let (body, used): (Body, _) =
             bincode::serde::borrow_decode_from_slice(bytes, bincode::config::standard()).map_err(damaged)?;
@@ -170,26 +160,6 @@ impl MuscleClip {
             named_curves,
             sections,
         })
-    }
-}
-
-fn checked_body(bytes: &[u8]) -> Result<&[u8], ClipError> {
-    if bytes.is_empty() || !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
-        return Err(ClipError::NotAClip);
-    }
-    let cut_off = |expected: u64| ClipError::CutOff { found: bytes.len() as u64, expected };
-    let (header, body) = bytes.split_at_checked(HEADER_BYTES).ok_or(cut_off(HEADER_BYTES as u64))?;
-    let number = |range: std::ops::Range<usize>| {
-        header[range].iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
-    };
-    match (number(8..12) as u32, number(12..20), number(20..24) as u32) {
-        (0, ..) => Err(damaged("its format version is 0")),
-        (found, ..) if found > VERSION => Err(ClipError::NewerVersion { found, supported: VERSION }),
-        (_, length, _) if length > body.len() as u64 => Err(cut_off(length.saturating_add(HEADER_BYTES as u64))),
-        (_, length, checksum) if length < body.len() as u64 || checksum != crc32fast::hash(body) => {
-            Err(ClipError::Checksum)
-        }
-        _ => Ok(body),
     }
 }
 

@@ -14,6 +14,9 @@ mod codec;
 mod compress;
 #[cfg(feature = "muscle-file")]
 mod container;
+#[cfg(feature = "muscle-file")]
+#[doc(hidden)]
+pub mod envelope;
 mod frame;
 #[cfg(feature = "muscle-file")]
 mod list;

@@ -27,17 +27,19 @@ impl<L: Lane> Clearing<L> {
             *corner = V3::gather(room, |lane| shoe(lane).toe_corners[index]);
         }
         let (has_toes, down) = (room.gather_mask(|lane| shoe(lane).has_toes), V3::constant(room, -Vec3::y()));
+        let is_raised = lanes::smoothstep(1.5, 3.0, room / (-heel[0].y).at_least(1e-4));
         let mut foot_down = foot.inverse().rotate(down);
         let excess = room.gather(|lane| shoe(lane).excess_length);
         if L::any(excess.over(0.0)) {
             // A long foot would lift its heel further than its leg expects, so near the floor it rolls less.
             let insteps_up = room / room.gather(|lane| shoe(lane).ankle_to_pivot.z).at_least(1e-4);
-            let rolls = lanes::smoothstep(0.0, 0.3, foot_down.z) * lanes::smoothstep(-0.8, -0.4, -foot_down.y);
+            let rolls = lanes::smoothstep(0.0, 0.3, foot_down.z) * lanes::smoothstep(-1.0, -0.4, -foot_down.y);
             foot_down =
-                foot_down.mix(down, excess * rolls * lanes::smoothstep(-2.0, -0.5, -insteps_up)).normalize_or(down);
+                foot_down.mix(down, excess * rolls * lanes::smoothstep(-5.0, -1.0, -insteps_up)).normalize_or(down);
         }
-        let foot_down = flattened(&heel, foot_down, room);
-        let toes_down = V3::select(has_toes, flattened(&toe_corners, toes.inverse().rotate(down), room), foot_down);
+        let foot_down = flattened(&heel, foot_down, room, is_raised);
+        let toes_down =
+            V3::select(has_toes, flattened(&toe_corners, toes.inverse().rotate(down), room, is_raised), foot_down);
         let mut depth = room;
         for corner in toe_corners {
             depth = depth.greater(corner.dot(toes_down));
@@ -45,19 +47,18 @@ impl<L: Lane> Clearing<L> {
         Self {
             foot: Q::arc(foot.rotate(foot_down), down),
             toes: Q::arc(toes.rotate(toes_down), down),
-            lift: depth - room,
+            lift: (depth - room) * (-is_raised + 1.0),
         }
     }
 }
 
 /// The way `down` in a part's own axes, turned towards its sole until none of `corners` is more than `room` that way.
+/// A part that lies on its back, as toes do in kneeling, is left so, unless it trails in the air.
 #[inline(always)]
-fn flattened<L: Lane>(corners: &[V3<L>], mut down: V3<L>, room: L) -> V3<L> {
+fn flattened<L: Lane>(corners: &[V3<L>], mut down: V3<L>, room: L, is_raised: L) -> V3<L> {
     /// Each round takes the chord for the arc, and leaves about a tenth of the depth.
-    const ROUNDS: usize = 2;
-    // A part that lies on its back, as toes do in kneeling, is left so. One that trails in the air is not.
-    let (sole, is_raised) =
-        (V3::constant(room, -Vec3::y()), lanes::smoothstep(1.5, 3.0, room / (-corners[0].y).at_least(1e-4)));
+    const ROUNDS: usize = 4;
+    let sole = V3::constant(room, -Vec3::y());
     let is_upright = lanes::smoothstep(-0.8, -0.4, -down.y).greater(is_raised);
     for _ in 0..ROUNDS {
         let mut share = room.constant(0.0);
@@ -65,7 +66,7 @@ fn flattened<L: Lane>(corners: &[V3<L>], mut down: V3<L>, room: L) -> V3<L> {
             let depth = corner.dot(down);
             share = share.greater((depth - room) / (depth + corner.y).at_least(1e-4));
         }
-        if !L::any(share.over(0.0)) {
+        if !L::any(share.over(1e-3)) {
             break;
         }
         down = down.mix(sole, share.within(0.0, 1.0) * is_upright).normalize_or(sole);

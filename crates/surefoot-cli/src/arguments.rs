@@ -35,6 +35,8 @@ pub(crate) enum Command {
     Retarget(Retarget),
     /// Turn motions into muscle clips, which play on any character
     Bake(Bake),
+    /// Make a set of moves from captures, which steers any character by a wanted velocity
+    Moves(Moves),
     /// Mend the feet of a motion on its own skeleton
     Clean(Clean),
     /// Write when toes and heels are planted, as CSV that you can correct and pass back
@@ -305,6 +307,20 @@ impl Bake {
         (settings.edits, settings.rate, settings.looping) = (self.edits.settings(), self.fps, self.looping);
         settings
     }
+}
+
+#[derive(Args)]
+pub(crate) struct Moves {
+    /// Stands, walks, runs, starts, stops and turns: files, folders of them, or a .toml manifest that lists them
+    #[arg(required = true, value_name = "MOTION")]
+    pub motions: Vec<PathBuf>,
+    /// The set
+    #[arg(short, long, value_name = "SET.moves", value_parser = |text: &str| ending_in(text, "moves"))]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub common: Common,
+    #[command(flatten)]
+    pub about: About,
 }
 
 #[derive(Args)]

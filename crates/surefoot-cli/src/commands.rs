@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::CommandFactory;
-use surefoot::{ClipFormat, File, Format, Inputs, Output, RootMotion, Source, Target};
+use surefoot::{ClipFormat, File, Format, Gathered, Inputs, Output, RootMotion, Source, Target};
 
 use crate::arguments::{self as typed, About, Arguments, Command, Common};
-use crate::batch::{Batch, Input};
+use crate::batch::{Batch, Failure, Input};
 use crate::values::Place;
 use crate::{print, saving};
 
@@ -16,6 +16,7 @@ pub(crate) fn run(command: Command) -> Result<()> {
         Command::Demo { output } => demo(&output),
         Command::Retarget(call) => retarget(&call),
         Command::Bake(call) => bake(&call),
+        Command::Moves(call) => moves(&call),
         Command::Clean(call) => clean(&call),
         Command::Contacts(call) => contacts(call),
         Command::Rig(call) => rig(call),
@@ -184,6 +185,25 @@ fn bake(call: &typed::Bake) -> Result<()> {
             |batch, output| batch.write(file.clone(), output),
         ),
     }
+    batch.finish(&call.common)
+}
+
+fn moves(call: &typed::Moves) -> Result<()> {
+    let open = |path: &Path| open_motion(path, &call.about, &call.common);
+    let mut batch = Batch::new(&call.motions, &call.about.files().collect::<Vec<_>>(), &call.output, None, open)?;
+    let mut gathered = Gathered::default();
+    batch.each(
+        |source| Ok(Gathered::of(source)),
+        |_, more| {
+            gathered.absorb(more);
+            Ok(())
+        },
+    );
+    // One file that can't be read spoils no set.
+    for Failure { file, error } in std::mem::take(&mut batch.summary.failures) {
+        gathered.skip(file.as_ref(), &error.trim_start_matches(&format!("{file}: ")));
+    }
+    batch.write(call.output.clone(), gathered.finish(&call.output)?)?;
     batch.finish(&call.common)
 }
 

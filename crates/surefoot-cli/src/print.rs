@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use surefoot::Demo;
 use surefoot::report::{
-    BodyReport, ClipReport, FeetReport, Inspection, Reduction, Report, RigReport, TouchFigures, note_code,
+    BodyReport, ClipReport, FeetReport, Inspection, MovesReport, Reduction, Report, RigReport, TouchFigures, note_code,
 };
 
 use crate::arguments::Common;
@@ -52,7 +52,26 @@ pub(crate) fn outcome<T: serde::Serialize>(
 }
 
 pub(crate) fn report(report: &Report, written: &[&Path]) -> Vec<String> {
-    report.clips.iter().flat_map(clip).chain(written.iter().map(|path| format!("wrote {}", path.display()))).collect()
+    let contents = report.clips.iter().flat_map(clip).chain(report.moves.iter().flat_map(moves));
+    contents.chain(written.iter().map(|path| format!("wrote {}", path.display()))).collect()
+}
+
+fn moves(set: &MovesReport) -> Vec<String> {
+    let (clips, frames) = (counted(set.clips, "clip"), counted(set.frames, "frame"));
+    let mut lines = vec![format!("{clips}, {:.0} s, {frames} to match with their mirror images", set.duration_s)];
+    lines.extend(set.gaits.iter().map(|gait| match gait.speed_m_s {
+        0.0 => format!("  loop: a stand, from {}", gait.name),
+        speed => format!("  loop: {speed:.2} m/s, {:.0}° from ahead, from {}", gait.bearing_deg, gait.name),
+    }));
+    lines.extend(
+        set.speeds_m_s.iter().map(|[from, to]| format!("  speeds: {from:.1} to {to:.1} m/s ahead, at human size")),
+    );
+    lines.push(format!(
+        "  turns: up to {:.0}° at a walk and {:.0}° at a run",
+        set.walking_turn_deg, set.running_turn_deg
+    ));
+    lines.extend(set.lacks.iter().map(|what| format!("  lacks: {what}")));
+    lines
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -77,6 +77,10 @@ pub enum Cause {
     Fit(#[from] body_fit::FitError),
     #[error("line {line}: {cause}")]
     Manifest { line: usize, cause: String },
+    #[error(transparent)]
+    Moves(#[from] locomotion::MovesError),
+    #[error("is not made, since no motion can be used; {0}")]
+    NoMoves(String),
 }
 
 fn list(names: &[String]) -> String {

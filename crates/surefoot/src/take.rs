@@ -1,6 +1,6 @@
 //! A take: tracks of triggered clips, as TOML.
 
-use anim_math::FrameRate;
+use anim_math::{FrameRate, Vec3};
 use animator::{Mask, Profile};
 use saved_text::toml::{Document, Entry, TomlError};
 
@@ -14,6 +14,15 @@ pub(crate) struct Take {
     pub guards_arms: bool,
     pub ground: Option<Profile>,
     pub tracks: Vec<Track>,
+    pub wishes: Vec<Wish>,
+}
+
+/// Where a character that is steered should go, from one moment on.
+pub(crate) struct Wish {
+    pub at_s: f64,
+    pub velocity: Vec3,
+    /// In radians.
+    pub facing: Option<f32>,
 }
 
 pub(crate) struct Track {
@@ -25,6 +34,8 @@ pub(crate) struct Trigger {
     /// The line that names its clip.
     pub line: usize,
     pub clip: String,
+    /// Whether that is a set of moves.
+    pub is_steered: bool,
     pub animation: Option<String>,
     pub at_s: f64,
     pub until_s: Option<f64>,
@@ -63,8 +74,8 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Take, TomlError> {
     let text = saved_text::decode(bytes);
     let document = Document::parse(&text)?;
     let root = document.root();
-    let [fps, duration, arm_guard, ground, tracks] =
-        root.fields(["fps", "duration", "arm_guard", "ground", "track"])?;
+    let [fps, duration, arm_guard, ground, tracks, wishes] =
+        root.fields(["fps", "duration", "arm_guard", "ground", "track", "steer"])?;
     let rate = |fps: Entry| {
         FrameRate::new(fps.number()?)
             .filter(|rate| (1.0..=2000.0).contains(&rate.hertz()))
@@ -78,12 +89,25 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Take, TomlError> {
     }
     let tracks = tracks.ok_or_else(|| root.error("a take needs a [[track]]"))?;
     let guards_arms = arm_guard.map_or(Ok(false), |entry| entry.flag())?;
-    Ok(Take {
-        rate,
-        duration_s,
-        guards_arms,
-        ground: ground.map(profile).transpose()?,
-        tracks: tracks.items()?.into_iter().map(track).collect::<Result<_, _>>()?,
+    let tracks: Vec<Track> = tracks.items()?.into_iter().map(track).collect::<Result<_, _>>()?;
+    let is_steered = tracks.iter().flat_map(|track| &track.triggers).any(|trigger| trigger.is_steered);
+    if let Some(wishes) = wishes.filter(|_| !is_steered) {
+        return Err(wishes.error("[[steer]] needs a trigger with `locomotion`, which names a .moves file"));
+    }
+    let wishes =
+        wishes.map_or(Ok(Vec::new()), |wishes| wishes.items())?.into_iter().map(wish).collect::<Result<_, _>>()?;
+    Ok(Take { rate, duration_s, guards_arms, ground: ground.map(profile).transpose()?, tracks, wishes })
+}
+
+fn wish(entry: Entry) -> Result<Wish, TomlError> {
+    let [Some(at), Some(velocity), facing] = entry.fields(["at", "velocity", "facing"])? else {
+        return Err(entry.error("[[steer]] needs `at`, and a `velocity` as [x, z]"));
+    };
+    let ([x, z], facing) = (velocity.numbers()?, facing.map(|degrees| degrees.number()).transpose()?);
+    Ok(Wish {
+        at_s: at.seconds()?,
+        velocity: Vec3::new(x, 0.0, z),
+        facing: facing.map(|degrees| degrees.to_radians() as f32),
     })
 }
 
@@ -135,6 +159,7 @@ fn trigger(entry: Entry) -> Result<Trigger, TomlError> {
         "play_on",
         "reference",
         "reference_at",
+        "locomotion",
     ];
     let [
         clip,
@@ -152,8 +177,17 @@ fn trigger(entry: Entry) -> Result<Trigger, TomlError> {
         play_on,
         reference,
         reference_at,
+        locomotion,
     ] = entry.fields(keys)?;
-    let (Some(clip), Some(at)) = (clip, at) else { return Err(entry.error("a trigger needs `at` and `clip`")) };
+    let of_clips = [clip, animation, start, speed, looping, mirror, additive];
+    if let Some(stray) = of_clips.into_iter().flatten().next().filter(|_| locomotion.is_some()) {
+        return Err(
+            stray.error(format!("a trigger with `locomotion` has no `{}`; [[steer]] says how it goes", stray.key()))
+        );
+    }
+    let (Some(clip), Some(at)) = (clip.or(locomotion), at) else {
+        return Err(entry.error("a trigger needs `at` and `clip`, or `at` and `locomotion`"));
+    };
     let (at_s, until_s) = (at.seconds()?, until.map(|until| until.seconds()).transpose()?);
     if let Some(until) = until.filter(|_| until_s <= Some(at_s)) {
         return Err(until.error("`until` must be later than `at`"));
@@ -172,6 +206,7 @@ fn trigger(entry: Entry) -> Result<Trigger, TomlError> {
     Ok(Trigger {
         line: clip.line(),
         clip: clip.text()?.to_owned(),
+        is_steered: locomotion.is_some(),
         animation: animation.map(|name| name.text().map(str::to_owned)).transpose()?,
         at_s,
         until_s,

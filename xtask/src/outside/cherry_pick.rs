@@ -9,12 +9,13 @@ use anyhow::{Context, Result, ensure};
 use super::{Outside, cargo_in};
 
 /// Each with the feature that asks for serde, if it has one. Only `clip-format` has that on by default.
-const CRATES: [(&str, Option<&str>); 9] = [
+const CRATES: [(&str, Option<&str>); 10] = [
     ("anim-math", Some("serde")),
     ("ik-solvers", None),
     ("contact-detect", None),
     ("pbd-cleanup", None),
     ("skill-layers", Some("serde")),
+    ("motion-match", None),
     ("foot-lock", None),
     ("muscle-space", None),
     ("clip-format", Some("muscle-file")),

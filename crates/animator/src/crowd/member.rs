@@ -7,6 +7,13 @@ use crate::{ClipMix, Event};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct MemberId(pub(super) slotmap::DefaultKey);
 
+impl MemberId {
+    /// A small number that no other member of its crowd has at the same time.
+    pub fn slot(self) -> u32 {
+        slotmap::Key::data(&self.0).as_ffi() as u32
+    }
+}
+
 /// One character of a [`Crowd`](crate::Crowd).
 #[derive(Clone, Debug)]
 pub struct Member {

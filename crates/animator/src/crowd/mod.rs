@@ -183,7 +183,7 @@ impl Crowd {
 
     /// The memory that its members take, without their matrices and the clips that they share.
     pub fn size_in_memory(&self) -> usize {
-        let tracks: usize = self.members.iter().map(|member| size_of_val(member.mix.tracks())).sum();
+        let tracks: usize = self.members.iter().map(|member| member.mix.heap_bytes()).sum();
         size_of_val(&self.members[..])
             + size_of_val(&self.locks[..])
             + self.indices.len() * 2 * size_of::<usize>()

@@ -1,16 +1,21 @@
 use anim_scene::{Motion, Scene};
 use clip_format::MuscleClip;
+use locomotion::Moves;
 use rig_detect::Overrides;
 
 use crate::document::Content;
 use crate::error::Blame;
 use crate::formats::reading::Reader;
-use crate::report::{ClipFacts, ClipReport, Inspection, Report, SkeletonFacts, Storage};
+use crate::report::{ClipFacts, ClipReport, Inspection, MovesReport, Report, SkeletonFacts, Storage};
 use crate::{Error, Source};
 
 /// Says what a file holds. A skeleton that is not a humanoid is no error here.
 pub fn inspect(source: &Source) -> Result<Inspection, Error> {
     let (mut report, bytes) = (Report::default(), source.file.bytes.len());
+    if Moves::recognizes(&source.file.bytes) {
+        report.moves = Some(MovesReport::of(&Moves::from_bytes(&source.file.bytes).blame(source.path())?));
+        return Ok(Inspection { format: "set of moves", bytes, skeleton: None, clip: None, report });
+    }
     let format = Reader::of(source).blame(source.path())?.name;
     Ok(match source.open(&mut report)? {
         Content::Skeletal(mut document) => {

@@ -6,6 +6,7 @@ pub(crate) mod contacts;
 pub(crate) mod convert;
 pub(crate) mod demo;
 pub(crate) mod inspect;
+pub(crate) mod moves;
 pub(crate) mod perform;
 pub(crate) mod points;
 pub(crate) mod read;

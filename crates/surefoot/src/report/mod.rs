@@ -2,6 +2,7 @@
 #![allow(missing_docs, reason = "the fields' names say it all")]
 
 mod body;
+mod moves;
 
 use anim_scene::Motion;
 use clip_format::MuscleClip;
@@ -11,6 +12,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, json};
 
 pub use self::body::{BodyFigures, BodyReport, SolidReport, TouchFigures, TouchReport};
+pub use self::moves::{GaitReport, MovesReport};
 pub use crate::notes::note_code;
 use crate::notes::with_codes;
 
@@ -23,12 +25,15 @@ pub struct Report {
     #[serde(flatten, serialize_with = "with_codes")]
     pub notes: Vec<String>,
     pub clips: Vec<ClipReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moves: Option<MovesReport>,
 }
 
 impl Report {
     /// Adds the clips of another report, and those of its notes that are new.
     pub fn absorb(&mut self, other: Self) {
         self.clips.extend(other.clips);
+        self.moves = other.moves.or(self.moves.take());
         for note in other.notes {
             if !self.notes.contains(&note) {
                 self.notes.push(note);

@@ -1,0 +1,164 @@
+//! What steering needs of a mix: cuts from any frame to any other that don't show, and warps of its root motion.
+//! Plumbing between Surefoot's crates, with no promise of stability.
+#![allow(missing_docs)]
+
+use anim_math::{Vec3, lanes, rotation};
+use muscle_space::Muscle;
+use skill_layers::Value;
+
+use crate::clip::Span;
+use crate::sample::Sample;
+use crate::{Clip, ClipMix, MixTrack};
+
+/// The muscles, and then the pelvis's place and turn, the root's velocity, and its rate of turn.
+const NUMBERS: usize = (Muscle::COUNT + 10).next_multiple_of(16);
+const PELVIS: usize = Muscle::COUNT;
+const PELVIS_TURN: usize = PELVIS + 3;
+const VELOCITY: usize = PELVIS_TURN + 3;
+const TURN_RATE: usize = VELOCITY + 3;
+/// Velocities are taken over this long.
+const MOMENT_S: f64 = 1.0 / 30.0;
+
+/// A critically damped spring, as the factors that take it through one step.
+#[derive(Clone, Copy, Debug)]
+pub struct Spring {
+    rate: f32,
+    dt_s: f32,
+    kept: f32,
+}
+
+impl Spring {
+    #[inline]
+    pub fn new(half_life_s: f32, dt_s: f32) -> Self {
+        let rate = 2.0 * std::f32::consts::LN_2 / half_life_s.max(1e-3);
+        Self { rate, dt_s, kept: lanes::exp_negative(rate * dt_s) }
+    }
+
+    /// What is left of a gap to its goal, and of the gap's rate of change.
+    #[inline(always)]
+    pub fn step(&self, gap: f32, change: f32) -> (f32, f32) {
+        let push = (change + gap * self.rate) * self.dt_s;
+        ((gap + push) * self.kept, (change - push * self.rate) * self.kept)
+    }
+
+    /// The gap's integral over the step.
+    #[inline]
+    pub fn summed(&self, gap: f32, change: f32) -> f32 {
+        let (gap_after, change_after) = self.step(gap, change);
+        (change - change_after + 2.0 * self.rate * (gap - gap_after)) / (self.rate * self.rate)
+    }
+}
+
+/// What is added to a mix's root motion, in leg lengths and in the root's own heading.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Warp {
+    /// By what share of itself the stride grows.
+    pub lengthening: f32,
+    pub velocity: Vec3,
+    pub turn_rate: f32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cuts {
+    pub warp: Warp,
+    pub half_life_s: f32,
+    /// The root's velocity and rate of turn in the last tick, before the warp.
+    pub played: (Vec3, f32),
+    /// How far what shows is from what the clip has, and how fast that changes.
+    gaps: [f32; NUMBERS],
+    changes: [f32; NUMBERS],
+}
+
+impl Cuts {
+    /// Lets the gaps of earlier cuts close by one tick, and adds them and the warp to `sample`.
+    #[inline(always)]
+    pub(crate) fn apply(&mut self, dt_s: f32, sample: &mut Sample) {
+        let spring = Spring::new(self.half_life_s, dt_s);
+        for (gap, change) in self.gaps.iter_mut().zip(&mut self.changes) {
+            let (next_gap, next_change) = spring.step(*gap, *change);
+            // Numbers that have all but vanished are slow to work with.
+            let shows = next_gap.abs() + next_change.abs() > 1e-9;
+            (*gap, *change) = if shows { (next_gap, next_change) } else { (0.0, 0.0) };
+        }
+        sample.muscles.values.iter_mut().zip(&self.gaps[..PELVIS]).for_each(|(value, gap)| *value += gap);
+        let (body, vector) = (&mut sample.body, |at: usize| Vec3::from_column_slice(&self.gaps[at..at + 3]));
+        body.pelvis.position += vector(PELVIS);
+        body.pelvis.rotation = rotation::from_vector(vector(PELVIS_TURN)) * body.pelvis.rotation;
+        self.played = (body.velocity + vector(VELOCITY), body.turn_rate + self.gaps[TURN_RATE]);
+        body.velocity = self.played.0 * (1.0 + self.warp.lengthening) + self.warp.velocity;
+        (body.turn_rate, body.lengthening) = (self.played.1 + self.warp.turn_rate, self.warp.lengthening);
+    }
+}
+
+/// What has to be added to `new` to give `old`.
+fn difference(old: &Sample, mut new: Sample) -> [f32; NUMBERS] {
+    new.muscles.turns_to(&old.muscles).add_to(&mut new.muscles);
+    let mut gaps: [f32; NUMBERS] = std::array::from_fn(|n| old.muscles.values[n] - new.muscles.values[n]);
+    let (old, new) = (old.body, new.body);
+    let turn = rotation::to_vector(old.pelvis.rotation * new.pelvis.rotation.inverse());
+    let vectors = [old.pelvis.position - new.pelvis.position, turn, old.velocity - new.velocity];
+    gaps[PELVIS..].fill(0.0);
+    gaps[PELVIS..TURN_RATE].iter_mut().zip(vectors.iter().flatten()).for_each(|(gap, value)| *gap = *value);
+    gaps[TURN_RATE] = old.turn_rate - new.turn_rate;
+    gaps
+}
+
+impl Clip {
+    /// Averages `sample` with the pose half a frame before. That halves the corner which each frame makes in a joint's
+    /// path, and which a faster rate sharpens.
+    #[inline(always)]
+    pub(crate) fn round_off(&self, span: &Span, sample: &mut Sample) {
+        let (to_s, mut earlier) = (span.to_s - self.muscle_clip().info().rate.time_s(1) / 2.0, Sample::default());
+        self.sample(&Span { to_s, speed: 0.0, ..*span }, false, &mut earlier);
+        sample.muscles.blend(&earlier.muscles, 0.5);
+        sample.body.pelvis = sample.body.pelvis.blend(&earlier.body.pelvis, 0.5);
+    }
+}
+
+impl MixTrack {
+    /// What it shows `later_s` from now.
+    fn moment(&self, later_s: f64) -> Sample {
+        let (speed, mut sample) = (f64::from(self.speed), Sample::default());
+        let time_s = self.time_s + speed * later_s;
+        let span = Span { from_s: time_s, to_s: time_s, looping: self.looping, mirror: self.mirror, speed };
+        self.clip().sample(&span, false, &mut sample);
+        self.clip().round_off(&span, &mut sample);
+        (sample.body.velocity, sample.body.turn_rate) = self.clip().velocity(&span, 0.0);
+        sample
+    }
+}
+
+#[doc(hidden)]
+impl ClipMix {
+    /// A mix of one track, which can be cut to others.
+    pub fn cutting(track: MixTrack) -> Self {
+        let (warp, played) = Default::default();
+        let mut mix = Self::new([track]);
+        mix.cuts = Some(Box::new(Cuts { warp, half_life_s: 0.1, played, gaps: [0.0; _], changes: [0.0; _] }));
+        mix
+    }
+
+    /// The track and the cuts of a mix that was made so.
+    pub fn cuts_mut(&mut self) -> Option<(&mut MixTrack, &mut Cuts)> {
+        self.tracks.first_mut().zip(self.cuts.as_deref_mut())
+    }
+
+    /// Goes on with `next`, from the pose and the velocities that show now. With `at_once`, the cut shows.
+    pub fn cut_to(&mut self, next: MixTrack, at_once: bool) {
+        let Some((track, cuts)) = self.cuts_mut() else { return };
+        if at_once {
+            (cuts.gaps, cuts.changes, cuts.warp, cuts.played) =
+                ([0.0; _], [0.0; _], Warp::default(), Default::default());
+        } else {
+            let [before, after] = [-MOMENT_S / 2.0, MOMENT_S / 2.0]
+                .map(|later_s| difference(&track.moment(later_s), next.moment(later_s)));
+            for n in 0..NUMBERS {
+                // Twists that are half a turn apart may be joined one way before, and the other way after.
+                let change = Some(after[n] - before[n]).filter(|change| change.abs() < 1.0 && n < VELOCITY);
+                cuts.gaps[n] += before[n] + change.unwrap_or(0.0) / 2.0;
+                cuts.changes[n] += change.unwrap_or(0.0) / MOMENT_S as f32;
+            }
+        }
+        *track = next;
+    }
+}
