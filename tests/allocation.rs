@@ -6,7 +6,7 @@ use std::cell::Cell;
 
 use anim_math::Vec3;
 use clip_format::{Frame, MuscleClip};
-use foot_lock::{FootLock, LockInput, LockSettings, Surface};
+use foot_lock::{FootLock, Ground, LockInput, LockSettings, Surface};
 use muscle_space::{Placement, Posture, Rig};
 
 const WALK: &[u8] = include_bytes!("golden/v1_walk.muscle");
@@ -37,6 +37,10 @@ fn bytes_requested_by(work: impl FnOnce()) -> usize {
     let before = REQUESTED_BYTES.get();
     work();
     REQUESTED_BYTES.get() - before
+}
+
+fn stairs(point: Vec3) -> Option<Surface> {
+    Some(Surface::level(0.15 * (point.z / 0.3).floor().rem_euclid(8.0)))
 }
 
 fn guard() -> std::sync::Arc<animator::ArmGuard> {
@@ -102,7 +106,8 @@ fn an_animator_allocates_nothing_after_set_up_whatever_is_called() {
             let call = [Call::Activate, Call::Stop, Call::Activate, Call::Suspend, Call::Resume][tick / 3 % 5];
             animator.call(["a", "b", "c", "d", "e", "f", "a"][tick % 7], call).unwrap();
             animator.skill_mut(space).unwrap().set(tick as f32 / 3000.0);
-            animator.update([0.016, 0.0, 0.1, 90.0][tick % 11 % 4], &Surface::level(0.0));
+            let ground: &dyn Ground = if tick / 100 % 2 == 0 { &Surface::level(0.0) } else { &stairs };
+            animator.update([0.016, 0.0, 0.1, 90.0][tick % 11 % 4], ground);
             animator.write_local_pose(&mut joints);
             assert!(joints.iter().all(anim_math::Transform::is_finite), "tick {tick}");
         }
@@ -122,4 +127,32 @@ fn a_crowd_allocates_nothing_in_a_tick_and_keeps_under_two_kilobytes_for_each_me
     }
     assert!(crowd.size_in_memory() < 100 * 2000);
     assert_eq!(bytes_requested_by(|| (0..50).for_each(|_| crowd.update(0.1, &Surface::level(0.0)))), 0);
+    assert_eq!(bytes_requested_by(|| (0..50).for_each(|_| crowd.update(0.1, &stairs))), 0);
+}
+
+#[test]
+fn steering_allocates_nothing_in_a_tick_and_keeps_under_four_kilobytes_for_each_character() {
+    use animator::{Animator, Crowd};
+    use surefoot::locomotion::{Moves, Steering};
+
+    let moves = Moves::from_bytes(&surefoot::samples::moves().bytes).unwrap();
+    let (mut animator, mut crowd) = (Animator::new(Rig::standard()), Crowd::new(Rig::standard()));
+    let alone = animator.add_skill(animator.base_layer(), "move", Steering::new(&moves), Default::default());
+    let mut members = Vec::from_iter((0..16).map(|_| Steering::join(&moves, &mut crowd, Vec3::zeros(), 0.0)));
+    assert!(size_of::<Steering>() + bytes_requested_by(|| drop(Steering::new(&moves))) < 4000);
+    assert!(size_of::<Steering>() + crowd.size_in_memory() / members.len() < 4000);
+    let ticks = || {
+        animator.play("move").unwrap();
+        for tick in 0..400 {
+            let wanted = [Vec3::z(), Vec3::x() * 3.0, Vec3::zeros(), -Vec3::z()][tick / 100];
+            animator.skill_mut(alone).unwrap().velocity = wanted;
+            animator.update(0.03, &stairs);
+            for (member, steering) in &mut members {
+                steering.velocity = wanted;
+                steering.steer(&mut crowd, *member, 0.03);
+            }
+            crowd.update(0.03, &stairs);
+        }
+    };
+    assert_eq!(bytes_requested_by(ticks), 0);
 }

@@ -2,85 +2,11 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use anim_math::{FrameRate, horizontal, rotation};
+use anim_math::rotation;
 use animator::*;
-use clip_format::{ClipBuilder, ClipInfo, Frame};
-use muscle_space::{Bone, MusclePose};
-use surefoot_tests::{Played, reference, rig_of, scene};
+use muscle_space::Bone;
 
-const TICK_S: f64 = 1.0 / 60.0;
-
-fn baked(name: &str) -> Clip {
-    let Played { rig, motion, .. } = Played::of(&reference(&format!("{name}.bvh")).bytes);
-    Clip::new(retarget::bake(&rig, &motion, &Default::default()).unwrap().clip).unwrap()
-}
-
-fn stout() -> Animator {
-    Animator::new(rig_of(&scene(&reference("stout.glb").bytes)))
-}
-
-/// One second of the T-stance, as `change` alters it at each time. It has one event, at 0.5 s.
-fn made(change: impl Fn(f32, &mut MusclePose)) -> Clip {
-    let (rig, mut info) = (Rig::standard(), ClipInfo::new("made", FrameRate::THIRTY));
-    info.events.push(clip_format::Event::new("clap", 0.5));
-    let mut builder = ClipBuilder::new(info);
-    for index in 0..=30u8 {
-        let mut frame = Frame::new(rig.extract(rig.stance()));
-        frame.grounding = Some(Default::default());
-        change(f32::from(index) / 30.0, &mut frame.pose);
-        builder.push(&frame);
-    }
-    Clip::new(builder.finish().unwrap()).unwrap()
-}
-
-fn travelling(path: impl Fn(f32) -> (Vec3, f32)) -> Clip {
-    made(|time, pose| {
-        pose.carry(Rigid { position: path(time).0 / 0.85, rotation: rotation::about(Vec3::y(), path(time).1) })
-    })
-}
-
-fn nod() -> Muscle {
-    Muscle::from_name("Head Nod Down-Up").unwrap()
-}
-
-fn muscle(animator: &Animator, muscle: Muscle) -> f32 {
-    Rig::standard().extract(animator.posture()).get(muscle).unwrap()
-}
-
-fn playing<S: BodySkill>(animator: &mut Animator, name: &str, skill: S, fade_s: f32) -> Handle<Bound<S>> {
-    let handle = animator.add_skill(
-        animator.base_layer(),
-        name,
-        skill,
-        SkillSettings::fading(Fade::linear(fade_s), Fade::linear(fade_s)),
-    );
-    animator.play(name).unwrap();
-    handle
-}
-
-fn tick(animator: &mut Animator, dt_s: f64) {
-    animator.update(dt_s, &Surface::level(0.0));
-}
-
-fn world(animator: &Animator, bone: Bone) -> Vec3 {
-    animator.place().point(animator.posture().position(bone))
-}
-
-/// How far toes move along the floor while their clips' blend says that they are planted, in `ticks` ticks.
-fn slide(animator: &mut Animator, ticks: usize, mut before_tick: impl FnMut(usize, &mut Animator)) -> f32 {
-    let (mut total, mut last) = (0.0, [None; 2]);
-    for index in 0..ticks {
-        before_tick(index, animator);
-        tick(animator, TICK_S);
-        for side in Side::BOTH {
-            let toe = (animator.contact(side) > 0.5).then(|| horizontal(world(animator, Bone::LeftToes.on(side))));
-            total += toe
-                .zip(std::mem::replace(&mut last[side.index()], toe))
-                .map_or(0.0, |(now, before)| (now - before).norm());
-        }
-    }
-    total
-}
+use crate::run_time::*;
 
 #[test]
 fn clips_that_go_different_ways_fade_into_a_straight_path() {
@@ -209,10 +135,10 @@ fn a_blend_space_keeps_its_clips_in_step() {
         tick(&mut animator, TICK_S);
         steps.extend(animator.events().iter().map(|event| (event.name().to_owned(), index)));
     }
-    // A stride takes the mean of 1.1 s and 0.7 s, which is 54 ticks.
+    // At that speed, the mean of the two strides' lengths takes 49 ticks.
     assert!(
         steps.len() >= 19
-            && steps.windows(3).all(|three| three[0].0 != three[1].0 && (51..=57).contains(&(three[2].1 - three[0].1))),
+            && steps.windows(3).all(|three| three[0].0 != three[1].0 && (47..=51).contains(&(three[2].1 - three[0].1))),
         "{steps:?}"
     );
 

@@ -7,15 +7,15 @@ use serde_json::Value;
 const FLOORS: &[&[&str]] = &[
     &["anim-math", "saved-text", "motion-match"],
     &["anim-scene", "ik-solvers", "contact-detect", "pbd-cleanup", "skill-layers"],
-    &["foot-lock", "muscle-space", "bvh-io", "fbx-io", "gltf-io", "point-io"],
-    &["body-shape", "clip-format", "foot-shape", "motion-mend"],
+    &["foot-lock", "muscle-space", "bvh-io", "fbx-write", "gltf-io", "point-io"],
+    &["body-shape", "clip-format", "fbx-io", "foot-shape", "motion-mend"],
     &["rig-detect", "foot-clean"],
     &["retarget"],
     &["animator", "body-fit", "unity-anim"],
     &["locomotion"],
     &["surefoot"],
     &["viewer", "bevy-surefoot"],
-    &["surefoot-cli", "surefoot-py"],
+    &["surefoot-cli", "surefoot-py", "surefoot-c"],
     &["surefoot-tests", "xtask"],
 ];
 

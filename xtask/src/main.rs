@@ -2,7 +2,9 @@
 
 mod api;
 mod bench;
+mod c;
 mod corpus;
+mod engines;
 mod features;
 mod interop;
 mod layers;
@@ -65,6 +67,17 @@ enum Task {
         /// A folder of more characters to try
         characters: Option<PathBuf>,
     },
+    /// Read our FBX results back with ufbx and with Autodesk's reader
+    Engines {
+        /// A folder of the corpus, for more motions and characters to try
+        data: Option<PathBuf>,
+    },
+    /// Build the C library into target/c, and run a C and a C++ program against it, with sanitizers
+    C {
+        /// Take the library that lies beside this program
+        #[arg(long)]
+        built: bool,
+    },
     /// Run eslint and tsc on all JavaScript
     LintWeb,
     /// Test the viewer's pages in headless Chromium, which is looked for on PATH or in $CHROMIUM
@@ -84,6 +97,8 @@ fn main() -> Result<()> {
         Task::Package => outside::package::run(),
         Task::ReleaseCheck => release::run(),
         Task::Interop { characters } => interop::run(characters.as_deref()),
+        Task::Engines { data } => engines::run(data.as_deref()),
+        Task::C { built } => c::run(built),
         Task::Pages => pages::run(),
         Task::LintWeb => web::lint(),
         Task::Bench(options) => bench::run(&options),
@@ -118,6 +133,11 @@ fn output(command: &mut Command) -> Result<String> {
 fn packages(metadata: &mut Command) -> Result<Vec<serde_json::Value>> {
     let text = output(metadata.args(["--format-version", "1"]))?;
     Ok(serde_json::from_value(serde_json::from_str::<serde_json::Value>(&text)?["packages"].take())?)
+}
+
+/// The code of a page of the manual that is in one language.
+fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    page.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
 }
 
 /// Every file in a folder and those below it, in order.

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use serde_json::Value;
 
-/// It builds Bevy's renderer for an example. That is slow, so CI lints it once, apart from these chores.
-const UNCHECKED_FEATURE: &str = "window";
+/// They build Bevy's renderer for the examples. That is slow, so CI lints it once, apart from these chores.
+const UNCHECKED_FEATURES: [&str; 2] = ["window", "pad"];
 
 /// One of them, as `cargo metadata` has it.
 pub(crate) struct Member(pub Value);
@@ -26,6 +26,8 @@ impl Member {
 
     pub(crate) fn features(&self) -> Vec<&str> {
         let all = self.0["features"].as_object().into_iter().flat_map(|features| features.keys());
-        all.map(String::as_str).filter(|&feature| feature != "default" && feature != UNCHECKED_FEATURE).collect()
+        all.map(String::as_str)
+            .filter(|&feature| feature != "default" && !UNCHECKED_FEATURES.contains(&feature))
+            .collect()
     }
 }

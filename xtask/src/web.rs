@@ -9,16 +9,21 @@ fn folder() -> PathBuf {
     crate::workspace().join("xtask/web")
 }
 
-/// Node on a script of that folder, with its packages installed.
-pub(crate) fn node(script: &str) -> Result<Command> {
+/// A file of that folder, with its packages installed.
+pub(crate) fn installed(file: &str) -> Result<PathBuf> {
     let changed = |name: &str| folder().join(name).metadata().and_then(|file| file.modified()).ok();
     if changed("node_modules/.package-lock.json") < changed("package-lock.json") {
         crate::run(
             Command::new("npm").args(["ci", "--no-audit", "--no-fund", "--loglevel=error"]).current_dir(folder()),
         )?;
     }
+    Ok(folder().join(file))
+}
+
+/// Node on such a script.
+pub(crate) fn node(script: &str) -> Result<Command> {
     let mut command = Command::new("node");
-    command.arg(folder().join(script)).current_dir(crate::workspace());
+    command.arg(installed(script)?).current_dir(crate::workspace());
     Ok(command)
 }
 

@@ -12,6 +12,8 @@
 #[doc(hidden)]
 pub mod banded;
 pub mod curve;
+#[doc(hidden)]
+pub mod euler;
 pub mod filter;
 mod floor;
 mod inertial;

@@ -104,14 +104,14 @@ fn difference(old: &Sample, mut new: Sample) -> [f32; NUMBERS] {
 }
 
 impl Clip {
-    /// Averages `sample` with the pose half a frame before. That halves the corner which each frame makes in a joint's
+    /// Averages `sample` with the pose half a frame later. That halves the corner which each frame makes in a joint's
     /// path, and which a faster rate sharpens.
     #[inline(always)]
     pub(crate) fn round_off(&self, span: &Span, sample: &mut Sample) {
-        let (to_s, mut earlier) = (span.to_s - self.muscle_clip().info().rate.time_s(1) / 2.0, Sample::default());
-        self.sample(&Span { to_s, speed: 0.0, ..*span }, false, &mut earlier);
-        sample.muscles.blend(&earlier.muscles, 0.5);
-        sample.body.pelvis = sample.body.pelvis.blend(&earlier.body.pelvis, 0.5);
+        let (to_s, mut later) = (span.to_s + self.muscle_clip().info().rate.time_s(1) / 2.0, Sample::default());
+        self.sample(&Span { to_s, speed: 0.0, ..*span }, false, &mut later);
+        sample.muscles.blend(&later.muscles, 0.5);
+        sample.body.pelvis = sample.body.pelvis.blend(&later.body.pelvis, 0.5);
     }
 }
 

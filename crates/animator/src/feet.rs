@@ -74,7 +74,10 @@ impl<'a> Footwork<'a> {
     pub(crate) fn new(shoes: &'a [Shoe; 2], lock: LockSettings, size: f32, stretch: f32, dt_s: f32) -> Self {
         let mut leg = LegSettings::default();
         leg.reach.stretch = stretch;
-        Self { shoes, lock: lock.scaled(size), leg, high_foot_m: HIGH_FOOT_M * size, dt_s }
+        let mut lock = lock.scaled(size);
+        // A long foot has further to come down, and would slap the floor in the usual time.
+        lock.landing_s *= 1.0 + 2.0 * shoes[0].excess_length.max(shoes[1].excess_length);
+        Self { shoes, lock, leg, high_foot_m: HIGH_FOOT_M * size, dt_s }
     }
 
     /// Plants `feet`, whose locks begin at the lane `first` of `memory`. Lanes past the last foot hold nothing of use.
@@ -94,6 +97,7 @@ impl<'a> Footwork<'a> {
         // The lock works over a level floor at zero, whatever the ground.
         let position = V3::gather(lanes, |lane| foot(lane).place.position).with_y(lanes.constant(0.0));
         let mut pivot = leg.pivot().with_y(leg.pivot().y - lanes.gather(|lane| foot(lane).lift_m));
+        pivot.y = pivot.y - leg.excess_toe_lift(shoe, pivot.y);
         let lengthening = lanes.gather(|lane| foot(lane).lengthening);
         if L::any(lengthening.abs().over(0.0)) {
             let direction = V3::gather(lanes, |lane| foot(lane).stride_direction);

@@ -5,8 +5,9 @@ use bevy_asset::{AssetId, Handle};
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};
 use bevy_transform::components::Transform;
+use locomotion::{Moves, Steering, SteeringSettings};
 
-use crate::ClipAsset;
+use crate::{ClipAsset, MovesAsset};
 
 /// Put it on the entity that a character's scene is spawned under. The rig is found once the scene is there.
 #[derive(Component, Clone, Debug, Default)]
@@ -46,6 +47,30 @@ impl Playing {
     /// Fades to the start of the same clip.
     pub fn restart(&mut self) {
         self.restarts = self.restarts.wrapping_add(1);
+    }
+}
+
+/// Where a [`Humanoid`] is wanted to go. A [`Playing`] clip takes over for as long as that component is there.
+#[derive(Component, Clone, Debug)]
+#[non_exhaustive]
+pub struct Steered {
+    /// The set that it moves by.
+    pub moves: Handle<MovesAsset>,
+    /// The wanted velocity in the world.
+    pub velocity: Vec3,
+    /// The way in the world that it should face. Without one, it faces the way that it goes.
+    pub facing: Option<Vec3>,
+    /// The entity of the game's own controller, which is placed and turned as this one should be, and is not its
+    /// parent. With one, that leads, and the character is held near it. Without, the animation leads.
+    pub controller: Option<Entity>,
+    /// How it answers.
+    pub settings: SteeringSettings,
+}
+
+impl Steered {
+    /// It stands until it is given a velocity.
+    pub fn by(moves: Handle<MovesAsset>) -> Self {
+        Self { moves, velocity: Vec3::ZERO, facing: None, controller: None, settings: SteeringSettings::default() }
     }
 }
 
@@ -95,6 +120,9 @@ pub struct Animated {
     /// Each clip that was ever played, with its skill, and the one that plays now with its count of restarts.
     pub(crate) players: HashMap<AssetId<ClipAsset>, (animator::Clip, animator::Handle<Bound<ClipPlayer>>)>,
     pub(crate) playing: Option<(AssetId<ClipAsset>, u32)>,
+    /// The set that it was last steered by, with its skill, and whether that has the lead now.
+    pub(crate) steering: Option<(Moves, animator::Handle<Bound<Steering>>)>,
+    pub(crate) is_steered: bool,
     pub(crate) gaze: animator::Handle<Bound<LookAt>>,
     /// The entity in the world at the start of this frame, and its parent.
     pub(crate) world: Transform,
@@ -118,6 +146,21 @@ impl Animated {
     pub fn end_of(&self, limb: Limb) -> Option<Entity> {
         let joint = self.animator.rig().bones()[limb.bones()[2]]?;
         self.joints.get(joint).copied()
+    }
+
+    pub(crate) fn scale(&self) -> f32 {
+        self.world.scale.y.abs().max(1e-6)
+    }
+
+    /// The turn from the way that the character was modelled to +Z.
+    pub(crate) fn facing(&self) -> Quat {
+        self.animator.rig().description().to_model.rotation.into()
+    }
+
+    /// The asset of a clip that it has played.
+    pub(crate) fn asset_of(&self, clip: &animator::Clip) -> Option<AssetId<ClipAsset>> {
+        let is_it = |known: &animator::Clip| std::ptr::eq(known.muscle_clip(), clip.muscle_clip());
+        self.players.iter().find(|(_, (known, _))| is_it(known)).map(|(&id, _)| id)
     }
 }
 

@@ -1,89 +1,13 @@
-//! One frame: components into the animator, a tick, and its pose into transforms.
+//! One frame: a tick, and its pose into transforms.
 
-use animator::skill_layers::State;
-use animator::{Call, Clip, ClipPlayer, Ending, Event};
-use bevy_asset::Assets;
+use animator::Event;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{ReadOnlySystemParam, StaticSystemParam, SystemParam};
-use bevy_math::{Quat, Vec3};
+use bevy_math::Vec3;
 use bevy_time::Time;
 use bevy_transform::components::Transform;
-use bevy_transform::helper::TransformHelper;
 
-use crate::{
-    Animated, ClipAsset, ClipEnded, ClipEvent, Footstep, GroundChanged, GroundQuery, LooksAt, Playing, RootMotion,
-    Surface,
-};
-
-type Orders =
-    (Entity, &'static mut Animated, Option<&'static Playing>, Option<&'static LooksAt>, Option<&'static ChildOf>);
-
-pub(crate) fn follow_orders(mut characters: Query<Orders>, clips: Res<Assets<ClipAsset>>, transforms: TransformHelper) {
-    let world_of = |entity| transforms.compute_global_transform(entity).ok().map(|global| global.compute_transform());
-    for (character, mut own, playing, looks_at, parent) in &mut characters {
-        own.world = world_of(character).unwrap_or_default();
-        own.parent = parent.and_then(|parent| world_of(parent.parent())).unwrap_or_default();
-        play(&mut own, playing, &clips);
-        let target = looks_at.and_then(|looks_at| match *looks_at {
-            LooksAt::Point(point) => Some(point),
-            LooksAt::Entity(entity) => Some(world_of(entity)?.translation),
-        });
-        look(&mut own, target);
-    }
-}
-
-fn play(own: &mut Animated, playing: Option<&Playing>, clips: &Assets<ClipAsset>) {
-    let Some(playing) = playing else {
-        if let Some(&(_, skill)) = own.playing.take().and_then(|(last, _)| own.players.get(&last)) {
-            own.animator_mut().character_mut().call(skill, Call::Stop);
-        }
-        return;
-    };
-    let (id, Some(ClipAsset(clip))) = (playing.clip.id(), clips.get(&playing.clip)) else { return };
-    // An asset that was reloaded is another clip under the same id.
-    let known = own.players.get(&id).filter(|(known, _)| is_same(known, clip)).map(|&(_, skill)| skill);
-    let starts = own.playing.replace((id, playing.restarts)) != Some((id, playing.restarts)) || known.is_none();
-    let animator = own.animator_mut();
-    let skill = known.unwrap_or_else(|| {
-        animator.add_skill(
-            animator.base_layer(),
-            &clip.muscle_clip().info().name,
-            ClipPlayer::once(clip),
-            Default::default(),
-        )
-    });
-    if let Some(player) = animator.skill_mut(skill) {
-        (player.speed, player.mirror) = (playing.speed, playing.mirror);
-        player.ending = if playing.looping { Ending::Loop } else { Ending::Hold };
-    }
-    if starts {
-        animator.character_mut().call(skill, Call::Activate);
-        own.players.insert(id, (clip.clone(), skill));
-    }
-}
-
-fn look(own: &mut Animated, target: Option<Vec3>) {
-    let (gaze, scale) = (own.gaze, own.scale());
-    let animator = own.animator_mut();
-    let is_looking = animator.character().state(gaze) == State::Active;
-    if target.is_some() != is_looking {
-        animator.character_mut().call(gaze, if is_looking { Call::Stop } else { Call::Activate });
-    }
-    if let Some((skill, target)) = animator.skill_mut(gaze).zip(target) {
-        skill.target = (target / scale).into();
-    }
-}
-
-impl Animated {
-    fn scale(&self) -> f32 {
-        self.world.scale.y.abs().max(1e-6)
-    }
-
-    /// The turn from the way that the character was modelled to +Z.
-    fn facing(&self) -> Quat {
-        self.animator.rig().description().to_model.rotation.into()
-    }
-}
+use crate::{Animated, ClipEnded, ClipEvent, Footstep, GroundChanged, GroundQuery, RootMotion, Surface};
 
 pub(crate) fn animate<G: ReadOnlySystemParam + 'static>(
     mut characters: Query<(Entity, &mut Animated, &mut RootMotion)>,
@@ -136,8 +60,7 @@ impl Messages<'_> {
                 self.footsteps.write(Footstep { character, side, position: Vec3::from(position) * own.scale() });
             }
             Event::Ended { clip, .. } => {
-                let asset = own.players.iter().find(|(_, (known, _))| is_same(known, clip));
-                self.ends.write(ClipEnded { character, clip: asset.map(|(&id, _)| id) });
+                self.ends.write(ClipEnded { character, clip: own.asset_of(clip) });
             }
             Event::Airborne | Event::Landed => {
                 self.ground.write(GroundChanged { character, is_airborne: own.animator.is_airborne() });
@@ -147,10 +70,6 @@ impl Messages<'_> {
             }
         }
     }
-}
-
-fn is_same(first: &Clip, second: &Clip) -> bool {
-    std::ptr::eq(first.muscle_clip(), second.muscle_clip())
 }
 
 pub(crate) fn write_transforms(

@@ -6,28 +6,32 @@ mod asset;
 mod components;
 mod drive;
 mod ground;
+mod orders;
 mod rigging;
 
 use std::marker::PhantomData;
 
-pub use asset::ClipAsset;
+pub use asset::{ClipAsset, MovesAsset};
 use bevy_app::{AnimationSystems, App, Plugin, PostUpdate};
 use bevy_asset::AssetApp;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::ReadOnlySystemParam;
 use bevy_transform::TransformSystems;
-pub use components::{Animated, ClipEnded, ClipEvent, Footstep, GroundChanged, Humanoid, LooksAt, Playing, RootMotion};
+pub use components::{
+    Animated, ClipEnded, ClipEvent, Footstep, GroundChanged, Humanoid, LooksAt, Playing, RootMotion, Steered,
+};
 pub use ground::{GroundQuery, Surface};
 
 // The crates whose types show here.
 pub use animator::{self, anim_math, muscle_space};
+pub use locomotion;
 pub use rig_detect;
 
 /// The plugin's systems. They run in `PostUpdate`, after Bevy's own animation and before transforms are propagated.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SurefootSystems;
 
-/// Adds the `.muscle` asset, and drives every [`Humanoid`]. It needs Bevy's asset and time plugins.
+/// Adds the `.muscle` and `.moves` assets, and drives every [`Humanoid`]. It needs Bevy's asset and time plugins.
 #[derive(Debug)]
 pub struct SurefootPlugin<G = ()>(PhantomData<fn() -> G>);
 
@@ -50,9 +54,11 @@ where
     for<'w, 's> G::Item<'w, 's>: GroundQuery,
 {
     fn build(&self, app: &mut App) {
-        let systems = (rigging::find_rigs, drive::follow_orders, drive::animate::<G>, drive::write_transforms);
+        let systems = (rigging::find_rigs, orders::follow, drive::animate::<G>, drive::write_transforms);
         app.init_asset::<ClipAsset>()
-            .register_asset_loader(asset::ClipLoader)
+            .init_asset::<MovesAsset>()
+            .register_asset_loader(asset::Loader::<ClipAsset>(PhantomData))
+            .register_asset_loader(asset::Loader::<MovesAsset>(PhantomData))
             .add_message::<Footstep>()
             .add_message::<ClipEvent>()
             .add_message::<ClipEnded>()

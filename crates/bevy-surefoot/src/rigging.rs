@@ -117,6 +117,6 @@ fn animate(rig: Rig, joints: Vec<Entity>) -> Animated {
     let (layer, mut on_top) = (animator.add_layer(), animator::SkillSettings::default());
     on_top.priority = 1;
     let gaze = animator.add_skill(layer, "gaze", LookAt::new(Default::default()), on_top);
-    let (players, playing, world, parent, turned) = Default::default();
-    Animated { animator, joints, driven, pose, players, playing, gaze, world, parent, turned }
+    let (players, playing, steering, is_steered, world, parent, turned) = Default::default();
+    Animated { animator, joints, driven, pose, players, playing, steering, is_steered, gaze, world, parent, turned }
 }

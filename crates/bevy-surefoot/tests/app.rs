@@ -47,13 +47,19 @@ impl Game {
         .add_plugins(SurefootPlugin::<Ramp>::with_ground())
         .init_resource::<Slope>()
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / 60.0)));
-        let server = app.world().resource::<AssetServer>().clone();
-        let walk = server.load("golden/v1_walk.muscle");
-        while !server.is_loaded(&walk) {
-            assert!(!server.load_state(&walk).is_failed());
-            app.update();
+        let mut game = Self { app, walk: Handle::default() };
+        game.walk = game.loaded("golden/v1_walk.muscle");
+        game
+    }
+
+    fn loaded<A: bevy_asset::Asset>(&mut self, path: &'static str) -> Handle<A> {
+        let server = self.app.world().resource::<AssetServer>().clone();
+        let handle = server.load(path);
+        while !server.is_loaded(&handle) {
+            assert!(!server.load_state(&handle).is_failed());
+            self.app.update();
         }
-        Self { app, walk }
+        handle
     }
 
     fn character(&mut self, extra: impl Bundle) -> Entity {
@@ -260,6 +266,41 @@ fn a_clip_that_has_ended_can_be_started_again() {
     assert!(travel(&mut game) > 0.5 && travel(&mut game) < 1e-3);
     game.app.world_mut().get_mut::<Playing>(character).unwrap().restart();
     assert!(travel(&mut game) > 0.5);
+}
+
+#[test]
+fn messages_tell_of_a_clips_end_and_of_the_air() {
+    let (mut game, character) = Game::with("slim", RootMotion::handed_over());
+    game.app.insert_resource(Slope(0.1)).world_mut().entity_mut(character).insert(Playing::once(game.walk.clone()));
+    let (mut ends, mut changes, mut frame) = (Vec::<ClipEnded>::new(), Vec::<GroundChanged>::new(), 0);
+    game.footholds(|world| {
+        frame += 1;
+        world.get_mut::<Transform>(character).unwrap().translation.y = f32::from((30..60).contains(&frame));
+        ends.extend(world.resource_mut::<Messages<ClipEnded>>().drain());
+        changes.extend(world.resource_mut::<Messages<GroundChanged>>().drain());
+    });
+    assert_eq!(Vec::from_iter(ends.iter().map(|end| (end.character, end.clip))), [(character, Some(game.walk.id()))]);
+    assert_eq!(Vec::from_iter(changes.iter().map(|change| change.is_airborne)), [true, false]);
+}
+
+#[test]
+fn a_set_steers_a_scaled_character_until_a_clip_takes_over_and_again_after_it() {
+    let (mut game, character) = Game::with("stout", Transform::from_scale(Vec3::splat(2.0)));
+    let mut steered = Steered::by(game.loaded("reference/mannequin.moves"));
+    steered.velocity = Vec3::X * 1.5;
+    game.app.world_mut().entity_mut(character).insert(steered).remove::<Playing>();
+    let velocity = |game: &mut Game| {
+        game.run(180);
+        let before = game.global(character).translation();
+        game.run(120);
+        (game.global(character).translation() - before) / 2.0
+    };
+    assert!(velocity(&mut game).distance(Vec3::X * 1.5) < 0.15);
+    game.app.world_mut().get_mut::<Steered>(character).unwrap().velocity = Vec3::ZERO;
+    game.app.world_mut().entity_mut(character).insert(Playing::looping(game.walk.clone()));
+    assert!(velocity(&mut game).x > 1.0);
+    game.app.world_mut().entity_mut(character).remove::<Playing>();
+    assert!(velocity(&mut game).length() < 0.02);
 }
 
 #[test]

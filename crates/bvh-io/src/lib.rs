@@ -11,7 +11,6 @@
 
 mod channel;
 mod cursor;
-mod euler;
 mod gaps;
 mod hierarchy;
 mod numbers;

@@ -6,7 +6,7 @@ use anim_math::{Transform, Vec3};
 use anim_scene::{JointKind, Motion, Skeleton, Track};
 
 use crate::channel::{Channel, Layout};
-use crate::euler;
+use anim_math::euler;
 
 /// Writes `motion` in the skeleton's own units, axes and joint order.
 ///

@@ -27,6 +27,11 @@ pub(crate) fn takes(scene: &ufbx::Scene) -> Vec<usize> {
     (0..scene.anim_stacks.len()).filter(|&stack| curves(&scene.anim_stacks[stack]).next().is_some()).collect()
 }
 
+/// The rate of a take that we wrote. Its keys between frames only keep Euler angles on their way.
+fn own_rate(stack: &AnimStack) -> Option<FrameRate> {
+    FrameRate::new(stack.element.props.find_prop(fbx_write::RATE_PROPERTY)?.value_vec4.x)
+}
+
 impl Fbx {
     /// The name of each take that moves something. Blender's "Armature|" before it is left out, unless it is what
     /// tells two takes apart.
@@ -46,6 +51,9 @@ impl Fbx {
     pub fn motion(&self, index: usize) -> Result<Motion, FbxError> {
         let stated = FrameRate::from_step(self.root.settings.frames_per_second.recip()).unwrap_or(FrameRate::THIRTY);
         let take = self.take(index)?;
+        if let Some(rate) = own_rate(take.stack) {
+            return self.sample(&take, rate);
+        }
         take.timing.sample(&self.skeleton, Some(stated), |rate| self.sample(&take, rate))
     }
 

@@ -13,6 +13,7 @@
 //! ```
 
 mod animation;
+mod layout;
 mod mesh;
 mod nodes;
 
@@ -23,6 +24,7 @@ use ufbx::{CoordinateAxis, ErrorType, LoadOpts, SceneRoot};
 // The crates whose types show here.
 pub use anim_math;
 pub use anim_scene;
+pub use fbx_write;
 
 const BINARY_MAGIC: &[u8] = b"Kaydara FBX Binary";
 
@@ -87,10 +89,14 @@ impl Fbx {
         let (mut scene, settings) = (Scene::new(self.skeleton.clone()), &self.root.settings);
         scene.meshes = mesh::read_all(self, &mut scene.notes);
         scene.metres_per_unit = Some(settings.unit_meters as f32).filter(|unit| unit.is_normal() && *unit > 0.0);
-        let is_mirrored = self.root.metadata.mirror_axis != ufbx::MirrorAxis::None;
-        scene.up =
-            Some(if is_mirrored { Vec3::y() } else { direction(settings.axes.up) }).filter(|up| *up != Vec3::zeros());
+        scene.up = Some(if self.is_mirrored() { Vec3::y() } else { direction(settings.axes.up) })
+            .filter(|up| *up != Vec3::zeros());
         scene
+    }
+
+    /// Whether the file is left-handed, and so was mirrored as it was read.
+    pub fn is_mirrored(&self) -> bool {
+        self.root.metadata.mirror_axis != ufbx::MirrorAxis::None
     }
 
     fn nodes(&self) -> impl Iterator<Item = &ufbx::Node> {

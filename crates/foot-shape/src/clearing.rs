@@ -16,9 +16,9 @@ pub(crate) struct Clearing<L> {
 }
 
 impl<L: Lane> Clearing<L> {
-    /// For a foot and toes that are so turned, with their pivot `room` above the floor.
+    /// For a foot and toes that are so turned, with their pivot `room` above the floor. `kneels` is from 0 to 1.
     #[inline(always)]
-    pub(crate) fn new<'a>(shoe: &impl Fn(usize) -> &'a Shoe, foot: Q<L>, toes: Q<L>, room: L) -> Self {
+    pub(crate) fn new<'a>(shoe: &impl Fn(usize) -> &'a Shoe, foot: Q<L>, toes: Q<L>, room: L, kneels: L) -> Self {
         let (mut heel, mut toe_corners) = ([V3::zero(room); 2], [V3::zero(room); 6]);
         for (index, corner) in heel.iter_mut().enumerate() {
             *corner = V3::gather(room, |lane| shoe(lane).foot_corners[index]);
@@ -27,19 +27,23 @@ impl<L: Lane> Clearing<L> {
             *corner = V3::gather(room, |lane| shoe(lane).toe_corners[index]);
         }
         let (has_toes, down) = (room.gather_mask(|lane| shoe(lane).has_toes), V3::constant(room, -Vec3::y()));
-        let is_raised = lanes::smoothstep(1.5, 3.0, room / (-heel[0].y).at_least(1e-4));
+        // A runner's knee may pass as low, but then the foot trails in the air.
+        let kneels = kneels * (-lanes::smoothstep(1.5, 3.0, room / (-heel[0].y).at_least(1e-4)) + 1.0);
         let mut foot_down = foot.inverse().rotate(down);
         let excess = room.gather(|lane| shoe(lane).excess_length);
         if L::any(excess.over(0.0)) {
             // A long foot would lift its heel further than its leg expects, so near the floor it rolls less.
-            let insteps_up = room / room.gather(|lane| shoe(lane).ankle_to_pivot.z).at_least(1e-4);
             let rolls = lanes::smoothstep(0.0, 0.3, foot_down.z) * lanes::smoothstep(-1.0, -0.4, -foot_down.y);
-            foot_down =
-                foot_down.mix(down, excess * rolls * lanes::smoothstep(-5.0, -1.0, -insteps_up)).normalize_or(down);
+            // Its heel also leaves the floor gently, since so long a lever makes a jolt of any start.
+            let is_down = lanes::smoothstep(-3.0, -1.0, room / heel[0].y.lesser(room.constant(-1e-4)));
+            let starts = lanes::smoothstep(-0.1, 0.0, foot_down.z) * lanes::smoothstep(-0.6, 0.0, -foot_down.z);
+            let share =
+                (excess * rolls * near_floor(shoe, room)).greater((excess * 3.0).within(0.0, 1.0) * starts * is_down);
+            foot_down = foot_down.mix(down, share).normalize_or(down);
         }
-        let foot_down = flattened(&heel, foot_down, room, is_raised);
+        let foot_down = flattened(&heel, foot_down, room, kneels);
         let toes_down =
-            V3::select(has_toes, flattened(&toe_corners, toes.inverse().rotate(down), room, is_raised), foot_down);
+            V3::select(has_toes, flattened(&toe_corners, toes.inverse().rotate(down), room, kneels), foot_down);
         let mut depth = room;
         for corner in toe_corners {
             depth = depth.greater(corner.dot(toes_down));
@@ -47,19 +51,25 @@ impl<L: Lane> Clearing<L> {
         Self {
             foot: Q::arc(foot.rotate(foot_down), down),
             toes: Q::arc(toes.rotate(toes_down), down),
-            lift: (depth - room) * (-is_raised + 1.0),
+            lift: (depth - room) * kneels,
         }
     }
 }
 
-/// The way `down` in a part's own axes, turned towards its sole until none of `corners` is more than `room` that way.
-/// A part that lies on its back, as toes do in kneeling, is left so, unless it trails in the air.
+/// From 1 with the pivot a foot's length over the floor, to 0 with it several.
 #[inline(always)]
-fn flattened<L: Lane>(corners: &[V3<L>], mut down: V3<L>, room: L, is_raised: L) -> V3<L> {
+pub(crate) fn near_floor<'a, L: Lane>(shoe: &impl Fn(usize) -> &'a Shoe, height: L) -> L {
+    lanes::smoothstep(-5.0, -1.0, -height / height.gather(|lane| shoe(lane).ankle_to_pivot.z).at_least(1e-4))
+}
+
+/// The way `down` in a part's own axes, turned towards its sole until none of `corners` is more than `room` that way.
+/// A part that lies on its back is left so while the leg kneels.
+#[inline(always)]
+fn flattened<L: Lane>(corners: &[V3<L>], mut down: V3<L>, room: L, kneels: L) -> V3<L> {
     /// Each round takes the chord for the arc, and leaves about a tenth of the depth.
     const ROUNDS: usize = 4;
     let sole = V3::constant(room, -Vec3::y());
-    let is_upright = lanes::smoothstep(-0.8, -0.4, -down.y).greater(is_raised);
+    let is_upright = lanes::smoothstep(-0.8, -0.4, -down.y).greater(-kneels + 1.0);
     for _ in 0..ROUNDS {
         let mut share = room.constant(0.0);
         for corner in corners {

@@ -1,3 +1,5 @@
+//! Finds the frame that is most like a wish.
+
 use motion_match::{Group, Index};
 
 fn main() -> Result<(), motion_match::MatchError> {

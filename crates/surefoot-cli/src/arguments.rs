@@ -202,7 +202,7 @@ pub(crate) struct Retarget {
     pub motions: Vec<PathBuf>,
     #[command(flatten)]
     pub character: Character,
-    /// The result: .glb, .gltf, .vrm, .vrma or .bvh; or a folder, which gets one file for each motion
+    /// The result: .glb, .gltf, .vrm, .vrma, .bvh or .fbx; or a folder, which gets one file for each motion
     #[arg(short, long, value_name = "OUT", value_parser = values::place)]
     pub output: Place<surefoot::Format>,
     /// The format of the files in a folder [default: glb]
@@ -340,7 +340,7 @@ pub(crate) struct View {
 #[derive(Args)]
 pub(crate) struct Convert {
     pub file: PathBuf,
-    /// The result: .glb, .gltf, .vrm, .vrma or .bvh
+    /// The result: .glb, .gltf, .vrm, .vrma, .bvh or .fbx
     #[arg(short, long, value_name = "OUT", value_parser = destination)]
     pub output: Destination,
     /// Take only this animation of the file
@@ -399,7 +399,7 @@ pub(crate) struct Perform {
     pub take: PathBuf,
     #[command(flatten)]
     pub character: Character,
-    /// The result: .glb, .gltf, .vrm, .vrma or .bvh
+    /// The result: .glb, .gltf, .vrm, .vrma, .bvh or .fbx
     #[arg(short, long, value_name = "OUT", value_parser = destination)]
     pub output: Destination,
     #[command(flatten)]

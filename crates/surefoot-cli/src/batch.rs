@@ -46,10 +46,12 @@ impl Input {
     }
 }
 
+/// Reads a file, and adds what the options say of it.
+type Opener<'a> = Box<dyn Fn(&Path) -> Result<Source> + Sync + 'a>;
+
 pub(crate) struct Batch<'a> {
     pub motions: Vec<Input>,
-    /// Reads a file, and adds what the options say of it.
-    open: Box<dyn Fn(&Path) -> Result<Source> + Sync + 'a>,
+    open: Opener<'a>,
     /// Every file that is read, and so must not be written.
     inputs: Inputs,
     /// Those of them that are only there as earlier results, by their real paths.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use surefoot::{
     BakeSettings, BodyMethod, CleanMethod, ClipFormat, ContactMethod, ConvertSettings, Edits, FeetMethod, Format,
-    Output, Placement, RetargetSettings, RootMotion, Source, Target,
+    Listed, Output, Placement, RetargetSettings, RootMotion, Source, Target,
 };
 
 use crate::arrays::frame_rate;
@@ -76,29 +76,15 @@ pub(crate) struct Retargeting {
 impl Retargeting {
     fn settings(self) -> PyResult<RetargetSettings> {
         let mut settings = RetargetSettings::default();
-        settings.feet = choice(
-            "feet",
-            &self.feet,
-            &[
-                ("clean", FeetMethod::Clean),
-                ("lock", FeetMethod::Lock),
-                ("goals", FeetMethod::Goals),
-                ("off", FeetMethod::Off),
-            ],
-        )?;
-        let methods = [("fit", BodyMethod::Fit), ("off", BodyMethod::Off)];
-        settings.body = self.body.map(|word| choice("body", &word, &methods)).transpose()?;
+        settings.feet = choice("feet", &self.feet, FeetMethod::WORDS)?;
+        settings.body = self.body.map(|word| choice("body", &word, BodyMethod::WORDS)).transpose()?;
         settings.hand_goals = choice("hands", &self.hands, &[("off", false), ("goals", true)])?;
         settings.placement = choice(
             "placement",
             &self.placement,
             &[("pelvis", Placement::Pelvis), ("centre-of-mass", Placement::CentreOfMass)],
         )?;
-        settings.root_motion = choice(
-            "root_motion",
-            &self.root_motion,
-            &[("hips", RootMotion::Hips), ("root", RootMotion::Root), ("in-place", RootMotion::InPlace)],
-        )?;
+        settings.root_motion = choice("root_motion", &self.root_motion, RootMotion::WORDS)?;
         let mut parts = [false; 3];
         for word in &self.root_parts {
             parts[choice("each of root_parts", word, &[("height", 0), ("travel", 1), ("heading", 2)])?] = true;
@@ -152,6 +138,23 @@ pub(crate) fn bake(py: Python, motion: Input, ending: &str, options: Baking) -> 
         let output = surefoot::bake(&motion.open()?, format, &settings).map_err(failure)?;
         Ok((output.bytes.into(), json(&output.report)?))
     })
+}
+
+#[pyfunction]
+pub(crate) fn moves(py: Python, motions: Vec<Input>) -> PyResult<(Bytes, String)> {
+    py.detach(|| {
+        let motions = motions.into_iter().map(Input::open).collect::<PyResult<Vec<_>>>()?;
+        let output = surefoot::moves(&motions).map_err(failure)?;
+        Ok((output.bytes.into(), json(&output.report)?))
+    })
+}
+
+/// The files that a manifest lists. Any other file lists none.
+#[pyfunction]
+pub(crate) fn listed_paths(path: PathBuf) -> Vec<PathBuf> {
+    let manifest = Listed::is_manifest(&path).then(|| surefoot::File::read(path).ok()).flatten();
+    let listed = manifest.and_then(|file| Listed::all_in(&Source::new(file)).ok());
+    listed.iter().flatten().map(Listed::path).collect()
 }
 
 #[pyfunction]

@@ -5,6 +5,7 @@ mod clips;
 mod jobs;
 mod points;
 mod scenes;
+mod steering;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -36,9 +37,13 @@ mod _native {
     #[pymodule_export]
     use super::clips::{clip_arrays, clip_bytes};
     #[pymodule_export]
-    use super::jobs::{bake, clean, contacts, convert, demo, inspect, perform, retarget, rig, view, write_whole};
+    use super::jobs::{
+        bake, clean, contacts, convert, demo, inspect, listed_paths, moves, perform, retarget, rig, view, write_whole,
+    };
     #[pymodule_export]
     use super::points::{bones_of_points, clean_points, measure_points, plant_points, point_contacts, skating_ratio};
     #[pymodule_export]
     use super::scenes::{read_scene, world_positions};
+    #[pymodule_export]
+    use super::steering::Steered;
 }

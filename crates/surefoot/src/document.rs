@@ -9,6 +9,7 @@ use clip_format::MuscleClip;
 use gltf_io::Gltf;
 
 use crate::Cause;
+use crate::formats::fbx_result::OwnLayout;
 use crate::formats::points::{PointTakes, Poses};
 
 pub(crate) enum Content {
@@ -62,6 +63,8 @@ impl<Extra: Any + Send + Sync + UnwindSafe + RefUnwindSafe> Origin for OneMotion
 pub(crate) struct Document {
     /// It has no motions: those are taken one at a time.
     pub scene: Scene,
+    /// It outlasts the origin, when a root joint is added.
+    pub fbx: Option<OwnLayout>,
     origin: Box<dyn Origin>,
     /// What the file is called, and each of its animations.
     stem: String,
@@ -74,7 +77,7 @@ impl Document {
             if name.is_empty() { format!("animation {}", index + 1) } else { name.to_owned() }
         };
         let animation_names = origin.animation_names().into_iter().enumerate().map(label).collect();
-        Self { animation_names, scene, origin: Box::new(origin), stem }
+        Self { animation_names, scene, fbx: None, origin: Box::new(origin), stem }
     }
 
     /// The scene with its first motion alone.

@@ -50,6 +50,8 @@ pub enum Cause {
     #[error("line {line}: {cause}")]
     Take { line: usize, cause: String },
     #[error(transparent)]
+    FbxWrite(#[from] fbx_write::WriteError),
+    #[error(transparent)]
     Animator(#[from] animator::AnimatorError),
     #[error("{}{}", .0, if matches!(.0, DetectError::NotHumanoid { .. }) { "; if it is one, name its bones in a rig file" } else { "" })]
     Detect(#[from] DetectError),

@@ -1,14 +1,18 @@
 //! Finished motions into a file of any format that we write.
 
+use std::path::Path;
+
 use anim_math::{Side, Transform};
 use anim_scene::Motion;
 use gltf_io::{Gltf, OtherChannels};
 use muscle_space::Rig;
 
 use crate::document::Document;
+use crate::error::Blame;
+use crate::formats::fbx_result;
 use crate::formats::writing::Writer;
 use crate::report::{ClipReport, FootstepReport, Report};
-use crate::{Cause, Format, Output};
+use crate::{Cause, Error, Format, Output};
 
 /// A motion that is ready to be written.
 #[derive(Clone, Debug)]
@@ -67,8 +71,26 @@ impl<'a> Export<'a> {
         Ok(())
     }
 
+    /// Turns the joints that a VRM's player would. An edited copy keeps what it had, but a new motion has no keys for them.
+    pub(crate) fn constrain(&self, motion: &mut Motion) -> Result<(), Cause> {
+        if let Some(file) = self.document.gltf().filter(|_| self.is_new_motion && self.format != Format::Vrm)
+            && let Some(constrained) = file.constrained(motion)?
+        {
+            *motion = constrained;
+        }
+        Ok(())
+    }
+
     /// The file with `animations`: among a glTF's own, or in place of any other file's.
-    pub(crate) fn write(&self, mut animations: Vec<Animation>, mut report: Report) -> Result<Output, Cause> {
+    /// Errors and notes are of `path`, which is the skeleton's.
+    pub(crate) fn write(&self, animations: Vec<Animation>, mut report: Report, path: &Path) -> Result<Output, Error> {
+        if self.format == Format::Fbx {
+            fbx_result::note_losses(self, &mut report.about(path));
+        }
+        self.output(animations, report).blame(path)
+    }
+
+    fn output(&self, mut animations: Vec<Animation>, mut report: Report) -> Result<Output, Cause> {
         self.check()?;
         let mut names = crate::Names::default();
         for animation in &mut animations {

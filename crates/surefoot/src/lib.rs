@@ -81,6 +81,7 @@ pub use clip_format;
 pub use contact_detect;
 #[cfg(feature = "fbx")]
 pub use fbx_io;
+pub use fbx_write;
 pub use foot_clean;
 pub use gltf_io;
 pub use locomotion;

@@ -140,7 +140,6 @@ fn listed(entry: Entry, manifest: &Arc<Source>) -> Result<Listed, TomlError> {
         return Err(end.error("`end` comes before `start`"));
     }
     let flag = |entry: Option<Entry>| entry.map(|entry| entry.flag()).transpose();
-    let places = [("hips", RootMotion::Hips), ("root", RootMotion::Root), ("in-place", RootMotion::InPlace)];
     let wishes = Wishes {
         name: name.map(clip_name).transpose()?,
         start_s,
@@ -148,7 +147,7 @@ fn listed(entry: Entry, manifest: &Arc<Source>) -> Result<Listed, TomlError> {
         find_loop: flag(find_loop)?,
         mirror: flag(mirror)?,
         from_origin: flag(from_origin)?,
-        root_motion: root_motion.map(|place| place.one_of("place for root motion", &places)).transpose()?,
+        root_motion: root_motion.map(|place| place.one_of("place for root motion", RootMotion::WORDS)).transpose()?,
         root_parts: root_parts.map(parts).transpose()?,
     };
     Ok(Listed {

@@ -1,4 +1,4 @@
-//! The built-in walk and mannequin, which `cargo xtask samples` generates.
+//! The built-in clips and mannequin, which `cargo xtask samples` generates.
 
 use crate::File;
 
@@ -10,4 +10,17 @@ pub fn walk() -> File {
 /// A skinned figure with short legs, wide hips and big feet.
 pub fn stout_mannequin() -> File {
     File { path: "stout.glb".into(), bytes: include_bytes!("../assets/stout.glb").into() }
+}
+
+/// A small set of moves, of computed clips: a stand, a walk, a run, steps back and aside, starts, stops and turns.
+pub fn moves() -> File {
+    File { path: "mannequin.moves".into(), bytes: include_bytes!("../assets/mannequin.moves").into() }
+}
+
+/// A stand and a run by the figure of the walk.
+pub(crate) fn idle_and_run() -> [File; 2] {
+    [
+        File { path: "idle.bvh".into(), bytes: include_bytes!("../assets/idle.bvh").into() },
+        File { path: "run.bvh".into(), bytes: include_bytes!("../assets/run.bvh").into() },
+    ]
 }

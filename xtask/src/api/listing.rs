@@ -136,6 +136,20 @@ pub(super) fn command_help() -> Result<String> {
     Ok(text)
 }
 
+/// Each declaration of a C header on one line, without its comments.
+pub(super) fn of_header(header: &str) -> String {
+    let (mut listing, mut depth) = (String::new(), 0);
+    let is_code = |line: &&str| !line.is_empty() && !line.starts_with("//") && !line.contains("extern \"C\"");
+    for line in header.lines().map(str::trim).filter(is_code) {
+        if !line.starts_with('#') || line.starts_with("#define") {
+            depth += line.matches('{').count() as i32 - line.matches('}').count() as i32;
+            listing += line;
+            listing.push(if line.starts_with('#') || depth == 0 && line.ends_with(';') { '\n' } else { ' ' });
+        }
+    }
+    listing
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -20,8 +20,16 @@ pub(crate) fn run(check: bool) -> Result<()> {
     let path = |name: &str| crate::workspace().join(format!("tests/api/{name}.txt"));
     let stored = |name: &str| fs::read_to_string(path(name)).unwrap_or_default().replace('\r', "");
     // Python's own tests hold its listing up to date.
-    let mut listings =
-        vec![Listing::new("command", listing::command_help()?), Listing::new("python", stored("python"))];
+    let (header_path, header) = crate::c::header()?;
+    if !check {
+        surefoot::write_whole(&header_path, header.as_bytes(), &Default::default())?;
+    }
+    ensure!(fs::read_to_string(header_path)?.replace('\r', "") == header, "surefoot.h is stale; run `cargo xtask api`");
+    let mut listings = vec![
+        Listing::new("command", listing::command_help()?),
+        Listing::new("python", stored("python")),
+        Listing::new("c", listing::of_header(&header)),
+    ];
     for library in &libraries {
         let text = listing::listing(library)?;
         listing::check_reexports(library, &text, &libraries)?;
@@ -44,7 +52,10 @@ pub(crate) fn run(check: bool) -> Result<()> {
         }
     }
     ensure!(stale.is_empty(), "the API of {} has grown; run `cargo xtask api`", stale.join(", "));
-    println!("{} libraries, the command and the Python module keep all that was released", libraries.len());
+    println!(
+        "{} libraries, the command, the Python module and the C header keep all that was released",
+        libraries.len()
+    );
     Ok(())
 }
 
@@ -73,6 +84,7 @@ fn hold_against(commit: &str, tree: &str, listings: &[Listing]) -> Result<()> {
         let found = match name {
             "command" => promises::of_command(&released, &now.text),
             "python" => promises::of_python(&released, &now.text),
+            "c" => promises::of_header(&released, &now.text),
             _ => promises::of_library(&released, &now.text, &now.required_methods),
         };
         breaks.extend(found.into_iter().map(|broken| format!("{name}: {broken}")));

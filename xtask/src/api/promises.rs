@@ -73,6 +73,15 @@ fn command_facts(help: &str) -> BTreeSet<String> {
     facts
 }
 
+/// An enum, and a struct that begins with its size, may gain parts at their ends.
+pub(super) fn of_header(released: &str, now: &str) -> Vec<String> {
+    let is_kept = |line: &&str| match line.split_once(" }") {
+        Some((start, _)) if line.contains("{ size_t size;") || line.starts_with("enum") => now.contains(start),
+        _ => now.lines().any(|new| new == *line),
+    };
+    released.lines().filter(|line| !is_kept(line)).map(|line| format!("gone or changed: {line}")).collect()
+}
+
 pub(super) fn of_python(released: &str, now: &str) -> Vec<String> {
     let is_kept = |line: &&str| {
         let old = Signature::parse(line);
@@ -151,6 +160,20 @@ mod tests {
             ("Feet", "Both feet", false),
         ];
         check(released, |now| of_command(released, now), &cases);
+    }
+
+    #[test]
+    fn a_c_struct_grows_only_at_its_end_and_only_if_it_has_a_size() {
+        let released =
+            "typedef struct A { size_t size; float a; } A;\ntypedef struct B { float b; } B;\nvoid f(A *a);\n";
+        let cases = [
+            ("float a; ", "float a; float c; ", false),
+            ("float a; ", "float c; float a; ", true),
+            ("float b; ", "float b; float c; ", true),
+            ("A *a", "B *a", true),
+            ("void f", "void g(void);\nvoid f", false),
+        ];
+        check(released, |now| of_header(released, now), &cases);
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! What our side works on.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anim_math::FrameRate;
@@ -24,6 +24,8 @@ pub(super) struct Inputs {
     pub character: File,
     /// The corpus's one needs the body fit all through any walk.
     pub stout_character: File,
+    /// A folder of captures to steer by, in place of the built-in set.
+    pub footage: Option<PathBuf>,
 }
 
 impl Inputs {
@@ -52,6 +54,7 @@ impl Inputs {
             crawl: crawl?,
             character: character?,
             stout_character: stout_character?,
+            footage: data.map(|data| data.join("motion/accad-set")),
         })
     }
 

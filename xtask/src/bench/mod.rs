@@ -1,13 +1,17 @@
 //! Our times against the peers', interleaved on one thread. docs/speed.md has the method.
 
+mod game;
 mod inputs;
 pub(crate) mod peers;
 mod plan;
 mod scale;
+mod through_c;
 mod works;
 
 use std::cell::RefCell;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -18,12 +22,15 @@ use works::{Cleanup, Offline, Parse, Seek, Single, Work};
 
 /// How long the two sides take turns. Each one's time is its least, since noise only ever adds.
 const RACE: Duration = Duration::from_secs(8);
+static IS_QUICK: AtomicBool = AtomicBool::new(false);
 /// The sweeps take seconds.
 const FEWEST_ROUNDS: usize = 2;
 /// The two sides blend and solve differently, so their probes only follow each other.
 const LEAST_CORRELATION: f64 = 0.9;
 
-const ROWS: [&str; 7] = ["crowd", "single", "seek", "cleanup", "bvh", "offline", "body"];
+const RACES: [&str; 7] = ["crowd", "single", "seek", "cleanup", "bvh", "offline", "body"];
+/// Rows that hold one part of the run time against another.
+const OWN_ROWS: [&str; 3] = ["ground", "steering", "c"];
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -37,11 +44,14 @@ pub(crate) struct Options {
     #[arg(long)]
     json: bool,
     /// Run only these rows
-    #[arg(long, value_name = "ROWS", value_delimiter = ',', value_parser = ROWS)]
+    #[arg(long, value_name = "ROWS", value_delimiter = ',', value_parser = [&RACES[..], &OWN_ROWS].concat())]
     only: Vec<String>,
-    /// Also retarget an hour of capture
+    /// Also retarget an hour of capture, and steer by one
     #[arg(long)]
     hour: bool,
+    /// Take only two turns in each row, which shows that it works and little else
+    #[arg(long)]
+    quick: bool,
 }
 
 struct Remote<'a>(&'a RefCell<Peers>, &'static str);
@@ -57,6 +67,7 @@ impl Work for Remote<'_> {
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
+    IS_QUICK.store(options.quick, Relaxed);
     let data = options.data.clone().or_else(|| Some(options.peers.as_ref()?.join("../data")));
     let inputs = Inputs::load(data.as_deref())?;
     let peers = options
@@ -72,8 +83,8 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 
     println!("{:<10}{:>12}{:>12}{:>10}{:>13}", "", "ours", "theirs", "speed-up", "correlation");
     let mut speed_ups = serde_json::Map::new();
-    for name in ROWS.into_iter().filter(|name| options.only.is_empty() || options.only.iter().any(|only| only == name))
-    {
+    let is_chosen = |name: &&str| options.only.is_empty() || options.only.iter().any(|only| only == name);
+    for name in RACES.into_iter().filter(is_chosen) {
         let mut theirs = peers.as_ref().map(|peers| Box::new(Remote(peers, name)) as Box<dyn Work>);
         let mut ours: Box<dyn Work> = match name {
             "crowd" => Box::new(inputs.crowd(plan::CROWD)),
@@ -93,12 +104,21 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         let speed_up = race(name, &mut *ours, theirs.as_deref_mut()).with_context(|| format!("in the row {name}"))?;
         speed_ups.extend(speed_up.map(|speed_up| (name.to_owned(), speed_up.into())));
     }
+    if is_chosen(&"ground") {
+        game::grounds(&inputs)?;
+    }
+    if is_chosen(&"steering") {
+        game::steering(&inputs, options.hour)?;
+    }
+    if is_chosen(&"c") {
+        through_c::tick()?;
+    }
     if options.only.is_empty() {
         scale::crowds(&inputs)?;
         scale::bodies(&inputs)?;
         scale::points(&inputs, options.hour)?;
     }
-    if options.hour {
+    if options.hour && options.only.is_empty() {
         scale::long_captures(&inputs)?;
     }
     if options.json {
@@ -109,7 +129,15 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 
 fn rounds() -> impl Iterator<Item = usize> {
     let start = Instant::now();
-    (0..).take_while(move |&round| round < FEWEST_ROUNDS || start.elapsed() < RACE)
+    (0..).take_while(move |&round| round < FEWEST_ROUNDS || start.elapsed() < RACE && !IS_QUICK.load(Relaxed))
+}
+
+/// The least that each of several works takes, as they take turns.
+fn least_times<const N: usize>(mut round: impl FnMut() -> Result<[f64; N]>) -> Result<[f64; N]> {
+    rounds().try_fold([f64::MAX; N], |least, _| {
+        let times = round()?;
+        Ok(std::array::from_fn(|work| least[work].min(times[work])))
+    })
 }
 
 /// Prints one row, and returns its speed-up if there is another side.

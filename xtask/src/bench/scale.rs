@@ -6,7 +6,7 @@ use surefoot::{BodyMethod, File};
 
 use super::inputs::{self, Inputs};
 use super::works::{Offline, Work};
-use super::{plan, rounds};
+use super::{least_times, plan};
 
 pub(super) fn crowds(inputs: &Inputs) -> Result<()> {
     let (mut small, mut large) = (inputs.crowd(plan::CROWD), inputs.crowd(10 * plan::CROWD));
@@ -18,11 +18,8 @@ pub(super) fn crowds(inputs: &Inputs) -> Result<()> {
             anyhow::Ok(())
         })
     };
-    let mut least = [f64::MAX; 4];
-    for _ in rounds() {
-        let times = [small.time()?, large.time()?, on_two_threads(&mut small)?, on_two_threads(&mut large)?];
-        least = std::array::from_fn(|n| least[n].min(times[n]));
-    }
+    let least =
+        least_times(|| Ok([small.time()?, large.time()?, on_two_threads(&mut small)?, on_two_threads(&mut large)?]))?;
     println!("a character in a crowd of 10,000 costs {:.2} times one in 1,000", least[1] / least[0]);
     println!(
         "two threads are {:.2} times as fast on 1,000, and {:.2} on 10,000",
@@ -36,21 +33,13 @@ pub(super) fn crowds(inputs: &Inputs) -> Result<()> {
 /// What the body's fit costs where it has most to do, where it has least, and at run time.
 pub(super) fn bodies(inputs: &Inputs) -> Result<()> {
     let crawl = lengthened(&inputs.crawl, 60.0, 60)?;
-    let mut works =
+    let [mut crawling, mut fitted, mut unfitted] =
         [(&crawl, BodyMethod::Fit), (&inputs.long_bvh, BodyMethod::Fit), (&inputs.long_bvh, BodyMethod::Off)]
-            .map(|(motion, body)| Box::new(Offline::new(motion, &inputs.character, body)) as Box<dyn Work>)
-            .into_iter()
-            .collect::<Vec<_>>();
-    let (plain, mut guarded) = (inputs.crowd(plan::CROWD), inputs.crowd(plan::CROWD));
+            .map(|(motion, body)| Offline::new(motion, &inputs.character, body));
+    let (mut plain, mut guarded) = (inputs.crowd(plan::CROWD), inputs.crowd(plan::CROWD));
     guarded.set_arm_guard(Some(ArmGuard::new(&inputs.rig, &Shape::stock(&inputs.rig)).into()));
-    works.extend([guarded, plain].map(|crowd| Box::new(crowd) as Box<dyn Work>));
-    let mut least = [f64::MAX; 5];
-    for _ in rounds() {
-        for (least, work) in least.iter_mut().zip(&mut works) {
-            *least = least.min(work.time()?);
-        }
-    }
-    let [crawling, fitted, unfitted, guarded, plain] = least;
+    let [crawling, fitted, unfitted, guarded, plain] =
+        least_times(|| Ok([crawling.time()?, fitted.time()?, unfitted.time()?, guarded.time()?, plain.time()?]))?;
     println!("a minute on all fours at 60 Hz retargets in {:.2} s with the body fit", crawling / 1e9);
     println!("a walk on a slim character costs {:.2} times as much with the fit as without", fitted / unfitted);
     println!("a crowd character costs {:.2} times as much with the arm guard", guarded / plain);

@@ -5,9 +5,10 @@ use std::fs;
 use anyhow::{Context, Result};
 
 use super::{Outside, cargo_in};
+use crate::blocks;
 
 /// The Bevy guide is its crate's documentation, and is tested with that.
-const GUIDES: [&str; 2] = ["games", "crates"];
+const GUIDES: [&str; 3] = ["games", "steering", "crates"];
 
 pub(crate) fn run() -> Result<()> {
     let (outside, demo) = (Outside::new()?, surefoot::demo()?);
@@ -26,8 +27,4 @@ pub(crate) fn run() -> Result<()> {
         println!("docs/{guide}.md: {} lines of Rust ran", code.lines().count());
     }
     Ok(())
-}
-
-fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
-    page.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
 }

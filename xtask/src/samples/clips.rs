@@ -1,17 +1,20 @@
 //! The choreography, for the slim mannequin.
 
+use std::f32::consts::{FRAC_PI_2, PI};
+
 use anim_math::Side::{self, Left, Right};
 use anim_math::{Rigid, Vec3, curve, rotation};
 use muscle_space::{Bone, MusclePose, Rig};
 
-use super::performance::{Body, Performance, Stance, Stride, set, sine};
+use super::gaits::{BACKWARDS, ON_THE_SPOT, RUN, SIDEWAYS, WALK};
+use super::performance::{Body, Performance, STANDING_HIPS_M, Stance, Stride, arms, beside, set, sine};
 
 pub(super) fn all(rig: &Rig) -> [Performance; 7] {
     let track_m = 0.8 * rig.stance().position(Bone::LeftFoot).x;
     [
-        WALK.perform("walk", 2, track_m, |_| 0.0),
-        RUN.perform("run", 2, track_m, |_| 0.0),
-        WALK.perform("turn", 3, track_m, |time| std::f32::consts::FRAC_PI_2 * curve::smoothstep(0.4, 2.9, time)),
+        WALK.steady("walk", 2, track_m, |_| 0.0),
+        RUN.steady("run", 2, track_m, |_| 0.0),
+        WALK.steady("turn", 3, track_m, |time| FRAC_PI_2 * curve::smoothstep(0.4, 2.9, time)),
         jump(1.4 * track_m),
         wave(1.4 * track_m),
         push_up(rig, 1.4 * track_m),
@@ -19,106 +22,34 @@ pub(super) fn all(rig: &Rig) -> [Performance; 7] {
     ]
 }
 
-#[derive(Clone, Copy)]
-struct Gait {
-    cycle_s: f32,
-    speed_m_s: f32,
-    /// When the foot is flat, when its heel leaves and when its toes do, as shares of a cycle from the heel's strike.
-    phases: [f32; 3],
-    /// The share of a cycle at which the hip passes over the ankle.
-    passing: f32,
-    stride: Stride,
-    hip_height_m: f32,
-    /// A walk is highest over the planted foot, and a run is lowest there.
-    bob_m: f32,
-    lean: f32,
-    arm_swing: f32,
-    elbow: f32,
+/// What a set of moves needs: a stand, each gait, starts and stops, and turns.
+pub(super) fn for_steering(rig: &Rig) -> [Performance; 13] {
+    let track_m = 0.8 * rig.stance().position(Bone::LeftFoot).x;
+    [
+        idle(track_m),
+        WALK.steady("walk", 1, track_m, |_| 0.0),
+        RUN.steady("run", 1, track_m, |_| 0.0),
+        BACKWARDS.steady("backwards", 1, track_m, |_| 0.0),
+        SIDEWAYS.steady("sideways", 1, 1.9 * track_m, |_| 0.0),
+        WALK.between_stands("walk and stop", 3, track_m, |_| 0.0),
+        WALK.between_stands("walk off left", 3, track_m, |time| FRAC_PI_2 * curve::smoothstep(0.8, 2.0, time)),
+        RUN.between_stands("run and stop", 5, track_m, |_| 0.0),
+        WALK.steady("walk left", 3, track_m, |time| FRAC_PI_2 * curve::smoothstep(0.9, 2.1, time)),
+        WALK.steady("walk about", 4, track_m, |time| PI * curve::smoothstep(0.9, 3.1, time)),
+        RUN.steady("run left", 5, track_m, |time| FRAC_PI_2 * curve::smoothstep(0.8, 2.2, time)),
+        ON_THE_SPOT.between_stands("turn left", 1, track_m, |time| FRAC_PI_2 * curve::smoothstep(0.9, 2.3, time)),
+        ON_THE_SPOT.between_stands("turn about", 2, track_m, |time| PI * curve::smoothstep(0.9, 3.3, time)),
+    ]
 }
 
-const WALK: Gait = Gait {
-    cycle_s: 1.1,
-    speed_m_s: 1.2,
-    phases: [0.1, 0.36, 0.62],
-    passing: 0.22,
-    stride: Stride { strike_pitch: -0.28, toe_off_pitch: 0.95, lift_m: 0.05 },
-    hip_height_m: 0.942,
-    bob_m: 0.018,
-    lean: 0.04,
-    arm_swing: 0.16,
-    elbow: 0.72,
-};
-
-const RUN: Gait = Gait {
-    cycle_s: 0.7,
-    speed_m_s: 3.0,
-    phases: [0.05, 0.16, 0.34],
-    passing: 0.11,
-    stride: Stride { strike_pitch: -0.1, toe_off_pitch: 1.0, lift_m: 0.26 },
-    hip_height_m: 0.885,
-    bob_m: -0.03,
-    lean: 0.16,
-    arm_swing: 0.3,
-    elbow: -0.15,
-};
-
-impl Gait {
-    /// Whole cycles, so that a straight one loops. It starts as the left hip passes over its foot.
-    fn perform(self, name: &'static str, cycles: i16, track_m: f32, heading: fn(f32) -> f32) -> Performance {
-        let path = move |time: f32| {
-            const STEPS: u8 = 200;
-            let facing = |time| rotation::about(Vec3::y(), heading(time));
-            let travel: Vec3 =
-                (0..STEPS).map(|step| facing(time * (f32::from(step) + 0.5) / f32::from(STEPS)) * Vec3::z()).sum();
-            Rigid { position: travel * self.speed_m_s * time / f32::from(STEPS), rotation: facing(time) }
-        };
-        let stance = |side: Side, cycle: i16| {
-            let passing_s = (f32::from(cycle) + 0.5 * side.index() as f32) * self.cycle_s;
-            let strike_s = passing_s - self.passing * self.cycle_s;
-            let [flat_s, heel_off_s, toe_off_s] = self.phases.map(|phase| strike_s + phase * self.cycle_s);
-            Stance { place: path(passing_s) * beside(side, track_m, 0.0), strike_s, flat_s, heel_off_s, toe_off_s }
-        };
-        let body = move |time: f32, pose: &mut MusclePose| {
-            // +1 with the left leg ahead, and with the weight on it.
-            let (ahead, weight) = (-sine(time / self.cycle_s), sine(time / self.cycle_s + 0.2));
-            arms(pose, [ahead, -ahead].map(|ahead| self.arm_swing * ahead), self.elbow);
-            set(pose, "Spine Twist Left-Right", Left, -0.15 * ahead);
-            set(pose, "Chest Twist Left-Right", Left, -0.12 * ahead);
-            set(pose, "Neck Turn Left-Right", Left, 0.12 * ahead);
-            set(pose, "Spine Left-Right", Left, -0.05 * weight);
-            set(pose, "Head Nod Down-Up", Left, self.lean);
-            let sway = rotation::from_vector(Vec3::new(self.lean, -0.1 * ahead, 0.035 * weight));
-            let height = self.hip_height_m + self.bob_m * sine(2.0 * time / self.cycle_s + 0.2);
-            path(time) * Rigid { position: Vec3::new(0.018 * weight, height, 0.0), rotation: sway }
-        };
-        Performance {
-            name,
-            duration_s: f32::from(cycles) * self.cycle_s,
-            stances: Side::BOTH.map(|side| (-1..=cycles + 1).map(|cycle| stance(side, cycle)).collect()),
-            stride: self.stride,
-            body: Box::new(body),
-            hands: None,
-        }
-    }
-}
-
-/// A foothold to one side of the path, with the toes a little out.
-fn beside(side: Side, track_m: f32, ahead_m: f32) -> Rigid {
-    Rigid {
-        position: Vec3::new(side.sign() * track_m, 0.0, ahead_m),
-        rotation: rotation::about(Vec3::y(), 0.08 * side.sign()),
-    }
-}
-
-/// Hanging arms, each swung back by `back`. An arm that swings forward bends a little more.
-fn arms(pose: &mut MusclePose, back: [f32; 2], elbow: f32) {
-    for (side, back) in Side::BOTH.into_iter().zip(back) {
-        set(pose, "Left Arm Down-Up", side, -0.62);
-        set(pose, "Left Arm Front-Back", side, 0.26 + back);
-        set(pose, "Left Arm Twist In-Out", side, 0.1 - 0.4 * back);
-        set(pose, "Left Forearm Stretch", side, elbow + 0.7 * back);
-        set(pose, "Left Hand Down-Up", side, -0.08);
-    }
+/// Standing and breathing. It loops.
+fn idle(track_m: f32) -> Performance {
+    let body = |time: f32, pose: &mut MusclePose| {
+        arms(pose, [0.0; 2], 0.72);
+        set(pose, "Chest Front-Back", Left, 0.03 * sine(time / 2.0));
+        Rigid { position: Vec3::new(0.004 * sine(time / 2.0), STANDING_HIPS_M, 0.0), ..Rigid::default() }
+    };
+    standing("idle", 2.0, track_m, Box::new(body))
 }
 
 /// A curve through (time, value, slope) keys.
@@ -244,7 +175,7 @@ fn clap(rig: &Rig, track_m: f32) -> Performance {
     let hands = move |time: f32, side: Side| {
         let raised = curve::smoothstep(0.7, 1.3, time);
         let apart_m = 0.03 + 0.16 * (1.0 - curve::smoothstep(1.1, 1.6, time));
-        let palm_inwards = rotation::about(Vec3::z(), -std::f32::consts::FRAC_PI_2 * side.sign());
+        let palm_inwards = rotation::about(Vec3::z(), -FRAC_PI_2 * side.sign());
         let fingers_ahead = rotation::about(Vec3::y(), -(0.8 + 0.9 * raised) * side.sign());
         Rigid {
             position: Vec3::new(side.sign() * apart_m, 1.1, 0.0)

@@ -1,15 +1,18 @@
 //! The reference clips and characters. They are computed, so their contacts are known exactly.
 
 mod clips;
+mod gaits;
 mod mannequin;
 mod performance;
 
 use anim_math::Transform;
 use anyhow::{Result, ensure};
 use gltf_io::Gltf;
+use performance::Performance;
+use surefoot::{File, Source};
 
 /// The demo's files must lie inside its crate, or packaging would lose them.
-const BUILT_IN: [&str; 2] = ["walk.bvh", "stout.glb"];
+const BUILT_IN: [&str; 5] = ["idle.bvh", "walk.bvh", "run.bvh", "stout.glb", "mannequin.moves"];
 
 pub(crate) fn run(check: bool) -> Result<()> {
     let (slim, stout) = (mannequin::slim()?, mannequin::stout()?);
@@ -17,12 +20,17 @@ pub(crate) fn run(check: bool) -> Result<()> {
     for (name, figure) in [("slim.glb", &slim), ("stout.glb", &stout)] {
         files.push((name.to_owned(), Gltf::from_scene(&figure.scene(), Transform::default())?.to_glb()?));
     }
+    let as_bvh = |performance: &Performance| {
+        let text = bvh_io::write(slim.rig.skeleton(), &performance.motion(&slim.rig)?, &bvh_io::Layout::default())?;
+        anyhow::Ok((format!("{}.bvh", performance.name), text.into_bytes()))
+    };
     for performance in clips::all(&slim.rig) {
-        let motion = performance.motion(&slim.rig)?;
-        let text = bvh_io::write(slim.rig.skeleton(), &motion, &bvh_io::Layout::default())?;
-        files.push((format!("{}.bvh", performance.name), text.into()));
-        files.push((format!("{}.csv", performance.name), performance.labels().into()));
+        files.extend([as_bvh(&performance)?, (format!("{}.csv", performance.name), performance.labels().into())]);
     }
+    let footage = clips::for_steering(&slim.rig).iter().map(as_bvh).collect::<Result<Vec<_>>>()?;
+    files.extend(footage.iter().find(|(name, _)| name == "idle.bvh").cloned());
+    let sources = footage.into_iter().map(|(name, bytes)| Source::new(File { path: name.into(), bytes }));
+    files.push(("mannequin.moves".into(), surefoot::moves(&Vec::from_iter(sources))?.bytes));
 
     for (name, bytes) in files {
         let folders = ["tests/reference"]

@@ -6,6 +6,8 @@ use anyhow::{Result, ensure};
 use ik_solvers::Reach;
 use muscle_space::{Bone, Limb, Muscle, MusclePose, Placement, Posture, Rig};
 
+pub(super) const STANDING_HIPS_M: f32 = 0.955;
+
 /// One stay of a foot on the floor. It lands on its heel, lies flat, rolls onto its toes and leaves.
 #[derive(Clone, Copy)]
 pub(super) struct Stance {
@@ -132,5 +134,24 @@ impl Performance {
             }
         }
         text
+    }
+}
+
+/// A foothold to one side of the path, with the toes a little out.
+pub(super) fn beside(side: Side, track_m: f32, ahead_m: f32) -> Rigid {
+    Rigid {
+        position: Vec3::new(side.sign() * track_m, 0.0, ahead_m),
+        rotation: rotation::about(Vec3::y(), 0.08 * side.sign()),
+    }
+}
+
+/// Hanging arms, each swung back by `back`. An arm that swings forward bends a little more.
+pub(super) fn arms(pose: &mut MusclePose, back: [f32; 2], elbow: f32) {
+    for (side, back) in Side::BOTH.into_iter().zip(back) {
+        set(pose, "Left Arm Down-Up", side, -0.62);
+        set(pose, "Left Arm Front-Back", side, 0.26 + back);
+        set(pose, "Left Arm Twist In-Out", side, 0.1 - 0.4 * back);
+        set(pose, "Left Forearm Stretch", side, elbow + 0.7 * back);
+        set(pose, "Left Hand Down-Up", side, -0.08);
     }
 }

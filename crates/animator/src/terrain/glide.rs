@@ -15,7 +15,7 @@ impl Glide {
 
     /// The steady acceleration that takes it through `height_m` in `time_s`.
     #[inline]
-    pub(super) fn to_pass(&self, height_m: f32, time_s: f32) -> f32 {
+    pub(super) fn acceleration_through(&self, height_m: f32, time_s: f32) -> f32 {
         2.0 * (height_m - self.height_m - self.rise_m_s * time_s) / (time_s * time_s)
     }
 

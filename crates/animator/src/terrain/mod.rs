@@ -224,7 +224,7 @@ impl Terrain {
             } else {
                 spot.y + SOFT_KNEE * (spot.y - step.start_m()).clamp(-walk.size, 0.0)
             };
-            acceleration = acceleration.min(self.pelvis.to_pass(floor_m + spare_m, time_s.max(soonest_s)));
+            acceleration = acceleration.min(self.pelvis.acceleration_through(floor_m + spare_m, time_s.max(soonest_s)));
         }
         let hardest = HARDEST_PELVIS_M_S2 * walk.size;
         self.pelvis = self.pelvis.accelerated(acceleration.clamp(-hardest, hardest), walk.dt_s);

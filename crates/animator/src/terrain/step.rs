@@ -255,7 +255,7 @@ impl Step {
             let passes_m = passes_m.min(to.along_m).max(now_m);
             let needed_m = top.height_m + tilt * (passes_m - top.along_m) - line_m(passes_m);
             let time_s = (phase(passes_m) - phase_now) * phase_s;
-            lift = lift.max(self.over.to_pass(needed_m, time_s.max(nearest_s)));
+            lift = lift.max(self.over.acceleration_through(needed_m, time_s.max(nearest_s)));
         }
         let Glide { height_m, rise_m_s } = self.over;
         let rate = LOWERING_RATE.min(0.5 / dt_s);

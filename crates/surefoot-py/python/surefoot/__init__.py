@@ -12,6 +12,7 @@ from ._jobs import (
     convert,
     demo,
     inspect,
+    moves,
     perform,
     retarget,
     rig,
@@ -30,6 +31,7 @@ from ._points import (
 )
 from ._scenes import Motion, Skeleton
 from ._sources import File, Points, Source, read_clip, read_motion, read_skeleton
+from ._steering import Pose, Steered
 
 __all__ = [
     "Edits",
@@ -40,9 +42,11 @@ __all__ = [
     "MuscleClip",
     "PlantedPoints",
     "Points",
+    "Pose",
     "Result",
     "Skeleton",
     "Source",
+    "Steered",
     "SurefootError",
     "bake",
     "clean",
@@ -53,6 +57,7 @@ __all__ = [
     "foot_slide",
     "inspect",
     "joint_positions",
+    "moves",
     "perform",
     "plant_feet",
     "plant_points",

@@ -18,7 +18,7 @@ from ._sources import AnyPath, File, Input, flat_content, flat_input, paths_in
 if TYPE_CHECKING:
     from ._native import _Written
 
-Format: TypeAlias = Literal["glb", "gltf", "vrm", "vrma", "bvh"]
+Format: TypeAlias = Literal["glb", "gltf", "vrm", "vrma", "bvh", "fbx"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,6 +129,13 @@ def bake(
     data, text = _native.bake(flat_input(motion), format, options)
     report = json.loads(text)
     return Result(f"{report['clips'][0]['name']}.{format.lower()}", data, report, inputs=paths_in(motion))
+
+
+def moves(motions: Input | Sequence[Input]) -> Result:
+    """A set that steers any character, in a take or as a `Steered`. Its report's "moves" say what it covers."""
+    sources = _several(motions)
+    data, report = _native.moves([flat_input(source) for source in sources])
+    return Result("set.moves", data, json.loads(report), inputs=paths_in(*sources))
 
 
 def clean(motion: Input, *, format: Format = "glb", method: Literal["direct", "pbd", "lock"] = "direct") -> Result:

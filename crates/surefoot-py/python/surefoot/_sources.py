@@ -128,7 +128,8 @@ def flat_input(given: Input) -> _Input:
 def paths_in(*inputs: Input) -> tuple[Path, ...]:
     sources = (given if isinstance(given, Source) else Source(given) for given in inputs)
     parts = (part for source in sources for part in (source.content, source.rig, source.contacts))
-    return tuple(Path(part).absolute() for part in parts if isinstance(part, str | PathLike))
+    paths = [Path(part).absolute() for part in parts if isinstance(part, str | PathLike)]
+    return (*paths, *(listed for path in paths for listed in _native.listed_paths(path)))
 
 
 def read_skeleton(file: Input) -> Skeleton:

@@ -2,12 +2,16 @@ use anim_math::FrameRate;
 use anim_scene::Motion;
 use fbx_io::Fbx;
 
+use super::fbx_result::OwnLayout;
 use crate::document::{Content, Document, Origin};
 use crate::{Cause, Source};
 
 pub(super) fn read(source: &Source) -> Result<Content, Cause> {
     let file = Fbx::read(&source.file.bytes)?;
-    Ok(Document::new(file.scene(), file, source.file.stem()).into())
+    let own = OwnLayout { layout: file.layout(), is_mirrored: file.is_mirrored() };
+    let mut document = Document::new(file.scene(), file, source.file.stem());
+    document.fbx = Some(own);
+    Ok(document.into())
 }
 
 impl Origin for Fbx {

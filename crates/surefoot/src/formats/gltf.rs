@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::document::{Content, Document, Origin};
 use crate::export::{Animation, Export};
 use crate::report::{ClipReport, Reduction};
-use crate::{Cause, Format, Source, disk};
+use crate::{Cause, Source, disk};
 
 pub(super) fn read(source: &Source) -> Result<Content, Cause> {
     let file = if source.is_in_memory() {
@@ -53,13 +53,7 @@ fn with_animations(export: &Export, animations: &mut [Animation]) -> Result<Gltf
     let scene = &export.document.scene;
     let mut file = export.document.gltf().cloned().map_or_else(|| Gltf::from_scene(scene, export.to_metres), Ok)?;
     for Animation { motion, report, others, .. } in &mut *animations {
-        // An edited copy keeps what it had, but a new motion has no keys for the joints that a VRM's player would turn.
-        if export.is_new_motion
-            && export.format != Format::Vrm
-            && let Some(constrained) = file.constrained(motion)?
-        {
-            *motion = constrained;
-        }
+        export.constrain(motion)?;
         append(export, &mut file, (&scene.skeleton, export.to_metres), (motion, others.clone()), report)?;
     }
     if let Some(rig) = export.rig.filter(|_| export.is_new_motion) {

@@ -3,6 +3,7 @@
 mod bvh;
 #[cfg(feature = "fbx")]
 mod fbx;
+pub(crate) mod fbx_result;
 mod gltf;
 pub(crate) mod points;
 pub(crate) mod reading;

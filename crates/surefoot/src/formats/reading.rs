@@ -69,9 +69,10 @@ pub(crate) fn other_than_text(path: &Path, start: &[u8]) -> Option<&'static str>
     saved_text::decode(start).contains('\0').then_some("a binary file")
 }
 
-/// Whether a file is plainly a result of Surefoot's: a muscle clip, or a glTF whose last animation has our footsteps.
+/// Whether a file is plainly a result of Surefoot's: a muscle clip, an FBX that it wrote, or a glTF whose last animation
+/// has our footsteps.
 pub fn is_own_result(bytes: &[u8]) -> bool {
-    MuscleClip::recognizes(bytes) || gltf::is_own_result(bytes)
+    MuscleClip::recognizes(bytes) || fbx_write::wrote(bytes) || gltf::is_own_result(bytes)
 }
 
 impl Reader {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{bvh, gltf, vrma};
+use super::{bvh, fbx_result, gltf, vrma};
 use crate::Cause;
 use crate::export::{Animation, Export};
 
@@ -48,6 +48,8 @@ formats! {
     Gltf: "gltf", Writer::ManyMotions(gltf::write_text);
     /// BVH.
     Bvh: "bvh", Writer::OneMotion(bvh::write);
+    /// Binary FBX: the skeleton and its takes, with no mesh.
+    Fbx: "fbx", Writer::ManyMotions(fbx_result::write);
 }
 
 impl Format {
@@ -59,6 +61,11 @@ impl Format {
     /// Whether a file has exactly one motion. Such a format moves no joint but by turning it, the root aside.
     pub fn holds_one_motion(self) -> bool {
         matches!(self.writer(), Writer::OneMotion(_))
+    }
+
+    /// Whether a glTF that is written so stays its own file, with all that it held.
+    pub(crate) fn keeps_a_gltf(self) -> bool {
+        matches!(self, Self::Glb | Self::Vrm | Self::Gltf)
     }
 }
 

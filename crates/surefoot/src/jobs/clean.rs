@@ -40,9 +40,7 @@ pub fn clean(source: &Source, format: Format, settings: &CleanSettings) -> Resul
         rig.get_or_insert(capture.rig);
     }
     let rig = rig.ok_or(Cause::NoMotion).blame(source.path())?;
-    Export { is_new_motion: false, ..Export::new(&document, &rig, format) }
-        .write(animations, report)
-        .blame(source.path())
+    Export { is_new_motion: false, ..Export::new(&document, &rig, format) }.write(animations, report, source.path())
 }
 
 pub(super) fn mend(

@@ -67,13 +67,13 @@ pub fn convert(source: &Source, format: Format, settings: &ConvertSettings) -> R
 
     let write = |document: &Document, animations, reduce_mm, report| {
         let export = Export { document, rig, to_metres, format, reduce_mm, is_new_motion: false };
-        export.write(animations, report).blame(source.path())
+        export.write(animations, report, source.path())
     };
     // A glTF whose timing stays keeps its own keys.
     let mut as_keyed = None;
     if let Some(file) = document.gltf_mut() {
         file.retain_animations(|index| chosen.binary_search(&index).is_ok());
-        if !format.holds_one_motion() && settings.rate.or(source.rate).is_none() {
+        if format.keeps_a_gltf() && settings.rate.or(source.rate).is_none() {
             let clips = animations.iter().map(|animation| animation.report.clone()).collect();
             as_keyed = Some(write(&document, Vec::new(), None, Report { clips, ..report.clone() })?);
         }

@@ -29,12 +29,16 @@ pub fn demo() -> Result<Demo, Error> {
         Format::Glb,
         &RetargetSettings { feet: FeetMethod::Off, ..RetargetSettings::default() },
     )?;
-    let clip = bake(&walk[0], ClipFormat::Muscle, &BakeSettings::default())?;
+    let baked = |file| bake(&Source::new(file), ClipFormat::Muscle, &BakeSettings::default()).map(|clip| clip.bytes);
+    let [idle, run] = samples::idle_and_run();
     let file = |name: &str, bytes| File { path: name.into(), bytes };
     let files = vec![
         (samples::walk(), "the motion, of a tall figure"),
         (samples::stout_mannequin(), "the character, with short legs and wide hips"),
-        (file("walk.muscle", clip.bytes), "the motion as a muscle clip"),
+        (file("walk.muscle", baked(samples::walk())?), "the motion as a muscle clip"),
+        (file("idle.muscle", baked(idle)?), "a stand, to blend with it in a game"),
+        (file("run.muscle", baked(run)?), "a run, for the same"),
+        (samples::moves(), "a small set of moves, which steers any character"),
         (file("stout_sliding.glb", sliding.bytes), "the walk on the character, with nothing done for the feet"),
         (file("stout_planted.glb", planted.bytes), "the same with the feet planted"),
     ];

@@ -66,6 +66,16 @@ impl Target {
         })
     }
 
+    /// The character's rig, which the run time plays on.
+    pub fn rig(&self) -> &muscle_space::Rig {
+        &self.detected.rig
+    }
+
+    /// What was odd about the character.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
     /// Puts each animation of `source` on the character.
     pub fn retarget(&self, source: &Source) -> Result<Retargeted, Error> {
         let (mut report, settings) = (Report::default(), source.wishes.settings(&self.settings));
@@ -81,7 +91,7 @@ impl Target {
             reduce_mm: self.settings.reduce_mm,
             ..Export::new(&self.document, &self.detected.rig, self.format)
         };
-        export.write(animations, Report { notes: self.notes.clone(), ..Report::default() }).blame(&self.path)
+        export.write(animations, Report { notes: self.notes.clone(), ..Report::default() }, &self.path)
     }
 
     pub(crate) fn recipe(&self) -> Recipe<'_> {

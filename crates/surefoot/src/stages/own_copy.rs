@@ -23,7 +23,7 @@ pub(crate) fn other_channels(
 ) -> Option<OtherChannels> {
     let file = document.gltf()?;
     let others = file.other_channels(animation).ok()?;
-    if format.is_some_and(|format| !format.holds_one_motion() || format == Format::Vrma && file.is_vrm_animation()) {
+    if format.is_some_and(|format| format.keeps_a_gltf() || format == Format::Vrma && file.is_vrm_animation()) {
         return Some(others);
     }
     let name = &document.animation_names()[animation];

@@ -93,6 +93,7 @@ pub(crate) fn open_character_with_root(source: &Source, report: &mut Report) -> 
             Document::of_scene(with_joint_above(document.scene, motion, hips, name).blame(source.path())?)
         }
     };
+    rooted.fbx = document.fbx;
     let motion = (!rooted.animation_names().is_empty()).then(|| rooted.take_motion(0).ok()).flatten();
     let detected = find_rig(source, &rooted.scene, motion.as_ref(), report)?;
     Ok((rooted, detected))

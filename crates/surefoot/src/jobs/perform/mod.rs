@@ -110,7 +110,7 @@ pub fn perform_take(
     }
     let animation = Animation::new(motion.blame(&file.path)?).with_footsteps(steps);
     let export = Export { reduce_mm: settings.reduce_mm, ..Export::new(&document, rig, format) };
-    let output = export.write(vec![animation], report).blame(character.path())?;
+    let output = export.write(vec![animation], report, character.path())?;
     Ok(Performance { output, clips: paths })
 }
 
@@ -119,8 +119,8 @@ fn sequencer(take: &Take) -> Sequencer {
     let triggers = take.tracks.iter().flat_map(|track| &track.triggers).map(|trigger| (trigger.at_s, trigger.until_s));
     let mut calls = TriggerTrack::default();
     for (index, (at_s, until_s)) in triggers.chain(take.wishes.iter().map(|wish| (wish.at_s, None))).enumerate() {
-        calls.triggers.push(Trigger::new(at_s, &index.to_string(), Call::Activate));
-        calls.triggers.extend(until_s.map(|until_s| Trigger::new(until_s, &index.to_string(), Call::Stop)));
+        calls.triggers.push(Trigger::new(at_s, index.to_string(), Call::Activate));
+        calls.triggers.extend(until_s.map(|until_s| Trigger::new(until_s, index.to_string(), Call::Stop)));
     }
     Sequencer::new(&[calls])
 }

@@ -1,10 +1,11 @@
 //! Rotations as Euler angles that move smoothly from frame to frame.
 
-use anim_math::Quat;
-use anim_math::nalgebra::UnitQuaternion;
+use nalgebra::UnitQuaternion;
+
+use crate::{Quat, Vec3, rotation};
 
 /// Degrees about the three different `axes`, leftmost factor first. Of all the equal sets, the nearest to `previous`.
-pub(crate) fn angles(rotation: Quat, axes: [usize; 3], previous: [f64; 3]) -> [f64; 3] {
+pub fn angles(rotation: Quat, axes: [usize; 3], previous: [f64; 3]) -> [f64; 3] {
     let [i, j, k] = axes;
     let m = UnitQuaternion::from_quaternion(rotation.quaternion().cast::<f64>()).to_rotation_matrix();
     let sign = if (i + 1) % 3 == j { 1.0 } else { -1.0 };
@@ -20,4 +21,10 @@ pub(crate) fn angles(rotation: Quat, axes: [usize; 3], previous: [f64; 3]) -> [f
     let distance = |set: &[f64; 3]| (0..3).map(|n| (set[n] - previous[n]).abs()).sum::<f64>();
     let [direct, flipped] = [[first, middle, last], [first + 180.0, 180.0 - middle, last + 180.0]].map(unwrapped);
     if distance(&flipped) < distance(&direct) { flipped } else { direct }
+}
+
+/// The rotation of such angles.
+pub fn turn(degrees: [f64; 3], axes: [usize; 3]) -> Quat {
+    let about = |n: usize| rotation::about(Vec3::ith(axes[n], 1.0), (degrees[n] % 720.0).to_radians() as f32);
+    about(0) * about(1) * about(2)
 }

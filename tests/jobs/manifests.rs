@@ -1,0 +1,40 @@
+//! A library's clips, each with its own name, trim, loop and root motion.
+
+use surefoot::{Format, Output, Source};
+use surefoot_tests::*;
+
+fn library(text: impl Into<Vec<u8>>) -> Result<Output, surefoot::Error> {
+    let files = ["walk.bvh", "jump.bvh", "turn.bvh"].map(reference);
+    let manifest = Source::in_memory(in_memory("library.toml", text).file, files);
+    surefoot::retarget(&[manifest], &source("stout.glb"), Format::Glb, &Default::default())
+}
+
+fn listed() -> String {
+    String::from_utf8(reference("library.toml").bytes).unwrap()
+}
+
+#[test]
+fn each_clip_gets_what_the_manifest_says_of_it_however_that_is_saved() {
+    let output = library(listed()).unwrap();
+    let found = output.report.clips.iter().map(|clip| (&*clip.name, clip.looping, clip.speed_m_s.is_some()));
+    assert_eq!(
+        Vec::from_iter(found),
+        [("stroll", true, true), ("take-off", false, false), ("turn right", false, false)]
+    );
+    assert_eq!([1, 2].map(|clip| output.motions[clip].frame_count()), [31, 85]);
+    assert!(library(format!("\u{feff}{}", listed().replace('\n', "\r\n"))).unwrap().bytes == output.bytes);
+}
+
+#[test]
+fn a_mistake_is_named_with_its_line() {
+    let cases = [
+        ("loop =", "lop =", "line 5: there is no key \"lop\"; did you mean \"loop\"?"),
+        ("take-off", "Stroll", "the clip of line 3 is called \"Stroll\" already"),
+        ("jump.bvh", "leap.bvh", "line 9: "),
+        ("start = 0.5", "start = 0.5\nend = 0.1", "line 17: `end` comes before `start`"),
+    ];
+    for (right, wrong, expected) in cases {
+        let message = library(listed().replace(right, wrong)).unwrap_err().to_string();
+        assert!(message.starts_with("library.toml: ") && message.contains(expected), "{message}");
+    }
+}
