@@ -27,7 +27,7 @@ pub struct Shoe {
     /// The corners that move with the toes, from the pivot. The last two are the top of the tip.
     pub(crate) toe_corners: [Vec3; 6],
     /// The share of its length by which it is longer than a usual foot.
-    pub(crate) excess_length: f32,
+    pub excess_length: f32,
     shortest_lever_m: f32,
 }
 
