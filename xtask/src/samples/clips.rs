@@ -6,7 +6,7 @@ use anim_math::Side::{self, Left, Right};
 use anim_math::{Rigid, Vec3, curve, rotation};
 use muscle_space::{Bone, MusclePose, Rig};
 
-use super::gaits::{BACKWARDS, ON_THE_SPOT, RUN, SIDEWAYS, WALK};
+use super::gaits::{BACKWARDS, ON_THE_SPOT, RUN, SIDEWAYS, SLOW_WALK, WALK};
 use super::performance::{Body, Performance, STANDING_HIPS_M, Stance, Stride, arms, beside, set, sine};
 
 pub(super) fn all(rig: &Rig) -> [Performance; 7] {
@@ -35,7 +35,7 @@ pub(super) fn for_steering(rig: &Rig) -> [Performance; 13] {
         WALK.between_stands("walk off left", 3, track_m, |time| FRAC_PI_2 * curve::smoothstep(0.8, 2.0, time)),
         RUN.between_stands("run and stop", 5, track_m, |_| 0.0),
         WALK.steady("walk left", 3, track_m, |time| FRAC_PI_2 * curve::smoothstep(0.9, 2.1, time)),
-        WALK.steady("walk about", 4, track_m, |time| PI * curve::smoothstep(0.9, 3.1, time)),
+        SLOW_WALK.steady("walk about", 4, track_m, |time| PI * curve::smoothstep(0.9, 3.1, time)),
         RUN.steady("run left", 5, track_m, |time| FRAC_PI_2 * curve::smoothstep(0.8, 2.2, time)),
         ON_THE_SPOT.between_stands("turn left", 1, track_m, |time| FRAC_PI_2 * curve::smoothstep(0.9, 2.3, time)),
         ON_THE_SPOT.between_stands("turn about", 2, track_m, |time| PI * curve::smoothstep(0.9, 3.3, time)),

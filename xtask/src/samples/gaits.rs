@@ -56,6 +56,9 @@ pub(super) const RUN: Gait = Gait {
     ..WALK
 };
 
+/// A walk slows and sinks a little for a sharp turn, or the outer leg could not reach.
+pub(super) const SLOW_WALK: Gait = Gait { speed_m_s: 0.9, hip_height_m: 0.925, ..WALK };
+
 pub(super) const ON_THE_SPOT: Gait = Gait {
     cycle_s: 1.0,
     speed_m_s: 0.0,
