@@ -93,7 +93,8 @@ fn codes_in(folder: &Path, found: &mut BTreeSet<String>) {
         } else if path.extension().is_some_and(|ending| ending == "rs") {
             let text: String = std::fs::read_to_string(path).unwrap().split_whitespace().collect();
             let calls = ["note(\"", ".add(\""].into_iter().flat_map(|call| text.split(call).skip(1));
-            found.extend(calls.filter_map(|rest| rest.split_once("\",")).map(|(code, _)| code.to_owned()));
+            let words = calls.filter_map(|rest| rest.split_once("\",")).map(|(code, _)| code.to_owned());
+            found.extend(words.filter(|word| word.starts_with(char::is_lowercase)));
         }
     }
 }

@@ -34,7 +34,8 @@ fn one_set_starts_turns_runs_and_stops_a_tall_character_and_a_stout_one() {
             let slid_m = slide(&mut animator, 180, |_, _| {});
             let found = velocity(&mut animator, 120);
             assert!((found - wanted).norm() < 0.02 + 0.08 * wanted.norm(), "{character}: {found} for {wanted}");
-            assert!(slid_m < 0.25 * size, "{character}: {slid_m} m of slide towards {wanted}");
+            // This set has no sharp turn into a run, so there a lock is dragged once.
+            assert!(slid_m < if z < -2.0 { 0.3 } else { 0.05 }, "{character}: {slid_m} m of slide towards {wanted}");
         }
         let mut steps = 0;
         slide(&mut animator, 300, |_, animator| steps += animator.events().len());
@@ -123,6 +124,13 @@ fn what_cannot_be_used_is_named_and_skipped_and_a_set_of_nothing_is_refused() {
     let coverage = Moves::from_bytes(&made.bytes).unwrap().coverage();
     assert!(coverage.gaits.len() == 1 && coverage.lacks.iter().any(|lack| lack.contains("stand")), "{coverage:?}");
     assert!(surefoot::moves(&[source("push_up.bvh")]).unwrap_err().to_string().contains("push_up"));
+}
+
+#[test]
+fn a_clip_from_one_stand_to_another_gives_no_gait_slower_than_its_own() {
+    let gaits = built_in().coverage().gaits;
+    let is_ahead = |gait: &&surefoot::locomotion::Gait| gait.bearing_deg.abs() < 10.0 && gait.speed_m_s > 0.1;
+    assert!(gaits.iter().filter(is_ahead).all(|gait| gait.speed_m_s > 0.8), "{gaits:?}");
 }
 
 #[test]

@@ -42,7 +42,10 @@ fn keeps_its_footing(name: &str, ground: impl Fn(Vec3) -> Option<Surface>, place
         for side in Side::BOTH {
             let toe = to_own.point(world(&animator, Bone::LeftToes.on(side)));
             let (height, is_planted) = (toe.y - ground(toe).unwrap().height_m, animator.contact(side) > 0.99);
-            assert!(height > 0.0 && (!is_planted || height < 0.05), "{name}: {height} m up at {time} s");
+            // Going down, a long shoe stands on its heel's tread, and its toes overhang.
+            let under_ankle = ground(to_own.point(world(&animator, Bone::LeftFoot.on(side)))).unwrap().height_m;
+            let hover = height.min(toe.y - under_ankle);
+            assert!(height > 0.0 && (!is_planted || hover < 0.05), "{name}: {height} m up at {time} s");
             let before = std::mem::replace(&mut held[side.index()], is_planted.then_some(toe));
             slid_m += before.filter(|_| is_planted).map_or(0.0, |before| (toe - before).norm());
             planted += usize::from(is_planted);

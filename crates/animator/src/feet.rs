@@ -75,8 +75,10 @@ impl<'a> Footwork<'a> {
         let mut leg = LegSettings::default();
         leg.reach.stretch = stretch;
         let mut lock = lock.scaled(size);
-        // A long foot has further to come down, and would slap the floor in the usual time.
-        lock.landing_s *= 1.0 + 2.0 * shoes[0].excess_length.max(shoes[1].excess_length);
+        // A long foot is a long lever, and would slap the floor and jerk off it in the usual times.
+        let excess = shoes[0].excess_length.max(shoes[1].excess_length);
+        lock.landing_s *= 1.0 + 4.0 * excess;
+        lock.blend_s *= 1.0 + 0.5 * excess;
         Self { shoes, lock, leg, high_foot_m: HIGH_FOOT_M * size, dt_s }
     }
 
@@ -97,7 +99,6 @@ impl<'a> Footwork<'a> {
         // The lock works over a level floor at zero, whatever the ground.
         let position = V3::gather(lanes, |lane| foot(lane).place.position).with_y(lanes.constant(0.0));
         let mut pivot = leg.pivot().with_y(leg.pivot().y - lanes.gather(|lane| foot(lane).lift_m));
-        pivot.y = pivot.y - leg.excess_toe_lift(shoe, pivot.y);
         let lengthening = lanes.gather(|lane| foot(lane).lengthening);
         if L::any(lengthening.abs().over(0.0)) {
             let direction = V3::gather(lanes, |lane| foot(lane).stride_direction);

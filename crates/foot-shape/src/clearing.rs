@@ -58,7 +58,7 @@ impl<L: Lane> Clearing<L> {
 
 /// From 1 with the pivot a foot's length over the floor, to 0 with it several.
 #[inline(always)]
-pub(crate) fn near_floor<'a, L: Lane>(shoe: &impl Fn(usize) -> &'a Shoe, height: L) -> L {
+fn near_floor<'a, L: Lane>(shoe: &impl Fn(usize) -> &'a Shoe, height: L) -> L {
     lanes::smoothstep(-5.0, -1.0, -height / height.gather(|lane| shoe(lane).ankle_to_pivot.z).at_least(1e-4))
 }
 

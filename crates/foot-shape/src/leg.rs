@@ -9,7 +9,7 @@ use muscle_space::Bone;
 use muscle_space::kernels::Bones;
 
 use crate::Shoe;
-use crate::clearing::{Clearing, near_floor};
+use crate::clearing::Clearing;
 
 /// Thigh, shin, foot and toes, in model space.
 pub struct LegPose<L> {
@@ -109,18 +109,6 @@ impl<L: Lane> ShodLeg<L> {
         self.pivot_height
     }
 
-    /// How much higher than a usual foot's its pivot is lifted by toes that point up, when it is `height` over the floor.
-    /// A landing would have to slap that down.
-    #[inline(always)]
-    pub fn excess_toe_lift<'a>(&self, shoe: impl Fn(usize) -> &'a Shoe, height: L) -> L {
-        let excess = height.gather(|lane| shoe(lane).excess_length);
-        if !L::any(excess.over(0.0)) {
-            return excess;
-        }
-        let lift = self.joints.toe.y - self.joints.ankle.y - height.gather(|lane| shoe(lane).ankle_to_pivot.y);
-        excess * lift.at_least(0.0) * near_floor(&shoe, height)
-    }
-
     /// Brings the pivot to `target`, with the foot tilted to `ground` and all of its shoe kept above it. `pose` and
     /// `shoe` are those that it was made from.
     #[inline(always)]
@@ -136,9 +124,11 @@ impl<L: Lane> ShodLeg<L> {
         let room = (target.y - ground.height).greater(self.pivot_height);
         let LegLanes { knee, ankle, toe, .. } = self.joints;
         let kneels = lanes::smoothstep(-0.7, -0.4, (toe.y - knee.y - room) / (ankle - knee).length().at_least(1e-4));
+        // The shoe is tilted to a slope, which is nearer square on than straight down.
+        let square_room = room - (room - self.pivot_height) * (-ground.normal.y + 1.0);
         let Clearing { foot, toes, lift } = lanes.in_own_frame(
             #[inline(always)]
-            || Clearing::new(&shoe, pose.turns[2], pose.turns[3], room, kneels),
+            || Clearing::new(&shoe, pose.turns[2], pose.turns[3], square_room, kneels),
         );
         let (target, turned) = (target.with_y(ground.height + room + lift), foot.rotate(ankle - toe));
         let underfoot = Underfoot { height: ground.height, normal: ground.normal, clearance: None };

@@ -22,6 +22,8 @@ const DRIFT_S: f32 = 0.3;
 const WIDEST_SEAM_M: f32 = 0.08;
 const SEAM_FOR_SPEED_M: f32 = 0.03;
 const MOST_SPEED_CHANGE: f32 = 0.15;
+/// A clip that was given as a loop, and turns by more radians than this, is a turn.
+const MOST_LOOP_TURN: f32 = 0.3;
 /// Anything slower, in leg lengths a second, stands.
 pub(crate) const STILL: f32 = 0.08;
 /// A stand that is shorter than this would be seen to repeat.
@@ -43,8 +45,8 @@ pub(crate) struct Loop {
     pub clip: MuscleClip,
     /// In leg lengths a second, and in its own heading.
     pub velocity: Vec3,
-    /// How far closing it bent it, as a share of what is allowed.
-    pub strain: f32,
+    /// How far closing it bent it, as a share of what is allowed. One that was given as a loop has none.
+    pub strain: Option<f32>,
 }
 
 impl Footage {
@@ -59,13 +61,15 @@ impl Footage {
         let mut footage = Self { parts: Vec::new(), loops: Vec::new(), left_out_s: clip.duration_s() };
         let is_on_foot: Vec<bool> = clip.frames().map(|frame| is_on_foot(&frame)).collect();
         if clip.info().looping && !is_on_foot.contains(&false) && touches_ground(&clip) && clip.duration_s() > 0.2 {
-            let velocity = velocity(&Clip::new(clip.clone())?);
-            return Ok(Self {
-                loops: vec![Loop { clip: stored(&levelled(&clip)?), velocity, strain: 0.0 }],
-                left_out_s: 0.0,
-                ..footage
-            });
+            let looped = Clip::with_smooth_root(clip.clone())?;
+            if keeps_going(&looped) {
+                let only = Loop { clip: stored(&levelled(&clip)?), velocity: velocity(&looped), strain: None };
+                return Ok(Self { loops: vec![only], left_out_s: 0.0, ..footage });
+            }
         }
+        let mut info = clip.info().clone();
+        info.looping = false;
+        let clip = clip.with_info(info).map_err(retarget::RetargetError::from)?;
         if clip.duration_s() < SHORTEST_S {
             return Err(MovesError::TooShort);
         }
@@ -84,6 +88,17 @@ impl Footage {
     pub fn left_out_s(&self) -> f64 {
         self.left_out_s.max(0.0)
     }
+}
+
+/// Whether a loop is a stand or a gait. A keyed start, stop or turn often ends in the pose that it began in, and is
+/// neither.
+fn keeps_going(looped: &Clip) -> bool {
+    let (speed, step_s) = (velocity(looped).norm(), looped.muscle_clip().info().rate.time_s(1));
+    let speed_at_seam = looped.travel(0.0, step_s, true).0.norm() / step_s as f32;
+    let is_straight = (looped.turn_rate() * looped.duration_s() as f32).abs() < MOST_LOOP_TURN;
+    let is_steady = if speed < STILL { looped.footsteps().is_empty() } else { speed_at_seam > 0.5 * speed };
+    // One that is too short to be cut to is of use only as a loop.
+    is_straight && is_steady || looped.duration_s() < SHORTEST_S
 }
 
 fn is_on_foot(Frame { pose, grounding, .. }: &Frame) -> bool {
@@ -126,7 +141,9 @@ fn steady_loop(part: &MuscleClip) -> Result<Option<Loop>, MovesError> {
     let speed_at = |frame: &usize| {
         whole.travel(rate.time_s(frame.saturating_sub(1)), rate.time_s(1), false).0.norm() * rate.hertz() as f32
     };
-    let speed_change = (speed_at(cycle.frames.end()) - speed_at(cycle.frames.start())).abs();
+    let [first, last] = [cycle.frames.start(), cycle.frames.end()].map(speed_at);
+    // A walk from one stand to another has ends that are alike, and is no gait.
+    let speed_change = (last - first).abs().max(((first + last) / 2.0 - velocity.norm()).abs());
     let is_steady = if looped.footsteps().is_empty() {
         velocity.norm() < STILL && looped.duration_s() >= SHORTEST_STAND_S
     } else {
@@ -134,5 +151,9 @@ fn steady_loop(part: &MuscleClip) -> Result<Option<Loop>, MovesError> {
         velocity.norm() > 3.0 * STILL && speed_change < MOST_SPEED_CHANGE * velocity.norm()
     };
     let strain = cycle.seam_m / (WIDEST_SEAM_M + SEAM_FOR_SPEED_M * velocity.norm());
-    Ok((is_steady && cycle.is_straight() && strain < 1.0).then(|| Loop { clip: stored(&closed), velocity, strain }))
+    Ok((is_steady && cycle.is_straight() && strain < 1.0).then(|| Loop {
+        clip: stored(&closed),
+        velocity,
+        strain: Some(strain),
+    }))
 }

@@ -10,7 +10,7 @@ use motion_match::Index;
 
 use crate::features::{self, HERTZ};
 use crate::footage::{self, Loop, STILL};
-use crate::{Footage, MovesError, Weights};
+use crate::{Footage, MovesError, Weights, warp};
 
 pub(crate) const LONGEST_S: f64 = 4.0 * 3600.0;
 /// Nothing is cut to that has less than this left to play.
@@ -29,6 +29,8 @@ struct Set {
     index: Index,
     /// The velocities of the loops that travel, mirrored too, in leg lengths a second.
     gaits: Vec<Vec3>,
+    /// The reel of each.
+    gait_reels: Vec<usize>,
     /// The frame that stands most still.
     first_frame: usize,
 }
@@ -50,7 +52,7 @@ impl Moves {
             clips.extend(footage.parts);
             loops.extend(footage.loops);
         }
-        loops.sort_by(|a, b| a.strain.total_cmp(&b.strain));
+        loops.sort_by(|a, b| a.strain.unwrap_or(-1.0).total_cmp(&b.strain.unwrap_or(-1.0)));
         for candidate in loops {
             let either_way = |velocity: Vec3| Vec3::new(velocity.x.abs(), 0.0, velocity.z);
             let is_same = |other: &Loop| {
@@ -58,7 +60,7 @@ impl Moves {
                 apart.norm() < (SAME_GAIT * other.velocity.norm()).max(2.0 * STILL)
             };
             // A clip that was given as a loop is in the set in no other form.
-            if candidate.strain == 0.0 || !kept.iter().any(is_same) {
+            if candidate.strain.is_none() || !kept.iter().any(is_same) {
                 kept.push(candidate);
             }
         }
@@ -79,7 +81,7 @@ impl Moves {
     }
 
     fn indexed(clips: Vec<Clip>, weights: &Weights) -> Result<Self, MovesError> {
-        let (mut rows, mut reels, mut gaits) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut rows, mut reels, mut gaits, mut gait_reels) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for clip in &clips {
             let (looping, first) = (clip.muscle_clip().info().looping, rows.len());
             let count =
@@ -93,6 +95,7 @@ impl Moves {
             let velocity = footage::velocity(clip);
             if looping && velocity.norm() > STILL {
                 gaits.extend([velocity, Vec3::new(-velocity.x, 0.0, velocity.z)]);
+                gait_reels.extend([reels.len() - 2, reels.len() - 1]);
             }
         }
         if rows.is_empty() {
@@ -102,7 +105,7 @@ impl Moves {
         let mut still = features::of_path(Default::default());
         index.scale(&mut still);
         let first_frame = index.search(&still, f32::INFINITY, 0..0).map_or(0, |found| found.frame);
-        Ok(Self(Arc::new(Set { clips, reels, index, gaits, first_frame })))
+        Ok(Self(Arc::new(Set { clips, reels, index, gaits, gait_reels, first_frame })))
     }
 
     /// Its clips, with the loops last. Each is also matched as its mirror image.
@@ -117,6 +120,13 @@ impl Moves {
 
     pub(crate) fn gaits(&self) -> &[Vec3] {
         &self.0.gaits
+    }
+
+    /// The loop whose velocity is nearest to `wanted`, of those that go its way.
+    pub(crate) fn gait_for(&self, wanted: Vec3) -> Option<&Reel> {
+        let fitting = self.0.gaits.iter().zip(&self.0.gait_reels).filter(|(gait, _)| warp::serves(gait, wanted));
+        let (_, &reel) = fitting.min_by(|(a, _), (b, _)| (*a - wanted).norm().total_cmp(&(*b - wanted).norm()))?;
+        Some(&self.0.reels[reel])
     }
 
     pub(crate) fn first_frame(&self) -> usize {

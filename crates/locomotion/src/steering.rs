@@ -17,6 +17,8 @@ const WORTH_A_CUT: (f32, f32) = (0.85, 0.1);
 /// A change of the wanted velocity, in leg lengths a second, or of the facing, that is acted on at once.
 const SUDDEN_VELOCITY: f32 = 0.5;
 const SUDDEN_TURN: f32 = 0.5;
+/// A character that stands for this long against its wish is cut straight into a gait.
+const LONGEST_STALL_S: f32 = 0.35;
 /// The turn is warped so as to face rightly this much later.
 const TURN_AHEAD_S: f32 = 0.35;
 /// How quickly warps follow what is asked of them, per second.
@@ -84,6 +86,8 @@ struct State {
     /// The wanted velocity and facing at the last search.
     searched_for: (Vec3, f32),
     turn_warp: f32,
+    /// For how long it has stood, facing rightly, though it should go.
+    stalled_s: f32,
 }
 
 /// A character as a tick begins.
@@ -196,9 +200,16 @@ impl Steering {
             if must_end { f32::INFINITY } else { index.cost(&query, nearest) * WORTH_A_CUT.0 - WORTH_A_CUT.1 };
         let neighbours = nearest.saturating_sub(NEIGHBOURS).max(frames.start)..(nearest + NEIGHBOURS).min(frames.end);
         let skipped = if *looping { frames.clone() } else { neighbours };
-        if let Some(found) = (to_beat > 0.0).then(|| index.search(&query, to_beat, skipped)).flatten() {
-            state.playing = self.moves.reel_of(found.frame).clone();
-            let mut next = state.playing.track_from(found.frame);
+        let best =
+            || (to_beat > 0.0).then(|| index.search(&query, to_beat, skipped)).flatten().map(|found| found.frame);
+        // A set may have a slow gait and no start into it. Standing on would then always match best.
+        let gait = state.is_stalled(track.time_s, now, self.settings.search_every_s);
+        let gait = gait.then(|| self.moves.gait_for(undoing(now.heading) * state.matched_pace.goal)).flatten();
+        let into_gait =
+            |gait: &Reel| gait.frames.clone().min_by(|&a, &b| index.cost(&query, a).total_cmp(&index.cost(&query, b)));
+        if let Some(frame) = gait.map_or_else(best, into_gait) {
+            state.playing = self.moves.reel_of(frame).clone();
+            let mut next = state.playing.track_from(frame);
             next.speed = track.speed;
             mix.cut_to(next, false);
         }
@@ -259,7 +270,17 @@ impl State {
             gait_speed: 0.0,
             searched_for,
             turn_warp: 0.0,
+            stalled_s: 0.0,
         }
+    }
+
+    /// It is asked every `step_s`, with the clip at `time_s`.
+    fn is_stalled(&mut self, time_s: f64, now: &Now, step_s: f32) -> bool {
+        let should_go =
+            self.pace.goal != Vec3::zeros() && rotation::wrap(self.facing.goal - now.heading).abs() < SUDDEN_TURN;
+        let stays = should_go && self.playing.travel(time_s, 1.0).0.norm() < STILL;
+        self.stalled_s = if stays { self.stalled_s + step_s } else { 0.0 };
+        self.stalled_s > LONGEST_STALL_S
     }
 }
 

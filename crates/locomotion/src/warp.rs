@@ -23,6 +23,11 @@ const LOYALTY: f32 = 0.08;
 const FASTEST_TURN: f32 = 2.5;
 const FASTEST_TURN_ON_THE_SPOT: f32 = 1.2;
 
+/// Whether a gait goes about the wanted way.
+pub(crate) fn serves(gait: &Vec3, wanted: Vec3) -> bool {
+    gait.dot(&wanted) > SAME_WAY * gait.norm() * wanted.norm()
+}
+
 /// The speed of the gait that is best warped to `wanted`, which is in the character's own heading. With no gait that
 /// goes that way, it is the wanted speed itself.
 pub(crate) fn gait_speed(gaits: &[Vec3], wanted: Vec3, speed_in_use: f32) -> f32 {
@@ -31,7 +36,7 @@ pub(crate) fn gait_speed(gaits: &[Vec3], wanted: Vec3, speed_in_use: f32) -> f32
         let change = (speed / own).ln();
         change.max(0.0) * HURRY_COST - change.min(0.0) - if own == speed_in_use { LOYALTY } else { 0.0 }
     };
-    let fitting = gaits.iter().filter(|gait| gait.dot(&wanted) > SAME_WAY * gait.norm() * speed).map(Vec3::norm);
+    let fitting = gaits.iter().filter(|gait| serves(gait, wanted)).map(Vec3::norm);
     fitting.min_by(|&a, &b| strain(a).total_cmp(&strain(b))).unwrap_or(speed)
 }
 
