@@ -124,8 +124,9 @@ impl<L: Lane> ShodLeg<L> {
         let room = (target.y - ground.height).greater(self.pivot_height);
         let LegLanes { knee, ankle, toe, .. } = self.joints;
         let kneels = lanes::smoothstep(-0.7, -0.4, (toe.y - knee.y - room) / (ankle - knee).length().at_least(1e-4));
-        // The shoe is tilted to a slope, which is nearer square on than straight down.
-        let square_room = room - (room - self.pivot_height) * (-ground.normal.y + 1.0);
+        // A slope is nearer square on than straight down. A foot in the air keeps as much again to spare, since its
+        // floor there is only the line of its plan.
+        let square_room = room - (room - self.pivot_height) * (-ground.normal.y * ground.normal.y + 1.0);
         let Clearing { foot, toes, lift } = lanes.in_own_frame(
             #[inline(always)]
             || Clearing::new(&shoe, pose.turns[2], pose.turns[3], square_room, kneels),

@@ -33,9 +33,12 @@ pub use moves::Moves;
 pub use steering::{Steering, SteeringSettings};
 
 // The crates whose types show here.
+pub use anim_math;
 pub use animator;
 pub use clip_format;
 pub use motion_match;
+pub use muscle_space;
+pub use retarget;
 
 /// Why a clip can't join a set, or a set can't be made or loaded.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -38,7 +38,12 @@ class Steered:
         """Its joints, in the order of a pose."""
 
     def tick(
-        self, velocity: ArrayLike, dt: float = 1 / 60, *, facing: float | None = None, controller: ArrayLike | None = None
+        self,
+        velocity: ArrayLike,
+        dt: float = 1 / 60,
+        *,
+        facing: float | None = None,
+        controller: ArrayLike | None = None,
     ) -> Pose:
         """Goes on for `dt` seconds towards `velocity`, which is (x, z) in metres a second.
 
