@@ -28,3 +28,4 @@ mod shapes;
 mod steering;
 mod takes;
 mod terrain;
+mod views;

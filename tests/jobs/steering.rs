@@ -34,8 +34,9 @@ fn one_set_starts_turns_runs_and_stops_a_tall_character_and_a_stout_one() {
             let slid_m = slide(&mut animator, 180, |_, _| {});
             let found = velocity(&mut animator, 120);
             assert!((found - wanted).norm() < 0.02 + 0.08 * wanted.norm(), "{character}: {found} for {wanted}");
-            // This set has no sharp turn into a run, so there a lock is dragged once.
-            assert!(slid_m < if z < -2.0 { 0.3 } else { 0.05 }, "{character}: {slid_m} m of slide towards {wanted}");
+            assert!(slide(&mut animator, 120, |_, _| {}) < 0.001, "{character} slides at a steady {wanted}");
+            // This set has no sharp turn between a walk and a run, so there a lock is dragged once.
+            assert!(slid_m < 0.3, "{character}: {slid_m} m of slide towards {wanted}");
         }
         let mut steps = 0;
         slide(&mut animator, 300, |_, animator| steps += animator.events().len());

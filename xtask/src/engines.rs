@@ -115,7 +115,7 @@ fn of_fbx(bytes: &[u8]) -> Result<Takes> {
 fn by_autodesk(fbx: &Path) -> Result<Takes> {
     let system = if cfg!(target_os = "macos") { "Darwin" } else { "Linux" };
     let (program, glb) =
-        (crate::web::installed(&format!("node_modules/fbx2gltf/bin/{system}/FBX2glTF"))?, fbx.with_extension("glb"));
+        (crate::node::installed(&format!("node_modules/fbx2gltf/bin/{system}/FBX2glTF"))?, fbx.with_extension("glb"));
     crate::run(Command::new("chmod").arg("+x").arg(&program))?;
     std::fs::write(&glb, [])?;
     crate::output(

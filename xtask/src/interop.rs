@@ -60,11 +60,11 @@ pub(crate) fn run(characters: Option<&Path>) -> Result<()> {
         );
     }
     std::fs::write(folder.join("cases.json"), Value::from(cases).to_string())?;
-    crate::run(crate::web::node("interop.js")?.arg(folder.join("cases.json")))
+    crate::run(crate::node::node("interop.js")?.arg(folder.join("cases.json")))
 }
 
 /// The character's bones as a VRM 1.0.
-fn plain_vrm(character: &File) -> Result<File> {
+pub(crate) fn plain_vrm(character: &File) -> Result<File> {
     let rig = rig_detect::detect(&Gltf::read(&character.bytes, &Default::default())?.scene(), &Default::default())?.rig;
     let bare =
         retarget::on_bare_bones(&rig, rig.stance(), &Motion::new("", anim_math::FrameRate::THIRTY, 1, Vec::new())?)?;

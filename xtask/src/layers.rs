@@ -15,7 +15,7 @@ const FLOORS: &[&[&str]] = &[
     &["locomotion"],
     &["surefoot"],
     &["viewer", "bevy-surefoot"],
-    &["surefoot-cli", "surefoot-py", "surefoot-c"],
+    &["surefoot-cli", "surefoot-py", "surefoot-c", "surefoot-web"],
     &["surefoot-tests", "xtask"],
 ];
 

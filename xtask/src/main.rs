@@ -9,6 +9,7 @@ mod features;
 mod interop;
 mod layers;
 mod members;
+mod node;
 mod outside;
 mod pages;
 mod release;
@@ -82,6 +83,15 @@ enum Task {
     LintWeb,
     /// Test the viewer's pages in headless Chromium, which is looked for on PATH or in $CHROMIUM
     Pages,
+    /// Build the npm package and the web page into target/web
+    Web {
+        /// Then test both, from outside the checkout and in headless Chromium
+        #[arg(long)]
+        test: bool,
+        /// Then time the package against the command, on the corpus in this folder
+        #[arg(long, value_name = "DIR")]
+        bench: Option<PathBuf>,
+    },
 }
 
 fn main() -> Result<()> {
@@ -100,7 +110,8 @@ fn main() -> Result<()> {
         Task::Engines { data } => engines::run(data.as_deref()),
         Task::C { built } => c::run(built),
         Task::Pages => pages::run(),
-        Task::LintWeb => web::lint(),
+        Task::Web { test, bench } => web::run(test, bench.as_deref()),
+        Task::LintWeb => node::lint(),
         Task::Bench(options) => bench::run(&options),
         Task::LintPeers => bench::peers::cargo(&["clippy", "--no-deps", "--", "-D", "warnings"]),
     }
@@ -120,6 +131,15 @@ fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("can't start {:?}", command.get_program()))?;
     ensure!(status.success(), "{command:?} failed");
     Ok(())
+}
+
+/// The `surefoot` command. CI has built it already, together with all else that it needs.
+fn program() -> Result<PathBuf> {
+    if let Some(program) = std::env::var_os("SUREFOOT_PROGRAM") {
+        return Ok(program.into());
+    }
+    run(cargo().args(["build", "--quiet", "--release", "--package", "surefoot-cli"]))?;
+    Ok(std::env::current_exe()?.with_file_name("surefoot"))
 }
 
 /// What a command prints.

@@ -3,10 +3,12 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 use surefoot::stage::{Act, Staging};
-use surefoot::{File, Format, RetargetSettings, Source, Target};
+use surefoot::{File, Format, PerformSettings, RetargetSettings, Source, Target};
 
 /// What a joint and a file are called in the pages. It must stay text.
 const MARKUP: &str = "</script><img src=x onerror=alert(1)>";
+/// Where some of the files are said to lie. No page may hold it.
+const FOLDER: &str = "secret-project";
 const FRAME: usize = 41;
 
 pub(crate) fn run() -> Result<()> {
@@ -24,10 +26,19 @@ pub(crate) fn run() -> Result<()> {
     ] {
         views.extend(surefoot::view(&Source::new(file))?);
     }
+    let pushing = Source::new(File { path: format!("/{FOLDER}/push_up.bvh").into(), ..reference("push_up.bvh")? });
+    views.extend(target.retarget_with_views(&pushing)?.1);
+    let mut walk = Source::new(File { path: format!("{FOLDER}/walk.bvh").into(), ..reference("walk.bvh")? });
+    // This gives it a note, which begins with its path.
+    walk.mending.steady = surefoot::When::Always;
+    views.extend(surefoot::view(&walk)?);
+    views.extend(on_stairs()?);
+    views.extend(surefoot::view(&Source::new(painted(&reference("stout.glb")?)?))?);
 
     let first = Staging::of(&views[0]);
     let expected = json!({
         "markup": MARKUP,
+        "folder": FOLDER,
         "frame": FRAME,
         "source": first.source.as_ref().map(joints),
         "result": joints(&first.result),
@@ -36,10 +47,11 @@ pub(crate) fn run() -> Result<()> {
         "lossFrame": views[2].report.losses.first().map(|loss| loss.frame),
     });
     let folder = crate::workspace().join("target/pages");
-    for (name, text) in [("page.html", viewer::page(&views)), ("expected.json", expected.to_string())] {
+    let page = viewer::page_with_failures(&views, &[format!("/home/{FOLDER}/torn.bvh: is empty")]);
+    for (name, text) in [("page.html", page), ("expected.json", expected.to_string())] {
         surefoot::write_whole(&folder.join(name), text.as_bytes(), &Default::default())?;
     }
-    crate::run(crate::web::node("pages.test.js")?.arg(folder))
+    crate::run(crate::node::node("pages.test.js")?.arg(folder))
 }
 
 /// The motion with the left toes rolled in one frame, which no muscle holds.
@@ -53,6 +65,37 @@ fn with_a_loss(File { path, bytes }: File) -> Result<File> {
         }
     })?;
     Ok(File { path, bytes: bvh_io::write(skeleton, &changed, &layout)?.into() })
+}
+
+/// A take that is too long for the timeline to show at once.
+fn on_stairs() -> Result<Option<surefoot::View>> {
+    let text = "fps = 30\nduration = 16\n[[track]]\n[[track.trigger]]\nat = 0\nclip = 'walk.bvh'\nloop = true\n\
+                [ground]\nprofile = [[1, 0], [1, 0.1], [1.5, 0.1], [1.5, 0.2], [2, 0.2], [4, 0.6]]";
+    let take = Source::in_memory(File { path: "stairs.toml".into(), bytes: text.into() }, [surefoot::samples::walk()]);
+    let (character, mut settings) = (Source::new(surefoot::samples::stout_mannequin()), PerformSettings::default());
+    settings.with_view = true;
+    Ok(surefoot::perform_take(&take, &character, Format::Glb, &settings)?.view)
+}
+
+/// The character with green vertices whose alpha is zero, in a material that is opaque.
+fn painted(character: &File) -> Result<File> {
+    let mut file: Value = serde_json::from_str(&gltf_io::Gltf::read(&character.bytes, &Default::default())?.to_gltf())?;
+    let count = |list: &str| file[list].as_array().map_or(0, Vec::len);
+    let (buffer, view, mut accessors) = (count("buffers"), count("bufferViews"), file["accessors"].clone());
+    let greens = 20_000;
+    // In base64, each of these is three times the bytes 0, 255, 0 and 0.
+    let uri = format!("data:application/octet-stream;base64,{}", "AP8AAAD/AAAA/wAA".repeat(greens / 3));
+    let push = |list: &mut Value, item: Value| list.as_array_mut().map(|list| (list.len(), list.push(item)).0);
+    push(&mut file["buffers"], json!({"uri": uri, "byteLength": 4 * (greens / 3 * 3)}));
+    push(&mut file["bufferViews"], json!({"buffer": buffer, "byteLength": 4 * (greens / 3 * 3)}));
+    for primitive in file["meshes"][0]["primitives"].as_array_mut().into_iter().flatten() {
+        let count = &accessors[primitive["attributes"]["POSITION"].as_u64().unwrap_or(0) as usize]["count"];
+        let colours =
+            json!({"bufferView": view, "componentType": 5121, "normalized": true, "type": "VEC4", "count": count});
+        (primitive["attributes"]["COLOR_0"], primitive["material"]) = (json!(push(&mut accessors, colours)), json!(0));
+    }
+    (file["accessors"], file["materials"]) = (accessors, json!([{"alphaMode": "OPAQUE"}]));
+    Ok(File { path: "painted.gltf".into(), bytes: file.to_string().into() })
 }
 
 fn joints(act: &Act) -> Value {

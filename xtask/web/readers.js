@@ -21,7 +21,7 @@ import { GLTFLoader } from "three/examples/jsm/loaders/GLTFLoader.js";
  * @param {string} file
  * @returns {Promise<import("three/examples/jsm/loaders/GLTFLoader.js").GLTF>}
  */
-function load(file) {
+export function load(file) {
   const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
   // Node decodes no images, and no joint depends on one.
   loader.register(() => ({ name: "no images", loadTexture: async () => new Texture() }));

@@ -33,6 +33,10 @@ pub struct Mesh {
     pub triangles: Vec<[u32; 3]>,
     /// Linear red, green, blue and alpha.
     pub base_colour: [f32; 4],
+    /// Each vertex's own factor on the base colour, or none at all.
+    pub colours: Vec<[f32; 4]>,
+    /// Where alpha is less than this, there is no surface. It is zero for an opaque material.
+    pub alpha_cutoff: f32,
 }
 
 impl Mesh {
@@ -47,6 +51,8 @@ impl Mesh {
             influences: Vec::new(),
             triangles: Vec::new(),
             base_colour: [0.8, 0.8, 0.8, 1.0],
+            colours: Vec::new(),
+            alpha_cutoff: 0.0,
         }
     }
 

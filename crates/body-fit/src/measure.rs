@@ -1,7 +1,8 @@
 //! How a motion meets the floor and itself.
 
-use anim_math::{Side, Vec3, horizontal};
+use anim_math::{Side, Transform, Vec3, horizontal};
 use anim_scene::Motion;
+use body_shape::Shape;
 use body_shape::surface::{Patch, Posed};
 use clip_format::{BodyPart, Rest, Touch};
 use muscle_space::Bone;
@@ -131,4 +132,18 @@ pub(crate) fn scan(job: &Job, motion: &Motion) -> (Faults, Vec<Freedom>) {
     let needs = (0..job.samples.count).map(need).collect();
     faults.touches = tallies.iter().zip(&job.script.touches).map(|(tally, &touch)| tally.kept(touch)).collect();
     (faults, needs)
+}
+
+/// For each arm, the point of its hand or forearm that is deepest in the body, if one is more than slightly so.
+/// `joints` are in model space. Plumbing for the viewer.
+#[doc(hidden)]
+pub fn deepest_inside(shape: &Shape, joints: &[Transform]) -> [Option<Vec3>; 2] {
+    let (mut points, mut distances_m) = ([None; 2], [0.0; 2]);
+    gaps::each_intrusion(&Posed::new(shape, joints), -SLIGHT_M * shape.size(), |intrusion| {
+        let side = intrusion.patch.bone.side().map_or(0, Side::index);
+        if intrusion.distance_m < distances_m[side] {
+            (points[side], distances_m[side]) = (Some(intrusion.point), intrusion.distance_m);
+        }
+    });
+    points
 }

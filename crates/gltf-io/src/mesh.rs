@@ -12,6 +12,8 @@ use crate::schema::{self, Node, Primitive, Skin};
 use crate::{Gltf, GltfError};
 
 const TRIANGLES: u32 = 4;
+/// A blended surface that is fainter than this hardly shows.
+const FAINT_ALPHA: f32 = 0.3;
 
 /// A joint, and the matrix that takes a stored vertex to where that joint holds it at rest.
 type Binding = (u16, Matrix4<f32>);
@@ -134,8 +136,20 @@ fn read_primitive(
 
 /// A texture that can't be read leaves the base colour.
 fn paint(file: &Gltf, primitive: &Primitive, images: &[Image], mesh: &mut Mesh) {
-    let Some(material) = primitive.material else { return };
-    let surface = &file.json["materials"][material]["pbrMetallicRoughness"];
+    let colours = primitive.attributes.get("COLOR_0").and_then(|&accessor| {
+        let with_alpha = |colours: Vec<[f32; 3]>| colours.into_iter().map(|[r, g, b]| [r, g, b, 1.0]).collect();
+        file.items::<4>(accessor).or_else(|_| file.items::<3>(accessor).map(with_alpha)).ok()
+    });
+    if let Some(colours) = colours.filter(|colours| colours.len() == mesh.positions.len()) {
+        (mesh.colours, mesh.base_colour) = (colours, [1.0; 4]);
+    }
+    let Some(material) = primitive.material.map(|index| &file.json["materials"][index]) else { return };
+    mesh.alpha_cutoff = match material["alphaMode"].as_str() {
+        Some("MASK") => material["alphaCutoff"].as_f64().unwrap_or(0.5) as f32,
+        Some("BLEND") => FAINT_ALPHA,
+        _ => 0.0,
+    };
+    let surface = &material["pbrMetallicRoughness"];
     mesh.base_colour = Deserialize::deserialize(&surface["baseColorFactor"]).unwrap_or([1.0; 4]);
     let (used, index) =
         (&surface["baseColorTexture"], |value: &serde_json::Value| value.as_u64().map(|index| index as usize));

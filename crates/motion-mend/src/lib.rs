@@ -57,6 +57,13 @@ pub enum When {
     Never,
 }
 
+/// Forced on, forced off, or left to be measured.
+impl From<Option<bool>> for When {
+    fn from(forced: Option<bool>) -> Self {
+        forced.map_or(Self::Needed, |is_on| if is_on { Self::Always } else { Self::Never })
+    }
+}
+
 /// What a stage made of a motion, and what it did to it. It is `None` if the stage left the motion alone.
 pub type Mended<Done> = Result<Option<(Motion, Done)>, MendError>;
 

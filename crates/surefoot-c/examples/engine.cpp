@@ -194,7 +194,7 @@ void retarget() {
     const auto older = std::make_unique<Older>(Older{sizeof(Older), "obj"});
     const auto *options = reinterpret_cast<const SurefootJobOptions *>(older.get());
     SurefootResult *none;
-    refused(surefoot_retarget(&motion, &character, options, &none), SUREFOOT_STATUS_BAD_ARGUMENT, "one of glb");
+    refused(surefoot_retarget(&motion, &character, options, &none), SUREFOOT_STATUS_BAD_ARGUMENT, "one of \"glb\"");
     const SurefootFile torn{sizeof torn, stout.data(), 1000, "torn.glb"}, unsized{};
     refused(surefoot_retarget(&motion, &torn, nullptr, &none), SUREFOOT_STATUS_BAD_DATA, "torn.glb: ");
     refused(surefoot_retarget(&motion, &unsized, nullptr, &none), SUREFOOT_STATUS_BAD_ARGUMENT, "sizeof");

@@ -4,10 +4,7 @@ use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
 use std::path::Path;
 
-use surefoot::{
-    BakeSettings, BodyMethod, ClipFormat, Edits, FeetMethod, File, Format, FrameRate, Output, RetargetSettings,
-    RootMotion, Source,
-};
+use surefoot::{BakeSettings, ClipFormat, Edits, File, Format, FrameRate, Output, RetargetSettings, Source, words};
 
 use crate::boundary::*;
 
@@ -78,10 +75,7 @@ unsafe fn source(name: &str, file: *const SurefootFile) -> Outcome<Source> {
 }
 
 unsafe fn choice<T: Copy>(name: &str, word: *const c_char, choices: &[(&str, T)]) -> Outcome<Option<T>> {
-    let Some(word) = (unsafe { text(name, word)? }) else { return Ok(None) };
-    let words = || Vec::from_iter(choices.iter().map(|&(own, _)| own)).join(", ");
-    let found = choices.iter().find(|(own, _)| own.eq_ignore_ascii_case(word)).map(|&(_, value)| Some(value));
-    found.ok_or_else(|| bad_argument(format!("`{name}` is {word:?}, and must be one of {}", words())))
+    unsafe { text(name, word)? }.map(|word| words::choice(name, word, choices).map_err(bad_argument)).transpose()
 }
 
 impl SurefootJobOptions {
@@ -112,11 +106,10 @@ pub unsafe extern "C" fn surefoot_retarget(
 ) -> SurefootStatus {
     give_new("result", result, || unsafe {
         let (options, mut settings) = (read("options", options)?, RetargetSettings::default());
-        let formats = Vec::from_iter(Format::ALL.iter().map(|&format| (format.ending(), format)));
-        let format = choice("options.format", options.format, &formats)?.unwrap_or(Format::Glb);
-        settings.feet = choice("options.feet", options.feet, FeetMethod::WORDS)?.unwrap_or(settings.feet);
-        settings.body = choice("options.body", options.body, BodyMethod::WORDS)?;
-        let root_motion = choice("options.root_motion", options.root_motion, RootMotion::WORDS)?;
+        let format = choice("options.format", options.format, &words::formats())?.unwrap_or(Format::Glb);
+        settings.feet = choice("options.feet", options.feet, words::FEET)?.unwrap_or(settings.feet);
+        settings.body = choice("options.body", options.body, words::BODY)?;
+        let root_motion = choice("options.root_motion", options.root_motion, words::ROOT_MOTION)?;
         settings.root_motion = root_motion.unwrap_or(settings.root_motion);
         (settings.rate, settings.edits) = options.timing()?;
         let (motion, character) = (source("motion", motion)?, source("character", character)?);

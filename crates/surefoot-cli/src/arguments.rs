@@ -402,6 +402,9 @@ pub(crate) struct Perform {
     /// The result: .glb, .gltf, .vrm, .vrma, .bvh or .fbx
     #[arg(short, long, value_name = "OUT", value_parser = destination)]
     pub output: Destination,
+    /// Also write a page that shows the take on its ground
+    #[arg(long, value_name = "PAGE.html", value_parser = |text: &str| ending_in(text, "html"))]
+    pub report: Option<PathBuf>,
     #[command(flatten)]
     pub thinning: Thinning,
     #[command(flatten)]

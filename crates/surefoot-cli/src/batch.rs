@@ -13,7 +13,8 @@ use surefoot::report::Report;
 use surefoot::{Inputs, Listed, Names, Output, Source};
 
 use crate::arguments::Common;
-use crate::{folders, print, saving};
+use crate::folders::{self, Sought};
+use crate::{print, saving};
 
 /// What became of a batch.
 #[derive(Default, Serialize)]
@@ -66,6 +67,7 @@ impl<'a> Batch<'a> {
     /// `ending` is that of the files in `output`, if that is a folder.
     pub(crate) fn new(
         given: &[PathBuf],
+        sought: Sought,
         others: &[&Path],
         output: &Path,
         ending: Option<&str>,
@@ -76,7 +78,7 @@ impl<'a> Batch<'a> {
         let (mut motions, mut in_the_way) = (Vec::new(), Vec::new());
         for path in given {
             if path.is_dir() {
-                let found = folders::motions_in(path, &left_out)?.into_iter();
+                let found = folders::motions_in(path, sought, &left_out)?.into_iter();
                 let (earlier, own): (Vec<_>, Vec<_>) =
                     found.partition(|file| folders::is_earlier_result(file, output, ending));
                 ensure!(
@@ -157,7 +159,8 @@ impl<'a> Batch<'a> {
     /// Writes a page, if there is anything to show.
     pub(crate) fn write_page(&mut self, path: &Path, views: &[View]) -> Result<()> {
         if !views.is_empty() {
-            saving::bytes(path, viewer::page(views).as_bytes(), &self.inputs)?;
+            let errors = Vec::from_iter(self.summary.failures.iter().map(|failure| failure.error.clone()));
+            saving::bytes(path, viewer::page_with_failures(views, &errors).as_bytes(), &self.inputs)?;
             self.summary.written.push(path.to_owned());
         }
         Ok(())

@@ -8,6 +8,7 @@ use surefoot::{ClipFormat, File, Format, Gathered, Inputs, Output, RootMotion, S
 
 use crate::arguments::{self as typed, About, Arguments, Command, Common};
 use crate::batch::{Batch, Failure, Input};
+use crate::folders::Sought;
 use crate::values::Place;
 use crate::{print, saving};
 
@@ -92,7 +93,8 @@ fn retarget(call: &typed::Retarget) -> Result<()> {
         [&character.to].into_iter().chain(&character.target_rig).map(PathBuf::as_path).chain(about.files()).collect();
     let open = |path: &Path| open_motion(path, about, common);
     let (source, mut settings) = (open_character(character, common)?, call.settings());
-    let mut batch = Batch::new(&call.motions, &others, call.output.path(), Some(format.ending()), open)?;
+    let mut batch =
+        Batch::new(&call.motions, Sought::Motions, &others, call.output.path(), Some(format.ending()), open)?;
     let wants_root =
         |input: &Input| matches!(input, Input::Listed(clip) if clip.root_motion() == Some(RootMotion::Root));
     settings.root_joint = batch.motions.iter().any(wants_root);
@@ -149,8 +151,10 @@ fn view(call: &typed::View) -> Result<()> {
         None => tempfile::Builder::new().prefix("surefoot-").tempdir()?.keep().join("view.html"),
     };
     let open = |path: &Path| open_motion(path, &call.about, &call.common);
-    let (mut batch, mut views) =
-        (Batch::new(&call.files, &call.about.files().collect::<Vec<_>>(), &page, None, open)?, Vec::new());
+    let (mut batch, mut views) = (
+        Batch::new(&call.files, Sought::CharactersToo, &call.about.files().collect::<Vec<_>>(), &page, None, open)?,
+        Vec::new(),
+    );
     batch.each(
         |source| Ok(surefoot::view(source)?),
         |_, shown| {
@@ -169,7 +173,8 @@ fn bake(call: &typed::Bake) -> Result<()> {
     let (settings, others) = (call.settings(), call.about.files().collect::<Vec<_>>());
     let format = call.output.format(call.format.map(Into::into), ClipFormat::Muscle);
     let open = |path: &Path| open_motion(path, &call.about, &call.common);
-    let mut batch = Batch::new(&call.motions, &others, call.output.path(), Some(format.ending()), open)?;
+    let mut batch =
+        Batch::new(&call.motions, Sought::Motions, &others, call.output.path(), Some(format.ending()), open)?;
     match &call.output {
         Place::Folder(folder) => batch.each(
             |source| Ok(surefoot::bake_each(source, format, &settings)?),
@@ -190,7 +195,8 @@ fn bake(call: &typed::Bake) -> Result<()> {
 
 fn moves(call: &typed::Moves) -> Result<()> {
     let open = |path: &Path| open_motion(path, &call.about, &call.common);
-    let mut batch = Batch::new(&call.motions, &call.about.files().collect::<Vec<_>>(), &call.output, None, open)?;
+    let mut batch =
+        Batch::new(&call.motions, Sought::Motions, &call.about.files().collect::<Vec<_>>(), &call.output, None, open)?;
     let mut gathered = Gathered::default();
     batch.each(
         |source| Ok(Gathered::of(source)),
@@ -207,16 +213,20 @@ fn moves(call: &typed::Moves) -> Result<()> {
     batch.finish(&call.common)
 }
 
-fn perform(typed::Perform { take, character, output, thinning, common }: typed::Perform) -> Result<()> {
+fn perform(typed::Perform { take, character, output, report: page, thinning, common }: typed::Perform) -> Result<()> {
     let source = open_character(&character, &common)?;
     let mut settings = surefoot::PerformSettings::default();
-    settings.reduce_mm = thinning.reduce;
+    (settings.reduce_mm, settings.with_view) = (thinning.reduce, page.is_some());
     let performance = surefoot::perform(&File::read(&take)?, &source, output.format, &settings)?;
     let report = &performance.output.report;
-    let inputs =
-        performance.clips.iter().chain([&take, &character.to]).chain(&character.target_rig).map(PathBuf::as_path);
-    saving::bytes(&output.path, &performance.output.bytes, &Inputs::new(inputs))?;
-    print::outcome(report, &report.notes, &common, |report| print::report(report, &[&output.path]))
+    let read = performance.clips.iter().chain([&take, &character.to]).chain(&character.target_rig);
+    let inputs = Inputs::new(read.map(PathBuf::as_path));
+    saving::bytes(&output.path, &performance.output.bytes, &inputs)?;
+    if let Some(page) = &page {
+        saving::bytes(page, viewer::page(performance.view.as_slice()).as_bytes(), &inputs)?;
+    }
+    let written: Vec<&Path> = [&output.path].into_iter().chain(&page).map(PathBuf::as_path).collect();
+    print::outcome(report, &report.notes, &common, |report| print::report(report, &written))
 }
 
 fn convert(call: typed::Convert) -> Result<()> {

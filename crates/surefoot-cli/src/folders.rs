@@ -5,9 +5,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use walkdir::{DirEntry, WalkDir};
 
+/// Which of a folder's files a job takes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sought {
+    Motions,
+    CharactersToo,
+}
+
 /// The motion files in a folder and below it, in order of name. Hidden ones and links to folders are passed over, and
 /// so is whatever lies at or under a path of `left_out`, unless the folder itself does.
-pub(crate) fn motions_in(folder: &Path, left_out: &[PathBuf]) -> Result<Vec<PathBuf>> {
+pub(crate) fn motions_in(folder: &Path, sought: Sought, left_out: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let endings = Vec::from_iter(surefoot::motion_endings().chain((sought == Sought::CharactersToo).then_some("vrm")));
     let top = folder.canonicalize()?;
     let shows = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     let is_left_out = |file: &Path| {
@@ -17,9 +25,8 @@ pub(crate) fn motions_in(folder: &Path, left_out: &[PathBuf]) -> Result<Vec<Path
     let mut motions = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(shows) {
         let path = entry.map_err(|error| anyhow!("{}: can't be read: {error}", folder.display()))?.into_path();
-        let is_motion = path
-            .extension()
-            .is_some_and(|own| surefoot::motion_endings().any(|ending| own.eq_ignore_ascii_case(ending)));
+        let is_motion =
+            path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)));
         if is_motion && path.is_file() && !is_left_out(&path) {
             motions.push(path);
         }
@@ -28,7 +35,7 @@ pub(crate) fn motions_in(folder: &Path, left_out: &[PathBuf]) -> Result<Vec<Path
         !motions.is_empty(),
         "{}: the folder holds no file that ends in .{}",
         folder.display(),
-        Vec::from_iter(surefoot::motion_endings()).join(", .")
+        endings.join(", .")
     );
     Ok(motions)
 }

@@ -299,6 +299,22 @@ fn pages_are_written_by_demo_view_and_retarget() {
 }
 
 #[test]
+fn a_page_shows_a_take_and_all_of_a_folder_with_what_failed() {
+    let desk = Desk::new();
+    desk.write("take.toml", "duration = 1\n[[track]]\n[[track.trigger]]\nat = 0\nclip = 'walk.bvh'");
+    desk.ok("perform take.toml --to stout.glb -o take.glb --report take.html");
+    assert!(desk.text("take.html").contains(r#""title":"take""#));
+
+    fs::create_dir(desk.0.path().join("private")).unwrap();
+    desk.write("private/torn.bvh", "HIERARCHY");
+    desk.write("private/avatar.vrm", desk.read("stout.glb"));
+    assert_eq!(desk.run("view private -o all.html").status, 1);
+    let page = desk.text("all.html");
+    assert!(!page.contains("private"));
+    assert!(page.contains(r#""title":"avatar""#) && page.contains(r#""failures":["torn.bvh: "#));
+}
+
+#[test]
 #[cfg(unix)]
 fn without_an_output_the_page_goes_to_the_browser() {
     let desk = Desk::new();

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use surefoot::{
-    BakeSettings, BodyMethod, CleanMethod, ClipFormat, ContactMethod, ConvertSettings, Edits, FeetMethod, Format,
-    Listed, Output, Placement, RetargetSettings, RootMotion, Source, Target,
+    BakeSettings, CleanMethod, ContactMethod, ConvertSettings, Edits, Format, Listed, Output, RetargetSettings, Source,
+    Target, words,
 };
 
 use crate::arrays::frame_rate;
@@ -26,15 +26,11 @@ fn written(output: Output, onto: &Source) -> PyResult<Written> {
 }
 
 fn choice<T: Copy>(option: &str, word: &str, choices: &[(&str, T)]) -> PyResult<T> {
-    let words = || choices.iter().map(|(word, _)| format!("{word:?}")).collect::<Vec<_>>().join(", ");
-    let found = choices.iter().find(|(own, _)| own.eq_ignore_ascii_case(word));
-    found
-        .map(|&(_, value)| value)
-        .ok_or_else(|| refusal(format!("expected {option} to be one of {}, found {word:?}", words())))
+    words::choice(option, word, choices).map_err(refusal)
 }
 
 fn format(word: &str) -> PyResult<Format> {
-    choice("format", word, &Vec::from_iter(Format::ALL.iter().map(|&format| (format.ending(), format))))
+    choice("format", word, &words::formats())
 }
 
 /// Python's `Edits`.
@@ -76,20 +72,12 @@ pub(crate) struct Retargeting {
 impl Retargeting {
     fn settings(self) -> PyResult<RetargetSettings> {
         let mut settings = RetargetSettings::default();
-        settings.feet = choice("feet", &self.feet, FeetMethod::WORDS)?;
-        settings.body = self.body.map(|word| choice("body", &word, BodyMethod::WORDS)).transpose()?;
-        settings.hand_goals = choice("hands", &self.hands, &[("off", false), ("goals", true)])?;
-        settings.placement = choice(
-            "placement",
-            &self.placement,
-            &[("pelvis", Placement::Pelvis), ("centre-of-mass", Placement::CentreOfMass)],
-        )?;
-        settings.root_motion = choice("root_motion", &self.root_motion, RootMotion::WORDS)?;
-        let mut parts = [false; 3];
-        for word in &self.root_parts {
-            parts[choice("each of root_parts", word, &[("height", 0), ("travel", 1), ("heading", 2)])?] = true;
-        }
-        [settings.root_parts.height, settings.root_parts.travel, settings.root_parts.heading] = parts;
+        settings.feet = choice("feet", &self.feet, words::FEET)?;
+        settings.body = self.body.map(|word| choice("body", &word, words::BODY)).transpose()?;
+        settings.hand_goals = choice("hands", &self.hands, words::HAND_GOALS)?;
+        settings.placement = choice("placement", &self.placement, words::PLACEMENT)?;
+        settings.root_motion = choice("root_motion", &self.root_motion, words::ROOT_MOTION)?;
+        settings.root_parts = words::root_parts("each of root_parts", &self.root_parts).map_err(refusal)?;
         (settings.stretch, settings.translation, settings.look_at) =
             (self.stretch, self.translation, self.look_at.map(Into::into));
         (settings.rate, settings.reduce_mm, settings.edits) =
@@ -130,8 +118,7 @@ pub(crate) struct Baking {
 pub(crate) fn bake(py: Python, motion: Input, ending: &str, options: Baking) -> PyResult<(Bytes, String)> {
     py.detach(|| {
         let mut settings = BakeSettings::default();
-        let format =
-            choice("format", ending, &[ClipFormat::Muscle, ClipFormat::Unity].map(|format| (format.ending(), format)))?;
+        let format = choice("format", ending, &words::clip_formats())?;
         (settings.tolerance_mm, settings.goals, settings.translation) =
             (options.tolerance_mm, options.goals, options.translation);
         (settings.rate, settings.edits) = (options.fps.map(frame_rate).transpose()?, options.edits.into());

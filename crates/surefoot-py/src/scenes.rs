@@ -124,10 +124,8 @@ impl Input {
         };
         (source.up, source.rate) = (self.up.map(axis).transpose()?, self.fps.map(arrays::frame_rate).transpose()?);
         (source.figure, source.keep_heights) = (self.figure, self.keep_heights);
-        let (mending, when) = (&mut source.mending, |forced: Option<bool>| {
-            forced.map_or(When::Needed, |is_on| if is_on { When::Always } else { When::Never })
-        });
-        [mending.steady, mending.level, mending.travel, mending.lift] = self.mending.map(when);
+        let mending = &mut source.mending;
+        [mending.steady, mending.level, mending.travel, mending.lift] = self.mending.map(When::from);
         Ok(source)
     }
 }

@@ -6,7 +6,7 @@ import surefoot
 
 def test_a_set_is_built_and_steers_another_character_up_a_slope(files):
     made = surefoot.moves([files[name] for name in ("idle.muscle", "walk.bvh", "run.muscle")])
-    assert len(made.report["moves"]["gaits"]) == 2
+    assert len(made.report["moves"]["gaits"]) == 3
     character = surefoot.Steered(made, files["stout.glb"], ground=[[0, 0], [20, 2]])
     poses = [character.tick([0, 0.8]) for _ in range(300)]
     np.testing.assert_allclose((poses[-1].position - poses[-121].position) / 2, [0, 0.08, 0.8], atol=0.08)

@@ -34,6 +34,8 @@ mod source;
 mod stages;
 mod take;
 mod view;
+#[doc(hidden)]
+pub mod words;
 
 pub use anim_math::{FrameRate, Vec3};
 pub use contact_detect::{ContactMethod, ContactSettings, Thresholds};

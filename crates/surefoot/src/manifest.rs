@@ -147,7 +147,9 @@ fn listed(entry: Entry, manifest: &Arc<Source>) -> Result<Listed, TomlError> {
         find_loop: flag(find_loop)?,
         mirror: flag(mirror)?,
         from_origin: flag(from_origin)?,
-        root_motion: root_motion.map(|place| place.one_of("place for root motion", RootMotion::WORDS)).transpose()?,
+        root_motion: root_motion
+            .map(|place| place.one_of("place for root motion", crate::words::ROOT_MOTION))
+            .transpose()?,
         root_parts: root_parts.map(parts).transpose()?,
     };
     Ok(Listed {

@@ -7,8 +7,10 @@ use anim_scene::{JointKind, Mesh};
 use muscle_space::Bone;
 use serde_json::{Value, json};
 use surefoot::View;
+use surefoot::clip_format::{BodyPart, Rest, Touch};
 use surefoot::stage::{Act, Figure, Staging, Traces};
 
+use crate::naming::{titles, without_folder};
 use crate::numbers::{self, Numbers};
 use crate::solid;
 
@@ -22,11 +24,12 @@ struct Content {
     images: Vec<Arc<[u8]>>,
 }
 
-pub(crate) fn describe(views: &[View]) -> Value {
+pub(crate) fn describe(views: &[View], errors: &[String]) -> Value {
     let mut content = Content::default();
-    let clips: Vec<Value> = views.iter().map(|view| content.clip(view)).collect();
+    let clips: Vec<Value> = views.iter().zip(titles(views)).map(|(view, title)| content.clip(view, title)).collect();
     json!({
         "clips": clips,
+        "failures": errors.iter().map(|error| without_folder(error)).collect::<Value>(),
         "figures": content.figures.into_iter().map(|(_, figure)| figure).collect::<Value>(),
         "images": content.images.iter().map(|image| numbers::text(image)).collect::<Value>(),
         "numbers": content.numbers.finish(),
@@ -60,17 +63,31 @@ fn size_of_figure(act: &Act, world: &[Transform]) -> f32 {
     }
 }
 
+/// The band of a hand or a knee that touches.
+fn band(touch: &Touch) -> Option<Value> {
+    let (row, side) = match touch.part {
+        BodyPart::Hand(side) => ("Hands", side),
+        BodyPart::Knee(side) => ("Knees", side),
+        _ => return None,
+    };
+    let supports = !matches!(touch.on, Rest::Part(_));
+    Some(json!({"row": row, "side": side.index(), "supports": supports, "start": touch.start_s, "end": touch.end_s}))
+}
+
 impl Content {
-    fn clip(&mut self, view: &View) -> Value {
-        let contacts = view.contacts.intervals().iter();
+    fn clip(&mut self, view: &View, title: String) -> Value {
+        let (staging, contacts) = (Staging::of(view), view.contacts.intervals().iter());
         json!({
+            "title": title,
             "report": view.report,
-            "lossTimes": Staging::of(view).loss_times_s,
-            "notes": view.notes,
+            "lossTimes": staging.loss_times_s,
+            "notes": view.notes.iter().map(|note| without_folder(note)).collect::<Value>(),
             "contacts": contacts.map(|contact| json!({"side": contact.side.index(), "part": contact.part.name(), "start": contact.start_s, "end": contact.end_s})).collect::<Value>(),
-            "result": self.act(&Staging::of(view).result, None),
-            "before": Staging::of(view).before.as_ref().map(|before| self.act(before, Some(&Staging::of(view).result))),
-            "source": Staging::of(view).source.as_ref().map(|source| self.act(source, None)),
+            "touches": staging.touches.iter().filter_map(band).collect::<Value>(),
+            "ground": staging.ground.as_ref().map(|profile| profile.corners()),
+            "result": self.act(&staging.result, None),
+            "before": staging.before.as_ref().map(|before| self.act(before, Some(&staging.result))),
+            "source": staging.source.as_ref().map(|source| self.act(source, None)),
         })
     }
 
@@ -117,6 +134,11 @@ impl Content {
     fn traces(&mut self, traces: &Traces, size: f32) -> Value {
         let mut points = |points: &Vec<Vec3>| self.numbers.add::<3>(size / 4096.0, points.iter().copied());
         let (centres, toes) = (points(&traces.centres), traces.toes.each_ref().map(&mut points));
+        let slides = traces.slides.each_ref().map(&mut points);
+        let inside = traces.inside.each_ref().map(|points| {
+            let marked = points.iter().map(|point| point.map_or([0.0; 4], |point| point.push(size).into()));
+            self.numbers.add::<4>(size / 256.0, marked)
+        });
         let mut values =
             |step: f32, values: &Vec<f32>| self.numbers.add::<1>(step, values.iter().map(|&value| [value]));
         let prints = traces.footprints.iter();
@@ -124,9 +146,11 @@ impl Content {
             "heading": traces.heading,
             "centres": centres,
             "toes": toes,
+            "slides": slides,
+            "inside": inside,
             "speeds": traces.speeds_m_s.each_ref().map(|speeds| values(1e-3, speeds)),
             "heights": traces.heights_m.each_ref().map(|heights| values(2e-4, heights)),
-            "footprints": prints.map(|print| json!({"side": print.side.index(), "time": print.time_s, "toe": print.toe.as_slice(), "heel": print.heel.as_slice()})).collect::<Value>(),
+            "footprints": prints.map(|print| json!({"side": print.side.index(), "time": print.time_s, "end": print.end_s, "toe": print.toe.as_slice(), "heel": print.heel.as_slice()})).collect::<Value>(),
         })
     }
 
@@ -155,6 +179,7 @@ impl Content {
         };
         let described = json!({
             "name": figure.name,
+            "hasSkin": has_skin,
             "parents": skeleton.joints().iter().map(|joint| joint.parent).collect::<Value>(),
             "bind": bind.iter().map(parts).collect::<Value>(),
             "bones": bones.map(|(bone, joint)| json!([bone.name(), skeleton.name(joint)])).collect::<Value>(),
@@ -184,7 +209,9 @@ impl Content {
             "weights": self.numbers.add::<4>(1.0 / 255.0, influences().map(|all| all.map(|influence| influence.weight))),
             "uvs": image.map(|_| self.numbers.add::<2>(4.0 * FINE, mesh.uvs.iter().copied())),
             "triangles": self.numbers.add::<3>(1.0, mesh.triangles.iter().map(|corners| corners.map(|corner| corner as f32))),
+            "colours": (!mesh.colours.is_empty()).then(|| self.numbers.add::<4>(1.0 / 1024.0, mesh.colours.iter().copied())),
             "colour": mesh.base_colour,
+            "alphaCutoff": mesh.alpha_cutoff,
             "image": image,
         })
     }

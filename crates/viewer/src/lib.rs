@@ -7,6 +7,7 @@
 //! ```
 
 mod content;
+mod naming;
 mod numbers;
 mod solid;
 
@@ -20,19 +21,31 @@ macro_rules! modules {
 }
 
 /// Each comes after those that it imports.
-const MODULES: [&str; 14] = modules![
-    "dom", "matrix", "content", "pose", "camera", "shaders", "renderer", "overlay", "pane", "timeline", "facts",
-    "player", "controls", "main"
+const MODULES: [&str; 16] = modules![
+    "dom", "matrix", "content", "pose", "camera", "ground", "shaders", "renderer", "overlay", "pane", "timeline",
+    "facts", "player", "controls", "viewer", "main"
 ];
 
-/// The whole page.
+/// The whole page. It holds the names of files, and not their folders.
 pub fn page(views: &[View]) -> String {
+    page_with_failures(views, &[])
+}
+
+/// [`page`] for a batch, with the error of each file that gave no view.
+pub fn page_with_failures(views: &[View], errors: &[String]) -> String {
     // With no `<` in it, nothing that a file has named can end the element that holds it.
-    let content = content::describe(views).to_string().replace('<', "\\u003c");
+    let content = content(views, errors).replace('<', "\\u003c");
     include_str!("../web/page.html")
         .replace("/* style */", include_str!("../web/page.css"))
+        .replace("<!-- viewer -->", include_str!("../web/viewer.html"))
         .replace("/* script */", &script())
         .replace("/* content */", &content)
+}
+
+/// What a page holds, as JSON. Plumbing for the web page, which has the viewer's script already.
+#[doc(hidden)]
+pub fn content(views: &[View], errors: &[String]) -> String {
+    content::describe(views, errors).to_string()
 }
 
 /// A page on disk may not import modules, so they are joined. They share one scope, and import by name on one line.

@@ -1,15 +1,38 @@
-// The one orbit that both panes share.
+// The one orbit that all panes share.
 
 import { multiply, orbit } from "./matrix.js";
 
 /** The tangent of half the field of view. */
 const HALF_VIEW = 0.3;
+const USUAL_DISTANCE = 4.1;
 
 export class Camera {
   yaw = 0;
   pitch = 0.26;
   /** In sizes of the figure. */
-  distance = 4.1;
+  distance = USUAL_DISTANCE;
+  /** From the figure to the spot that is watched, in the same unit. */
+  offset = [0, 0, 0];
+  isOnFeet = false;
+
+  /** @returns {number} how far it stands from that spot */
+  get range() {
+    return this.distance * (this.isOnFeet ? 0.45 : 1);
+  }
+
+  recentre() {
+    [this.distance, this.offset] = [USUAL_DISTANCE, [0, 0, 0]];
+  }
+
+  /**
+   * Moves the picture by shares of its height.
+   * @param {number} right
+   * @param {number} up
+   */
+  pan(right, up) {
+    const [view, height] = [orbit(this.yaw, this.pitch, 0), 2 * HALF_VIEW * this.range];
+    this.offset = this.offset.map((part, axis) => part - height * (right * view[4 * axis] + up * view[4 * axis + 1]));
+  }
 
   /**
    * @param {number} yaw
@@ -22,7 +45,7 @@ export class Camera {
 
   /** @param {number} factor */
   zoom(factor) {
-    this.distance = Math.max(1.2, Math.min(this.distance / factor, 40));
+    this.distance = Math.max(0.6, Math.min(this.distance / factor, 40));
   }
 
   /**
@@ -30,14 +53,14 @@ export class Camera {
    * @returns {import("./matrix.js").Matrix} to the screen, from a space with the focus at its origin and a figure of size 1
    */
   projection(aspect) {
-    const [near, far, focal] = [0.1, 200, Math.min(1, aspect / 0.75) / HALF_VIEW];
+    const [near, far, focal] = [0.05, 200, Math.min(1, aspect / 0.75) / HALF_VIEW];
     const depth = [(far + near) / (near - far), (2 * far * near) / (near - far)];
     const lens = [focal / aspect, 0, 0, 0, 0, focal, 0, 0, 0, 0, depth[0], -1, 0, 0, depth[1], 0];
-    return multiply(lens, orbit(this.yaw, this.pitch, this.distance));
+    return multiply(lens, orbit(this.yaw, this.pitch, this.range));
   }
 
   /**
-   * Lets a drag orbit, and the wheel or a pinch zoom.
+   * Lets a drag orbit or pan, and the wheel or a pinch zoom.
    * @param {HTMLElement} element
    * @param {() => void} changed
    */
@@ -53,15 +76,20 @@ export class Camera {
       const last = down.get(event.pointerId);
       if (!last) return;
       const other = [...down.values()].find((pointer) => pointer !== last);
+      const [right, up] = [event.clientX - last.clientX, last.clientY - event.clientY].map((pixels) => pixels / element.clientHeight);
       if (other) {
         const [was, is] = [last, event].map((own) => 1 + Math.hypot(own.clientX - other.clientX, own.clientY - other.clientY));
         this.zoom(is / was);
+        this.pan(right / 2, up / 2);
+      } else if (event.shiftKey || event.buttons > 1) {
+        this.pan(right, up);
       } else {
         this.turn((last.clientX - event.clientX) / 150, (event.clientY - last.clientY) / 200);
       }
       down.set(event.pointerId, event);
       changed();
     };
+    element.oncontextmenu = (event) => event.preventDefault();
     element.onwheel = (event) => {
       event.preventDefault();
       this.zoom(Math.exp(-event.deltaY / (event.deltaMode ? 20 : 600)));

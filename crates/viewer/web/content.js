@@ -3,20 +3,23 @@
 /**
  * @typedef {{ at: number, count: number, width: number, step: number }} Packed
  * @typedef {{ positions: Packed, normals: Packed, joints: Packed, weights: Packed, uvs: Packed | null,
- *   triangles: Packed, colour: number[], image: number | null }} Mesh
- * @typedef {{ name: string, parents: (number | null)[], bind: number[][][], bones: [string, string][],
+ *   colours: Packed | null, triangles: Packed, colour: number[], alphaCutoff: number, image: number | null }} Mesh
+ * @typedef {{ name: string, hasSkin: boolean, parents: (number | null)[], bind: number[][][], bones: [string, string][],
  *   links: [number, number][], meshes: Mesh[] }} Figure
- * @typedef {{ side: number, time: number, toe: number[], heel: number[] }} Footprint
+ * @typedef {{ side: number, time: number, end: number, toe: number[], heel: number[] }} Footprint
  * @typedef {{ heading: number, centres: Packed, toes: Packed[], speeds: Packed[], heights: Packed[],
- *   footprints: Footprint[] }} Traces
+ *   slides: Packed[], inside: Packed[], footprints: Footprint[] }} Traces
  * @typedef {{ figure: number, fps: number, frames: number, toStage: number[][], size: number,
  *   tracks: (Packed[] | null)[], traces: Traces | null }} Act
  * @typedef {{ slide_cm_s: number, worst_slide_cm_s: number, worst_frame: number, sink_cm: number }} FootFigures
+ * @typedef {{ under_floor_cm: number, inside_cm: number }} BodyFigures
  * @typedef {{ name: string, frames: number, fps: number, duration_s: number, looping: boolean, speed_m_s?: number,
- *   losses: { message: string }[], feet?: { stances: number, before: FootFigures, after: FootFigures } }} Report
+ *   losses: { message: string }[], feet?: { stances: number, before: FootFigures, after: FootFigures },
+ *   body?: { before: BodyFigures, after: BodyFigures } }} Report
  * @typedef {{ side: number, part: "Toes" | "Heel", start: number, end: number }} Contact
- * @typedef {{ report: Report, lossTimes: (number | null)[], notes: string[], contacts: Contact[],
- *   result: Act, before: Act | null, source: Act | null }} Clip
+ * @typedef {{ side: number, row: "Hands" | "Knees", supports: boolean, start: number, end: number }} Touch
+ * @typedef {{ title: string, report: Report, lossTimes: number[] | null, notes: string[], contacts: Contact[],
+ *   touches: Touch[], ground: number[][] | null, result: Act, before: Act | null, source: Act | null }} Clip
  */
 
 /**
@@ -33,12 +36,14 @@ export class Content {
 
   /**
    * @param {Clip[]} clips
+   * @param {string[]} failures the error of each file that gave no clip
    * @param {Figure[]} figures
    * @param {(ImageBitmap | null)[]} images null where the browser can't decode one
    * @param {Uint8Array} bytes
    */
-  constructor(clips, figures, images, bytes) {
+  constructor(clips, failures, figures, images, bytes) {
     this.clips = clips;
+    this.failures = failures;
     this.figures = figures;
     this.images = images;
     this.bytes = bytes;
@@ -49,11 +54,11 @@ export class Content {
    * @returns {Promise<Content>}
    */
   static async load(json) {
-    /** @type {{ clips: Clip[], figures: Figure[], images: string[], numbers: string }} */
-    const { clips, figures, images, numbers } = JSON.parse(json);
+    /** @type {{ clips: Clip[], failures: string[], figures: Figure[], images: string[], numbers: string }} */
+    const { clips, failures, figures, images, numbers } = JSON.parse(json);
     const inflated = new Response(blobOf(numbers).stream().pipeThrough(new DecompressionStream("deflate")));
     const decoding = images.map((image) => createImageBitmap(blobOf(image), { premultiplyAlpha: "none" }).catch(() => null));
-    return new Content(clips, figures, await Promise.all(decoding), new Uint8Array(await inflated.arrayBuffer()));
+    return new Content(clips, failures, figures, await Promise.all(decoding), new Uint8Array(await inflated.arrayBuffer()));
   }
 
   /**

@@ -23,6 +23,29 @@ function stepChoice(id, by) {
 }
 
 /**
+ * Whether the control that has the focus has its own use for a key.
+ * @param {KeyboardEvent} event
+ * @param {boolean} isTabbing a control that was only clicked leaves the space bar and the arrows to the player
+ * @returns {boolean}
+ */
+function belongsToControl({ key, target }, isTabbing) {
+  if (!(target instanceof Element)) return false;
+  // A list is searched by what is typed in it.
+  if (target.matches("input[type=number], input[type=text]") || (target.matches("select") && /^[\p{L}\d]$/u.test(key))) return true;
+  if (key === " ") return isTabbing && target.matches("button, select, summary, input:not([type=range])");
+  return isTabbing && key.length > 1 && target.matches("select, input[type=radio]");
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @returns {boolean} whether it is one of the browser's. Many keyboards type a bracket with AltGr or Option.
+ */
+export function isShortcut(event) {
+  const typesSign = event.getModifierState("AltGraph") || (event.altKey && "[]".includes(event.key));
+  return event.metaKey || (!typesSign && (event.ctrlKey || event.altKey));
+}
+
+/**
  * @param {import("./player.js").Player} player
  * @param {import("./camera.js").Camera} camera
  */
@@ -35,26 +58,35 @@ export function connect(player, camera) {
   find("forward", HTMLElement).onclick = () => player.seek(player.frame + 1);
   addEventListener("change", () => player.refresh());
 
+  // The browser's Back may bring the list back as it was left.
+  addEventListener("pageshow", () => (player.speed = Number(speed.value)));
+
+  /** @type {(right: number, up: number) => (isShifted: boolean) => void} */
+  const move = (right, up) => (isShifted) => (isShifted ? camera.pan(-0.05 * right, -0.05 * up) : camera.turn(-0.15 * right, 0.1 * up));
   const click = (/** @type {string} */ id) => () => find(id, HTMLElement).click();
-  /** @type {Record<string, (frames: number) => void>} */
+  /** @type {Record<string, (isShifted: boolean) => void>} */
   const keys = {
     " ": click("play"),
-    arrowleft: (frames) => player.seek(player.frame - frames),
-    arrowright: (frames) => player.seek(player.frame + frames),
+    arrowleft: (isShifted) => player.seek(player.frame - (isShifted ? 10 : 1)),
+    arrowright: (isShifted) => player.seek(player.frame + (isShifted ? 10 : 1)),
     home: () => player.seek(0),
     end: () => player.seek(Infinity),
     "[": () => stepChoice("speed", -1),
     "]": () => stepChoice("speed", 1),
     ",": () => stepChoice("clips", -1),
     ".": () => stepChoice("clips", 1),
-    j: () => camera.turn(0.15, 0),
-    l: () => camera.turn(-0.15, 0),
-    i: () => camera.turn(0, 0.1),
-    k: () => camera.turn(0, -0.1),
+    j: move(-1, 0),
+    l: move(1, 0),
+    i: move(0, 1),
+    k: move(0, -1),
+    0: () => camera.recentre(),
     "+": () => camera.zoom(1.15),
     "=": () => camera.zoom(1.15),
     "-": () => camera.zoom(1 / 1.15),
     b: () => click(isOn("before") ? "after" : "before")(),
+    v: click("compare"),
+    g: click("close"),
+    m: click("marks"),
     f: click("follow"),
     s: click("skeleton"),
     t: click("trails"),
@@ -64,12 +96,10 @@ export function connect(player, camera) {
   let isTabbing = false;
   addEventListener("keydown", (event) => {
     const action = keys[event.key.toLowerCase()];
-    // A control that was reached by the keyboard keeps its own use of the space bar.
-    const isOwn = event.key === " " && event.target instanceof Element && event.target.matches("button, select, label input") && isTabbing;
     if (event.key === "Tab") isTabbing = true;
-    if (!action || isOwn || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!action || scrub.offsetParent === null || belongsToControl(event, isTabbing) || isShortcut(event)) return;
     event.preventDefault();
-    action(event.shiftKey ? 10 : 1);
+    action(event.shiftKey);
     player.refresh();
   });
   addEventListener("pointerdown", () => (isTabbing = false));

@@ -13,9 +13,10 @@ export function find(id, kind) {
 }
 
 /**
- * @param {keyof HTMLElementTagNameMap} tag
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
  * @param {(Node | string)[]} children
- * @returns {HTMLElement}
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function make(tag, ...children) {
   const element = document.createElement(tag);
@@ -24,15 +25,15 @@ export function make(tag, ...children) {
 }
 
 /**
- * @typedef {{ ink: string, quiet: string, line: string, accent: string, card: string, sides: string[] }} Theme
+ * @typedef {{ ink: string, quiet: string, line: string, accent: string, card: string, fault: string, sides: string[] }} Theme
  * @returns {Theme} the style sheet's colours, as they are now
  */
 export function theme() {
   const style = getComputedStyle(document.documentElement);
-  const [ink, quiet, line, accent, card, ...sides] = ["ink", "quiet", "line", "accent", "card", "left", "right"].map(
+  const [ink, quiet, line, accent, card, fault, ...sides] = ["ink", "quiet", "line", "accent", "card", "fault", "left", "right"].map(
     (name) => style.getPropertyValue(`--${name}`),
   );
-  return { ink, quiet, line, accent, card, sides };
+  return { ink, quiet, line, accent, card, fault, sides };
 }
 
 /**

@@ -29,7 +29,7 @@ function aside(text) {
  * @param {(Node | string)[][]} rows
  * @returns {HTMLElement}
  */
-function table(heads, rows) {
+export function table(heads, rows) {
   const body = rows.map((row) => make("tr", ...row.map((cell) => make("td", cell))));
   return make("table", ...(heads.some(Boolean) ? [make("tr", ...heads.map((head) => make("th", head)))] : []), ...body);
 }
@@ -39,7 +39,7 @@ function table(heads, rows) {
  * @param {Jump} jump
  * @returns {HTMLElement[]}
  */
-function feetFacts({ report: { feet, fps, speed_m_s: speed }, before }, jump) {
+function feetFacts({ report: { feet, body, fps, speed_m_s: speed }, before }, jump) {
   if (!feet) return [aside("This skeleton is no humanoid, so its feet are not known.")];
   if (feet.stances === 0) return [aside("The feet are never planted in this clip.")];
   const versions = before ? [feet.before, feet.after] : [feet.after];
@@ -51,6 +51,11 @@ function feetFacts({ report: { feet, fps, speed_m_s: speed }, before }, jump) {
     ["Worst slide", ...worst],
     ["Deepest sink", ...versions.map((figures) => `${figures.sink_cm.toFixed(2)} cm`)],
   ];
+  const bodies = body ? (before ? [body.before, body.after] : [body.after]) : [];
+  if (body) {
+    rows.push(["Body under the floor", ...bodies.map((figures) => `${figures.under_floor_cm.toFixed(1)} cm`)]);
+    rows.push(["Arms inside the body", ...bodies.map((figures) => `${figures.inside_cm.toFixed(1)} cm`)]);
+  }
   return [
     table(before ? ["", "Before", "After"] : [], rows),
     ...(speed === undefined ? [] : [make("p", `It plays in place. Move the character at ${speed.toFixed(3)} m/s.`)]),
@@ -58,7 +63,8 @@ function feetFacts({ report: { feet, fps, speed_m_s: speed }, before }, jump) {
       `Toes are planted ${feet.stances === 1 ? "once" : `${feet.stances} times`}. Slide is how fast they move then, and sink ` +
         "is how far they go under the floor. Both are scaled to a person with 85 cm legs.",
     ),
-    aside("On the timeline, solid bands are planted toes and pale ones are planted heels."),
+    ...(body ? [aside("The body's figures are scaled to a height of 1.75 m. Its Before is with the feet planted.")] : []),
+    aside("On the timeline, solid bands are planted toes and supports. Pale ones are heels, and hands on the body."),
   ];
 }
 
@@ -68,14 +74,21 @@ function feetFacts({ report: { feet, fps, speed_m_s: speed }, before }, jump) {
  * @returns {HTMLElement[]}
  */
 function lossFacts({ report: { losses }, lossTimes, notes }, jump) {
-  const items = losses.map(({ message }, n) => {
-    const time = lossTimes[n] ?? null;
-    return make("li", time === null ? message : link(message, () => jump(time)));
-  });
+  const told = notes.map((note) => make("p", note));
+  if (!lossTimes) return [...told, aside("What was lost can't be known here: that takes the motion that this one was made from.")];
+  const items = losses.map(({ message }, n) => make("li", link(message, () => jump(lossTimes[n]))));
   const lead = losses.length
     ? "Muscle space holds only what every humanoid can do. These parts of the source don't fit, the largest first."
     : "Nothing of a millimetre or a degree is known to be lost.";
-  return [...notes.map((note) => make("p", note)), aside(lead), make("ul", ...items)];
+  return [...told, aside(lead), make("ul", ...items)];
+}
+
+/**
+ * @param {string} bone such as "LeftHand"
+ * @returns {string} such as "Left hand"
+ */
+export function inWords(bone) {
+  return bone.replace(/(?<=.)[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 }
 
 /**
@@ -85,7 +98,6 @@ function lossFacts({ report: { losses }, lossTimes, notes }, jump) {
 function boneFacts(figures) {
   const maps = figures.map((figure) => new Map(figure.bones));
   const bones = [...new Set([...maps].reverse().flatMap((map) => [...map.keys()]))];
-  const inWords = (/** @type {string} */ bone) => bone.replace(/(?<=.)[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
   const rows = bones.map((bone) => [inWords(bone), ...maps.map((map) => map.get(bone) ?? "none")]);
   return rows.length ? table(["Bone", ...(maps.length > 1 ? ["Source", "Result"] : ["Joint"])], rows) : aside("No human bones were found.");
 }
@@ -96,13 +108,13 @@ function boneFacts(figures) {
  * @param {Jump} jump
  */
 export function showFacts({ figures }, clip, jump) {
-  const { name, frames, fps, duration_s: duration, looping } = clip.report;
+  const [name, { frames, fps, duration_s: duration, looping }] = [clip.title, clip.report];
   document.title = `${name} · Surefoot`;
   find("title", HTMLElement).textContent = name;
   const length = frames > 1 ? `${duration.toFixed(2)} s · ${frames} frames at ${+fps.toFixed(3)} fps` : "one pose";
   find("length", HTMLElement).textContent = length + (looping ? " · a loop" : "");
   find("feet", HTMLElement).replaceChildren(...feetFacts(clip, jump));
-  find("losses-title", HTMLElement).textContent = clip.source || clip.before ? "What was lost" : "What retargeting would lose";
+  find("losses-title", HTMLElement).textContent = clip.source || !clip.lossTimes ? "What was lost" : "What retargeting would lose";
   find("losses", HTMLElement).replaceChildren(...lossFacts(clip, jump));
   const acts = clip.source ? [clip.source, clip.result] : [clip.result];
   find("bones", HTMLElement).replaceChildren(boneFacts(acts.map((act) => figures[act.figure])));

@@ -1,10 +1,12 @@
-// What is drawn flat, under and over a figure: footprints, toe trails, the skeleton and the centre of mass.
+// What is drawn flat, under and over a figure: footprints, trails, faults, the skeleton and the centre of mass.
 
 import { blank } from "./dom.js";
 import { apply } from "./matrix.js";
 
 const TRAIL_S = 1.5;
 const FOOTPRINT_S = 5;
+/** A shorter slide is not drawn: half a centimetre, on an adult. */
+const LEAST_SLIDE = 0.005;
 
 /** @typedef {import("./matrix.js").Point} Point */
 
@@ -39,6 +41,39 @@ export class Overlay {
       });
       this.#trace(outline, this.colours.sides[side], 0.45 * (1 - (time - made) / FOOTPRINT_S)).fill();
     }
+  }
+
+  /**
+   * The way that each toe went while it was planted.
+   * @param {import("./content.js").Footprint[]} prints
+   * @param {(side: number, frame: number) => Point} slideAt
+   * @param {number} time
+   * @param {number} fps
+   * @param {number} size
+   */
+  slides(prints, slideAt, time, fps, size) {
+    for (const { side, time: made, end, toe } of prints) {
+      if (made > time || end < time - FOOTPRINT_S) continue;
+      const [first, last] = [Math.ceil(made * fps), Math.floor(Math.min(time, end) * fps)];
+      const steps = Math.min(last - first, 120);
+      const slides = Array.from({ length: steps + 1 }, (_, n) => slideAt(side, first + ((last - first) * n) / (steps || 1)));
+      if (!slides.some((slide) => Math.hypot(...slide) > LEAST_SLIDE * size)) continue;
+      const way = slides.map((slide) => slide.map((part, axis) => toe[axis] + part));
+      this.#trace(way, this.colours.fault, Math.min(1, 1 - (time - end) / FOOTPRINT_S), 5).stroke();
+    }
+  }
+
+  /** @param {Point} point of an arm that is inside the body */
+  inside(point) {
+    const pixel = this.#project(point);
+    const pen = this.#trace([], this.colours.fault, 1, 3);
+    if (pixel) pen.arc(...pixel, 11, 0, 2 * Math.PI);
+    pen.stroke();
+  }
+
+  /** @param {Point[]} line the ground's profile, where the figure walks on it */
+  ground(line) {
+    this.#trace(line, this.colours.quiet, 0.9, 1.5).stroke();
   }
 
   /**

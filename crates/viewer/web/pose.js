@@ -24,14 +24,20 @@ export function jointsAt(content, act, like, frame) {
  * @param {import("./content.js").Content} content
  * @param {import("./content.js").Act} act
  * @param {number} frame
+ * @param {boolean} isOnFeet
  * @returns {import("./matrix.js").Point} the spot for a camera to watch, without the body's sway
  */
-export function focusAt(content, act, frame) {
+export function focusAt(content, act, frame, isOnFeet) {
   const { traces, fps, size } = act;
+  const aroundNow = (/** @type {import("./content.js").Packed} */ list) =>
+    Array.from({ length: 17 }, (_, n) => content.at(list, frame + (n - 8) * fps * 0.05));
   const points = traces
-    ? Array.from({ length: 17 }, (_, n) => content.at(traces.centres, frame + (n - 8) * fps * 0.05))
+    ? (isOnFeet ? traces.toes : [traces.centres]).flatMap(aroundNow)
     : jointsAt(content, act, act, frame).map((joint) => joint.slice(12, 15));
   const [x, y, z] = [0, 1, 2].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
-  // It rises with a climb, but keeps the floor in view through a crouch.
-  return [x, traces ? Math.max(0.85 * size, y - 0.4 * size) : y, z];
+  if (!traces) return [x, y, z];
+  if (isOnFeet) return [x, y + 0.15 * size, z];
+  // It rises with a climb and sinks with a descent, but keeps the floor in view through a crouch.
+  const floor = Math.min(Math.max(0, y - 0.7 * size), ...traces.toes.flatMap(aroundNow).map((toe) => toe[1]));
+  return [x, Math.max(floor + 0.85 * size, y - 0.4 * size), z];
 }

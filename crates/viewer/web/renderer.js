@@ -6,27 +6,28 @@ import { FLOOR_FRAGMENT, FLOOR_VERTEX, SHADOW_FRAGMENT, SKIN_FRAGMENT, SKIN_VERT
 const SHADOW_PIXELS = 1024;
 /** One row of the skinning texture holds this many joints. */
 const JOINTS_A_ROW = 256;
+/** Skin that is deeper under the floor than this is marked: a centimetre, on an adult. */
+const MARKED_DEPTH = 0.01;
+const COLOURS_SLOT = 5;
 const UNITS = { skinning: 0, shadows: 1, image: 2 };
 
 /**
  * @typedef {import("./matrix.js").Matrix} Matrix
- * @typedef {{ vertices: WebGLVertexArrayObject, corners: number, colour: number[], image: WebGLTexture }} Part
+ * @typedef {{ vertices: WebGLVertexArrayObject, corners: number, colour: number[], alphaCutoff: number,
+ *   image: WebGLTexture }} Part
  * @typedef {{ parts: Part[], unbind: Matrix[] }} Body
- * @typedef {{ toFocus: Matrix, toScreen: Matrix, yaw: number, reach: number, cell: number }} Shot
- *   `toFocus` takes the stage to the space of `toScreen`, in which the floor's `reach` and `cell` are too
+ * @typedef {{ toFocus: Matrix, toScreen: Matrix, yaw: number, reach: number, cell: number, corners: number[][],
+ *   marks: boolean }} Shot
+ *   `toFocus` takes the stage to the space of `toScreen`, in which the floor's `reach`, `cell` and `corners` are too
  */
 
 export class Renderer {
-  /** @type {Map<import("./content.js").Figure, Body>} */
-  #bodies = new Map();
+  /** @type {WeakMap<import("./content.js").Figure, Body>} */
+  #bodies = new WeakMap();
 
-  /**
-   * @param {WebGL2RenderingContext} gl
-   * @param {import("./content.js").Content} content
-   */
-  constructor(gl, content) {
+  /** @param {WebGL2RenderingContext} gl */
+  constructor(gl) {
     this.gl = gl;
-    this.content = content;
     this.skin = this.#program(SKIN_VERTEX, SKIN_FRAGMENT);
     this.shadow = this.#program(SKIN_VERTEX, SHADOW_FRAGMENT);
     this.floor = this.#program(FLOOR_VERTEX, FLOOR_FRAGMENT);
@@ -38,21 +39,23 @@ export class Renderer {
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowTarget);
     gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, depths, 0);
     this.white = this.#image(new ImageData(new Uint8ClampedArray(4).fill(255), 1));
-    /** @type {Map<ImageBitmap, WebGLTexture>} */
-    this.textures = new Map();
+    /** @type {WeakMap<ImageBitmap, WebGLTexture>} */
+    this.textures = new WeakMap();
+    gl.vertexAttrib4f(COLOURS_SLOT, 1, 1, 1, 1);
     gl.enable(gl.DEPTH_TEST);
     gl.enable(gl.BLEND);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
   }
 
   /**
+   * @param {import("./content.js").Content} content
    * @param {import("./content.js").Figure} figure
    * @param {Matrix[]} joints on the stage
    * @param {Shot} shot
    */
-  draw(figure, joints, { toFocus, toScreen, yaw, reach, cell }) {
+  draw(content, figure, joints, { toFocus, toScreen, yaw, reach, cell, corners, marks }) {
     const { gl } = this;
-    const body = this.#bodies.get(figure) ?? this.#upload(figure);
+    const body = this.#bodies.get(figure) ?? this.#upload(content, figure);
     const rows = Math.ceil(joints.length / JOINTS_A_ROW);
     const skinning = new Float32Array(16 * JOINTS_A_ROW * rows);
     joints.forEach((joint, n) => skinning.set(multiply(toFocus, multiply(joint, body.unbind[n])), 16 * n));
@@ -67,12 +70,16 @@ export class Renderer {
     this.#drawParts(body, this.shadow);
 
     this.#target(null, gl.drawingBufferWidth, gl.drawingBufferHeight);
-    this.#use(this.skin, { toScreen, toSun, sun: [fromSun[2], fromSun[6], fromSun[10]] });
+    const ground = { corners: corners.flat(), cornerCount: [corners.length] };
+    // The soles of a bare skeleton's stand-in are made up.
+    const markedDepth = [marks && figure.hasSkin ? MARKED_DEPTH : 1e9];
+    this.#use(this.skin, { toScreen, toSun, sun: [fromSun[2], fromSun[6], fromSun[10]], markedDepth, ...ground });
     this.#drawParts(body, this.skin);
     const origin = [toFocus[12] % cell, toFocus[13], toFocus[14] % cell];
-    this.#use(this.floor, { toScreen, toSun, origin, reach: [reach], cell: [cell] });
+    const fill = [corners.length > 2 || corners[0][1] !== corners[1][1] ? 0.45 : 0];
+    this.#use(this.floor, { toScreen, toSun, origin, reach: [reach], cell: [cell], fill, ...ground });
     gl.bindVertexArray(null);
-    gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
+    gl.drawArrays(gl.TRIANGLE_STRIP, 0, 2 * corners.length);
   }
 
   /**
@@ -82,8 +89,8 @@ export class Renderer {
   #drawParts({ parts }, program) {
     const { gl } = this;
     gl.activeTexture(gl.TEXTURE0 + UNITS.image);
-    for (const { vertices, corners, colour, image } of parts) {
-      this.#use(program, { colour });
+    for (const { vertices, corners, colour, alphaCutoff, image } of parts) {
+      this.#use(program, { colour, alphaCutoff: [alphaCutoff] });
       gl.bindTexture(gl.TEXTURE_2D, image);
       gl.bindVertexArray(vertices);
       gl.drawElements(gl.TRIANGLES, corners, gl.UNSIGNED_INT, 0);
@@ -104,29 +111,32 @@ export class Renderer {
 
   /**
    * @param {WebGLProgram} program
-   * @param {Record<string, number[]>} uniforms each a number, a vector or a matrix
+   * @param {Record<string, number[]>} uniforms each a number, a vector or a matrix, but for the list of corners
    */
   #use(program, uniforms) {
     const { gl } = this;
     gl.useProgram(program);
     for (const [name, value] of Object.entries(uniforms)) {
       const place = gl.getUniformLocation(program, name);
-      if (value.length === 16) gl.uniformMatrix4fv(place, false, value);
+      if (name === "corners") gl.uniform2fv(place, value);
+      else if (value.length === 16) gl.uniformMatrix4fv(place, false, value);
+      else if (value.length === 4) gl.uniform4fv(place, value);
       else if (value.length === 3) gl.uniform3fv(place, value);
       else gl.uniform1fv(place, value);
     }
   }
 
   /**
+   * @param {import("./content.js").Content} content
    * @param {import("./content.js").Figure} figure
    * @returns {Body}
    */
-  #upload(figure) {
-    const { gl, content } = this;
+  #upload(content, figure) {
+    const { gl } = this;
     const parts = figure.meshes.map((mesh) => {
       const vertices = gl.createVertexArray();
       gl.bindVertexArray(vertices);
-      [mesh.positions, mesh.normals, mesh.joints, mesh.weights, mesh.uvs].forEach((list, slot) => {
+      [mesh.positions, mesh.normals, mesh.joints, mesh.weights, mesh.uvs, mesh.colours].forEach((list, slot) => {
         if (!list) return;
         gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
         gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(content.numbers(list)), gl.STATIC_DRAW);
@@ -138,7 +148,7 @@ export class Renderer {
       const bitmap = content.images[mesh.image ?? -1];
       if (bitmap && !this.textures.has(bitmap)) this.textures.set(bitmap, this.#image(bitmap));
       const image = (bitmap && this.textures.get(bitmap)) ?? this.white;
-      return { vertices, corners: 3 * mesh.triangles.count, colour: mesh.colour.slice(0, 3), image };
+      return { vertices, corners: 3 * mesh.triangles.count, colour: mesh.colour, alphaCutoff: mesh.alphaCutoff, image };
     });
     const body = { parts, unbind: figure.bind.map(composeInverse) };
     this.#bodies.set(figure, body);

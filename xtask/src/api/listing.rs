@@ -119,13 +119,7 @@ pub(super) fn check_reexports(library: &Member, listing: &str, libraries: &[Memb
 }
 
 pub(super) fn command_help() -> Result<String> {
-    let built = || crate::cargo().args(["build", "--quiet", "--release", "--package", "surefoot-cli"]).status();
-    // CI has built the command already, together with all else that it needs.
-    let program = match std::env::var_os("SUREFOOT_PROGRAM") {
-        Some(program) => program.into(),
-        None if built()?.success() => std::env::current_exe()?.with_file_name("surefoot"),
-        None => anyhow::bail!("the command does not build"),
-    };
+    let program = crate::program()?;
     let help = |words: &[&str]| crate::output(std::process::Command::new(&program).args(words).arg("-h"));
     let mut text = help(&[])?;
     let listed =

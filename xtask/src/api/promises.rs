@@ -37,6 +37,8 @@ fn library_facts(listing: &str) -> BTreeSet<String> {
             // A type may gain Send or Sync.
             traits.split(" + ").filter(|name| !name.starts_with('!')).map(|name| format!("{kind}: {name}")).collect()
         }
+        // One private field is as hidden as several.
+        _ if line.starts_with("pub struct ") => vec![line.trim_end_matches("(_)").to_owned()],
         _ => vec![line.to_owned()],
     };
     listing.lines().flat_map(facts).collect()
@@ -64,7 +66,9 @@ fn command_facts(help: &str) -> BTreeSet<String> {
             let (form, about) = line.split_once("  ").unwrap_or((line, ""));
             let name = form.rsplit(", ").next().unwrap_or(form);
             facts.extend(form.split(", ").map(|spelling| format!("{command} {spelling}")));
-            for (key, values) in about.split('[').filter_map(|remark| remark.split(']').next()?.split_once(": ")) {
+            for (key, values) in
+                about.split('[').skip(1).filter_map(|remark| remark.split(']').next()?.split_once(": "))
+            {
                 let key = key.trim_end_matches("es");
                 facts.extend(values.split(", ").map(|value| format!("{command} {name}, {key} {value}")));
             }

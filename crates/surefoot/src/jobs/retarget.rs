@@ -41,6 +41,12 @@ pub struct Retargeted {
     pub notes: Vec<String>,
 }
 
+/// Earlier states of a finished animation, as [`Played`](stages::played::Played) has them.
+pub(crate) struct Drafts {
+    pub plain: Option<Motion>,
+    pub in_world: Option<Motion>,
+}
+
 impl Target {
     /// Finds the character's rig.
     pub fn open(character: &Source, format: Format, settings: &RetargetSettings) -> Result<Self, Error> {
@@ -109,13 +115,12 @@ impl Target {
         Job { clip, rig: &self.detected.rig, shape: self.shape.as_ref(), settings, start_s: 0.0 }
     }
 
-    /// The finished animation, and its motion before anything was done for the feet.
     pub(crate) fn play(
         &self,
         BakedClip { clip, report: baking, start_s, .. }: &BakedClip,
         settings: &RetargetSettings,
         notes: &mut Notes,
-    ) -> Result<(Animation, Option<Motion>), Cause> {
+    ) -> Result<(Animation, Drafts), Cause> {
         let played = stages::play(Job { start_s: *start_s, ..self.job(clip, settings) }, notes)?;
         let pace = played.motion.duration_s() / clip.duration_s().max(1e-9);
         let steps =
@@ -129,7 +134,7 @@ impl Target {
             speed_m_s: played.speed_m_s,
             ..animation.report
         };
-        Ok((animation, played.plain))
+        Ok((animation, Drafts { plain: played.plain, in_world: played.in_world }))
     }
 }
 

@@ -1,11 +1,13 @@
+use std::path::Path;
 use std::sync::Arc;
 
 use anim_math::{FrameRate, Transform, Vec3, rotation};
 use anim_scene::Motion;
-use clip_format::MuscleClip;
+use clip_format::{MuscleClip, Touch};
 use contact_detect::{Contact, Contacts, Footholds};
 use retarget::PlaySettings;
 
+use super::retarget::Drafts;
 use crate::document::{Content, Document};
 use crate::error::Blame;
 use crate::notes::Notes;
@@ -15,8 +17,8 @@ use crate::stages::clip::{BakedClip, Original, Recipe};
 use crate::stages::mending::steady_points;
 use crate::stages::played::Job;
 use crate::stages::rigging::{find_performer, find_rig};
-use crate::view::{Act, Figure, Staging, View};
-use crate::{Cause, Edits, Error, Format, Retargeted, Source, Target, samples, stages};
+use crate::view::{Act, Figure, Floor, View};
+use crate::{Animation, Cause, Edits, Error, Format, Retargeted, RootMotion, Source, Target, samples, stages};
 
 /// A view of each animation of a file as it is, or of its rest pose if it has none. A muscle clip is put on the
 /// built-in mannequin.
@@ -38,17 +40,20 @@ pub fn view(source: &Source) -> Result<Vec<View>, Error> {
             None => find_rig(source, &document.scene, None, &mut report),
         };
         let motion = motion.map_or_else(|| at_rest(source), Ok)?;
-        let rig = detected.as_ref().ok().map(|detected| &detected.rig);
-        let figure = figure.get_or_insert_with(|| Figure::new(source.path(), &document.scene, rig)).clone();
+        let new_figure = || match &detected {
+            Ok(detected) => Arc::new(Figure::with_shape(source.path(), &document.scene, detected)),
+            Err(_) => Arc::new(Figure::new(source.path(), &document.scene, None)),
+        };
+        let figure = figure.get_or_insert_with(new_figure).clone();
         views.push(match detected {
             Ok(detected) => {
                 let capture =
                     stages::capture(source, &document, detected, motion, &finding.unwrap_or_default(), &mut report)?;
-                humanoid(figure, capture, &mut report.about(source.path())).blame(source.path())?
+                humanoid(source.path(), figure, capture, &mut report.about(source.path())).blame(source.path())?
             }
             Err(error) if matches!(*error.cause, Cause::Detect(rig_detect::DetectError::NotHumanoid { .. })) => {
                 report.about(source.path()).add("not-humanoid", error.cause);
-                other(figure, &document, motion)
+                other(source.path(), figure, &document, motion)
             }
             Err(error) => return Err(error),
         });
@@ -61,37 +66,44 @@ fn at_rest(source: &Source) -> Result<Motion, Error> {
     Motion::new(source.file.stem(), FrameRate::THIRTY, 1, Vec::new()).blame(source.path())
 }
 
-fn alone(report: ClipReport, result: Act, contacts: Contacts) -> View {
-    let staging = Staging { loss_times_s: Vec::new(), result, before: None, source: None };
-    View { report, notes: Vec::new(), contacts, staging }
-}
-
-fn other(figure: Arc<Figure>, Document { scene, .. }: &Document, motion: Motion) -> View {
+fn other(path: &Path, figure: Arc<Figure>, Document { scene, .. }: &Document, motion: Motion) -> View {
     let rotation = rotation::arc(scene.up.unwrap_or(Vec3::y()), Vec3::y());
     let to_stage =
         Transform { rotation, scale: Vec3::repeat(scene.metres_per_unit.unwrap_or(1.0)), ..Transform::default() };
-    alone(ClipReport::of_motion(&motion), Act { figure, motion, to_stage, traces: None }, Contacts::default())
+    View::alone(
+        path,
+        ClipReport::of_motion(&motion),
+        Act { figure, motion, to_stage, traces: None },
+        Contacts::default(),
+    )
 }
 
-fn humanoid(figure: Arc<Figure>, capture: Capture, notes: &mut Notes) -> Result<View, Cause> {
+fn humanoid(path: &Path, figure: Arc<Figure>, capture: Capture, notes: &mut Notes) -> Result<View, Cause> {
     let BakedClip { clip, mut report, .. } = stages::clip(&capture, &Recipe::default(), &Default::default(), notes)?;
     let Capture { rig, motion, skipped_s, .. } = capture;
     // The timeline shows the contacts frame by frame, as the clip holds them.
     let (contacts, feet) = (retarget::contacts_of(&clip).unwrap_or_default(), foot_clean::feet_of(&rig, &motion)?);
     let footing = contact_detect::measure(&feet, &Footholds::new(&feet, &contacts));
     report.feet = Some(FeetReport::new(footing, footing, rig.size()));
-    let mut view = alone(report, Act::new(figure, &rig, motion, &contacts, true)?, contacts);
-    view.staging.loss_times_s = loss_times_s(&view.report, &clip, Some(skipped_s));
+    let mut view = View::alone(path, report, Act::new(figure, &rig, motion, &contacts, Floor::Unknown)?, contacts);
+    view.staging.loss_times_s = Some(loss_times_s(&view.report, &clip, skipped_s));
+    view.staging.touches = touches_of(&clip);
     Ok(view)
 }
 
-/// `start_s` is the time in the file at which the clip starts, if that is known.
-fn loss_times_s(report: &ClipReport, clip: &MuscleClip, start_s: Option<f64>) -> Vec<Option<f64>> {
-    let time_s = |frame: usize| {
-        Some(clip.info().rate.time_s(frame) - start_s?)
-            .filter(|time_s| (-1e-6..=clip.duration_s() + 1e-6).contains(time_s))
-    };
+/// The clip begins `start_s` after its file does.
+fn loss_times_s(report: &ClipReport, clip: &MuscleClip, start_s: f64) -> Vec<f64> {
+    let time_s = |frame: usize| (clip.info().rate.time_s(frame) - start_s) * pace(report, clip);
     report.losses.iter().map(|loss| time_s(loss.frame)).collect()
+}
+
+/// A loop at another rate is a little longer or shorter than its clip.
+fn pace(result: &ClipReport, clip: &MuscleClip) -> f64 {
+    if clip.info().looping { result.duration_s / clip.duration_s().max(1e-9) } else { 1.0 }
+}
+
+fn touches_of(clip: &MuscleClip) -> Vec<Touch> {
+    clip.info().touches.clone().unwrap_or_else(|| body_fit::find_touches(clip))
 }
 
 impl Target {
@@ -100,16 +112,13 @@ impl Target {
         let (mut report, mut source_figure) = (Report::default(), None);
         let settings = source.wishes.settings(&self.settings);
         let shown = self.recipe().each_clip(source, &mut report, |baked, original, notes| {
-            let (animation, plain) = self.play(&baked, &settings, notes)?;
-            let mut view =
-                self.view(self.job(&baked.clip, &settings), animation.report.clone(), animation.motion.clone(), plain)?;
+            let (animation, drafts) = self.play(&baked, &settings, notes)?;
+            let mut view = self.view(source.path(), self.job(&baked.clip, &settings), animation.clone(), drafts)?;
             if let Some(Original { scene, capture }) = original {
-                let figure = source_figure.get_or_insert_with(|| Figure::new(source.path(), scene, Some(&capture.rig)));
-                let edits = settings.edits;
-                view.staging.source = Some(as_edited(figure.clone(), capture, &baked, edits)?);
-                let start_s = edits.start_s.unwrap_or(0.0).max(capture.skipped_s);
-                view.staging.loss_times_s =
-                    loss_times_s(&view.report, &baked.clip, (!edits.find_loop).then_some(start_s));
+                let figure = source_figure
+                    .get_or_insert_with(|| Arc::new(Figure::new(source.path(), scene, Some(&capture.rig))));
+                view.staging.source = Some(as_edited(figure.clone(), capture, &baked, settings.edits)?);
+                view.staging.loss_times_s = Some(loss_times_s(&view.report, &baked.clip, baked.start_s));
             }
             Ok((animation, view))
         })?;
@@ -118,24 +127,26 @@ impl Target {
         Ok((Retargeted { animations, notes: report.notes }, views))
     }
 
-    fn view(
-        &self,
-        job @ Job { clip, .. }: Job,
-        report: ClipReport,
-        motion: Motion,
-        plain: Option<Motion>,
-    ) -> Result<View, Cause> {
-        // A loop at another rate is a little longer or shorter than its clip.
-        let (rig, pace) = (&self.detected.rig, motion.duration_s() / clip.duration_s().max(1e-9));
+    fn view(&self, path: &Path, job: Job, animation: Animation, drafts: Drafts) -> Result<View, Cause> {
+        let (Job { clip, rig, settings, .. }, Animation { motion, report, .. }) = (job, animation);
+        let pace = pace(&report, clip);
         let paced =
             |contact: &Contact| Contact { start_s: contact.start_s * pace, end_s: contact.end_s * pace, ..*contact };
         let contacts =
             Contacts::new(retarget::contacts_of(clip).unwrap_or_default().intervals().iter().map(paced).collect())?;
-        let figure = self.figure.get_or_init(|| Figure::new(&self.path, &self.document.scene, Some(rig)));
-        let act = |motion| Act::new(figure.clone(), rig, motion, &contacts, false);
-        let before = plain.map(|plain| act(job.with_root_placed(plain)?.0)).transpose()?;
-        let mut view = alone(report, act(motion)?, contacts);
-        view.staging.before = before;
+        let figure =
+            self.figure.get_or_init(|| Figure::with_shape(&self.path, &self.document.scene, &self.detected).into());
+        let staged = |motion| Act::new(figure.clone(), rig, motion, &contacts, Floor::AtZero);
+        let act = |motion, in_world: Option<Motion>| match in_world {
+            Some(in_world) => Ok(staged(motion)?.sliding_as(staged(in_world)?)),
+            None => staged(motion),
+        };
+        let before = drafts.plain.map(|plain| {
+            let in_world = (settings.root_motion == RootMotion::InPlace).then(|| plain.clone());
+            act(job.with_root_placed(plain)?.0, in_world)
+        });
+        let mut view = View::alone(path, report, act(motion, drafts.in_world)?, contacts);
+        (view.staging.before, view.staging.touches) = (before.transpose()?, touches_of(clip));
         Ok(view)
     }
 }
@@ -149,5 +160,5 @@ fn as_edited(figure: Arc<Figure>, capture: &Capture, baked: &BakedClip, edits: E
     } else {
         retarget::play(&baked.clip, &capture.rig, &playing)?
     };
-    Act::new(figure, &capture.rig, motion, &retarget::contacts_of(&baked.clip).unwrap_or_default(), true)
+    Act::new(figure, &capture.rig, motion, &retarget::contacts_of(&baked.clip).unwrap_or_default(), Floor::Unknown)
 }

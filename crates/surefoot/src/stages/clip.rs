@@ -1,6 +1,6 @@
 //! A source's animations as exact clips, which is where `bake`, `retarget` and `perform` all start.
 
-use anim_scene::Scene;
+use anim_scene::{Motion, Scene};
 use clip_format::{MuscleClip, Touch};
 use muscle_space::Rig;
 use retarget::BakeSettings;
@@ -55,6 +55,23 @@ impl BakedClip {
         (info.lifts_steps, info.calms_knees) = (capture.lifts_steps, capture.calms_knees);
         let clip = baked.clip.with_info(info)?;
         Ok(Self { clip, rig: capture.rig.clone(), report, start_s: capture.skipped_s })
+    }
+
+    /// A clip that was cut from `capture` has only the losses of its own frames.
+    pub(super) fn with_own_losses(self, capture: &Capture, baking: &BakeSettings) -> Result<Self, Cause> {
+        let (Capture { rig, motion, .. }, count) = (capture, self.clip.frame_count());
+        if count == motion.frame_count() || self.report.losses.is_empty() {
+            return Ok(self);
+        }
+        let (frames_in, cut_s) =
+            (|time_s: f64| (time_s * motion.rate().hertz()).round() as usize, self.start_s - capture.skipped_s);
+        let part = Motion::record(&motion.name, motion.rate(), count, rig.skeleton(), |frame, pose| {
+            motion.write_local_pose(rig.skeleton(), frames_in(cut_s) + frame, pose);
+        })?;
+        let mut baking = baking.clone();
+        baking.contacts = Some(capture.contacts.delayed(-cut_s));
+        let losses = retarget::bake(rig, &part, &baking)?.losses;
+        Ok(Self { report: self.report.with_losses(losses, frames_in(self.start_s)), ..self })
     }
 
     /// Touches are found before any edit, so that a part of a clip has those that the whole has.

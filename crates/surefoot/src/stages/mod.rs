@@ -56,7 +56,7 @@ pub(crate) fn capture(
 pub(crate) fn clip(capture: &Capture, recipe: &Recipe, wishes: &Wishes, notes: &mut Notes) -> Result<BakedClip, Cause> {
     let baked = BakedClip::of_capture(capture, &recipe.baking, notes)?;
     let baked = baked.with_touches(recipe.stores_touches)?;
-    baked.edited(recipe.edits, wishes, notes)
+    baked.edited(recipe.edits, wishes, notes)?.with_own_losses(capture, &recipe.baking)
 }
 
 /// From a clip to the finished motion of a character.

@@ -33,6 +33,8 @@ pub(crate) struct Played {
     pub motion: Motion,
     /// The motion before anything was done for the feet, if anything was. It stays in the world.
     pub plain: Option<Motion>,
+    /// The finished motion before it was put in place, if it was.
+    pub in_world: Option<Motion>,
     footholds: Footholds,
     pub footing_before: Footing,
     pub footing: Footing,
@@ -50,7 +52,16 @@ impl Job<'_> {
         let playing = settings.playing();
         let (motion, footholds) = (retarget::play(clip, rig, &playing)?, retarget::footholds(clip, rig, &playing));
         let (footing_before, footing) = Default::default();
-        Ok(Played { motion, plain: None, footholds, footing_before, footing, body: None, speed_m_s: None })
+        Ok(Played {
+            motion,
+            plain: None,
+            in_world: None,
+            footholds,
+            footing_before,
+            footing,
+            body: None,
+            speed_m_s: None,
+        })
     }
 
     pub(super) fn plant_feet(&self, played: Played, notes: &mut Notes) -> Result<Played, Cause> {
@@ -103,13 +114,14 @@ impl Job<'_> {
 
     pub(super) fn place_root(&self, played: Played) -> Result<Played, Cause> {
         // A motion that was in place already has the speed of the ground under it.
-        let mut belt_m_s = None;
+        let (mut belt_m_s, mut in_world) = (None, None);
         if self.settings.root_motion == RootMotion::InPlace {
             let belt = played.footholds.treadmill(&feet_of(self.rig, &played.motion)?);
             belt_m_s = filter::mean(belt.iter().flatten().map(|velocity| velocity.norm()));
+            in_world = Some(played.motion.clone());
         }
         let (motion, speed_m_s) = self.with_root_placed(played.motion)?;
-        Ok(Played { motion, speed_m_s: belt_m_s.or(speed_m_s), ..played })
+        Ok(Played { motion, in_world, speed_m_s: belt_m_s.or(speed_m_s), ..played })
     }
 
     /// The motion with its root motion where it is wanted, and the speed of what was taken out.

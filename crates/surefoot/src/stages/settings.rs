@@ -113,21 +113,3 @@ impl RetargetSettings {
         playing
     }
 }
-
-// The words by which manifests, Python and C name each choice.
-
-impl FeetMethod {
-    #[doc(hidden)]
-    pub const WORDS: &[(&str, Self)] =
-        &[("clean", Self::Clean), ("lock", Self::Lock), ("goals", Self::Goals), ("off", Self::Off)];
-}
-
-impl BodyMethod {
-    #[doc(hidden)]
-    pub const WORDS: &[(&str, Self)] = &[("fit", Self::Fit), ("off", Self::Off)];
-}
-
-impl RootMotion {
-    #[doc(hidden)]
-    pub const WORDS: &[(&str, Self)] = &[("hips", Self::Hips), ("root", Self::Root), ("in-place", Self::InPlace)];
-}

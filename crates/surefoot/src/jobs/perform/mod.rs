@@ -1,12 +1,15 @@
 mod cast;
+mod showing;
 
 use std::path::PathBuf;
 
+use anim_math::Side;
 use anim_scene::Motion;
 use animator::skill_layers::{Cue, Sequencer, Trigger, TriggerTrack};
 use animator::{ArmGuard, Call, Event, Ground, Surface};
 use cast::Cast;
 use muscle_space::Bone;
+use showing::on_its_ground;
 
 use crate::error::Blame;
 use crate::export::{Animation, Export};
@@ -14,6 +17,7 @@ use crate::report::Report;
 use crate::stages::body::shape_of;
 use crate::stages::rigging::open_character;
 use crate::take::{self, Take, Wish};
+use crate::view::{Figure, View};
 use crate::{Cause, Error, File, Format, Output, Source};
 
 /// How a take is written. The take itself says all the rest.
@@ -22,6 +26,8 @@ use crate::{Cause, Error, File, Format, Output, Source};
 pub struct PerformSettings {
     /// Thin a glTF result's keys, so that nothing strays by more than this at human size.
     pub reduce_mm: Option<f32>,
+    /// Give a [view](Performance::view) of it too.
+    pub with_view: bool,
 }
 
 /// A played take.
@@ -32,6 +38,8 @@ pub struct Performance {
     pub output: Output,
     /// The files that the take named.
     pub clips: Vec<PathBuf>,
+    /// It on its ground, if the settings ask for that.
+    pub view: Option<View>,
 }
 
 /// [`perform_take`] with its clips read from disk, relative to the take's path.
@@ -73,6 +81,7 @@ pub fn perform_take(
 
     let frames = (take.duration_s * take.rate.hertz()).round() as usize + 1;
     let (mut steps, mut airborne_s, floor) = (Vec::new(), None, Surface::level(0.0));
+    let mut planted = [Vec::new(), Vec::new()];
     let ground = take.ground.as_ref().map_or(&floor as &dyn Ground, |profile| profile);
     let motion = Motion::record(file.stem(), take.rate, frames, rig.skeleton(), |frame, joints| {
         sequencer.advance(take.rate.time_s(frame) - sequencer.time_s(), |cue| match cue {
@@ -97,6 +106,7 @@ pub fn perform_take(
                 }
             }
         });
+        Side::BOTH.into_iter().for_each(|side| planted[side.index()].push(animator.contact(side) > 0.5));
         let (mut posture, place) = (animator.posture().clone(), animator.place());
         let (position, turn) = (place.point(posture.position(Bone::Hips)), place.rotation * posture.turn(Bone::Hips));
         rig.move_bone(&mut posture, Bone::Hips, position, turn);
@@ -109,9 +119,16 @@ pub fn perform_take(
         report.about(&file.path).add("airborne", text);
     }
     let animation = Animation::new(motion.blame(&file.path)?).with_footsteps(steps);
+    let view = settings.with_view.then(|| {
+        let figure = Figure::with_shape(character.path(), &document.scene, &detected);
+        let mut view = on_its_ground(&file.path, figure, rig, animation.clone(), planted, take.ground.as_ref())?;
+        view.notes.clone_from(&report.notes);
+        Ok::<_, Cause>(view)
+    });
+    let view = view.transpose().blame(&file.path)?;
     let export = Export { reduce_mm: settings.reduce_mm, ..Export::new(&document, rig, format) };
     let output = export.write(vec![animation], report, character.path())?;
-    Ok(Performance { output, clips: paths })
+    Ok(Performance { output, clips: paths, view })
 }
 
 /// Calls each trigger by its number, and then each wish, so that a tick is split at those too.

@@ -1,0 +1,12 @@
+// The built-in walk, mannequin and set of moves. The bundler puts their bytes in the page.
+
+import set from "../../surefoot/assets/mannequin.moves";
+import mannequin from "../../surefoot/assets/stout.glb";
+import walk from "../../surefoot/assets/walk.bvh";
+import { entryOf } from "./files.js";
+
+export const SAMPLES = {
+  walk: entryOf(new File([walk], "walk.bvh"), "motion"),
+  mannequin: entryOf(new File([mannequin], "stout.glb"), "character"),
+  set: entryOf(new File([set], "mannequin.moves"), "moves"),
+};
