@@ -1,7 +1,7 @@
 //! The lock and the leg solve, for one foot in each lane: both feet of an animator, or one side of a crowd.
 
 use anim_math::lanes::{Lane, Q, V3};
-use anim_math::{Rigid, Side, Vec3};
+use anim_math::{Rigid, Vec3};
 use foot_lock::kernels::{Input, LOCK_NUMBERS, Lock};
 use foot_lock::{LockSettings, Surface};
 use foot_shape::{GroundLanes, LegPose, ShodLeg, Shoe};
@@ -13,7 +13,6 @@ const HIGH_FOOT_M: f32 = 0.15;
 /// What is known of one foot in this tick.
 #[derive(Clone, Copy)]
 pub(crate) struct FootInput {
-    pub side: Side,
     /// The character, in the locks' space.
     pub place: Rigid,
     /// What the last move of that space added to the points in it.
@@ -61,7 +60,7 @@ impl<const N: usize> LockMemory<N> {
 
 /// What all feet share in a tick.
 pub(crate) struct Footwork<'a> {
-    shoes: &'a [Shoe; 2],
+    pub shoes: &'a [Shoe; 2],
     lock: LockSettings,
     leg: LegSettings,
     high_foot_m: f32,
@@ -82,18 +81,17 @@ impl<'a> Footwork<'a> {
         Self { shoes, lock, leg, high_foot_m: HIGH_FOOT_M * size, dt_s }
     }
 
-    /// Plants `feet`, whose locks begin at the lane `first` of `memory`. Lanes past the last foot hold nothing of use.
+    /// Plants each lane's `foot` in its `shoe`. Their locks begin at the lane `first` of `memory`.
     #[inline(always)]
-    pub(crate) fn plant<L: Lane, const N: usize>(
+    pub(crate) fn plant<'f, L: Lane, const N: usize>(
         &self,
-        feet: &[FootInput],
+        foot: impl Fn(usize) -> &'f FootInput,
+        shoe: impl Fn(usize) -> &'f Shoe + Copy,
         memory: &mut LockMemory<N>,
         first: usize,
         pose: &mut LegPose<L>,
     ) -> Hold<L> {
         let lanes = pose.turns[0].w;
-        let foot = |lane: usize| &feet[lane.min(feet.len() - 1)];
-        let shoe = |lane| &self.shoes[foot(lane).side.index()];
         let leg = ShodLeg::new(pose, shoe);
         let facing = Q::gather(lanes, |lane| foot(lane).place.rotation);
         // The lock works over a level floor at zero, whatever the ground.

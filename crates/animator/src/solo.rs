@@ -121,7 +121,7 @@ impl<S: Simd> Group for Solo<'_, S> {
             *position = V3::gather(lanes, |lane| posture.position(LEGS[lane % 2][joint]));
             *turn = Q::gather(lanes, |lane| posture.turn(LEGS[lane % 2][joint]));
         }
-        let hold = work.plant(&feet, locks, 0, &mut legs);
+        let hold = work.plant(|lane| &feet[lane % 2], |lane| &work.shoes[lane % 2], locks, 0, &mut legs);
         for (lane, bones) in LEGS.into_iter().enumerate() {
             walker.note_hold(Side::BOTH[lane], hold.held.lane(lane), hold.stray.lane(lane));
             for (joint, bone) in bones.into_iter().enumerate() {

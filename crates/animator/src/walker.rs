@@ -302,7 +302,6 @@ impl Walker {
             velocity = horizontal(self.platform.step(at_pivot + ridden, dt_s)) / dt_s;
         }
         FootInput {
-            side,
             place,
             origin_shift: horizontal(self.origin_shift),
             lift_m: self.lift_m(),

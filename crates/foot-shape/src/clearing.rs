@@ -6,13 +6,15 @@ use anim_math::lanes::{self, Lane, Q, V3};
 use crate::Shoe;
 
 /// What takes the shoe in each lane clear of a level floor.
-pub(crate) struct Clearing<L> {
+pub(crate) struct Clearing<L: Lane> {
     /// The turn about the pivot that the foot gains.
     pub foot: Q<L>,
     /// The same for the toes.
     pub toes: Q<L>,
     /// What turning leaves to be lifted.
     pub lift: L,
+    /// Where it is false, both turns are none.
+    pub turns: L::Mask,
 }
 
 impl<L: Lane> Clearing<L> {
@@ -29,7 +31,8 @@ impl<L: Lane> Clearing<L> {
         let (has_toes, down) = (room.gather_mask(|lane| shoe(lane).has_toes), V3::constant(room, -Vec3::y()));
         // A runner's knee may pass as low, but then the foot trails in the air.
         let kneels = kneels * (-lanes::smoothstep(1.5, 3.0, room / (-heel[0].y).at_least(1e-4)) + 1.0);
-        let mut foot_down = foot.inverse().rotate(down);
+        let [posed_foot, posed_toes] = [foot.inverse().rotate(down), toes.inverse().rotate(down)];
+        let mut foot_down = posed_foot;
         let excess = room.gather(|lane| shoe(lane).excess_length);
         if L::any(excess.over(0.0)) {
             // A long foot would lift its heel further than its leg expects, so near the floor it rolls less.
@@ -42,16 +45,23 @@ impl<L: Lane> Clearing<L> {
             foot_down = foot_down.mix(down, share).normalize_or(down);
         }
         let foot_down = flattened(&heel, foot_down, room, kneels);
-        let toes_down =
-            V3::select(has_toes, flattened(&toe_corners, toes.inverse().rotate(down), room, kneels), foot_down);
+        let toes_down = V3::select(has_toes, flattened(&toe_corners, posed_toes, room, kneels), foot_down);
         let mut depth = room;
         for corner in toe_corners {
             depth = depth.greater(corner.dot(toes_down));
         }
+        // In most ticks a shoe is clear as it is, and the arcs are most of its cost.
+        let (lift, none) = ((depth - room) * kneels, Q::identity(room));
+        let (of_foot, of_toes) = (foot_down - posed_foot, toes_down - posed_toes);
+        let turns = (of_foot.dot(of_foot) + of_toes.dot(of_toes)).over(1e-10);
+        if !L::any(turns) {
+            return Self { foot: none, toes: none, lift, turns };
+        }
         Self {
-            foot: Q::arc(foot.rotate(foot_down), down),
-            toes: Q::arc(toes.rotate(toes_down), down),
-            lift: (depth - room) * kneels,
+            foot: Q::select(turns, Q::arc(foot.rotate(foot_down), down), none),
+            toes: Q::select(turns, Q::arc(toes.rotate(toes_down), down), none),
+            lift,
+            turns,
         }
     }
 }

@@ -127,7 +127,7 @@ impl<L: Lane> ShodLeg<L> {
         // A slope is nearer square on than straight down. A foot in the air keeps as much again to spare, since its
         // floor there is only the line of its plan.
         let square_room = room - (room - self.pivot_height) * (-ground.normal.y * ground.normal.y + 1.0);
-        let Clearing { foot, toes, lift } = lanes.in_own_frame(
+        let Clearing { foot, toes, lift, turns } = lanes.in_own_frame(
             #[inline(always)]
             || Clearing::new(&shoe, pose.turns[2], pose.turns[3], square_room, kneels),
         );
@@ -138,8 +138,11 @@ impl<L: Lane> ShodLeg<L> {
             || kernels::leg(&self.joints, Some(turned), target, &underfoot, settings).into(),
         );
         // The kernel knows the foot only as a line, so its roll about that line is added here.
-        let [.., moved_foot, moved_toes] = &mut moved.turns;
-        (*moved_foot, *moved_toes) = (*moved_foot * Q::arc(turned, ankle - toe) * foot, *moved_toes * toes);
+        if L::any(turns) {
+            let [.., moved_foot, moved_toes] = &mut moved.turns;
+            *moved_foot = Q::select(turns, *moved_foot * Q::arc(turned, ankle - toe) * foot, *moved_foot);
+            *moved_toes = *moved_toes * toes;
+        }
         moved
     }
 }

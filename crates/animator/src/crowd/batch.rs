@@ -102,6 +102,10 @@ impl<L: Lane> Group for Members<'_, L> {
 
     #[inline(always)]
     fn blend(&mut self, dt_s: f64) {
+        // A large crowd's state has left the cache since the last tick. Asked for together, the misses overlap.
+        for member in &*self.members {
+            std::hint::black_box((member.mix.tracks.iter().map(|track| track.weight).sum::<f32>(), member.place()));
+        }
         for (member, sample) in self.members.iter_mut().zip(&mut *self.samples) {
             if !member.mix.advance(dt_s, false, || self.rest.muscles, [sample, self.scratch]) {
                 *sample = *self.rest;
@@ -142,7 +146,8 @@ impl<L: Lane> Group for Members<'_, L> {
                 .zip(&*self.members)
                 .for_each(|(foot, member)| *foot = member.walker.foot(side, 1.0, work.dt_s));
             let mut pose = LegPose::of(self.bones, side);
-            let hold = work.plant(&feet[..self.members.len()], memory, self.first_lock, &mut pose);
+            let shoe = &work.shoes[side.index()];
+            let hold = work.plant(|lane| &feet[lane], |_| shoe, memory, self.first_lock, &mut pose);
             for (lane, member) in self.members.iter_mut().enumerate() {
                 member.walker.note_hold(side, hold.held.lane(lane), hold.stray.lane(lane));
             }

@@ -187,6 +187,7 @@ impl Crowd {
         size_of_val(&self.members[..])
             + size_of_val(&self.locks[..])
             + self.indices.len() * 2 * size_of::<usize>()
+            + self.members.len() * crate::terrain::Terrain::HEAP_BYTES
             + tracks
     }
 

@@ -103,10 +103,13 @@ pub(crate) struct Terrain {
     pub shortening: f32,
     slope: f32,
     planning: Planning,
-    steps: [Step; 2],
+    /// They are large, and a level floor never looks at them.
+    steps: Box<[Step; 2]>,
 }
 
 impl Terrain {
+    pub(crate) const HEAP_BYTES: usize = size_of::<[Step; 2]>();
+
     pub(crate) fn pelvis_m(&self) -> f32 {
         self.pelvis.height_m
     }
@@ -182,7 +185,7 @@ impl Terrain {
 
     /// Speed is measured along the ground, and steps shorten further where each would climb too much.
     fn fit_stride(&mut self, walk: &Walk) {
-        let [left, right] = &self.steps;
+        let [left, right] = &*self.steps;
         let slope = (left.slope(walk.size) + right.slope(walk.size)) / 2.0;
         // The foot that lands next does so from the other one's height.
         let (next, other) = if walk.feet[0].landing_s < walk.feet[1].landing_s { (left, right) } else { (right, left) };
