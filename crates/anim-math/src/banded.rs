@@ -37,6 +37,15 @@ impl<T: RealField + Copy, const CHUNK: usize> Banded<T, CHUNK> {
     ///
     /// The loops unroll for a half bandwidth of `USUAL`, which halves the time of a narrow band.
     pub fn solve<const USUAL: usize>(&mut self, values: &mut [T]) {
+        // Wider vectors do the same sums in the same order, so every processor gives the same bits.
+        #[cfg(feature = "simd")]
+        fearless_simd::dispatch!(fearless_simd::Level::new(), _ => self.solve_usual::<USUAL>(values));
+        #[cfg(not(feature = "simd"))]
+        self.solve_usual::<USUAL>(values);
+    }
+
+    #[inline(always)]
+    fn solve_usual<const USUAL: usize>(&mut self, values: &mut [T]) {
         if self.width == USUAL + 1 { self.solve_in(USUAL + 1, values) } else { self.solve_in(self.width, values) }
     }
 

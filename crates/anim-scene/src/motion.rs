@@ -29,19 +29,30 @@ impl Track {
         }
     }
 
-    /// Adds the next frame. A part takes no memory until it first leaves the value that it began with.
+    /// Adds the next of `count` frames. A part takes no memory until it first leaves the value that it began with.
     #[inline]
-    fn record(&mut self, frame: usize, transform: &Transform, rest: &Transform) {
-        fn push<T: Copy>(values: &mut Vec<T>, frame: usize, value: T, rest: T, same: impl Fn(&T, &T) -> bool) {
+    fn record(&mut self, (frame, count): (usize, usize), transform: &Transform, rest: &Transform) {
+        #[inline]
+        fn push<T: Copy>(
+            values: &mut Vec<T>,
+            (frame, count): (usize, usize),
+            value: T,
+            rest: T,
+            same: impl Fn(&T, &T) -> bool,
+        ) {
+            if values.len() > 1 {
+                return values.push(value);
+            }
             let held = values.last().copied().unwrap_or(rest);
-            if values.len() > 1 || !same(&value, &held) {
+            if !same(&value, &held) {
+                values.reserve_exact(if frame == 0 { 1 } else { count - values.len() });
                 values.resize(frame, held);
                 values.push(value);
             }
         }
-        push(&mut self.translations, frame, transform.translation, rest.translation, Vec3::eq);
-        push(&mut self.rotations, frame, transform.rotation, rest.rotation, |a, b| a.coords == b.coords);
-        push(&mut self.scales, frame, transform.scale, rest.scale, Vec3::eq);
+        push(&mut self.translations, (frame, count), transform.translation, rest.translation, Vec3::eq);
+        push(&mut self.rotations, (frame, count), transform.rotation, rest.rotation, |a, b| a.coords == b.coords);
+        push(&mut self.scales, (frame, count), transform.scale, rest.scale, Vec3::eq);
     }
 
     fn check(&self, joint: usize, frames: usize) -> Result<(), SceneError> {
@@ -100,7 +111,7 @@ impl Motion {
         for frame in 0..frame_count {
             pose_at(frame, &mut pose);
             for ((track, transform), rest) in tracks.iter_mut().zip(&pose).zip(skeleton.rest_pose()) {
-                track.record(frame, transform, rest);
+                track.record((frame, frame_count), transform, rest);
             }
         }
         Self::new(name, rate, frame_count, tracks)

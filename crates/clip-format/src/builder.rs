@@ -16,19 +16,19 @@ pub struct ClipBuilder {
     info: ClipInfo,
     first: Option<(Layout, Proportions)>,
     frames: usize,
-    columns: Vec<Vec<f32>>,
+    /// Frame after frame, as the clip will keep them.
+    rows: Vec<f32>,
     named_curves: Vec<(String, Vec<f32>)>,
     /// A clip with unknown sections, for as long as the frames that are pushed are its own.
     original: Option<Box<MuscleClip>>,
-    row: Vec<f32>,
     fault: Option<ClipError>,
 }
 
 impl ClipBuilder {
     /// A builder with no frames yet.
     pub fn new(info: ClipInfo) -> Self {
-        let (columns, named_curves, original, row) = Default::default();
-        Self { info, first: None, frames: 0, columns, named_curves, original, row, fault: None }
+        let (rows, named_curves, original) = Default::default();
+        Self { info, first: None, frames: 0, rows, named_curves, original, fault: None }
     }
 
     /// A builder for a changed copy of `clip`, with all that it holds but its frames. Those that will be pushed are
@@ -53,10 +53,7 @@ impl ClipBuilder {
             original.sample(original.info.rate.time_s(self.frames), &mut own);
             own != *frame
         });
-        self.row.clear();
-        Layout::flatten(frame, &mut self.row);
-        self.columns.resize(self.row.len(), Vec::new());
-        self.columns.iter_mut().zip(&self.row).for_each(|(column, &value)| column.push(value));
+        Layout::flatten(frame, &mut self.rows);
         self.frames += 1;
     }
 
@@ -76,20 +73,21 @@ impl ClipBuilder {
         if let Some((name, values)) = self.named_curves.iter().find(|(_, values)| values.len() != frames) {
             return Err(ClipError::CurveLength { name: name.clone(), found: values.len(), frames });
         }
+        let width = layout.columns().len();
         for (index, column) in layout.columns().into_iter().enumerate() {
             match column {
                 Column::Muscle(muscle) => {
                     if let Some(turn) = muscle.whole_turn() {
-                        unwrap(&mut self.columns[index], turn);
+                        unwrap(&mut self.rows[index..], width, turn);
                     }
                 }
-                Column::Rotation(0) => keep_sign(&mut self.columns[index..index + 4]),
+                Column::Rotation(0) => keep_sign(&mut self.rows[index..], width),
                 _ => {}
             }
         }
-        let every_curve = self.columns.iter().chain(self.named_curves.iter().map(|(_, values)| values));
-        let bad_frames = every_curve
-            .filter_map(|values| values.iter().position(|value| value.is_nan() || value.abs() > LARGEST_VALUE));
+        let first_bad = |values: &[f32]| values.iter().position(|value| value.is_nan() || value.abs() > LARGEST_VALUE);
+        let of_named = self.named_curves.iter().filter_map(|(_, values)| first_bad(values));
+        let bad_frames = of_named.chain(first_bad(&self.rows).map(|index| index / width));
         if let Some(frame) = bad_frames.min() {
             return Err(ClipError::Value { frame });
         }
@@ -98,31 +96,29 @@ impl ClipBuilder {
             info: self.info.checked(proportions)?,
             proportions,
             layout,
-            table: Table::new(&self.columns.into_iter().map(Curve::exact).collect::<Vec<_>>(), &layout.slots(), frames),
+            table: Table::exact(self.rows, &layout.slots()),
             named_curves: self.named_curves.into_iter().map(|(name, values)| (name, Curve::exact(values))).collect(),
             sections: original.map(|original| original.sections).unwrap_or_default(),
         })
     }
 }
 
-/// Removes each jump of a whole `turn`, and leaves most of the curve within half a turn of zero.
-fn unwrap(values: &mut [f32], turn: f32) {
-    let mut turns = vec![0.0; values.len()];
-    for frame in 1..values.len() {
-        turns[frame] = turns[frame - 1] + ((values[frame - 1] - values[frame]) / turn).round();
+/// Removes each jump of a whole `turn` from every `width`th value, and leaves most of them within half a turn of zero.
+fn unwrap(values: &mut [f32], width: usize, turn: f32) {
+    let mut turns = vec![0.0; values.len().div_ceil(width)];
+    for frame in 1..turns.len() {
+        turns[frame] = turns[frame - 1] + ((values[(frame - 1) * width] - values[frame * width]) / turn).round();
     }
     let usual = filter::median(turns.iter().copied()).unwrap_or(0.0);
-    values
-        .iter_mut()
-        .zip(turns)
-        .filter(|(_, turns)| *turns != usual)
-        .for_each(|(value, turns)| *value += (turns - usual) * turn);
+    let changed = values.iter_mut().step_by(width).zip(turns).filter(|(_, turns)| *turns != usual);
+    changed.for_each(|(value, turns)| *value += (turns - usual) * turn);
 }
 
-fn keep_sign(components: &mut [Vec<f32>]) {
-    for frame in 1..components[0].len() {
-        if components.iter().map(|values| values[frame] * values[frame - 1]).sum::<f32>() < 0.0 {
-            components.iter_mut().for_each(|values| values[frame] = -values[frame]);
+/// A rotation begins at every `width`th value.
+fn keep_sign(values: &mut [f32], width: usize) {
+    for start in (width..values.len()).step_by(width) {
+        if (start..start + 4).map(|at| values[at] * values[at - width]).sum::<f32>() < 0.0 {
+            values[start..start + 4].iter_mut().for_each(|value| *value = -*value);
         }
     }
 }

@@ -126,6 +126,25 @@ impl Table {
         }
     }
 
+    /// [`new`](Self::new) for exact values, which come frame after frame. It keeps them where they lie, since an hour of
+    /// them is too much to copy.
+    pub(crate) fn exact(mut rows: Vec<f32>, slots: &[u8]) -> Self {
+        let (width, frames) = (slots.len(), rows.len() / slots.len());
+        let mut varies = vec![false; width];
+        for row in rows.chunks_exact(width) {
+            let pairs = varies.iter_mut().zip(row.iter().zip(&rows));
+            pairs.for_each(|(varies, (value, first))| *varies |= value.to_bits() != first.to_bits());
+        }
+        let mut table = Self::new(&[], &[], frames);
+        for column in (0..width).filter(|&column| !varies[column]) {
+            table.bases.0[usize::from(slots[column])] = rows[column];
+        }
+        table.wide = (0..width).filter(|&column| varies[column]).map(|column| (slots[column], None)).collect();
+        let mut kept = varies.iter().cycle();
+        rows.retain(|_| kept.next() == Some(&true));
+        Self { wide_rows: rows.into(), ..table }
+    }
+
     pub(crate) fn frames(&self) -> usize {
         self.frames
     }

@@ -83,6 +83,28 @@ impl<'a> BodyTracks<'a> {
         Self { cycle: is_usable.then_some(cycle), ..self }
     }
 
+    /// Some of its frames. Only all of a loop is still one.
+    pub(crate) fn part(&self, frames: std::ops::Range<usize>) -> Self {
+        let cut = |track: &'a [Vec3]| &track[frames.clone()];
+        let legs = self.legs.map(|LegTracks { toe, planted, min_height_m, reach }| LegTracks {
+            toe: cut(toe),
+            planted: &planted[frames.clone()],
+            min_height_m: &min_height_m[frames.clone()],
+            reach: reach.map(|own| LegReach {
+                hip: cut(own.hip),
+                ankle: cut(own.ankle),
+                span_m: &own.span_m[frames.clone()],
+                ..own
+            }),
+        });
+        Self {
+            pelvis: cut(self.pelvis),
+            legs,
+            cycle: self.cycle.filter(|_| frames.len() == self.pelvis.len()),
+            ..*self
+        }
+    }
+
     /// The pelvis, the left toe and the right toe.
     pub(crate) fn particles(&self) -> [&'a [Vec3]; 3] {
         [self.pelvis, self.legs[0].toe, self.legs[1].toe]

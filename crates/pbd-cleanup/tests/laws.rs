@@ -18,7 +18,11 @@ struct Walk {
 
 impl Walk {
     fn new(hertz: usize, stair: f32, place: impl Fn(Vec3) -> Vec3) -> Self {
-        let times = |delay: f32| (0..=3 * hertz).map(move |frame| frame as f32 / hertz as f32 + delay);
+        Self::of_strides(3, hertz, stair, place)
+    }
+
+    fn of_strides(strides: usize, hertz: usize, stair: f32, place: impl Fn(Vec3) -> Vec3) -> Self {
+        let times = |delay: f32| (0..=strides * hertz).map(move |frame| frame as f32 / hertz as f32 + delay);
         let toe = |time: f32, delay: f32| {
             let swing = (2.0 * time.fract() - 1.0).max(0.0);
             let strides = time.floor() + swing - (TAU * swing).sin() / TAU;
@@ -144,4 +148,14 @@ fn bad_tracks_are_named() {
         error(LegTracks { min_height_m: &[f32::NAN], ..leg }),
         "the right minimum height track is not finite at frame 0"
     );
+}
+
+#[test]
+fn a_clip_that_is_solved_in_windows_has_the_same_offsets_in_every_stride() {
+    let walk = Walk::of_strides(500, 64, 0.0, |point| point);
+    let solution = solve_directly(&walk.clip(), &DirectSettings::default());
+    let offset = |frame: usize| solution.pelvis[frame] - walk.pelvis[frame];
+    let furthest = (640..30_000).map(|frame| (offset(frame) - offset(frame + 64)).norm()).fold(0.0, f32::max);
+    assert!(furthest < 2e-4 && offset(700).norm() > 1e-3, "{furthest}");
+    assert!(walk.fastest_slide(&solution) < 0.01);
 }

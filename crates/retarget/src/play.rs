@@ -1,6 +1,6 @@
 //! To: a muscle clip into a motion of any rig.
 
-use anim_math::{FrameRate, Vec3, filter, rotation};
+use anim_math::{FrameRate, Transform, Vec3, filter, rotation};
 use anim_scene::Motion;
 use clip_format::{Frame, MuscleClip};
 use muscle_space::{Bone, Placement, Posture, Rig};
@@ -59,7 +59,7 @@ pub fn play(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Result<Mot
     let turning_alike = clip.info().trunk_axes.map(|axes| rig.with_trunk_axes(&axes));
     let rig = turning_alike.as_ref().unwrap_or(rig);
     let hip_lines = smooth_hip_lines(clip, rig, settings);
-    let (mut frame, mut posture) = (Frame::default(), Posture::default());
+    let (mut frame, mut posture, mut first) = (Frame::default(), Posture::default(), None);
     Ok(Motion::record(&clip.info().name, rate, times.len(), rig.skeleton(), |index, joints| {
         clip.sample(times.next().unwrap_or_default(), &mut frame);
         let pose = &mut frame.pose;
@@ -75,7 +75,21 @@ pub fn play(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Result<Mot
         }
         reach_goals(rig, pose, settings.placement, &settings.goals, &mut posture);
         rig.write_local_pose(&posture, joints);
+        let first = first.get_or_insert_with(|| joints.to_vec());
+        joints.iter_mut().zip(first).for_each(|(joint, first)| hold_still(joint, first));
     })?)
+}
+
+/// Gives a joint that differs from its `first` pose only by rounding exactly that pose. Fingers that never move would
+/// otherwise take half of a motion's memory.
+fn hold_still(joint: &mut Transform, first: &Transform) {
+    const ROUNDING: f32 = 1e-6;
+    if (joint.rotation.coords - first.rotation.coords).norm_squared() < ROUNDING * ROUNDING {
+        joint.rotation = first.rotation;
+    }
+    if (joint.translation - first.translation).norm_squared() < ROUNDING * ROUNDING * first.translation.norm_squared() {
+        joint.translation = first.translation;
+    }
 }
 
 /// Hips that are wide for their legs magnify every tremor of the pelvis, and jolt the knees. The wider they are, the

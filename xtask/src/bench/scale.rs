@@ -26,6 +26,13 @@ pub(super) fn crowds(inputs: &Inputs) -> Result<()> {
         least[0] / least[2],
         least[1] / least[3]
     );
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = small.instructions.as_avx2() {
+        let mut narrower = inputs.crowd(plan::CROWD);
+        narrower.instructions = fearless_simd::Level::Avx2(avx2);
+        let [own, widest] = least_times(|| Ok([narrower.time()?, small.time()?]))?;
+        println!("with no more than AVX2, a character costs {:.2} times as much", own / widest);
+    }
     println!("a crowd character's own state is {} bytes", large.size_in_memory() / large.members().len());
     Ok(())
 }

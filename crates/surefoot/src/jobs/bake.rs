@@ -59,7 +59,7 @@ impl BakeSettings {
     fn recipe(&self, format: ClipFormat) -> Recipe<'static> {
         let mut baking = retarget::BakeSettings::default();
         (baking.goals, baking.translation) = (self.goals, self.translation && format == ClipFormat::Muscle);
-        Recipe { character: None, baking, edits: self.edits, stores_touches: format == ClipFormat::Muscle }
+        Recipe { baking, edits: self.edits, stores_touches: format == ClipFormat::Muscle, ..Recipe::default() }
     }
 }
 

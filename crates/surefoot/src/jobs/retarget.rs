@@ -108,6 +108,7 @@ impl Target {
             baking,
             edits: self.settings.edits,
             stores_touches: self.shape.is_some(),
+            keeps_original: false,
         }
     }
 

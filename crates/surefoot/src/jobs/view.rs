@@ -111,7 +111,8 @@ impl Target {
     pub fn retarget_with_views(&self, source: &Source) -> Result<(Retargeted, Vec<View>), Error> {
         let (mut report, mut source_figure) = (Report::default(), None);
         let settings = source.wishes.settings(&self.settings);
-        let shown = self.recipe().each_clip(source, &mut report, |baked, original, notes| {
+        let recipe = Recipe { keeps_original: true, ..self.recipe() };
+        let shown = recipe.each_clip(source, &mut report, |baked, original, notes| {
             let (animation, drafts) = self.play(&baked, &settings, notes)?;
             let mut view = self.view(source.path(), self.job(&baked.clip, &settings), animation.clone(), drafts)?;
             if let Some(Original { scene, capture }) = original {

@@ -24,6 +24,8 @@ pub(crate) struct Recipe<'a> {
     pub edits: Edits,
     /// Whether a clip gets its touches. It takes time, so only a clip that is stored or fitted does.
     pub stores_touches: bool,
+    /// Whether a clip comes with its [`Original`], which is as large as itself.
+    pub keeps_original: bool,
 }
 
 /// One animation of a source, as an exact clip.
@@ -180,11 +182,12 @@ impl Recipe<'_> {
         };
         let finished = |animation| {
             let capture = Capture::of(source, &mut document, animation, self.character, &Default::default(), report)?;
-            let (original, mut notes) =
-                (Original { scene: &document.scene, capture: &capture }, report.about(source.path()));
+            let mut notes = report.about(source.path());
             own_copy::other_channels(&document, animation, None, &mut notes);
             let baked = super::clip(&capture, self, &source.wishes, &mut notes).blame(source.path())?;
-            finish(baked, Some(original), &mut notes).blame(source.path())
+            let capture = Some(capture).filter(|_| self.keeps_original);
+            let original = capture.as_ref().map(|capture| Original { scene: &document.scene, capture });
+            finish(baked, original, &mut notes).blame(source.path())
         };
         animations.into_iter().map(finished).collect()
     }
