@@ -109,4 +109,6 @@ fn the_manual_lists_exactly_the_codes_that_notes_have() {
     let listed =
         page.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` |")).map(|(code, _)| code.to_owned());
     assert_eq!(listed.collect::<BTreeSet<_>>(), found);
+    let by_symptom = std::fs::read_to_string(workspace.join("docs/troubleshooting.md")).unwrap();
+    assert_eq!(found.iter().find(|code| !by_symptom.contains(&format!("`{code}`"))), None);
 }

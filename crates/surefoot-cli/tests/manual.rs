@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// What CI doesn't run as it is written, and why.
-const LEFT_OUT: [(&str, &str); 5] = [
+const LEFT_OUT: [(&str, &str); 6] = [
     ("cargo xtask release-check", "it is run before a release"),
     ("cargo xtask snapshot", "it reviews by hand what `cargo test` has checked"),
     ("cargo xtask bench", "speed is never tested"),
+    ("cargo xtask web --bench", "speed is never tested"),
     ("cargo fuzz", "it needs nightly Rust, and has no end"),
     ("cargo run --package bevy-surefoot", "it opens a window"),
 ];
