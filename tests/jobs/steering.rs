@@ -45,6 +45,19 @@ fn one_set_starts_turns_runs_and_stops_a_tall_character_and_a_stout_one() {
 }
 
 #[test]
+fn every_speed_is_reached_from_a_stand_though_the_set_has_no_start_for_it() {
+    for way in [Vec3::z(), Vec3::x(), -Vec3::z()] {
+        for speed_m_s in [0.2, 0.3, 0.5, 0.7, 1.0, 1.6, 2.2, 3.5] {
+            let ((mut animator, steering), wanted) = (steered("slim.glb"), way * speed_m_s);
+            animator.skill_mut(steering).unwrap().velocity = wanted;
+            velocity(&mut animator, 180);
+            let found = velocity(&mut animator, 180);
+            assert!((found - wanted).norm() < 0.08 * speed_m_s, "{found} for {wanted}");
+        }
+    }
+}
+
+#[test]
 fn a_facing_turns_it_on_the_spot_and_makes_it_step_aside_and_back() {
     let (mut animator, handle) = steered("slim.glb");
     for (wanted, facing) in [(Vec3::zeros(), FRAC_PI_2), (Vec3::z() * 0.4, FRAC_PI_2), (Vec3::z() * 0.6, PI)] {

@@ -19,6 +19,8 @@ const SUDDEN_VELOCITY: f32 = 0.5;
 const SUDDEN_TURN: f32 = 0.5;
 /// A character that stands for this long against its wish is cut straight into a gait.
 const LONGEST_STALL_S: f32 = 0.35;
+/// So is one that faces rightly, and would make more cuts than this without reaching a loop.
+const MOST_DETOURS: u32 = 2;
 /// The turn is warped so as to face rightly this much later.
 const TURN_AHEAD_S: f32 = 0.35;
 /// How quickly warps follow what is asked of them, per second.
@@ -88,6 +90,8 @@ struct State {
     turn_warp: f32,
     /// For how long it has stood, facing rightly, though it should go.
     stalled_s: f32,
+    /// The cuts that it has made since it last played a loop, facing rightly.
+    detours: u32,
 }
 
 /// A character as a tick begins.
@@ -200,14 +204,17 @@ impl Steering {
             if must_end { f32::INFINITY } else { index.cost(&query, nearest) * WORTH_A_CUT.0 - WORTH_A_CUT.1 };
         let neighbours = nearest.saturating_sub(NEIGHBOURS).max(frames.start)..(nearest + NEIGHBOURS).min(frames.end);
         let skipped = if *looping { frames.clone() } else { neighbours };
-        let best =
-            || (to_beat > 0.0).then(|| index.search(&query, to_beat, skipped)).flatten().map(|found| found.frame);
-        // A set may have a slow gait and no start into it. Standing on would then always match best.
-        let gait = state.is_stalled(track.time_s, now, self.settings.search_every_s);
-        let gait = gait.then(|| self.moves.gait_for(undoing(now.heading) * state.matched_pace.goal)).flatten();
+        let best = (to_beat > 0.0).then(|| index.search(&query, to_beat, skipped)).flatten().map(|found| found.frame);
+        // A set may have a slow gait and no start into it. Standing on would then always match best, or else the first
+        // step of a faster start, again and again.
+        let is_stalled = state.is_stalled(track.time_s, now, self.settings.search_every_s);
+        let is_circling = state.is_circling(best.map(|frame| self.moves.reel_of(frame)), now);
+        let gait = (is_stalled || is_circling)
+            .then(|| self.moves.gait_for(undoing(now.heading) * state.matched_pace.goal))
+            .flatten();
         let into_gait =
             |gait: &Reel| gait.frames.clone().min_by(|&a, &b| index.cost(&query, a).total_cmp(&index.cost(&query, b)));
-        if let Some(frame) = gait.map_or_else(best, into_gait) {
+        if let Some(frame) = gait.map_or(best, into_gait) {
             state.playing = self.moves.reel_of(frame).clone();
             let mut next = state.playing.track_from(frame);
             next.speed = track.speed;
@@ -271,14 +278,27 @@ impl State {
             searched_for,
             turn_warp: 0.0,
             stalled_s: 0.0,
+            detours: 0,
         }
+    }
+
+    fn should_go_ahead(&self, now: &Now) -> bool {
+        self.pace.goal != Vec3::zeros() && rotation::wrap(self.facing.goal - now.heading).abs() < SUDDEN_TURN
+    }
+
+    /// It is asked at every search, with the reel that the search would cut to.
+    fn is_circling(&mut self, next: Option<&Reel>, now: &Now) -> bool {
+        if self.playing.looping || !self.should_go_ahead(now) {
+            self.detours = 0;
+        }
+        let is_detour = next.is_some_and(|next| !next.looping);
+        self.detours = self.detours.saturating_add(is_detour.into());
+        is_detour && self.detours > MOST_DETOURS
     }
 
     /// It is asked every `step_s`, with the clip at `time_s`.
     fn is_stalled(&mut self, time_s: f64, now: &Now, step_s: f32) -> bool {
-        let should_go =
-            self.pace.goal != Vec3::zeros() && rotation::wrap(self.facing.goal - now.heading).abs() < SUDDEN_TURN;
-        let stays = should_go && self.playing.travel(time_s, 1.0).0.norm() < STILL;
+        let stays = self.should_go_ahead(now) && self.playing.travel(time_s, 1.0).0.norm() < STILL;
         self.stalled_s = if stays { self.stalled_s + step_s } else { 0.0 };
         self.stalled_s > LONGEST_STALL_S
     }
