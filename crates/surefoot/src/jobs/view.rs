@@ -18,7 +18,7 @@ use crate::stages::mending::steady_points;
 use crate::stages::played::Job;
 use crate::stages::rigging::{find_performer, find_rig};
 use crate::view::{Act, Figure, Floor, View};
-use crate::{Animation, Cause, Edits, Error, Format, Retargeted, RootMotion, Source, Target, samples, stages};
+use crate::{Animation, Cause, Edits, Error, Format, Retargeted, Source, Target, samples, stages};
 
 /// A view of each animation of a file as it is, or of its rest pose if it has none. A muscle clip is put on the
 /// built-in mannequin.
@@ -129,7 +129,7 @@ impl Target {
     }
 
     fn view(&self, path: &Path, job: Job, animation: Animation, drafts: Drafts) -> Result<View, Cause> {
-        let (Job { clip, rig, settings, .. }, Animation { motion, report, .. }) = (job, animation);
+        let (Job { clip, rig, .. }, Animation { motion, report, .. }) = (job, animation);
         let pace = pace(&report, clip);
         let paced =
             |contact: &Contact| Contact { start_s: contact.start_s * pace, end_s: contact.end_s * pace, ..*contact };
@@ -143,8 +143,8 @@ impl Target {
             None => staged(motion),
         };
         let before = drafts.plain.map(|plain| {
-            let in_world = (settings.root_motion == RootMotion::InPlace).then(|| plain.clone());
-            act(job.with_root_placed(plain)?.0, in_world)
+            let placed = job.with_root_placed(plain)?;
+            act(placed.motion, placed.in_world)
         });
         let mut view = View::alone(path, report, act(motion, drafts.in_world)?, contacts);
         (view.staging.before, view.staging.touches) = (before.transpose()?, touches_of(clip));

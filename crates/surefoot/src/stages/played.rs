@@ -43,6 +43,15 @@ pub(crate) struct Played {
     pub speed_m_s: Option<f32>,
 }
 
+/// A motion with its root motion where it is wanted.
+pub(crate) struct Placed {
+    pub motion: Motion,
+    /// The motion as it was given, if it is now in place.
+    pub in_world: Option<Motion>,
+    /// The speed of what was taken out.
+    speed_m_s: Option<f32>,
+}
+
 impl Job<'_> {
     pub(super) fn play(&self) -> Result<Played, Cause> {
         let Self { clip, rig, settings, .. } = *self;
@@ -114,31 +123,30 @@ impl Job<'_> {
 
     pub(super) fn place_root(&self, played: Played) -> Result<Played, Cause> {
         // A motion that was in place already has the speed of the ground under it.
-        let (mut belt_m_s, mut in_world) = (None, None);
+        let mut belt_m_s = None;
         if self.settings.root_motion == RootMotion::InPlace {
             let belt = played.footholds.treadmill(&feet_of(self.rig, &played.motion)?);
             belt_m_s = filter::mean(belt.iter().flatten().map(|velocity| velocity.norm()));
-            in_world = Some(played.motion.clone());
         }
-        let (motion, speed_m_s) = self.with_root_placed(played.motion)?;
+        let Placed { motion, in_world, speed_m_s } = self.with_root_placed(played.motion)?;
         Ok(Played { motion, in_world, speed_m_s: belt_m_s.or(speed_m_s), ..played })
     }
 
-    /// The motion with its root motion where it is wanted, and the speed of what was taken out.
-    pub(crate) fn with_root_placed(&self, mut motion: Motion) -> Result<(Motion, Option<f32>), Cause> {
+    pub(crate) fn with_root_placed(&self, given: Motion) -> Result<Placed, Cause> {
         let Self { clip, rig, settings, .. } = *self;
-        if settings.edits.from_origin {
-            // The clip starts over the origin, but the character's own centre of mass lies a little elsewhere.
-            motion = RootTrack::start_of(rig, &motion).removed_from(rig, &motion)?;
-        }
-        let parts = settings.root_parts.of_clip(clip);
-        let track = || RootTrack::new(rig, &motion, parts);
+        // The clip starts over the origin, but the character's own centre of mass lies a little elsewhere.
+        let centred = settings.edits.from_origin.then(|| RootTrack::start_of(rig, &given).removed_from(rig, &given));
+        let (centred, parts) = (centred.transpose()?, settings.root_parts.of_clip(clip));
+        let motion = centred.as_ref().unwrap_or(&given);
+        let track = || RootTrack::new(rig, motion, parts);
+        let travelling = |motion| Placed { motion, in_world: None, speed_m_s: None };
         Ok(match settings.root_motion {
-            RootMotion::Hips => (motion, None),
-            RootMotion::Root => (track().moved_to_root_joint(rig, &motion)?, None),
+            RootMotion::Hips => travelling(centred.unwrap_or(given)),
+            RootMotion::Root => travelling(track().moved_to_root_joint(rig, motion)?),
             RootMotion::InPlace => {
                 let track = if clip.info().looping && parts.heading { track().evened() } else { track() };
-                (track.removed_from(rig, &motion)?, Some(track.speed_m_s(motion.rate())))
+                let speed_m_s = Some(track.speed_m_s(motion.rate()));
+                Placed { motion: track.removed_from(rig, motion)?, in_world: Some(given), speed_m_s }
             }
         })
     }
