@@ -9,7 +9,7 @@ use saved_text::toml::{Document, Entry, TomlError};
 
 use crate::error::Blame;
 use crate::formats::writing::ends_in;
-use crate::{Cause, Edits, Error, RetargetSettings, RootMotion, Source};
+use crate::{Cause, Edits, Error, RetargetSettings, RootMotion, Source, words};
 
 /// The most that a `.muscle` file's readers and the engines take for a name.
 const LONGEST_NAME_BYTES: usize = 255;
@@ -147,9 +147,7 @@ fn listed(entry: Entry, manifest: &Arc<Source>) -> Result<Listed, TomlError> {
         find_loop: flag(find_loop)?,
         mirror: flag(mirror)?,
         from_origin: flag(from_origin)?,
-        root_motion: root_motion
-            .map(|place| place.one_of("place for root motion", crate::words::ROOT_MOTION))
-            .transpose()?,
+        root_motion: root_motion.map(|place| place.one_of("place for root motion", words::ROOT_MOTION)).transpose()?,
         root_parts: root_parts.map(parts).transpose()?,
     };
     Ok(Listed {
@@ -170,11 +168,7 @@ fn clip_name(entry: Entry) -> Result<String, TomlError> {
 }
 
 fn parts(entry: Entry) -> Result<RootParts, TomlError> {
-    let mut chosen = [false; 3];
-    for part in entry.one_or_many() {
-        chosen[part.one_of("part of root motion", &[("height", 0), ("travel", 1), ("heading", 2)])?] = true;
-    }
-    let mut parts = RootParts::default();
-    [parts.height, parts.travel, parts.heading] = chosen;
-    Ok(parts)
+    words::named_root_parts(
+        entry.one_or_many().into_iter().map(|part| part.one_of("part of root motion", words::ROOT_PARTS)),
+    )
 }

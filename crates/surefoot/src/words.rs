@@ -11,6 +11,7 @@ pub const HAND_GOALS: Words<bool> = &[("off", false), ("goals", true)];
 pub const PLACEMENT: Words<Placement> = &[("pelvis", Placement::Pelvis), ("centre-of-mass", Placement::CentreOfMass)];
 pub const ROOT_MOTION: Words<RootMotion> =
     &[("hips", RootMotion::Hips), ("root", RootMotion::Root), ("in-place", RootMotion::InPlace)];
+pub(crate) const ROOT_PARTS: Words<usize> = &[("height", 0), ("travel", 1), ("heading", 2)];
 
 pub fn formats() -> Vec<(&'static str, Format)> {
     Format::ALL.iter().map(|&format| (format.ending(), format)).collect()
@@ -36,9 +37,14 @@ pub fn choice<T: Copy>(option: &str, word: &str, choices: &[(&str, T)]) -> Resul
 }
 
 pub fn root_parts(option: &str, words: &[String]) -> Result<RootParts, WrongWord> {
+    named_root_parts(words.iter().map(|word| choice(option, word, ROOT_PARTS)))
+}
+
+/// Only the parts that are `named`, each by its place in [`ROOT_PARTS`].
+pub(crate) fn named_root_parts<E>(named: impl Iterator<Item = Result<usize, E>>) -> Result<RootParts, E> {
     let (mut parts, mut are_named) = (RootParts::default(), [false; 3]);
-    for word in words {
-        are_named[choice(option, word, &[("height", 0), ("travel", 1), ("heading", 2)])?] = true;
+    for part in named {
+        are_named[part?] = true;
     }
     [parts.height, parts.travel, parts.heading] = are_named;
     Ok(parts)
