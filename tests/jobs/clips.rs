@@ -34,7 +34,7 @@ fn no_joint_and_no_point_near_one_moves_further_than_the_tolerance() {
     for (clip, tolerance_m) in CLIPS.into_iter().zip([1e-3, 1e-4, 5e-3, 1e-3]) {
         let (rig, exact) = exact(clip);
         let loaded = MuscleClip::from_bytes(&exact.compressed(&rig, tolerance_m).to_bytes()).unwrap();
-        assert!(loaded.size_in_memory() < exact.size_in_memory() * 3 / 4);
+        assert!(loaded.size_in_memory() < exact.size_in_memory() / 3);
         let mut settings = retarget::PlaySettings::default();
         settings.goals.weights = [0.0; 4];
         let [a, b] = [&exact, &loaded].map(|clip| Played::new(&rig, retarget::play(clip, &rig, &settings).unwrap()));

@@ -4,7 +4,8 @@
 
 use nalgebra::RealField;
 
-/// Row `i` holds the entries from the diagonal rightwards, and then zeros.
+/// Row `i` holds the entries from the diagonal rightwards, and then zeros. Rows of zeros come first, so that every row
+/// has a whole band above it.
 ///
 /// Rows are worked on `CHUNK` entries at a time, which stay in registers. A wider band wants a larger chunk.
 pub struct Banded<T, const CHUNK: usize> {
@@ -14,7 +15,7 @@ pub struct Banded<T, const CHUNK: usize> {
 
 impl<T: RealField + Copy, const CHUNK: usize> Banded<T, CHUNK> {
     pub fn new(size: usize, half_bandwidth: usize) -> Self {
-        Self { width: half_bandwidth + 1, entries: vec![T::zero(); size * (half_bandwidth + CHUNK)] }
+        Self { width: half_bandwidth + 1, entries: vec![T::zero(); (half_bandwidth + size) * (half_bandwidth + CHUNK)] }
     }
 
     pub fn clear(&mut self) {
@@ -30,7 +31,7 @@ impl<T: RealField + Copy, const CHUNK: usize> Banded<T, CHUNK> {
     /// The entries of a row from the diagonal rightwards.
     #[inline]
     pub fn row_mut(&mut self, row: usize) -> &mut [T] {
-        &mut self.entries[row * (self.width + CHUNK - 1)..][..self.width]
+        &mut self.entries[(self.width - 1 + row) * (self.width + CHUNK - 1)..][..self.width]
     }
 
     /// Overwrites `values`, the right-hand side, with the solution, and the matrix with its factors.
@@ -51,22 +52,23 @@ impl<T: RealField + Copy, const CHUNK: usize> Banded<T, CHUNK> {
 
     #[inline(always)]
     fn solve_in(&mut self, width: usize, values: &mut [T]) {
-        let (stride, mut factors) = (width + CHUNK - 1, vec![T::zero(); width]);
-        for row in 0..values.len() {
-            let reach = row.min(width - 1);
-            let (above, own) = self.entries[(row - reach) * stride..].split_at_mut(reach * stride);
+        let (stride, reach) = (width + CHUNK - 1, width - 1);
+        // Each unknown's value times the inverse of its diagonal entry, after as many zeros as the matrix has rows of.
+        let (mut shares, mut factors) = (vec![T::zero(); reach + values.len()], vec![T::zero(); reach]);
+        for (row, value) in values.iter_mut().enumerate() {
+            let (above, own) = self.entries[row * stride..][..width * stride].split_at_mut(reach * stride);
             // Each row above starts one column further left, so it meets this one's diagonal one entry later.
             let from_diagonal = |earlier: usize| earlier * stride + reach - earlier;
-            for (earlier, factor) in factors[..reach].iter_mut().enumerate() {
+            let mut rest = *value;
+            for (earlier, (factor, &share)) in factors.iter_mut().zip(&shares[row..row + reach]).enumerate() {
                 let (entry, inverse) = (above[from_diagonal(earlier)], above[earlier * stride]);
                 // Arithmetic on the tiniest numbers is a hundred times as slow, and they change nothing.
                 *factor = if entry.abs() > nalgebra::convert(1e-15) { entry * inverse } else { T::zero() };
-                let share = values[row - reach + earlier] * inverse;
-                values[row] -= entry * share;
+                rest -= entry * share;
             }
             for (index, chunk) in own[..stride].as_chunks_mut::<CHUNK>().0.iter_mut().enumerate() {
                 let mut sums = *chunk;
-                for earlier in (index * CHUNK + reach + 1).saturating_sub(width)..reach {
+                for earlier in index * CHUNK..reach {
                     let (factor, entries) =
                         (factors[earlier], &above[from_diagonal(earlier) + index * CHUNK..][..CHUNK]);
                     for column in 0..CHUNK {
@@ -77,11 +79,16 @@ impl<T: RealField + Copy, const CHUNK: usize> Banded<T, CHUNK> {
             }
             // Weights of zero may leave an unknown free, which then stays where it is.
             own[0] = if own[0] > nalgebra::convert(1e-12) { own[0].recip() } else { T::zero() };
+            (*value, shares[row + reach]) = (rest, rest * own[0]);
         }
-        for (row, factors) in self.entries.chunks_exact(stride).enumerate().take(values.len()).rev() {
-            let later = factors[1..width].iter().zip(&values[row + 1..]);
+        let mut solution = shares;
+        solution[values.len()..].fill(T::zero());
+        for (row, factors) in self.entries.chunks_exact(stride).skip(reach).enumerate().take(values.len()).rev() {
+            // The nearest unknown was found last, so the sum waits for it only at its end.
+            let later = factors[1..width].iter().zip(&solution[row + 1..row + width]).rev();
             let known = later.fold(T::zero(), |sum, (&entry, &value)| sum + entry * value);
-            values[row] = (values[row] - known) * factors[0];
+            solution[row] = (values[row] - known) * factors[0];
         }
+        values.copy_from_slice(&solution[..values.len()]);
     }
 }

@@ -12,11 +12,17 @@ pub fn gaussian<T: Linear>(samples: &[T], sigma: f32) -> Vec<T> {
     }
     let kernel: Vec<f32> = (0..=reach).map(|step| libm::expf(-0.5 * (step as f32 / sigma).powi(2))).collect();
     let blur = |(index, &centre): (usize, &T)| {
-        let (mut change, mut total) = (centre * 0.0, 0.0);
-        for other in window(index, reach, samples.len()) {
+        let near = window(index, reach, samples.len());
+        let (before, after) = (&samples[near.start..index], &samples[index + 1..near.end]);
+        let (mut change, mut total) = (centre * 0.0, 1.0);
+        // In pairs for as far as both sides go, which halves the chain of sums that wait for each other.
+        for ((&before, &after), &weight) in before.iter().rev().zip(after).zip(&kernel[1..]) {
+            (change, total) = (change + ((before - centre) + (after - centre)) * weight, total + 2.0 * weight);
+        }
+        let paired = before.len().min(after.len());
+        for other in (near.start..index - paired).chain(index + paired + 1..near.end) {
             let weight = kernel[other.abs_diff(index)];
-            change = change + (samples[other] - centre) * weight;
-            total += weight;
+            (change, total) = (change + (samples[other] - centre) * weight, total + weight);
         }
         centre + change * total.recip()
     };

@@ -1,5 +1,6 @@
 use std::ops::Mul;
 
+use crate::lanes::{Lane, Q, V3};
 use crate::{Quat, Vec3, rotation};
 
 /// A position and an orientation.
@@ -97,14 +98,23 @@ impl Transform {
     /// The local rotation that gives a child of this transform the rotation `world`.
     #[inline]
     pub fn child_rotation(&self, world: Quat) -> Quat {
-        self.reflect(self.rotation.inverse() * world)
+        self.child_rotations(world.into()).into()
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn child_rotations<L: Lane>(&self, world: Q<L>) -> Q<L> {
+        self.reflect(Q::constant(world.w, self.rotation.inverse()) * world)
     }
 
     /// A rotation as seen through this transform's mirrors. It is its own inverse.
     #[inline]
-    fn reflect(&self, rotation: Quat) -> Quat {
+    fn reflect<L: Lane>(&self, Q { v, w }: Q<L>) -> Q<L> {
+        if self.scale.iter().all(|scale| scale.is_sign_positive()) {
+            return Q { v, w };
+        }
         let [x, y, z] = [self.scale.x, self.scale.y, self.scale.z].map(f32::signum);
-        rotation::from_xyzw_unchecked([rotation.i * y * z, rotation.j * x * z, rotation.k * x * y, rotation.w])
+        Q { v: V3::new(v.x * (y * z), v.y * (x * z), v.z * (x * y)), w }
     }
 
     /// Whether no part is NaN or infinite.
@@ -121,7 +131,7 @@ impl Mul for Transform {
     fn mul(self, child: Self) -> Self {
         Self {
             translation: self.point(child.translation),
-            rotation: self.rotation * self.reflect(child.rotation),
+            rotation: self.rotation * Quat::from(self.reflect(child.rotation.into())),
             scale: self.scale.component_mul(&child.scale),
         }
     }

@@ -13,6 +13,10 @@ proptest! {
         let (sine, cosine) = lanes::sin_cos(angle);
         prop_assert!((f64::from(sine) - f64::from(angle).sin()).abs() < 3e-7);
         prop_assert!((f64::from(cosine) - f64::from(angle).cos()).abs() < 3e-7);
+        let (sine, cosine, turns) = lanes::half_angle_ratio(angle);
+        let (half, length) = (f64::from(angle) / 2.0, f64::from(sine.hypot(cosine) * lanes::alternating_sign(turns)));
+        let missed = (f64::from(sine) / length - half.sin()).hypot(f64::from(cosine) / length - half.cos());
+        prop_assert!(missed < 3e-7 + 1e-7 * half.abs());
         prop_assert!((f64::from(lanes::atan2(y, x)) - f64::from(y).atan2(x.into())).abs() < 4e-7);
         prop_assert!((lanes::exp_negative(angle.abs()) - (-angle.abs()).exp()).abs() < 1e-5);
     }
@@ -71,6 +75,9 @@ fn rounded_frame_times_give_whole_rates() {
 #[test]
 fn filters_keep_what_is_steady() {
     assert_eq!(filter::gaussian(&[3.0; 9], 2.0), [3.0; 9]);
+    let [near, far] = [-0.5f32, -2.0].map(f32::exp);
+    let blurred = [1.0 / (1.0 + near + far), near / (1.0 + 2.0 * near), far / (1.0 + near + far)];
+    assert!(filter::gaussian(&[1.0, 0.0, 0.0], 1.0).iter().zip(blurred).all(|(a, b)| (a - b).abs() < 1e-6));
     assert_eq!(filter::majority(&[true, true, false, true, true], 1), [true; 5]);
     assert_eq!(filter::runs(&[true, false, true, true]).collect::<Vec<_>>(), [0..1, 2..4]);
     assert_eq!(curve::catmull_rom(&[0.0, 1.0, 4.0, 9.0], 1.5), Some(2.25));

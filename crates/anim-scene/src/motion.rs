@@ -55,6 +55,25 @@ impl Track {
         push(&mut self.scales, (frame, count), transform.scale, rest.scale, Vec3::eq);
     }
 
+    /// Changes one of `count` frames. A part with one value, or none, stays so until it is given another.
+    #[inline]
+    fn set(&mut self, (frame, count): (usize, usize), transform: &Transform, rest: &Transform) {
+        #[inline]
+        fn set<T: Copy + PartialEq>(values: &mut Vec<T>, (frame, count): (usize, usize), value: T, rest: T) {
+            if values.len() < count {
+                let held = values.last().copied().unwrap_or(rest);
+                if value == held {
+                    return;
+                }
+                *values = vec![held; count];
+            }
+            values[frame] = value;
+        }
+        set(&mut self.translations, (frame, count), transform.translation, rest.translation);
+        set(&mut self.rotations, (frame, count), transform.rotation, rest.rotation);
+        set(&mut self.scales, (frame, count), transform.scale, rest.scale);
+    }
+
     fn check(&self, joint: usize, frames: usize) -> Result<(), SceneError> {
         let lengths = [self.translations.len(), self.rotations.len(), self.scales.len()];
         if let Some(found) = lengths.into_iter().find(|&length| length > 1 && length != frames) {
@@ -115,6 +134,26 @@ impl Motion {
             }
         }
         Self::new(name, rate, frame_count, tracks)
+    }
+
+    /// Changes some `joints` where they lie, frame after frame. `change` is handed a local pose that is right for those.
+    /// Plumbing between Surefoot's crates, with no promise of stability.
+    #[doc(hidden)]
+    pub fn edited(
+        mut self,
+        skeleton: &Skeleton,
+        joints: &[usize],
+        mut change: impl FnMut(usize, &mut [Transform]),
+    ) -> Result<Self, SceneError> {
+        let (rest, mut pose, count) = (skeleton.rest_pose(), skeleton.rest_pose().to_vec(), self.frame_count);
+        self.tracks.resize(pose.len(), Track::default());
+        for frame in 0..count {
+            joints.iter().for_each(|&joint| pose[joint] = self.tracks[joint].at(frame, &rest[joint]));
+            change(frame, &mut pose);
+            joints.iter().for_each(|&joint| self.tracks[joint].set((frame, count), &pose[joint], &rest[joint]));
+        }
+        joints.iter().try_for_each(|&joint| self.tracks[joint].check(joint, count))?;
+        Ok(self)
     }
 
     /// Whether a motion of this size is within the limits, for a reader to ask before it does the work.

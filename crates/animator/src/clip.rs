@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use anim_math::lanes::{self, V3};
-use anim_math::{Rigid, Side, Vec3};
-use clip_format::{Frame, MuscleClip, Row};
+use anim_math::{Rigid, Side, Vec3, rotation};
+use clip_format::{Frame, Grounding, MuscleClip, Row};
+use fearless_simd::Simd;
 use muscle_space::{Muscle, Rig};
 use skill_layers::Value;
 
 use crate::AnimatorError;
 use crate::landings::Landings;
-use crate::root::RootPath;
-use crate::sample::{Body, FootState, Goal, Goals, Sample, Trunk};
+use crate::root::{RootPath, RootStep};
+use crate::sample::{FootState, Goal, Goals, Sample, Trunk};
 
 /// A loop whose ends don't meet is led into its start over this long.
 const SEAM_S: f64 = 0.25;
@@ -26,6 +27,22 @@ pub(crate) struct Span {
     pub looping: bool,
     pub mirror: bool,
     pub speed: f64,
+}
+
+/// A time in a clip, found once for all that is looked up there.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Moment {
+    /// How many whole loops lie before it, and the time since the last.
+    pub loops: f64,
+    own_s: f64,
+    /// The frame before it, and how far it is on the way to the next.
+    pub at: (usize, f32),
+}
+
+impl Moment {
+    pub(crate) fn of_frame(frame: usize) -> Self {
+        Self { at: (frame, 0.0), ..Self::default() }
+    }
 }
 
 /// A clip that any number of animators share. Cloning it is cheap.
@@ -70,15 +87,13 @@ impl Clip {
     /// Where the root is in the clip's own space, in leg lengths.
     #[doc(hidden)]
     pub fn root_at(&self, time_s: f64) -> Rigid {
-        self.0.roots.at(time_s)
+        self.0.roots.at(Row::locate(&self.0.clip, time_s))
     }
 
     /// The root's step and turn over `span_s`, in leg lengths and in its heading at `from_s`.
     #[doc(hidden)]
     pub fn travel(&self, from_s: f64, span_s: f64, looping: bool) -> (Vec3, f32) {
-        let span = Span { from_s, to_s: from_s + span_s, looping, mirror: false, speed: 1.0 };
-        let (velocity, turn_rate) = self.velocity(&span, span_s);
-        (velocity * span_s as f32, turn_rate * span_s as f32)
+        self.0.roots.travel(self.moment(from_s, looping), self.moment(from_s + span_s, looping))
     }
 
     fn prepared(clip: MuscleClip, smooths_root: bool) -> Result<Self, AnimatorError> {
@@ -103,7 +118,7 @@ impl Clip {
         let named = clip.info().events.iter().enumerate().filter(|(_, event)| event.footstep().is_none());
 
         let roots = RootPath::new(&clip, smooths_root);
-        let mut prepared = Prepared {
+        let prepared = Prepared {
             first: clip.frame(0),
             duration_s: clip.duration_s(),
             landings: Landings::new(&clip, &planted, &roots),
@@ -115,18 +130,18 @@ impl Clip {
             ends_meet: true,
             clip,
         };
-        let (step_s, end_s) = (prepared.clip.info().rate.time_s(1), prepared.duration_s);
-        prepared.ends = [false, true].map(|with_goals| {
-            [0.0, step_s, end_s - step_s, end_s].map(|time_s| {
-                let mut sample = Sample::default();
-                prepared.sample(time_s, with_goals, &mut sample);
-                sample
-            })
+        let mut clip = Self(prepared.into());
+        let (step_s, end_s) = (clip.0.clip.info().rate.time_s(1), clip.duration_s());
+        let still = |time_s| Span { from_s: time_s, to_s: time_s, looping: false, mirror: false, speed: 0.0 };
+        let ends = [false, true].map(|with_goals| {
+            [0.0, step_s, end_s - step_s, end_s].map(|time_s| clip.played(&still(time_s), 0.0, with_goals))
         });
-        let [first, .., last] = &prepared.ends[0];
-        prepared.ends_meet = Muscle::all()
-            .all(|muscle| (first.muscles.values[muscle.index()] - last.muscles.values[muscle.index()]).abs() < MEETING);
-        Ok(Self(prepared.into()))
+        let [first, .., last] = ends[0].each_ref().map(|sample| &sample.muscles.values);
+        let ends_meet = Muscle::all().all(|muscle| (first[muscle.index()] - last[muscle.index()]).abs() < MEETING);
+        if let Some(prepared) = Arc::get_mut(&mut clip.0) {
+            (prepared.ends, prepared.ends_meet) = (ends, ends_meet);
+        }
+        Ok(clip)
     }
 
     /// The muscle clip inside.
@@ -168,43 +183,46 @@ impl Clip {
         &self.0.named_events
     }
 
-    /// How many whole loops lie before `time_s`, and the time in the clip.
+    pub(crate) fn roots(&self) -> &RootPath {
+        &self.0.roots
+    }
+
+    pub(crate) fn hip_width(&self) -> f32 {
+        self.0.first.pose.proportions.hip_width
+    }
+
     #[inline(always)]
-    fn locate(&self, time_s: f64, looping: bool) -> (f64, f64) {
+    pub(crate) fn moment(&self, time_s: f64, looping: bool) -> Moment {
         let duration_s = self.duration_s();
-        let loops = if looping && duration_s > 0.0 { floor(time_s / duration_s) } else { 0.0 };
-        (loops, (time_s - loops * duration_s).max(0.0).min(duration_s))
+        let loops = if looping && duration_s > 0.0 { (time_s / duration_s).floor() } else { 0.0 };
+        let own_s = time_s - loops * duration_s;
+        Moment { loops, own_s, at: Row::locate(&self.0.clip, own_s) }
     }
 
-    /// The pose at the end of `span`, relative to its root. It has no velocity.
+    /// Writes a moment's muscles and contacts, and returns its pelvis as it is stored.
     #[inline(always)]
-    pub(crate) fn sample(&self, span: &Span, with_goals: bool, sample: &mut Sample) {
-        let (own, duration_s) = (self.locate(span.to_s, span.looping).1, self.duration_s());
-        self.0.sample(own, with_goals, sample);
-        let seam_s = SEAM_S.min(duration_s / 2.0);
-        if span.looping && duration_s - own < seam_s {
-            self.0.close_seam((duration_s - own) as f32, seam_s as f32, sample);
-            // The seam is closed from samples that always have goals.
-            sample.goals.0.take_if(|_| !with_goals);
+    pub(crate) fn decode(&self, simd: impl Simd, moment: Moment, sample: &mut Sample) -> Rigid {
+        let row = sample.muscles.decode(simd, &self.0.clip, moment.at);
+        let Grounding { contacts, supports } = row.grounding();
+        for (side, foot) in sample.feet.iter_mut().enumerate() {
+            let (toes, heel, support) = (contacts[side], contacts[2 + side], supports[side]);
+            *foot = FootState { toes, heel, support, ..FootState::default() };
         }
-        self.0.landings.foretell(own, span, &mut sample.feet);
-        if span.mirror {
-            sample.mirror();
-        }
+        row.raw_pelvis()
     }
 
-    /// The root's velocity and rate of turn over a span that took `dt_s`, in its own heading at the start.
+    /// Gives a sample that has its muscles, contacts and pelvis all else that the clip knows of the end of `span`.
     #[inline(always)]
-    pub(crate) fn velocity(&self, span: &Span, dt_s: f64) -> (Vec3, f32) {
-        // An inertialized start runs for no time, and must see the velocity that is to come.
-        const MOMENT_S: f64 = 1.0 / 60.0;
-        let moment = Span { to_s: span.from_s + span.speed * MOMENT_S, ..*span };
-        let (span, dt_s) = if dt_s > 0.0 { (span, dt_s) } else { (&moment, MOMENT_S) };
-        let ((from_loop, from_s), (to_loop, to_s)) =
-            (self.locate(span.from_s, span.looping), self.locate(span.to_s, span.looping));
-        let (step, turn) = self.0.roots.travel(from_s, to_s, to_loop - from_loop);
-        let (per_second, sign) = (dt_s.max(1e-9).recip() as f32, if span.mirror { -1.0 } else { 1.0 });
-        (Vec3::new(step.x * sign, 0.0, step.z) * per_second, turn * sign * per_second)
+    pub(crate) fn complete(&self, end: Moment, span: &Span, with_goals: bool, sample: &mut Sample) {
+        (sample.translations.0, sample.goals.0) = (None, None);
+        if with_goals || self.0.first.pose.translations.is_some() {
+            self.0.add_rare_parts(end, with_goals, sample);
+        }
+        let (left_s, seam_s) = (self.duration_s() - end.own_s, SEAM_S.min(self.duration_s() / 2.0));
+        if span.looping && left_s < seam_s {
+            self.0.close_seam(left_s as f32, seam_s as f32, sample);
+        }
+        self.0.landings.foretell(end.at, span, &mut sample.feet);
     }
 
     /// The mean time between footfalls, if it has any.
@@ -213,52 +231,32 @@ impl Clip {
     }
 
     /// The time, looping, at which it has taken `steps` steps from a left footfall.
+    #[inline(always)]
     pub(crate) fn time_at_step(&self, steps: f64) -> Option<f64> {
-        let (falls, whole) = (&self.0.footfalls, floor(steps));
+        let (falls, whole) = (&self.0.footfalls, steps.floor());
         let (&first, count) = (falls.first()?, falls.len() as f64);
-        let loops = floor(whole / count);
+        let loops = (whole / count).floor();
         let index = ((whole - loops * count) as usize).min(falls.len() - 1);
         let next = falls.get(index + 1).copied().unwrap_or(first + self.duration_s());
         Some(loops * self.duration_s() + falls[index] + (next - falls[index]) * (steps - whole))
     }
 }
 
-/// `f64::floor` is a library call on a default x86 build.
-#[inline(always)]
-fn floor(value: f64) -> f64 {
-    let whole = value as i64 as f64;
-    if whole > value { whole - 1.0 } else { whole }
-}
-
 impl Prepared {
-    #[inline(always)]
-    fn sample(&self, time_s: f64, with_goals: bool, sample: &mut Sample) {
-        let (row, mut root, proportions) =
-            (sample.muscles.decode(&self.clip, time_s), self.roots.at(time_s), self.first.pose.proportions);
-        root.position.y = self.clip.info().floor.height_under(root.position);
-        let undo = root.rotation.inverse();
-        let relative = |place: Rigid, unit: f32| Rigid {
-            position: undo * (place.position - root.position / unit),
-            rotation: undo * place.rotation,
-        };
-
-        sample.body = Body { pelvis: relative(row.pelvis(), 1.0), hip_width: proportions.hip_width, ..Body::default() };
-        let feet = row.grounding();
-        sample.feet = [0, 1].map(|side| FootState {
-            toes: feet.contacts[side],
-            heel: feet.contacts[2 + side],
-            support: feet.supports[side],
-            ..FootState::default()
+    fn add_rare_parts(&self, moment: Moment, with_goals: bool, sample: &mut Sample) {
+        let (row, pose) = (Row::of(&self.clip, moment.at), &self.first.pose);
+        sample.translations.0 = pose.translations.map(|_| row.translations());
+        sample.goals.0 = with_goals.then(|| {
+            let (RootStep { position, heading, .. }, scale) =
+                (self.roots.step(moment, moment), pose.proportions.mass_height);
+            let root = Rigid { position: position / scale, rotation: rotation::about(Vec3::y(), heading) };
+            let (body, undo) = (row.body(), root.rotation.inverse());
+            let place = Rigid { position: undo * (body.position - root.position), rotation: undo * body.rotation };
+            Goals {
+                trunk: Trunk { place, scale },
+                ends: row.goals().map(|place| Goal { place, weight: pose.goals.is_some().into() }),
+            }
         });
-        (sample.translations.0, sample.goals.0) = (None, None);
-        if with_goals || self.first.pose.translations.is_some() {
-            let row = Row::of(&self.clip, time_s);
-            sample.translations.0 = self.first.pose.translations.map(|_| row.translations());
-            sample.goals.0 = with_goals.then(|| Goals {
-                trunk: Trunk { place: relative(row.body(), proportions.mass_height), scale: proportions.mass_height },
-                ends: row.goals().map(|place| Goal { place, weight: self.first.pose.goals.is_some().into() }),
-            });
-        }
     }
 
     /// Inertialization run backwards from the seam needs no state, and so holds in reverse and after a seek.

@@ -108,8 +108,8 @@ impl Clip {
     /// path, and which a faster rate sharpens.
     #[inline(always)]
     pub(crate) fn round_off(&self, span: &Span, sample: &mut Sample) {
-        let (to_s, mut later) = (span.to_s + self.muscle_clip().info().rate.time_s(1) / 2.0, Sample::default());
-        self.sample(&Span { to_s, speed: 0.0, ..*span }, false, &mut later);
+        let to_s = span.to_s + self.muscle_clip().info().rate.time_s(1) / 2.0;
+        let later = self.played(&Span { from_s: to_s, to_s, speed: 0.0, ..*span }, 1.0, false);
         sample.muscles.blend(&later.muscles, 0.5);
         sample.body.pelvis = sample.body.pelvis.blend(&later.body.pelvis, 0.5);
     }
@@ -118,12 +118,11 @@ impl Clip {
 impl MixTrack {
     /// What it shows `later_s` from now.
     fn moment(&self, later_s: f64) -> Sample {
-        let (speed, mut sample) = (f64::from(self.speed), Sample::default());
+        let speed = f64::from(self.speed);
         let time_s = self.time_s + speed * later_s;
         let span = Span { from_s: time_s, to_s: time_s, looping: self.looping, mirror: self.mirror, speed };
-        self.clip().sample(&span, false, &mut sample);
+        let mut sample = self.clip().played(&span, 0.0, false);
         self.clip().round_off(&span, &mut sample);
-        (sample.body.velocity, sample.body.turn_rate) = self.clip().velocity(&span, 0.0);
         sample
     }
 }

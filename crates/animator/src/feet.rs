@@ -1,9 +1,9 @@
 //! The lock and the leg solve, for one foot in each lane: both feet of an animator, or one side of a crowd.
 
-use anim_math::lanes::{Lane, Q, V3};
+use anim_math::lanes::{Lane, V3, Yaw};
 use anim_math::{Rigid, Vec3};
-use foot_lock::kernels::{Input, LOCK_NUMBERS, Lock};
-use foot_lock::{LockSettings, Surface};
+use foot_lock::LockSettings;
+use foot_lock::kernels::{Input, LOCK_NUMBERS, Lock, usable_step_s};
 use foot_shape::{GroundLanes, LegPose, ShodLeg, Shoe};
 use ik_solvers::LegSettings;
 
@@ -93,7 +93,7 @@ impl<'a> Footwork<'a> {
     ) -> Hold<L> {
         let lanes = pose.turns[0].w;
         let leg = ShodLeg::new(pose, shoe);
-        let facing = Q::gather(lanes, |lane| foot(lane).place.rotation);
+        let facing = Yaw::gather(lanes, |lane| foot(lane).place.rotation);
         // The lock works over a level floor at zero, whatever the ground.
         let position = V3::gather(lanes, |lane| foot(lane).place.position).with_y(lanes.constant(0.0));
         let mut pivot = leg.pivot().with_y(leg.pivot().y - lanes.gather(|lane| foot(lane).lift_m));
@@ -114,18 +114,22 @@ impl<'a> Footwork<'a> {
             },
         );
         lock.shift(V3::gather(lanes, |lane| foot(lane).origin_shift));
+        let support = lanes.gather(|lane| foot(lane).support_m);
         let input = Input {
             toe: position + facing.rotate(pivot) + V3::gather(lanes, |lane| foot(lane).shift),
             contact: lanes.gather(|lane| foot(lane).contact).over(0.5),
             next_contact_s: lanes.gather(|lane| foot(lane).next_contact_s),
-            animated_floor: None,
-            toe_height: leg.pivot_height(),
+            has_ground: lanes.constant(1.0).over(0.0),
+            planted_y: support + leg.pivot_height(),
+            ground_velocity: V3::gather(lanes, |lane| foot(lane).velocity),
+            dt_s: lanes.constant(usable_step_s(self.dt_s)),
         };
-        let under =
-            |lane: usize, _| Some(Surface { velocity: foot(lane).velocity, ..Surface::level(foot(lane).support_m) });
-        let surface = lanes.in_own_frame(
+        lanes.in_own_frame(
             #[inline(always)]
-            || lock.update(&input, &under, self.dt_s, &self.lock),
+            || {
+                lock.forget_teleports(input.toe - lock.input, &self.lock);
+                lock.advance(&input, &self.lock);
+            },
         );
         lock.each_number(
             #[inline(always)]
@@ -136,15 +140,15 @@ impl<'a> Footwork<'a> {
         );
 
         let (to_model, floor) = (facing.inverse(), lanes.gather(|lane| foot(lane).floor_m));
-        let target = to_model.rotate(lock.toe() - position);
+        let target = to_model.rotate(lock.position - position);
         // A foot that is high already need not rise with the ground too, which would fold its leg shut.
         let rise = (floor - lanes.gather(|lane| foot(lane).lift_m)).at_least(0.0);
-        let spare = (target.y - surface.height - self.high_foot_m).at_least(0.0);
+        let spare = (target.y - support - self.high_foot_m).at_least(0.0);
         let height = target.y + floor - rise * spare / (rise + spare).at_least(1e-6);
         let normal = to_model.rotate(V3::gather(lanes, |lane| foot(lane).normal));
-        let ground = GroundLanes { height: surface.height + floor, normal };
+        let ground = GroundLanes { height: support + floor, normal };
         let moved = leg.stand_on(pose, shoe, target.with_y(height), &ground, &self.leg);
         pose.follow(&moved, lanes.gather(|lane| foot(lane).strength));
-        Hold { held: lock.toe(), stray: lock.toe() - input.toe }
+        Hold { held: lock.position, stray: lock.position - input.toe }
     }
 }

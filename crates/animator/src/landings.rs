@@ -28,7 +28,7 @@ struct Ahead {
 pub(crate) struct Landings {
     /// For each frame and one more, which is the second again.
     frames: Vec<[Ahead; 2]>,
-    hertz: f64,
+    hertz: f32,
 }
 
 impl Landings {
@@ -43,7 +43,7 @@ impl Landings {
             })
             .collect();
         let last = planted.len() - 1;
-        let cycle = roots.at(clip.duration_s()) * roots.at(0.0).inverse();
+        let cycle = roots.at((last, 0.0)) * roots.at((0, 0.0)).inverse();
         let wrapped = |frame: usize| if frame > last { (frame - last).min(last) } else { frame };
         let [left, right] = [0, 1].map(|side| {
             let is_down = |frame: usize| planted[frame][side] || planted[frame][2 + side];
@@ -59,26 +59,26 @@ impl Landings {
                     let landing = touch + if rolls_on { roll } else { 0 };
                     let place = pivots[wrapped(landing)][side];
                     let place = if landing > last { cycle.point(place) } else { place };
-                    way = roots.at(rate.time_s(own)).rotation.inverse() * (place - pivots[own][side]);
+                    way = roots.at((own, 0.0)).rotation.inverse() * (place - pivots[own][side]);
                 }
                 let way = [way.x, way.z].map(|length| (length / WAY_UNIT).round() as i16);
                 Ahead { to_touch: to_touch[frame], to_toes: to_toes[frame], way }
             };
             (0..=planted.len()).map(ahead).collect::<Vec<_>>()
         });
-        Self { frames: left.into_iter().zip(right).map(Into::into).collect(), hertz: rate.hertz() }
+        Self { frames: left.into_iter().zip(right).map(Into::into).collect(), hertz: rate.hertz() as f32 }
     }
 
-    /// Tells `feet` what lies ahead of them, `time_s` into the clip.
+    /// Tells `feet` what lies ahead of them, `weight` of the way from `frame` to the next.
     #[inline(always)]
-    pub(crate) fn foretell(&self, time_s: f64, span: &Span, feet: &mut [FootState; 2]) {
+    pub(crate) fn foretell(&self, (frame, weight): (usize, f32), span: &Span, feet: &mut [FootState; 2]) {
         if span.speed <= 0.0 {
             return;
         }
         // A foot lands just after the moment half a frame before the first one in which it is planted.
-        let (at, last) = (time_s * self.hertz, self.frames.len() - 1);
-        let next = last.min((at + 1.499) as u32 as usize);
-        let (lead, per_frame) = ((next as f64 - 0.5 - at) as f32, ((self.hertz * span.speed) as f32).recip());
+        let last = self.frames.len() - 1;
+        let next = last.min(frame + 1 + usize::from(weight >= 0.501));
+        let (lead, per_frame) = ((next - frame) as i32 as f32 - 0.5 - weight, (self.hertz * span.speed as f32).recip());
         let time_to = |frames: u16| {
             let comes = frames != NEVER && (span.looping || next + usize::from(frames) < last);
             if comes { (lead + f32::from(frames)) * per_frame } else { f32::MAX }

@@ -39,6 +39,7 @@ mod mask;
 mod mix;
 mod muscles;
 mod player;
+mod playing;
 mod profile;
 mod root;
 mod sample;

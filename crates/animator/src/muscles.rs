@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use clip_format::{MuscleClip, Row};
+use fearless_simd::Simd;
 use muscle_space::kernels::{mirror, whole_turns_to};
 use muscle_space::{Muscle, MuscleSet};
 use skill_layers::Value;
@@ -58,11 +59,11 @@ impl Default for Muscles {
 }
 
 impl Muscles {
-    /// Takes the muscles of `clip` at `time_s`, and returns the row that they came in.
+    /// Takes the muscles of `clip` between two frames, and returns the row that they came in.
     #[inline(always)]
-    pub(crate) fn decode(&mut self, clip: &MuscleClip, time_s: f64) -> Row<&[f32; Row::SHORT]> {
+    pub(crate) fn decode(&mut self, simd: impl Simd, clip: &MuscleClip, at: (usize, f32)) -> Row<&[f32; Row::SHORT]> {
         self.present = clip.muscles().bits();
-        Row::short(clip, time_s, &mut self.values)
+        Row::short(simd, clip, at, &mut self.values)
     }
 
     pub(crate) fn new(values: &[f32; Muscle::COUNT], present: MuscleSet) -> Self {

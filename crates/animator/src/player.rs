@@ -2,7 +2,6 @@ use skill_layers::{Call, Context};
 
 use crate::clip::Span;
 use crate::muscles::Turns;
-use crate::sample::Sample;
 use crate::{BodyDofs, BodySkill, Clip, Event};
 
 /// What a player does at the end of its clip.
@@ -101,15 +100,15 @@ impl BodySkill for ClipPlayer {
         let span = Span { from_s, to_s: wanted_s, looping, mirror: self.mirror, speed };
         self.played = Some(span);
 
-        let (mut sample, with_goals) = (Sample::default(), body.wants_goals(context));
-        self.clip.sample(&span, with_goals, &mut sample);
+        let with_goals = body.wants_goals(context);
+        let mut sample = self.clip.played(&span, dt_s, with_goals);
         if self.additive {
-            let mut first = Sample::default();
             let (clip, to_s) = self.reference.as_ref().map_or((&self.clip, 0.0), |(clip, time_s)| (clip, *time_s));
-            clip.sample(&Span { to_s, looping: false, ..span }, with_goals, &mut first);
+            let mut first = clip.played(&Span { to_s, looping: false, ..span }, dt_s, with_goals);
+            // What is added leaves the root's motion alone.
+            (first.body.velocity, first.body.turn_rate) = (sample.body.velocity, sample.body.turn_rate);
             body.write(context, &sample, Some(&first));
         } else {
-            (sample.body.velocity, sample.body.turn_rate) = self.clip.velocity(&span, dt_s);
             self.turns
                 .get_or_insert_with(|| sample.muscles.turns_to(&body.beneath(context)))
                 .add_to(&mut sample.muscles);

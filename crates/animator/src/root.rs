@@ -1,9 +1,12 @@
 //! The way that a clip's root goes over the ground, in leg lengths.
 
+use anim_math::lanes::{Lane, V3, Yaw};
 use anim_math::nalgebra::Complex;
-use anim_math::{Rigid, Vec3, filter, lanes, rotation};
+use anim_math::{Floor, Rigid, Vec3, filter, lanes, rotation};
 use clip_format::MuscleClip;
 use retarget::RootParts;
+
+use crate::clip::Moment;
 
 /// A clip is straight if its ends' headings are this near, and it never strays from its way by more than the other.
 const SAME_HEADING: f32 = 0.01;
@@ -24,10 +27,6 @@ fn facing(heading: f64) -> Complex<f64> {
 }
 
 impl Root {
-    fn position(self) -> Vec3 {
-        Vec3::new(self.place.im as f32, 0.0, self.place.re as f32)
-    }
-
     fn then(self, step: Self) -> Self {
         Self { place: self.place + facing(self.heading) * step.place, heading: self.heading + step.heading }
     }
@@ -48,11 +47,38 @@ impl Root {
     }
 }
 
+/// Where a root has come to, and what it gained on the way there.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct RootStep {
+    /// On the clip's floor.
+    pub position: Vec3,
+    pub heading: f32,
+    pub gain: Gain,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Gain {
+    x: f32,
+    z: f32,
+    pub turn: f32,
+    /// The heading that it set out with, in the space of x and z.
+    start_heading: f32,
+}
+
+impl RootStep {
+    /// The way that each lane's root went, in the heading that it set out with.
+    #[inline(always)]
+    pub(crate) fn in_own_heading<'a, L: Lane>(lanes: L, step: impl Fn(usize) -> &'a Self) -> V3<L> {
+        let (x, z) = (lanes.gather(|lane| step(lane).gain.x), lanes.gather(|lane| step(lane).gain.z));
+        Yaw::about(-lanes.gather(|lane| step(lane).gain.start_heading)).rotate(V3::new(x, lanes.constant(0.0), z))
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct RootPath {
+    floor: Floor,
     /// X, z and heading in each frame.
-    frames: Vec<[f32; 3]>,
-    hertz: f64,
+    frames: Vec<Vec3>,
     /// In its own heading.
     pub mean_velocity: Vec3,
     pub mean_turn_rate: f32,
@@ -60,28 +86,24 @@ pub(crate) struct RootPath {
 
 impl RootPath {
     pub(crate) fn new(clip: &MuscleClip, is_smooth: bool) -> Self {
-        let mut frames: Vec<[f32; 3]> = Vec::with_capacity(clip.frame_count());
+        let mut frames: Vec<Vec3> = Vec::with_capacity(clip.frame_count());
         for frame in clip.frames() {
-            let previous = frames.last().map(|[.., heading]| *heading);
+            let previous = frames.last().map(|root| root.z);
             let Rigid { position, rotation } =
                 retarget::root_of(&frame.pose, RootParts::default().of_clip(clip), previous);
-            frames.push([
-                position.x,
-                position.z,
-                rotation::unwrap(rotation::heading(rotation), previous.unwrap_or(0.0)),
-            ]);
+            let heading = rotation::unwrap(rotation::heading(rotation), previous.unwrap_or(0.0));
+            frames.push(Vec3::new(position.x, position.z, heading));
         }
         let (mean_velocity, mean_turn_rate) = Default::default();
-        let mut path = Self { frames, hertz: clip.info().rate.hertz(), mean_velocity, mean_turn_rate };
+        let mut path = Self { floor: clip.info().floor, frames, mean_velocity, mean_turn_rate };
         if !clip.info().in_pose.heading {
-            path.straighten(clip.duration_s());
+            path.straighten();
         }
         if is_smooth {
-            path.smooth();
+            path.smooth(clip.info().rate.hertz());
         }
-        let times_s: Vec<f64> = clip.frame_times().collect();
-        for &[from_s, to_s] in times_s.array_windows() {
-            let (step, turn) = path.travel(from_s, to_s, 0.0);
+        for frame in 1..clip.frame_count() {
+            let (step, turn) = path.travel(Moment::of_frame(frame - 1), Moment::of_frame(frame));
             path.mean_velocity += step / clip.duration_s() as f32;
             path.mean_turn_rate += turn / clip.duration_s() as f32;
         }
@@ -90,21 +112,21 @@ impl RootPath {
 
     /// Gives a clip that only sways about one heading that heading throughout. Otherwise a character would keep
     /// whatever sway it started on, and veer by that for good.
-    fn straighten(&mut self, duration_s: f64) {
-        let (first, last) = (self.at(0.0), self.at(duration_s));
-        let (start, end) = (self.frames[0][2], self.frames[self.frames.len() - 1][2]);
-        let straight = rotation::unwrap(rotation::heading(retarget::squared_up(first, last)), start);
-        if (end - start).abs() < SAME_HEADING
-            && self.frames.iter().all(|[.., heading]| (heading - straight).abs() < WIDEST_SWAY)
+    fn straighten(&mut self) {
+        let last = self.frames.len() - 1;
+        let (start, end) = (self.frames[0].z, self.frames[last].z);
+        let squared_up = retarget::squared_up(self.at((0, 0.0)), self.at((last, 0.0)));
+        let straight = rotation::unwrap(rotation::heading(squared_up), start);
+        if (end - start).abs() < SAME_HEADING && self.frames.iter().all(|root| (root.z - straight).abs() < WIDEST_SWAY)
         {
-            self.frames.iter_mut().for_each(|[.., heading]| *heading = straight);
+            self.frames.iter_mut().for_each(|root| root.z = straight);
         }
     }
 
     /// Takes the sway of each step out. The ends stay where they are, and so a loop's cycle does.
-    fn smooth(&mut self) {
+    fn smooth(&mut self, hertz: f64) {
         for (part, sigma_s) in SWAY_S.into_iter().enumerate() {
-            let (sigma, last) = (sigma_s * self.hertz as f32, self.frames.len() - 1);
+            let (sigma, last) = (sigma_s * hertz as f32, self.frames.len() - 1);
             let (value, reach) = (|frame: usize| self.frames[frame][part], last.min((4.0 * sigma) as usize));
             let before = (1..=reach).rev().map(|frame| 2.0 * value(0) - value(frame));
             let after = (1..=reach).map(|frame| 2.0 * value(last) - value(last - frame));
@@ -114,42 +136,51 @@ impl RootPath {
         }
     }
 
+    /// X, z and heading in the frame before a moment, and what they have gained since. Kept apart, the two are precise
+    /// enough for a step however far the clip has gone.
     #[inline(always)]
-    fn root(&self, time_s: f64) -> Root {
-        let (at, last) = ((time_s * self.hertz).max(0.0), self.frames.len() - 1);
-        let index = at as u32;
-        let (from, to) = (self.frames[last.min(index as usize)], self.frames[last.min(index as usize + 1)]);
-        let mix = |n: usize| f64::from(from[n]) + f64::from(to[n] - from[n]) * (at - f64::from(index));
-        Root { place: Complex::new(mix(1), mix(0)), heading: mix(2) }
+    fn parts(&self, (frame, weight): (usize, f32)) -> [Vec3; 2] {
+        let (from, to) = (self.frames[frame], self.frames.get(frame + 1).unwrap_or(&self.frames[frame]));
+        [from, (to - from) * weight]
     }
 
     #[inline(always)]
-    pub(crate) fn at(&self, time_s: f64) -> Rigid {
-        let root = self.root(time_s);
-        let (sine, cosine) = lanes::sin_cos(root.heading as f32 * 0.5);
-        Rigid { position: root.position(), rotation: rotation::from_xyzw_unchecked([0.0, sine, 0.0, cosine]) }
+    pub(crate) fn at(&self, at: (usize, f32)) -> Rigid {
+        let [before, gained] = self.parts(at);
+        let [x, z, heading] = (before + gained).into();
+        let (sine, cosine) = lanes::sin_cos(heading * 0.5);
+        Rigid { position: Vec3::new(x, 0.0, z), rotation: rotation::from_xyzw_unchecked([0.0, sine, 0.0, cosine]) }
     }
 
-    /// The step and the turn from one time to another that is `loops` loops later, in the heading at the first.
     #[inline(always)]
-    pub(crate) fn travel(&self, from_s: f64, to_s: f64, loops: f64) -> (Vec3, f32) {
-        let (from, to) = (self.root(from_s), self.root(to_s));
-        let step = if loops == 0.0 {
-            let (sine, cosine) = lanes::sin_cos(-from.heading as f32);
-            Root {
-                place: (to.place - from.place) * Complex::new(cosine.into(), sine.into()),
-                heading: to.heading - from.heading,
-            }
+    pub(crate) fn step(&self, from: Moment, to: Moment) -> RootStep {
+        let (start, end) = (self.parts(from.at), self.parts(to.at));
+        let gain = if from.loops == to.loops {
+            let [x, z, turn] = ((end[0] - start[0]) + (end[1] - start[1])).into();
+            Gain { x, z, turn, start_heading: start[0].z + start[1].z }
         } else {
-            self.across_seam(from, to, loops)
+            self.across_seam(from.at, to.at, to.loops - from.loops)
         };
-        (step.position(), step.heading as f32)
+        let [x, z, heading] = (end[0] + end[1]).into();
+        RootStep { position: Vec3::new(x, self.floor.height_under(Vec3::new(x, 0.0, z)), z), heading, gain }
+    }
+
+    /// The way and the turn from one moment to another, in the heading at the first.
+    pub(crate) fn travel(&self, from: Moment, to: Moment) -> (Vec3, f32) {
+        let step = self.step(from, to);
+        (RootStep::in_own_heading(0.0, |_| &step).into(), step.gain.turn)
     }
 
     #[cold]
-    fn across_seam(&self, from: Root, to: Root, loops: f64) -> Root {
-        let since_start = |root| self.root(0.0).inverse().then(root);
-        let cycle = since_start(self.root(self.frames.len() as f64 / self.hertz));
-        since_start(from).inverse().then(cycle.repeated(loops)).then(since_start(to))
+    fn across_seam(&self, from: (usize, f32), to: (usize, f32), loops: f64) -> Gain {
+        let root = |at| {
+            let [before, gained] = self.parts(at);
+            let [x, z, heading] = (before.cast::<f64>() + gained.cast()).into();
+            Root { place: Complex::new(z, x), heading }
+        };
+        let since_start = |at| root((0, 0.0)).inverse().then(root(at));
+        let cycle = since_start((self.frames.len() - 1, 0.0));
+        let step = since_start(from).inverse().then(cycle.repeated(loops)).then(since_start(to));
+        Gain { x: step.place.im as f32, z: step.place.re as f32, turn: step.heading as f32, start_heading: 0.0 }
     }
 }

@@ -154,8 +154,9 @@ impl Sample {
         pose
     }
 
-    /// Exchanges left and right in all but the velocities.
+    /// Exchanges left and right.
     pub(crate) fn mirror(&mut self) {
+        (self.body.velocity.x, self.body.turn_rate) = (-self.body.velocity.x, -self.body.turn_rate);
         self.muscles.mirror();
         self.feet.reverse();
         self.feet.iter_mut().for_each(|foot| foot.way.x = -foot.way.x);

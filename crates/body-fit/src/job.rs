@@ -4,8 +4,7 @@ use anim_math::{Side, Transform, Vec3, curve, filter, normalize_or, rotation};
 use anim_scene::Motion;
 use body_shape::Shape;
 use body_shape::surface::Posed;
-use muscle_space::kernels::LegReader;
-use muscle_space::{Bone, Limb};
+use muscle_space::{Bone, Limb, Posture};
 
 use crate::figure::{Performance, Performer};
 use crate::hinges::Hinges;
@@ -179,9 +178,9 @@ impl<'a> Job<'a> {
         let axes = self.hinges.axes(&posed, bent.map(|(axis, _)| axis));
         let mut footholds = [Vec3::zeros(); 2];
         if self.freedom(frame) == Freedom::Whole {
-            let mut legs = LegReader::new(self.played.rig, self.played.motion);
-            let (planted, _) = legs.read(frame);
-            footholds = Side::BOTH.map(|side| self.played.rig.toe_point(planted, side));
+            let (Played { rig, motion, .. }, mut planted) = (self.played, Posture::default());
+            rig.read_pose(&mut motion.local_pose(rig.skeleton(), frame), &mut planted);
+            footholds = Side::BOTH.map(|side| rig.toe_point(&planted, side));
         }
         Moment { frame, posed, source, footholds, axes, bends: bent.map(|(_, bend)| bend) }
     }

@@ -4,8 +4,9 @@ use anim_math::filter;
 use anim_scene::Motion;
 use muscle_space::Proportions;
 
+use crate::curve::{Curve, LARGEST_VALUE};
 use crate::frame::{Column, Frame, Layout};
-use crate::table::{Curve, LARGEST_VALUE, Table};
+use crate::table::Table;
 use crate::{ClipError, ClipInfo, MuscleClip};
 
 /// Gathers frames into an exact clip.

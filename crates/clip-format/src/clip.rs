@@ -3,8 +3,9 @@
 use anim_math::{Floor, FrameRate, HUMAN_LEG_M, Side, Vec3};
 use muscle_space::{Bone, MuscleSet, Proportions};
 
+use crate::curve::{Curve, LARGEST_VALUE};
 use crate::frame::{Frame, Layout};
-use crate::table::{Curve, LARGEST_VALUE, Table};
+use crate::table::Table;
 use crate::{ClipError, Touch};
 
 /// Something that happens at a moment of a clip.
@@ -217,12 +218,13 @@ impl MuscleClip {
             + events.chain(curves).chain(sections).sum::<usize>()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn locate(&self, time_s: f64) -> (usize, f32) {
-        // The nudge lands a frame's own time on that frame. `max` also turns NaN into the start.
-        let at = (time_s * self.info.rate.hertz() + 1e-9).max(0.0).min((self.frame_count() - 1) as f64);
-        let (index, weight) = (at as u32, (at - f64::from(at as u32)) as f32);
-        (index as usize, if weight < 1e-8 { 0.0 } else { weight })
+        // The nudge lands a frame's own time on that frame. The cast turns NaN, and all before the start, into zero.
+        let (at, last) = (time_s * self.info.rate.hertz() + 1e-9, self.frame_count() as u32 - 1);
+        let index = last.min(at as u32);
+        let weight = (at - f64::from(index)) as f32;
+        (index as usize, if weight >= 1e-8 && index < last { weight } else { 0.0 })
     }
 
     #[inline]

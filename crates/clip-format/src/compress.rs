@@ -4,8 +4,9 @@ use anim_math::{Rigid, Transform, filter};
 use anim_scene::JointKind;
 use muscle_space::{Bone, Limb, Placement, Posture, Rig};
 
+use crate::curve::{Curve, LARGEST_LEVEL, Step};
 use crate::frame::{Column, Frame};
-use crate::table::{Curve, LARGEST_LEVEL, Step, Table};
+use crate::table::Table;
 use crate::{MuscleClip, Row};
 
 /// Skin is taken to lie this far from each joint, at human size.
@@ -14,6 +15,9 @@ const SKIN_M: f32 = 0.03;
 const CONTACT_STEP: f32 = 0.125;
 /// How many frames are used to learn how far each curve moves things.
 const LEVER_FRAMES: usize = 24;
+/// How many other roundings are tried in a frame whose errors happen to add up. Without them, the unluckiest frame
+/// would set the steps of all.
+const ROUNDINGS: u32 = 16;
 /// Leaves room for the rounding of whoever plays the clip.
 const MARGIN: f32 = 0.99;
 
@@ -34,8 +38,8 @@ impl MuscleClip {
         let (mut holds, mut fails) = (0.0, 2.0);
         for _ in 0..9 {
             let share = (holds + fails) / 2.0;
-            let curves = search.quantised(share);
-            if search.holds(&curves) {
+            let mut curves = search.quantised(share);
+            if search.mend(&mut curves) {
                 (holds, best) = (share, Some(curves));
             } else {
                 fails = share;
@@ -181,13 +185,41 @@ impl<'a> Search<'a> {
         self.curves.iter().zip(&self.columns).zip(&self.levers).map(quantise).collect()
     }
 
-    fn holds(&mut self, curves: &[Curve]) -> bool {
+    /// Rounds anew each frame that is beyond the tolerance, and says whether that has brought all within it.
+    fn mend(&mut self, curves: &mut [Curve]) -> bool {
         let start = self.hardest_frame;
         (start..self.clip.frame_count()).chain(0..start).all(|frame| {
             self.hardest_frame = frame;
-            let frames = [&self.curves[..], curves].map(|curves| self.frame_of(&self.row_of(curves, frame)));
-            let [exact, coarse] = &mut self.gauges;
-            exact.place(&frames[0]).distance(coarse.place(&frames[1])) <= self.tolerance
+            let exact = self.frame_of(&self.row_of(&self.curves, frame));
+            self.gauges[0].place(&exact);
+            self.holds(curves, frame)
+                || (1..=ROUNDINGS).any(|attempt| {
+                    self.round_anew(curves, frame, attempt);
+                    self.holds(curves, frame)
+                })
         })
+    }
+
+    /// The first gauge must have the exact frame.
+    fn holds(&mut self, curves: &[Curve], frame: usize) -> bool {
+        let coarse = self.frame_of(&self.row_of(curves, frame));
+        let [exact, other] = &mut self.gauges;
+        exact.distance(other.place(&coarse)) <= self.tolerance
+    }
+
+    /// Takes some of the values that lie about half-way between two levels to the further one.
+    fn round_anew(&self, curves: &mut [Curve], frame: usize, attempt: u32) {
+        /// In steps.
+        const NUDGE: f32 = 0.15;
+        for (index, (curve, column)) in curves.iter_mut().zip(&self.columns).enumerate() {
+            if let (Curve::Quantised(step, levels), false) =
+                (curve, matches!(column, Column::Contact | Column::Support))
+            {
+                let scrambled = (attempt << 8 | index as u32).wrapping_mul(0x9E37_79B9);
+                let nudge = if scrambled.count_ones().is_multiple_of(2) { NUDGE } else { -NUDGE };
+                let level = step.level(self.curves[index].value(frame) + nudge * step.size());
+                levels[frame] = level.clamp(-LARGEST_LEVEL, LARGEST_LEVEL);
+            }
+        }
     }
 }

@@ -6,10 +6,11 @@ use muscle_space::{MuscleSet, Proportions};
 use serde::{Deserialize, Serialize};
 
 use crate::codec::{self, Predictor};
+use crate::curve::{Curve, LARGEST_VALUE, Step};
 use crate::envelope::Envelope;
 use crate::frame::Layout;
 use crate::list::grown;
-use crate::table::{Curve, LARGEST_VALUE, Step, Table};
+use crate::table::Table;
 use crate::{ClipError, ClipInfo, Event, MuscleClip, sections};
 
 const ENVELOPE: Envelope = Envelope { magic: b"\x89MUSCLE\n", version: 1 };

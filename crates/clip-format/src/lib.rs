@@ -14,12 +14,14 @@ mod codec;
 mod compress;
 #[cfg(feature = "muscle-file")]
 mod container;
+mod curve;
 #[cfg(feature = "muscle-file")]
 #[doc(hidden)]
 pub mod envelope;
 mod frame;
 #[cfg(feature = "muscle-file")]
 mod list;
+mod packed;
 mod row;
 #[cfg(feature = "muscle-file")]
 mod sections;

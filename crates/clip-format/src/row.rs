@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use anim_math::lanes::Q;
 use anim_math::{Rigid, Vec3, rotation};
+use fearless_simd::Simd;
 use muscle_space::{Muscle, TRANSLATING_BONES};
 
-use crate::table::RUN;
+use crate::packed::RUN;
 use crate::{Grounding, MuscleClip};
 
 /// A position and a rotation.
@@ -27,16 +28,26 @@ pub struct Row<Slots = [f32; WHOLE]>(pub(crate) Slots);
 
 impl Row {
     /// The bare numbers of a moment, for a run time that takes only some. A part that the clip lacks is zero.
-    pub fn of(clip: &MuscleClip, time_s: f64) -> Self {
-        let (index, weight) = clip.locate(time_s);
-        clip.table.row(index, weight)
+    pub fn of(clip: &MuscleClip, (frame, weight): (usize, f32)) -> Self {
+        clip.table.row(frame, weight)
+    }
+
+    /// The frame before a moment, and how far that is on the way to the next.
+    #[inline(always)]
+    pub fn locate(clip: &MuscleClip, time_s: f64) -> (usize, f32) {
+        clip.locate(time_s)
     }
 
     /// Only the muscles, the pelvis and the grounding, decoded where they will be blended.
     #[inline(always)]
-    pub fn short<'a>(clip: &MuscleClip, time_s: f64, slots: &'a mut [f32; Self::SHORT]) -> Row<&'a [f32; Self::SHORT]> {
-        let (index, weight) = clip.locate(time_s);
-        clip.table.write_row(index, weight, slots);
+    pub fn short<'a>(
+        simd: impl Simd,
+        clip: &MuscleClip,
+        (frame, weight): (usize, f32),
+        slots: &'a mut [f32; Self::SHORT],
+    ) -> Row<&'a [f32; Self::SHORT]> {
+        slots[..GROUNDING.end.next_multiple_of(RUN)].fill(0.0);
+        clip.table.write_row(simd, frame, weight, slots);
         Row(slots)
     }
 }
@@ -48,11 +59,17 @@ impl<Slots: AsRef<[f32]>> Row<Slots> {
     }
 
     #[inline(always)]
+    fn raw_place(&self, slot: usize) -> Rigid {
+        Rigid { position: Vec3::from(*self.at::<3>(slot)), rotation: rotation::from_xyzw_unchecked(*self.at(slot + 3)) }
+    }
+
+    #[inline(always)]
     fn place(&self, slot: usize) -> Rigid {
-        let stored = Q::from(rotation::from_xyzw_unchecked(*self.at(slot + 3)));
+        let Rigid { position, rotation } = self.raw_place(slot);
+        let stored = Q::from(rotation);
         // Normalising what is already of unit length would change its last bits.
         let rotation = if (stored.dot(stored) - 1.0).abs() < 4e-6 { stored } else { stored.normalize() };
-        Rigid { position: Vec3::from(*self.at::<3>(slot)), rotation: rotation.into() }
+        Rigid { position, rotation: rotation.into() }
     }
 
     #[inline(always)]
@@ -63,6 +80,12 @@ impl<Slots: AsRef<[f32]>> Row<Slots> {
     #[inline(always)]
     pub fn pelvis(&self) -> Rigid {
         self.place(PELVIS.start)
+    }
+
+    /// With a rotation that is yet to be brought to unit length.
+    #[inline(always)]
+    pub fn raw_pelvis(&self) -> Rigid {
+        self.raw_place(PELVIS.start)
     }
 
     #[inline(always)]
@@ -76,7 +99,7 @@ impl<Slots: AsRef<[f32]>> Row<Slots> {
 
 impl Row {
     /// The size of a row that stops after the grounding.
-    pub const SHORT: usize = GROUNDING.end + RUN;
+    pub const SHORT: usize = GROUNDING.end + RUN - 1;
     pub(crate) const ZERO: Self = Self([0.0; _]);
 
     #[inline]

@@ -1,128 +1,31 @@
-//! Curves in memory: one row for each frame, so that a sample reads two short runs of bytes.
+//! A clip's curves in memory. Any moment is read at the same cost, with no cursor.
+
+use fearless_simd::{Level, Simd, dispatch};
 
 use crate::Row;
-
-/// So many neighbouring curves are decoded at once, which the compiler turns into vector instructions.
-pub(crate) const RUN: usize = 8;
-
-/// The most that any value may be. It keeps every product in playback finite.
-pub(crate) const LARGEST_VALUE: f32 = 1e7;
-
-/// Whole numbers up to this survive being multiplied by a step and divided again.
-pub(crate) const LARGEST_LEVEL: i32 = 1 << 20;
-
-/// The distance between a quantised curve's levels: one of eight sizes in each octave, from 15/8 down to 2⁻³¹.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Step(pub u8);
-
-impl Step {
-    /// The largest step that is no larger than `size`, if there is one.
-    pub(crate) fn at_most(size: f32) -> Option<Self> {
-        (0..=u8::MAX).map(Self).find(|step| step.size() <= size)
-    }
-
-    pub(crate) fn size(self) -> f32 {
-        f32::from(15 - self.0 % 8) / (8u64 << (self.0 / 8)) as f32
-    }
-
-    pub(crate) fn level(self, value: f32) -> i32 {
-        (value / self.size()).round() as i32
-    }
-}
-
-/// One curve, as it is built and saved.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Curve {
-    Constant(f32),
-    Exact(Vec<f32>),
-    Quantised(Step, Vec<i32>),
-}
-
-impl Curve {
-    /// The curve of these values, of which there is at least one.
-    pub(crate) fn exact(values: Vec<f32>) -> Self {
-        if values.iter().all(|value| value.to_bits() == values[0].to_bits()) {
-            Self::Constant(values[0])
-        } else {
-            Self::Exact(values)
-        }
-    }
-
-    #[inline]
-    pub(crate) fn value(&self, frame: usize) -> f32 {
-        match self {
-            Self::Constant(value) => *value,
-            Self::Exact(values) => values[frame],
-            Self::Quantised(step, levels) => levels[frame] as f32 * step.size(),
-        }
-    }
-}
-
-/// Up to [`RUN`] narrow curves in neighbouring slots. A narrow curve's levels span no more than 16 bits.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Run {
-    /// Where it starts in a frame's levels.
-    level: u8,
-    slot: u8,
-}
+use crate::curve::{Curve, Step};
+use crate::packed::Packed;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Table {
     frames: usize,
-    /// The value of each constant curve, and of each narrow one at its lowest level.
-    bases: Box<Row>,
-    /// The step of each narrow curve, and zero in every other slot.
-    steps: Box<Row>,
-    runs: Box<[Run]>,
-    narrow_count: usize,
-    /// With a run to spare at the end, so that the last one can be read whole.
-    narrow_rows: Box<[u16]>,
-    wide: Box<[(u8, Option<Step>)]>,
-    wide_rows: Box<[f32]>,
+    packed: Packed,
+    /// The slot of each curve that is kept as plain numbers, since it is exact or too wild to pack.
+    plain: Box<[(u8, Option<Step>)]>,
+    /// Their values, frame after frame.
+    plain_rows: Box<[f32]>,
 }
 
 impl Table {
     /// Each curve is constant or of `frames` values. `slots` are their places in a row.
     pub(crate) fn new(curves: &[Curve], slots: &[u8], frames: usize) -> Self {
-        let (mut bases, mut steps) = (Box::new(Row::ZERO), Box::new(Row::ZERO));
-        let (mut runs, mut narrow, mut wide) = (Vec::<Run>::new(), Vec::new(), Vec::new());
-        for (&slot, curve) in slots.iter().zip(curves) {
-            match curve {
-                Curve::Constant(value) => bases.0[usize::from(slot)] = *value,
-                Curve::Exact(_) => wide.push((slot, None, curve)),
-                Curve::Quantised(step, levels) => match levels.iter().min().zip(levels.iter().max()) {
-                    Some((&lowest, &highest)) if highest - lowest <= u16::MAX.into() => {
-                        let level = narrow.len() as u8;
-                        if !runs.last().is_some_and(|run| {
-                            slot.checked_sub(run.slot) == Some(level - run.level) && level - run.level < RUN as u8
-                        }) {
-                            runs.push(Run { level, slot });
-                        }
-                        bases.0[usize::from(slot)] = lowest as f32 * step.size();
-                        steps.0[usize::from(slot)] = step.size();
-                        narrow.push((lowest, levels));
-                    }
-                    _ => wide.push((slot, Some(*step), curve)),
-                },
-            }
-        }
-        let (mut narrow_rows, mut wide_rows) =
-            (Vec::with_capacity(frames * narrow.len() + RUN), Vec::with_capacity(frames * wide.len()));
-        for frame in 0..frames {
-            narrow_rows.extend(narrow.iter().map(|(lowest, levels)| (levels[frame] - lowest) as u16));
-            wide_rows.extend(wide.iter().map(|(.., curve)| curve.value(frame)));
-        }
-        narrow_rows.extend([0; RUN]);
-        runs.sort_by_key(|run| run.slot);
+        let (packed, left_over) = Packed::new(slots.iter().copied().zip(curves), frames);
+        let row = |frame| left_over.iter().map(move |(_, curve)| curve.value(frame));
         Self {
             frames,
-            bases,
-            steps,
-            runs: runs.into(),
-            narrow_count: narrow.len(),
-            narrow_rows: narrow_rows.into(),
-            wide: wide.into_iter().map(|(slot, step, _)| (slot, step)).collect(),
-            wide_rows: wide_rows.into(),
+            packed,
+            plain: left_over.iter().map(|(slot, curve)| (*slot, curve.step())).collect(),
+            plain_rows: (0..frames).flat_map(row).collect(),
         }
     }
 
@@ -135,14 +38,14 @@ impl Table {
             let pairs = varies.iter_mut().zip(row.iter().zip(&rows));
             pairs.for_each(|(varies, (value, first))| *varies |= value.to_bits() != first.to_bits());
         }
-        let mut table = Self::new(&[], &[], frames);
-        for column in (0..width).filter(|&column| !varies[column]) {
-            table.bases.0[usize::from(slots[column])] = rows[column];
-        }
-        table.wide = (0..width).filter(|&column| varies[column]).map(|column| (slots[column], None)).collect();
+        let (constant_slots, constants): (Vec<u8>, Vec<Curve>) = (0..width)
+            .filter(|&column| !varies[column])
+            .map(|column| (slots[column], Curve::Constant(rows[column])))
+            .unzip();
+        let plain = (0..width).filter(|&column| varies[column]).map(|column| (slots[column], None)).collect();
         let mut kept = varies.iter().cycle();
         rows.retain(|_| kept.next() == Some(&true));
-        Self { wide_rows: rows.into(), ..table }
+        Self { plain, plain_rows: rows.into(), ..Self::new(&constants, &constant_slots, frames) }
     }
 
     pub(crate) fn frames(&self) -> usize {
@@ -151,57 +54,38 @@ impl Table {
 
     /// The curves that it was made from, with the same `slots`.
     pub(crate) fn curves(&self, slots: &[u8]) -> Vec<Curve> {
-        let mut narrow_seen = 0;
-        let curve = |&slot: &u8| {
-            let (base, size) = (self.bases.0[usize::from(slot)], self.steps.0[usize::from(slot)]);
-            if let Some(step) = Step::at_most(size) {
-                let levels = self.narrow_rows[narrow_seen..].iter().step_by(self.narrow_count).take(self.frames);
-                narrow_seen += 1;
-                return Curve::Quantised(step, levels.map(|&level| step.level(base) + i32::from(level)).collect());
-            }
-            let Some(index) = self.wide.iter().position(|wide| wide.0 == slot) else { return Curve::Constant(base) };
-            let values = self.wide_rows[index..].iter().step_by(self.wide.len()).copied();
-            match self.wide[index].1 {
-                Some(step) => Curve::Quantised(step, values.map(|value| step.level(value)).collect()),
-                None => Curve::Exact(values.collect()),
-            }
+        let begun = |&slot: &u8| match self.plain.iter().position(|plain| plain.0 == slot) {
+            None => self.packed.curve_without_levels(slot),
+            Some(index) => match self.plain[index].1 {
+                Some(step) => Curve::Quantised(step, Vec::new()),
+                None => Curve::Exact(self.plain_rows[index..].iter().step_by(self.plain.len()).copied().collect()),
+            },
         };
-        slots.iter().map(curve).collect()
+        let mut curves: Vec<Curve> = slots.iter().map(begun).collect();
+        for row in (0..self.frames).map(|frame| self.row(frame, 0.0)) {
+            for (curve, &slot) in curves.iter_mut().zip(slots) {
+                if let Curve::Quantised(step, levels) = curve {
+                    levels.push(step.level(row.0[usize::from(slot)]));
+                }
+            }
+        }
+        curves
     }
 
     /// The value of every curve, `weight` of the way from `frame` to the next.
-    #[inline(always)]
     pub(crate) fn row(&self, frame: usize, weight: f32) -> Row {
         let mut row = Row::ZERO;
-        self.write_row(frame, weight, &mut row.0);
+        dispatch!(Level::new(), simd => self.write_row(simd, frame, weight, &mut row.0));
         row
     }
 
-    /// The same in place, for as many curves as fit.
+    /// The same for as many curves as fit, over a row of zeros.
     #[inline(always)]
-    pub(crate) fn write_row<const SLOTS: usize>(&self, frame: usize, weight: f32, row: &mut [f32; SLOTS]) {
-        #[inline(always)]
-        fn run_at<T: Copy>(values: &[T], start: u8) -> [T; RUN] {
-            let run = &values[usize::from(start)..usize::from(start) + RUN];
-            std::array::from_fn(|n| run[n])
-        }
+    pub(crate) fn write_row(&self, simd: impl Simd, frame: usize, weight: f32, row: &mut [f32]) {
         let (frame, next) = (frame.min(self.frames - 1), frame.saturating_add(1).min(self.frames - 1));
-        let (all_bases, all_steps) = (&self.bases.0, &self.steps.0);
-        row.copy_from_slice(&all_bases[..SLOTS]);
-        // Past its end a run gives a constant's own value, or rubbish that a later curve overwrites.
-        let (from, to) =
-            (&self.narrow_rows[frame * self.narrow_count..], &self.narrow_rows[next * self.narrow_count..]);
-        for &Run { level, slot } in self.runs.iter().take_while(|run| usize::from(run.slot) + RUN < SLOTS) {
-            let (from, to, bases, steps) =
-                (run_at(from, level), run_at(to, level), run_at(all_bases, slot), run_at(all_steps, slot));
-            let values: [f32; RUN] = std::array::from_fn(|n| {
-                let (from, to) = (f32::from(from[n]), f32::from(to[n]));
-                bases[n] + (from + (to - from) * weight) * steps[n]
-            });
-            row[usize::from(slot)..][..RUN].copy_from_slice(&values);
-        }
-        let (from, to) = (&self.wide_rows[frame * self.wide.len()..], &self.wide_rows[next * self.wide.len()..]);
-        for (&(slot, _), (from, to)) in self.wide.iter().zip(from.iter().zip(to)) {
+        self.packed.write_row(simd, frame, weight, row);
+        let (from, to) = (&self.plain_rows[frame * self.plain.len()..], &self.plain_rows[next * self.plain.len()..]);
+        for (&(slot, _), (from, to)) in self.plain.iter().zip(from.iter().zip(to)) {
             if let Some(value) = row.get_mut(usize::from(slot)) {
                 *value = from + (to - from) * weight;
             }
@@ -209,10 +93,60 @@ impl Table {
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        2 * size_of::<Row>()
-            + size_of_val(&*self.runs)
-            + size_of_val(&*self.narrow_rows)
-            + size_of_val(&*self.wide)
-            + size_of_val(&*self.wide_rows)
+        self.packed.heap_bytes() + size_of_val(&*self.plain) + size_of_val(&*self.plain_rows)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::curve::LARGEST_LEVEL;
+    use crate::row::TRANSLATIONS;
+
+    /// From one that barely moves to one that jumps over all levels.
+    fn curve(frames: usize) -> impl Strategy<Value = Curve> {
+        let levels = move |bits: u32| prop::collection::vec(-(1i32 << bits)..=1 << bits, frames);
+        let quantised = (0..100u8, (0..=LARGEST_LEVEL.ilog2()).prop_flat_map(levels));
+        prop_oneof![
+            6 => quantised.prop_map(|(step, levels)| Curve::Quantised(Step(step), levels)),
+            1 => prop_oneof![Just(0.0), Just(-0.0), -9f32..9.0].prop_map(Curve::Constant),
+            1 => prop::collection::vec(-9f32..9.0, frames).prop_map(Curve::Exact),
+        ]
+    }
+
+    fn instruction_sets() -> Vec<Level> {
+        let mut levels = vec![Level::baseline(), Level::new()];
+        #[cfg(target_arch = "x86_64")]
+        levels.extend(Level::new().as_avx2().map(Level::Avx2));
+        levels
+    }
+
+    proptest! {
+        #[test]
+        fn any_curves_come_back_exactly_on_every_instruction_set(
+            (frames, curves) in (1..30usize).prop_flat_map(|frames| {
+                (Just(frames), prop::collection::btree_map(0..TRANSLATIONS.end as u8, curve(frames), 0..120))
+            }),
+        ) {
+            let (slots, curves): (Vec<u8>, Vec<Curve>) = curves.into_iter().rev().unzip();
+            let table = Table::new(&curves, &slots, frames);
+            prop_assert_eq!(&table.curves(&slots), &curves);
+            for frame in 0..frames {
+                let (own, between) = (table.row(frame, 0.0), table.row(frame, 0.25));
+                for (&slot, curve) in slots.iter().zip(&curves) {
+                    let [from, to] = [frame, (frame + 1).min(frames - 1)].map(|frame| curve.value(frame));
+                    let missed = between.0[usize::from(slot)] - (0.75 * from + 0.25 * to);
+                    prop_assert_eq!(own.0[usize::from(slot)], from);
+                    prop_assert!(missed.abs() <= 1e-6 * (from.abs() + to.abs()) + 0.01 * curve.step().map_or(0.0, Step::size));
+                }
+                for level in instruction_sets() {
+                    let mut row = Row::ZERO;
+                    dispatch!(level, simd => table.write_row(simd, frame, 0.25, &mut row.0));
+                    prop_assert_eq!(row, between);
+                }
+            }
+        }
     }
 }

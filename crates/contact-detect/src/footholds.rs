@@ -38,14 +38,14 @@ impl Footholds {
             (0..feet.frame_count()).map(|n| (0..2).filter_map(|side| planted_step(side, n)).sum()).collect();
         let mean = |sum: anim_math::nalgebra::Vector4<f32>| sum.xyz() / sum.w.max(1e-9);
         let belt: Vec<Vec3> = filter::gaussian(&sums, 0.3 * hertz).into_iter().map(mean).collect();
-        let belt_speed = filter::mean(belt.iter().map(Vec3::norm))?;
+        let belt_speed = filter::mean(belt.iter().map(Vec3::norm)).filter(|&speed| speed >= 0.2 * feet.size())?;
 
         let between: Vec<Vec3> =
             toes[0].iter().zip(toes[1]).map(|(left, right)| horizontal(left + right) / 2.0).collect();
         let own_speed = filter::mean(
             filter::gaussian(&between, 0.3 * hertz).windows(2).map(|pair| (pair[1] - pair[0]).norm() * hertz),
         )?;
-        if belt_speed < 0.2 * feet.size() || own_speed > 0.4 * belt_speed {
+        if own_speed > 0.4 * belt_speed {
             return None;
         }
         // A game moves a looping walk at one speed, so a nearly steady belt is made exactly so.

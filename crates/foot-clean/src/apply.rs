@@ -3,17 +3,14 @@
 use anim_math::{Quat, Side};
 use anim_scene::{Motion, SceneError};
 use foot_shape::{LegPose, ShodLeg, Shoe};
-use muscle_space::kernels::{Changes, LegReader};
+use muscle_space::kernels::with_legs_changed;
 use muscle_space::{Bone, Rig};
 
 use crate::plan::Plan;
 
-pub(crate) fn to_motion(rig: &Rig, motion: &Motion, plan: &Plan) -> Result<Motion, SceneError> {
+pub(crate) fn to_motion(rig: &Rig, motion: Motion, plan: &Plan) -> Result<Motion, SceneError> {
     let shoes = Shoe::pair(rig);
-    let (mut legs, mut changes) = (LegReader::new(rig, motion), Changes::new(rig));
-    Motion::record(&motion.name, motion.rate(), motion.frame_count(), rig.skeleton(), |frame, pose| {
-        motion.write_local_pose(rig.skeleton(), frame, pose);
-        let (posture, world) = legs.read(frame);
+    with_legs_changed(rig, motion, |frame, posture, changes| {
         changes.add(Bone::Hips, posture.position(Bone::Hips) + plan.shift(frame), Quat::identity());
         for (side, shoe) in Side::BOTH.into_iter().zip(&shoes) {
             let moved = plan.stand(frame, side, ShodLeg::new(&LegPose::of(&posture.bones, side), |_| shoe));
@@ -21,6 +18,5 @@ pub(crate) fn to_motion(rig: &Rig, motion: &Motion, plan: &Plan) -> Result<Motio
                 changes.add(bone, moved.positions[joint].into(), moved.turns[joint].into());
             }
         }
-        changes.write(world, pose);
     })
 }

@@ -4,7 +4,7 @@
 use anim_math::{Quat, Side, Vec3, curve, filter, rotation};
 use anim_scene::{Motion, SceneError};
 use ik_solvers::{Extension, ReachSettings, TwoBone, solve_two_bone};
-use muscle_space::kernels::{Changes, LegReader};
+use muscle_space::kernels::{each_frame_of_legs, with_legs_changed};
 use muscle_space::{Bone, Rig};
 
 /// The first of these that is enough is taken.
@@ -12,9 +12,14 @@ const SMOOTHINGS_S: [f32; 5] = [0.03, 0.045, 0.065, 0.09, 0.12];
 
 type Knees = [Vec<Vec3>; 2];
 
-/// `planted` with its knees no more jittery than those of `given`, as far as smoothing gets them.
-pub(crate) fn calmed(rig: &Rig, given: &Motion, planted: Motion) -> Result<Motion, SceneError> {
-    let (allowed, own) = (jitter(&knees(rig, given)), knees(rig, &planted));
+/// How jittery a motion's knees are.
+pub(crate) fn knee_jitter(rig: &Rig, motion: &Motion) -> [f32; 2] {
+    jitter(&knees(rig, motion))
+}
+
+/// `planted` with no more than the `allowed` jitter in its knees, as far as smoothing gets them.
+pub(crate) fn calmed(rig: &Rig, allowed: [f32; 2], planted: Motion) -> Result<Motion, SceneError> {
+    let own = knees(rig, &planted);
     let is_calm = |knees: &Knees| jitter(knees).into_iter().zip(allowed).all(|(own, allowed)| own <= allowed);
     let mut calmed = None;
     for smoothing_s in SMOOTHINGS_S.into_iter().filter(|_| !is_calm(&own)) {
@@ -28,7 +33,7 @@ pub(crate) fn calmed(rig: &Rig, given: &Motion, planted: Motion) -> Result<Motio
 
 fn knees(rig: &Rig, motion: &Motion) -> Knees {
     let mut knees = Knees::default();
-    LegReader::new(rig, motion).each_frame(|_, posture| {
+    each_frame_of_legs(rig, motion, |_, posture| {
         Side::BOTH.into_iter().for_each(|side| knees[side.index()].push(posture.position(Bone::LeftLowerLeg.on(side))));
     });
     knees
@@ -57,12 +62,9 @@ fn smoothed(track: &[Vec3], sigma: f32) -> Vec<Vec3> {
 }
 
 fn with_knees(rig: &Rig, motion: &Motion, knees: &Knees) -> Result<Motion, SceneError> {
-    let (mut legs, mut changes, mut reaching) =
-        (LegReader::new(rig, motion), Changes::new(rig), ReachSettings::default());
+    let mut reaching = ReachSettings::default();
     (reaching.extension, reaching.softening_m) = (Extension::Full, 0.0);
-    Motion::record(&motion.name, motion.rate(), motion.frame_count(), rig.skeleton(), |frame, pose| {
-        motion.write_local_pose(rig.skeleton(), frame, pose);
-        let (posture, world) = legs.read(frame);
+    with_legs_changed(rig, motion.clone(), |frame, posture, changes| {
         for side in Side::BOTH {
             let [thigh, shin, foot, toes] = Bone::leg(side);
             let ([hip, knee, ankle], toe) =
@@ -83,6 +85,5 @@ fn with_knees(rig: &Rig, motion: &Motion, knees: &Knees) -> Result<Motion, Scene
             changes.add(foot, solved.middle, solved.lower_turn);
             changes.add(toes, solved.end, Quat::identity());
         }
-        changes.write(world, pose);
     })
 }

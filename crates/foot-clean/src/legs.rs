@@ -2,8 +2,9 @@
 
 use anim_math::{FrameRate, Quat, Side, Vec3};
 use anim_scene::Motion;
+use contact_detect::Foot;
 use foot_shape::Shoe;
-use muscle_space::kernels::LegReader;
+use muscle_space::kernels::each_frame_of_legs;
 use muscle_space::{Bone, Rig};
 
 #[derive(Default)]
@@ -41,30 +42,32 @@ pub(crate) fn travel(treadmill: Option<Vec<Vec3>>, frames: usize, hertz: f64) ->
 }
 
 impl Body {
-    pub(crate) fn new(rig: &Rig, motion: &Motion, treadmill: Option<Vec<Vec3>>) -> Self {
-        let travel = travel(treadmill, motion.frame_count(), motion.rate().hertz());
-        let mut body = Self {
-            rate: motion.rate(),
-            leg_length_m: rig.leg_length_m(),
-            shoes: Shoe::pair(rig),
-            pelvis: Vec::new(),
-            legs: Default::default(),
-            travel,
-        };
-        LegReader::new(rig, motion).each_frame(|frame, posture| {
-            let travel = body.travel[frame];
-            body.pelvis.push(posture.position(Bone::Hips) + travel);
-            for (side, leg) in Side::BOTH.into_iter().zip(&mut body.legs) {
+    /// One that has no travel yet, and its feet as [`feet_of`](crate::feet_of) reads them.
+    pub(crate) fn new(rig: &Rig, motion: &Motion) -> (Self, [Foot; 2]) {
+        let (mut pelvis, mut legs, mut feet) = <(Vec<Vec3>, [LegTrack; 2], [Foot; 2])>::default();
+        each_frame_of_legs(rig, motion, |frame, posture| {
+            pelvis.push(posture.position(Bone::Hips));
+            for (side, leg) in Side::BOTH.into_iter().zip(&mut legs) {
                 let [thigh, shin, foot, toes] = Bone::leg(side);
                 let [hip, knee, ankle] = [thigh, shin, foot].map(|bone| posture.position(bone));
-                leg.hip.push(hip + travel);
-                leg.ankle.push(ankle + travel);
-                leg.toe.push(rig.toe_point(posture, side) + travel);
+                leg.hip.push(hip);
+                leg.ankle.push(ankle);
+                leg.toe.push(rig.toe_point(posture, side));
                 leg.foot_turn.push(posture.turn(foot));
                 leg.toes_turn.push(posture.turn(if rig.has(toes) { toes } else { foot }));
                 leg.length_m += ((knee - hip).norm() + (ankle - knee).norm() - leg.length_m) / (frame + 1) as f32;
+                feet[side.index()].push(rig.contact_points(posture, side));
             }
         });
-        body
+        let (rate, leg_length_m, shoes) = (motion.rate(), rig.leg_length_m(), Shoe::pair(rig));
+        (Self { rate, leg_length_m, shoes, pelvis, legs, travel: Vec::new() }, feet)
+    }
+
+    pub(crate) fn add_travel(&mut self, treadmill: Option<Vec<Vec3>>) {
+        self.travel = travel(treadmill, self.pelvis.len(), self.rate.hertz());
+        let of_legs = self.legs.iter_mut().flat_map(|leg| [&mut leg.hip, &mut leg.ankle, &mut leg.toe]);
+        for track in of_legs.chain([&mut self.pelvis]) {
+            track.iter_mut().zip(&self.travel).for_each(|(point, travel)| *point += travel);
+        }
     }
 }

@@ -29,11 +29,13 @@ mod plan;
 mod points;
 mod targets;
 
+use std::borrow::Cow;
+
 use anim_math::{Rigid, Side};
 use anim_scene::{Motion, SceneError};
 use contact_detect::{ContactError, Feet, Foot, Footholds, Footing, measure};
 use muscle_space::Rig;
-use muscle_space::kernels::LegReader;
+use muscle_space::kernels::each_frame_of_legs;
 use pbd_cleanup::TracksError;
 pub use points::{LegJoints, PointMotion};
 
@@ -119,9 +121,13 @@ pub enum CleanError {
 pub fn feet_of(rig: &Rig, motion: &Motion) -> Result<Feet, CleanError> {
     motion.check_skeleton(rig.skeleton())?;
     let mut feet = <[Foot; 2]>::default();
-    LegReader::new(rig, motion).each_frame(|_, posture| {
+    each_frame_of_legs(rig, motion, |_, posture| {
         Side::BOTH.into_iter().for_each(|side| feet[side.index()].push(rig.contact_points(posture, side)));
     });
+    on_floor(rig, feet, motion)
+}
+
+fn on_floor(rig: &Rig, feet: [Foot; 2], motion: &Motion) -> Result<Feet, CleanError> {
     Ok(Feet::new(feet, motion.rate(), rig.leg_length_m())?.on_floor(rig.rest_floor_m()))
 }
 
@@ -132,21 +138,46 @@ pub fn clean(
     footholds: &Footholds,
     settings: &CleanSettings,
 ) -> Result<Cleaned, CleanError> {
+    clean_or_reuse(rig, Cow::Borrowed(motion), footholds, settings)
+}
+
+/// [`clean`], which makes no copy of a motion that it may keep.
+#[doc(hidden)]
+pub fn clean_or_reuse(
+    rig: &Rig,
+    motion: Cow<Motion>,
+    footholds: &Footholds,
+    settings: &CleanSettings,
+) -> Result<Cleaned, CleanError> {
     let expected = motion.frame_count();
     let mut lengths = footholds.planted.iter().map(Vec::len).chain(footholds.ground_m.iter().map(Vec::len));
     if let Some(found) = lengths.find(|&length| length != expected) {
         return Err(CleanError::Footholds { found, expected });
     }
-    let feet = feet_of(rig, motion)?;
+    motion.check_skeleton(rig.skeleton())?;
+    let (mut body, feet) = legs::Body::new(rig, &motion);
+    let feet = on_floor(rig, feet, &motion)?;
     let before = measure(&feet, footholds);
     if expected < 2 || before.stances == 0 {
-        return Ok(Cleaned { motion: motion.clone(), before, after: before, hips_moved_m: 0.0, toes_moved_m: 0.0 });
+        return Ok(Cleaned {
+            motion: motion.into_owned(),
+            before,
+            after: before,
+            hips_moved_m: 0.0,
+            toes_moved_m: 0.0,
+        });
     }
+    body.add_travel(footholds.treadmill(&feet));
+    drop(feet);
 
-    let body = legs::Body::new(rig, motion, footholds.treadmill(&feet));
     let plan = plan::Plan::new(body, footholds, settings)?;
-    let (planted, [hips_moved_m, toes_moved_m]) = (apply::to_motion(rig, motion, &plan)?, plan.furthest_moves_m());
-    let motion = if settings.calms_knees { calming::calmed(rig, motion, planted)? } else { planted };
+    let allowed_jitter = settings.calms_knees.then(|| calming::knee_jitter(rig, &motion));
+    let mut motion = apply::to_motion(rig, motion.into_owned(), &plan)?;
+    let [hips_moved_m, toes_moved_m] = plan.furthest_moves_m();
+    drop(plan);
+    if let Some(allowed) = allowed_jitter {
+        motion = calming::calmed(rig, allowed, motion)?;
+    }
     let after = measure(&feet_of(rig, &motion)?, footholds);
     Ok(Cleaned { motion, before, after, hips_moved_m, toes_moved_m })
 }

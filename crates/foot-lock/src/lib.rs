@@ -13,6 +13,7 @@
 #[doc(hidden)]
 pub mod kernels;
 mod lock;
+mod relief;
 mod settings;
 
 pub use anim_math::Vec3;

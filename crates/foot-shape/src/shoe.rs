@@ -3,7 +3,7 @@
 //! Foot and toes turn about the pivot by the least that clears, and what remains is lifted. Lifting alone would make a
 //! character with big boots hover and crouch.
 
-use anim_math::{Quat, Side, Vec3, curve, rotation};
+use anim_math::{Quat, Side, Vec3, curve, lanes, normalize_or, rotation};
 use muscle_space::{Bone, Rig};
 
 const MOST_FOOT_TURN: f32 = 0.6;
@@ -81,9 +81,13 @@ impl Shoe {
     pub fn heel_turn(&self, foot: Quat, mut turn: Vec3, room_m: f32) -> Vec3 {
         const ROUNDS: usize = 4;
         for _ in 0..ROUNDS {
+            let before = turn;
             for corner in self.heel() {
                 let corner = rotation::from_vector(turn) * foot * corner;
                 turn = (turn + self.raising(corner, (-corner.y - room_m).max(0.0))).cap_magnitude(MOST_FOOT_TURN);
+            }
+            if turn == before {
+                break;
             }
         }
         turn
@@ -99,10 +103,14 @@ impl Shoe {
         let up = toes * Vec3::y();
         let whole = rotation::to_vector(rotation::arc(up, Vec3::y())).cap_magnitude(MOST_TOES_TURN)
             * curve::smoothstep(-0.8, -0.4, up.y);
+        let (axis, angle) = (normalize_or(whole, Vec3::x()), whole.norm());
+        // As the toes turn about a level axis, the way down in their own axes goes round in this plane.
+        let (down, aside) = (toes.inverse() * -Vec3::y(), toes.inverse() * axis.cross(&Vec3::y()));
         let (mut sinks, mut clears) = (0.0, 1.0);
         for _ in 0..HALVINGS {
             let share = (sinks + clears) / 2.0;
-            if depth_m(&self.toe_corners, rotation::from_vector(whole * share) * toes) > room_m {
+            let (sine, cosine) = lanes::sin_cos(angle * share);
+            if self.toe_corners.iter().any(|corner| corner.dot(&(down * cosine + aside * sine)) > room_m) {
                 sinks = share;
             } else {
                 clears = share;

@@ -1,5 +1,7 @@
 //! The two outer forms of a file: GLB, and JSON with an embedded buffer.
 
+use std::borrow::Cow;
+
 use base64::Engine;
 use serde_json::Value;
 
@@ -61,18 +63,25 @@ fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), GltfError> {
 impl Gltf {
     /// The file as one GLB, which is also the form of a VRM.
     pub fn to_glb(&self) -> Result<Vec<u8>, GltfError> {
-        let word = |value: usize| u32::try_from(value).map(u32::to_le_bytes).map_err(|_| GltfError::TooLarge);
-        let file = self.compacted();
-        let text = file.json_with_buffer(None).to_string();
-        let mut out = [MAGIC, &word(2)?, &word(0)?].concat();
-        for (kind, content, padding) in [(JSON_CHUNK, text.as_bytes(), b' '), (BINARY_CHUNK, &file.bytes, 0)] {
-            if !content.is_empty() {
-                out.extend(word(content.len().next_multiple_of(4))?);
-                out.extend_from_slice(kind);
-                out.extend_from_slice(content);
-                out.resize(out.len().next_multiple_of(4), padding);
-            }
+        self.clone().into_glb()
+    }
+
+    /// The same around the file's own data, which for a long motion is too much to copy.
+    #[doc(hidden)]
+    pub fn into_glb(mut self) -> Result<Vec<u8>, GltfError> {
+        if let Cow::Owned(compacted) = self.compacted() {
+            self = compacted;
         }
+        let word = |value: usize| u32::try_from(value).map(u32::to_le_bytes).map_err(|_| GltfError::TooLarge);
+        let (mut text, mut out) = (self.json_with_buffer(None).to_string().into_bytes(), self.bytes);
+        text.resize(text.len().next_multiple_of(4), b' ');
+        out.resize(out.len().next_multiple_of(4), 0);
+        let mut before = [MAGIC, &word(2)?, &word(0)?, &word(text.len())?, JSON_CHUNK, &text].concat();
+        if !out.is_empty() {
+            before.extend([&word(out.len())?, BINARY_CHUNK].concat());
+        }
+        out.reserve_exact(before.len());
+        out.splice(..0, before);
         let total = word(out.len())?;
         out[8..12].copy_from_slice(&total);
         Ok(out)

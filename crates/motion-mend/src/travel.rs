@@ -4,7 +4,7 @@ use anim_math::nalgebra::Vector4;
 use anim_math::{FrameRate, Rigid, Side, Vec3, filter, horizontal};
 use anim_scene::Motion;
 use contact_detect::{Feet, Foot, Part};
-use muscle_space::kernels::LegReader;
+use muscle_space::kernels::each_frame_of_legs;
 use muscle_space::{Bone, Rig};
 
 use crate::carry::carried;
@@ -43,7 +43,7 @@ pub fn recover_travel(rig: &Rig, motion: &Motion, when: When) -> Mended<Travelle
         return Ok(None);
     }
     let (rate, mut hips, mut feet) = (motion.rate(), Vec::new(), <[Foot; 2]>::default());
-    LegReader::new(rig, motion).each_frame(|_, posture| {
+    each_frame_of_legs(rig, motion, |_, posture| {
         hips.push(posture.position(Bone::Hips));
         for side in Side::BOTH {
             feet[side.index()].push(
@@ -77,10 +77,9 @@ pub fn recover_travel(rig: &Rig, motion: &Motion, when: When) -> Mended<Travelle
 }
 
 fn hips_are_still(rig: &Rig, motion: &Motion) -> bool {
-    let mut legs = LegReader::new(rig, motion);
-    let first = legs.read(0).0.position(Bone::Hips);
-    (1..motion.frame_count())
-        .all(|frame| (legs.read(frame).0.position(Bone::Hips) - first).norm() < STILL_M * rig.size())
+    let mut hips = Vec::new();
+    each_frame_of_legs(rig, motion, |_, posture| hips.push(posture.position(Bone::Hips)));
+    hips.iter().all(|place| (place - hips[0]).norm() < STILL_M * rig.size())
 }
 
 /// The hips' height that puts the lowest point on the floor, but where the body would have to outrun a free fall.

@@ -13,8 +13,7 @@ pub(crate) struct Columns {
     muscles: [Column<u8>; 3],
     /// Zero on an axis that has no muscle.
     gains: [[Column<f32>; 2]; 3],
-    neutrals: [Column<f32>; 4],
-    frames: [Column<f32>; 4],
+    bases: [[Column<f32>; 4]; 4],
 }
 
 impl Columns {
@@ -28,8 +27,8 @@ impl Columns {
         Self {
             muscles: [0, 1, 2].map(|axis| column(turned, |bone| drive(bone, axis).0)),
             gains: [0, 1, 2].map(|axis| [0, 1].map(|sign| column(turned, |bone| drive(bone, axis).1[sign]))),
-            neutrals: [0, 1, 2, 3].map(|n| column(turned, |bone| bones[bone].neutral.coords[n])),
-            frames: [0, 1, 2, 3].map(|n| column(turned, |bone| bones[bone].frame.coords[n])),
+            bases: [0, 1, 2, 3]
+                .map(|part| [0, 1, 2, 3].map(|n| column(turned, |bone| bones[bone].basis[part].coords[n]))),
         }
     }
 }
@@ -46,8 +45,10 @@ pub fn turn_bones_across<L: Lane>(lanes: L, build: &Build, values: &[f32], bones
             let value = lanes.gather(|lane| values[usize::from(muscles[lane])]);
             *angle = kernels::angle(value, [lanes.load(&below[first..]), lanes.load(&above[first..])]);
         }
-        let turn =
-            kernels::own_turn(Q::load(lanes, &columns.neutrals, first), Q::load(lanes, &columns.frames, first), angles);
+        let [i, j, k, one] = &columns.bases;
+        let basis =
+            [Q::load(lanes, i, first), Q::load(lanes, j, first), Q::load(lanes, k, first), Q::load(lanes, one, first)];
+        let turn = kernels::own_turn(basis, angles);
         turn.v.x.store(&mut x[first..]);
         turn.v.y.store(&mut y[first..]);
         turn.v.z.store(&mut z[first..]);

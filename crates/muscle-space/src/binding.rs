@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anim_math::lanes::{Lane, Q, V3};
-use anim_math::{Quat, Side, Transform, Vec3, rotation};
+use anim_math::{Side, Transform, rotation};
 use anim_scene::Skeleton;
 
 use crate::kernels::{self, Bones, Build};
@@ -100,8 +100,24 @@ pub(crate) fn leg_joints(skeleton: &Skeleton, bones: &BoneMap, loose: &[(usize, 
 }
 
 impl Rig {
+    /// Puts a joint in model space under its parent, and reads its bone if it is one.
     #[inline]
-    pub(crate) fn read_bone(&self, bone: Bone, joint: usize, now: &Transform, posture: &mut Posture) {
+    pub(crate) fn read_joint(
+        &self,
+        (joint, bone): (usize, Option<Bone>),
+        local: Transform,
+        world: &mut [Transform],
+        posture: &mut Posture,
+    ) {
+        let now = self.skeleton.parent(joint).map_or(self.description.to_model, |parent| world[parent]) * local;
+        world[joint] = now;
+        if let Some(bone) = bone {
+            self.read_bone(bone, joint, &now, posture);
+        }
+    }
+
+    #[inline]
+    fn read_bone(&self, bone: Bone, joint: usize, now: &Transform, posture: &mut Posture) {
         posture.place(
             bone,
             now.translation,
@@ -127,39 +143,54 @@ impl Rig {
     /// A joint's translation leaves its stance only where it must: the hips, a stretched or translated bone, or one that
     /// does not hang from its parent bone.
     pub fn write_local_pose(&self, posture: &Posture, pose: &mut [Transform]) {
-        pose.iter_mut().zip(&self.description.stance).for_each(|(out, stance)| *out = *stance);
+        self.write_local_poses(&posture.bones, &mut [pose]);
+    }
+
+    /// There is a pose for each lane.
+    pub(crate) fn write_local_poses<L: Lane>(&self, bones: &Bones<L>, poses: &mut [impl AsMut<[Transform]>]) {
+        for pose in &mut *poses {
+            pose.as_mut().iter_mut().zip(&self.description.stance).for_each(|(out, stance)| *out = *stance);
+        }
+        let (lanes, mut last_mounted) = (bones.twists[Bone::Hips], None);
         // Rounding grows with the distance from the origin.
-        let unmoved = 2e-5 * self.build.scale + 4e-7 * posture.position(Bone::Hips).norm();
-        let mut last_mounted = None;
-        for driven in &self.driven {
-            let Some(out) = pose.get_mut(driven.mount.joint) else { continue };
-            let stance = &self.stance_world[driven.mount.joint];
-            let (position, turn) = self.mounted(posture, driven.mount);
-            let before = last_mounted.replace((driven.mount.joint, (position, turn)));
-            // Undoing the carrier's motion leaves the joint under a parent that is still in the stance.
-            let (position, turn) = driven.carrier.map_or((position, turn), |carrier| {
+        let unmoved = bones.positions[Bone::Hips].length() * 4e-7 + 2e-5 * self.build.scale;
+        let in_stance = |joint: usize| V3::constant(lanes, self.stance_world[joint].translation);
+        for &Driven { mount, carrier, ref parent, kind } in &self.driven {
+            let (mut position, mut turn) = self.mounted(bones, mount);
+            let before = last_mounted.replace((mount.joint, (position, turn)));
+            if let Some(carrier) = carrier {
                 let (origin, carrier_turn) = match before {
                     Some((joint, mounted)) if joint == carrier.joint => mounted,
-                    _ => self.mounted(posture, carrier),
+                    _ => self.mounted(bones, carrier),
                 };
+                // Undoing the carrier's motion leaves the joint under a parent that is still in the stance.
                 let undo = carrier_turn.inverse();
-                (self.stance_world[carrier.joint].translation + undo * (position - origin), undo * turn)
-            });
-            out.rotation = rotation::renormalize(driven.parent.child_rotation(turn * stance.rotation));
-            if driven.carrier.is_none()
-                || driven.kind != Kind::Twist && (position - stance.translation).norm() > unmoved
-            {
-                out.translation = driven.parent.inverse_point(position);
+                (position, turn) = (in_stance(carrier.joint) + undo.rotate(position - origin), undo * turn);
+            }
+            let world = turn * Q::constant(lanes, self.stance_world[mount.joint].rotation);
+            let rotation = parent.child_rotations(world).normalize();
+            let moved = match (carrier, kind) {
+                (None, _) => u32::MAX,
+                (_, Kind::Twist) => 0,
+                _ => L::bits(unmoved.below((position - in_stance(mount.joint)).length())),
+            };
+            for (lane, pose) in poses.iter_mut().enumerate().take(L::WIDTH) {
+                let Some(out) = pose.as_mut().get_mut(mount.joint) else { continue };
+                out.rotation = rotation.lane(lane);
+                if moved >> lane & 1 == 1 {
+                    out.translation = parent.inverse_point(position.lane(lane));
+                }
             }
         }
     }
 
     #[inline]
-    fn mounted(&self, posture: &Posture, mount @ Mount { bone, joint, .. }: Mount) -> (Vec3, Quat) {
-        let mut position = posture.position(bone);
+    fn mounted<L: Lane>(&self, bones: &Bones<L>, mount @ Mount { bone, joint, .. }: Mount) -> (V3<L>, Q<L>) {
+        let mut position = bones.positions[bone];
         if self.description.bones[bone] != Some(joint) {
-            position += posture.turn(bone) * (self.stance_world[joint].translation - self.stance.position(bone));
+            let offset = self.stance_world[joint].translation - self.stance.position(bone);
+            position = position + bones.turns[bone].rotate(V3::constant(position.x, offset));
         }
-        (position, mount.turn(&self.build, &posture.bones).into())
+        (position, mount.turn(&self.build, bones))
     }
 }

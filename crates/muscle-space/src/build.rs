@@ -23,6 +23,8 @@ pub struct BoneBuild {
     pub translation: Option<usize>,
     /// Its muscle frame with its muscles at zero.
     pub neutral: Quat,
+    /// `neutral * q * frame⁻¹` for q = i, j, k and 1. That is linear in q, so these stand in for both products.
+    pub basis: [Quat; 4],
     /// The muscle of each axis, and its radians for each unit below and above zero.
     pub drives: [Option<(Muscle, [f32; 2])>; 3],
     /// Its weight in the centre of mass.
@@ -55,7 +57,7 @@ impl Build {
 
         let bones = PerBone::from_fn(|bone| {
             let anchor = map.parent_of(bone).unwrap_or(Bone::Hips);
-            let (frame, neutral) = frames(bone, aim(bone, map, stance));
+            let (frame, neutral, basis) = frames(bone, aim(bone, map, stance));
             BoneBuild {
                 anchor,
                 parent: bone.parent().unwrap_or(Bone::Hips),
@@ -64,6 +66,7 @@ impl Build {
                 twist_axis: frame * Vec3::x(),
                 translation: TRANSLATING_BONES.iter().position(|&other| other == bone),
                 neutral,
+                basis,
                 drives: Muscle::of(bone)
                     .map(|muscle| muscle.map(|muscle| (muscle, muscle.gains(settings.range(muscle))))),
                 mass_share: mass_shares[bone],
@@ -126,8 +129,8 @@ fn aim(bone: Bone, map: &BoneMap, stance: &Posture) -> Vec3 {
     }
 }
 
-/// A bone's frame in the T-stance, and with its muscles at zero.
-pub(crate) fn frames(bone: Bone, aim: Vec3) -> (Quat, Quat) {
+/// A bone's [`frame`](BoneBuild::frame), [`neutral`](BoneBuild::neutral) and [`basis`](BoneBuild::basis).
+pub(crate) fn frames(bone: Bone, aim: Vec3) -> (Quat, Quat, [Quat; 4]) {
     use Bone::*;
     let (x, y, z) = (Vec3::x(), Vec3::y(), Vec3::z());
     let (reference, tilt) = match bone.on(Side::Left) {
@@ -150,7 +153,8 @@ pub(crate) fn frames(bone: Bone, aim: Vec3) -> (Quat, Quat) {
     let reference = reference.component_mul(&Vec3::new(1.0, sign, sign));
     let frame = rotation::from_x_and_y(aim, reference.cross(&aim));
     let tilt = rotation::try_from_xyzw([tilt[0], sign * tilt[1], sign * tilt[2], 1.0]).unwrap_or_default();
-    (frame, tilt * frame)
+    let unit = |part| rotation::from_xyzw_unchecked(std::array::from_fn(|other| (other == part).into()));
+    (frame, tilt * frame, std::array::from_fn(|part| tilt * frame * unit(part) * frame.inverse()))
 }
 
 /// Each segment's mass sits at a mean of joints, so the centre of mass is a fixed weighting of the joints.

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use anim_math::Side;
 
+use anim_math::lanes::Lane;
+
 use crate::{Bone, PerBone};
 
 /// An axis of a bone's muscle frame.
@@ -208,9 +210,9 @@ impl Muscle {
     }
 
     /// The value that gives `angle`, with the default range.
-    pub(crate) fn value_for(self, angle: f32) -> f32 {
+    pub(crate) fn value_for<L: Lane>(self, angle: L) -> L {
         let [below, above] = self.gains(self.default_range());
-        angle / if angle * above >= 0.0 { above } else { below }
+        angle / L::select((angle * above).under(0.0), angle.constant(below), angle.constant(above))
     }
 }
 

@@ -1,9 +1,10 @@
 //! Muscles to a posture.
 
-use anim_math::lanes::{Q, V3};
+use anim_math::lanes::{Lane, Q, V3};
 use anim_math::{Rigid, Vec3};
 
-use crate::{Bone, Limb, MusclePose, Posture, Rig, kernels};
+use crate::kernels::{self, Bones};
+use crate::{Bone, Limb, MusclePose, Posture, Rig};
 
 /// How a played pose is put in the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,39 +21,53 @@ pub enum Placement {
 impl Rig {
     /// Plays `pose` on this rig. It allocates nothing.
     pub fn play(&self, pose: &MusclePose, placement: Placement, posture: &mut Posture) {
-        let (build, bones) = (&self.build, &mut posture.bones);
-        let pelvis = pose.pelvis.filter(|_| placement == Placement::Pelvis);
-        bones.turns[Bone::Hips] = pelvis.unwrap_or_default().rotation.into();
-        bones.positions[Bone::Hips] = V3::default();
+        self.play_in_lanes(|_| pose, placement, &mut posture.bones);
+    }
+
+    /// Each lane's `pose` has the same muscles and parts.
+    pub(crate) fn play_in_lanes<'a, L: Lane>(
+        &self,
+        pose: impl Fn(usize) -> &'a MusclePose,
+        placement: Placement,
+        bones: &mut Bones<L>,
+    ) {
+        let (build, lanes, known) = (&self.build, bones.twists[Bone::Hips], pose(0).muscles());
+        let has_pelvis = pose(0).pelvis.is_some() && placement == Placement::Pelvis;
+        let pelvis = |lane| pose(lane).pelvis.filter(|_| has_pelvis).unwrap_or_default();
+        bones.turns[Bone::Hips] = Q::gather(lanes, |lane| pelvis(lane).rotation);
+        bones.positions[Bone::Hips] = V3::zero(lanes);
         for &bone in &build.turned {
             let (own, rest) = (&build.bones[bone], self.rest_angles[bone]);
-            let given = own
-                .drives
-                .map(|drive| drive.and_then(|(muscle, gains)| Some(kernels::angle(pose.get(muscle)?, gains))));
             let parent = bones.turns[own.parent];
             // A bone of which the pose says nothing rests, even on the axes that have no muscle.
-            (bones.turns[bone], bones.twists[bone]) = if given == [None; 3] {
-                (parent * self.rest_turns[bone].into(), rest[0])
-            } else {
-                let angles = [0, 1, 2]
-                    .map(|axis| given[axis].unwrap_or(if own.drives[axis].is_some() { rest[axis] } else { 0.0 }));
-                (kernels::turn(own, parent, angles), angles[0])
-            };
+            if !own.drives.iter().flatten().any(|&(muscle, _)| known.contains(muscle)) {
+                bones.turns[bone] = parent * Q::constant(lanes, self.rest_turns[bone]);
+                bones.twists[bone] = lanes.constant(rest[0]);
+                continue;
+            }
+            let angles = [0, 1, 2].map(|axis| match own.drives[axis] {
+                Some((muscle, gains)) if known.contains(muscle) => kernels::angle(
+                    lanes.gather(|lane| pose(lane).get(muscle).unwrap_or(0.0)),
+                    gains.map(|gain| lanes.constant(gain)),
+                ),
+                Some(_) => lanes.constant(rest[axis]),
+                None => lanes.constant(0.0),
+            });
+            (bones.turns[bone], bones.twists[bone]) = (kernels::turn(own, parent, angles), angles[0]);
         }
-        let offset_of = |bone| build.offset(bone, pose.translations.as_ref()).into();
-        if let Some(pelvis) = pelvis {
-            return kernels::place_by_pelvis(
-                build,
-                bones,
-                pelvis.position.into(),
-                pose.proportions.hip_width,
-                offset_of,
-            );
+        let offset_of = |bone| match pose(0).translations {
+            Some(_) => V3::gather(lanes, |lane| build.offset(bone, pose(lane).translations.as_ref())),
+            None => V3::constant(lanes, build.bones[bone].offset),
+        };
+        if has_pelvis {
+            let position = V3::gather(lanes, |lane| pelvis(lane).position);
+            let hip_width = lanes.gather(|lane| pose(lane).proportions.hip_width);
+            return kernels::place_by_pelvis(build, bones, position, hip_width, offset_of);
         }
         kernels::place_joints(build, bones, offset_of);
-        let turn = Q::from(pose.body.rotation) * kernels::body_rotation(build, bones).inverse();
-        let (from, to) = (kernels::centre_of_mass(build, bones), pose.body.position * build.scale);
-        kernels::move_rigidly(build, bones, from, to.into(), turn);
+        let turn = Q::gather(lanes, |lane| pose(lane).body.rotation) * kernels::body_rotation(build, bones).inverse();
+        let to = V3::gather(lanes, |lane| pose(lane).body.position * build.scale);
+        kernels::move_rigidly(build, bones, kernels::centre_of_mass(build, bones), to, turn);
     }
 
     /// How many of this rig's metres one leg length of the source's travel becomes.

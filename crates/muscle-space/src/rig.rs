@@ -222,13 +222,8 @@ impl Rig {
 
     /// Calls `visit` with each frame of a motion of the rig's skeleton: its index, its posture, and its joints in
     /// model space.
-    pub fn each_frame(&self, motion: &Motion, mut visit: impl FnMut(usize, &Posture, &[Transform])) {
-        let (mut pose, mut posture) = (self.description.stance.clone(), Posture::default());
-        for frame in 0..motion.frame_count() {
-            motion.write_local_pose(&self.skeleton, frame, &mut pose);
-            self.read_pose(&mut pose, &mut posture);
-            visit(frame, &posture, &pose);
-        }
+    pub fn each_frame(&self, motion: &Motion, visit: impl FnMut(usize, &Posture, &[Transform])) {
+        kernels::frames::Reader::of_body(self, motion).each_frame(visit);
     }
 
     /// Gives `bone` the turn `turn`, and carries everything that hangs from it along.

@@ -29,7 +29,7 @@ impl Rig {
         for ((bone, axis), own) in SLANTED.into_iter().zip(axes).zip(self.trunk_axes()) {
             if let Some(axis) = axis.try_normalize(0.5).filter(|_| *axis != own) {
                 let bone_build = &mut rig.build.bones[bone];
-                (bone_build.frame, bone_build.neutral) = build::frames(bone, axis);
+                (bone_build.frame, bone_build.neutral, bone_build.basis) = build::frames(bone, axis);
                 bone_build.twist_axis = axis;
             }
         }

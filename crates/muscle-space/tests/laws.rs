@@ -4,6 +4,7 @@
 use anim_math::{Rigid, Side, Transform, Vec3, rotation};
 use anim_scene::{Joint, Skeleton};
 use muscle_space::Bone::{self, *};
+use muscle_space::kernels::frames::{self, FEW};
 use muscle_space::{Muscle, MusclePose, MuscleRange, Placement, Posture, Rig, RigDescription, RigError, TwistJoint};
 use proptest::prelude::*;
 
@@ -50,6 +51,20 @@ fn changed(edit: impl FnOnce(&mut Vec<Joint>, &mut RigDescription)) -> Result<Ri
 }
 
 proptest! {
+    #[test]
+    fn frames_side_by_side_give_exactly_what_each_gives_alone(poses in prop::array::uniform::<_, FEW>(any_pose())) {
+        let (rig, mut postures) = (Rig::standard(), Default::default());
+        frames::play(&rig, poses.each_ref(), Placement::CentreOfMass, &mut postures);
+        let mut locals = std::array::from_fn(|_| rig.skeleton().rest_pose().to_vec());
+        frames::write_local_poses(&rig, &postures, &mut locals);
+        for (lane, extracted) in frames::extract(&rig, &postures, true).into_iter().enumerate() {
+            let (alone, mut local) = (play(&rig, &poses[lane], Placement::CentreOfMass), locals[0].clone());
+            rig.write_local_pose(&alone, &mut local);
+            prop_assert_eq!(&local, &locals[lane]);
+            prop_assert_eq!(extracted, rig.extract_with_translations(&alone));
+        }
+    }
+
     #[test]
     fn muscles_come_back_from_their_pose(pose in any_pose()) {
         let rig = Rig::standard();

@@ -93,11 +93,15 @@ impl System {
             return (0..3).for_each(|axis| self.ask(weights[axis], parts, Wide3::ith(axis, 1.0), 0.0));
         }
         let terms = parts.map(|(frame, particle, factor)| (self.column(frame, particle), factor));
-        for (row, a) in terms {
-            for (column, b) in terms.into_iter().filter(|&(column, _)| column >= row) {
-                (0..3).for_each(|axis| {
-                    self.matrix.add(row + axis, column + axis, a * b * f64::from(weights[axis]).powi(2))
-                });
+        for (axis, square) in weights.map(|weight| f64::from(weight).powi(2)).into_iter().enumerate() {
+            for (row, a) in terms {
+                let entries = self.matrix.row_mut(row + axis);
+                // An entry left of the diagonal is not kept.
+                for (column, b) in terms {
+                    if let Some(entry) = entries.get_mut(column.wrapping_sub(row)) {
+                        *entry += a * b * square;
+                    }
+                }
             }
         }
     }

@@ -1,12 +1,14 @@
 //! From: a motion into a muscle clip.
 
+use std::borrow::Cow;
+
 use anim_scene::Motion;
 use clip_format::{ClipBuilder, ClipInfo, Frame, MuscleClip};
 use contact_detect::Contacts;
-use muscle_space::{Bone, Rig};
+use muscle_space::kernels::frames::{self, FEW};
+use muscle_space::{Bone, Placement, Posture, Rig};
 
 use crate::RetargetError;
-use crate::faults::Repair;
 use crate::grounding::{self, Survey};
 use crate::loss::{Loss, Tally};
 
@@ -47,8 +49,9 @@ pub struct Baked {
 /// Bakes a motion of `rig`'s skeleton, frame for frame.
 pub fn bake(rig: &Rig, motion: &Motion, settings: &BakeSettings) -> Result<Baked, RetargetError> {
     motion.check_skeleton(rig.skeleton())?;
-    let (repair, mut tally) = (Repair::find(rig, motion), Tally::new(rig, motion, settings.translation));
-    let feet = grounding::repaired_feet(rig, motion, &repair)?.keeping_heights(settings.keep_heights);
+    let ((feet, repair), mut tally) =
+        (grounding::repaired_feet(rig, motion)?, Tally::new(rig, motion, settings.translation));
+    let feet = feet.keeping_heights(settings.keep_heights);
     let survey = Survey::new(&feet, rig.leg_length_m(), settings.contacts.as_ref());
 
     let mut info = ClipInfo::new(&motion.name, motion.rate());
@@ -57,18 +60,25 @@ pub fn bake(rig: &Rig, motion: &Motion, settings: &BakeSettings) -> Result<Baked
     let body = rig.bones().mapped().map(|(bone, _)| bone).filter(|&bone| bone <= Bone::RightHand);
     info.stance = body.map(|bone| (bone, rig.stance().position(bone))).collect();
     let mut builder = ClipBuilder::new(survey.describe(info));
-    rig.each_frame(motion, |index, posture, _| {
-        let posture = repair.apply(rig, index, posture);
-        let mut frame = Frame::new(if settings.translation {
-            rig.extract_with_translations(&posture)
-        } else {
-            rig.extract(&posture)
-        });
-        frame.pose.goals = frame.pose.goals.filter(|_| settings.goals);
-        frame.grounding = Some(survey.grounding(index));
-        tally.compare(index, &posture, &frame.pose);
-        builder.push(&frame);
-    });
+    let (mut reader, mut replayed) = (frames::Reader::of_body(rig, motion), <[Posture; FEW]>::default());
+    for first in (0..motion.frame_count()).step_by(FEW) {
+        let indices = first..motion.frame_count();
+        reader.read(first);
+        for (index, posture) in indices.clone().zip(&mut reader.postures) {
+            if let Cow::Owned(repaired) = repair.apply(rig, index, posture) {
+                *posture = repaired;
+            }
+        }
+        let poses = frames::extract(rig, &reader.postures, settings.translation);
+        frames::play(rig, poses.each_ref(), Placement::Pelvis, &mut replayed);
+        for (lane, (index, pose)) in indices.zip(poses).enumerate() {
+            tally.compare(index, &reader.postures[lane], &replayed[lane]);
+            let mut frame = Frame::new(pose);
+            frame.pose.goals.take_if(|_| !settings.goals);
+            frame.grounding = Some(survey.grounding(index));
+            builder.push(&frame);
+        }
+    }
     Ok(Baked {
         clip: builder.finish()?,
         losses: tally.finish(repair.losses(rig)),

@@ -6,8 +6,6 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use anim_math::{FrameRate, Quat, Side, Vec3, curve, filter, normalize_or, rotation};
-use anim_scene::Motion;
-use muscle_space::kernels::LegReader;
 use muscle_space::{Bone, Posture, Rig};
 
 use crate::loss::{Amount, Loss, LossKind};
@@ -38,29 +36,29 @@ fn leg_line(posture: &Posture, side: Side) -> Vec3 {
     normalize_or(posture.position(foot) - posture.position(thigh), -Vec3::y())
 }
 
+/// For each leg and frame, the foot against the shin, and the thigh's swivel against the hips.
+#[derive(Default)]
+pub(crate) struct LegReadings([(Vec<Quat>, Vec<f32>); 2]);
+
+impl LegReadings {
+    pub(crate) fn push(&mut self, posture: &Posture) {
+        for (side, (ankles, swivels)) in Side::BOTH.into_iter().zip(&mut self.0) {
+            let [thigh, shin, foot, _] = Bone::leg(side).map(|bone| posture.turn(bone));
+            let (against_hips, line) = (posture.turn(Bone::Hips).inverse() * thigh, leg_line(posture, side));
+            ankles.push(shin.inverse() * foot);
+            swivels.push(rotation::swing_twist(against_hips, thigh.inverse() * line).1);
+        }
+    }
+
+    pub(crate) fn repair(self, rate: FrameRate) -> Repair {
+        let legs = Side::BOTH.into_iter().zip(self.0);
+        Repair(legs.filter_map(|(side, (ankles, swivels))| LegRepair::new(side, &ankles, &swivels, rate)).collect())
+    }
+}
+
 impl Repair {
-    pub(crate) fn find(rig: &Rig, motion: &Motion) -> Self {
-        let mut legs = <[(Vec<Quat>, Vec<f32>); 2]>::default();
-        LegReader::new(rig, motion).each_frame(|_, posture| {
-            for (side, (ankles, swivels)) in Side::BOTH.into_iter().zip(&mut legs) {
-                let [thigh, shin, foot, _] = Bone::leg(side).map(|bone| posture.turn(bone));
-                ankles.push(shin.inverse() * foot);
-                swivels.push(
-                    rotation::swing_twist(
-                        posture.turn(Bone::Hips).inverse() * thigh,
-                        thigh.inverse() * leg_line(posture, side),
-                    )
-                    .1,
-                );
-            }
-        });
-        Self(
-            Side::BOTH
-                .into_iter()
-                .zip(legs)
-                .filter_map(|(side, (ankles, swivels))| LegRepair::new(side, &ankles, &swivels, motion.rate()))
-                .collect(),
-        )
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// The posture with each faulty leg carried across its faults.

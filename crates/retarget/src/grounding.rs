@@ -2,12 +2,12 @@
 
 use anim_math::Side;
 use anim_scene::Motion;
-use clip_format::{ClipInfo, Event, Frame, Grounding, MuscleClip};
+use clip_format::{ClipInfo, Event, Grounding, MuscleClip, Row};
 use contact_detect::{ContactSettings, Contacts, Feet, Foot, Footholds, Part, Terrain};
-use muscle_space::kernels::LegReader;
+use muscle_space::kernels::each_frame_of_legs;
 use muscle_space::{Placement, Posture, Rig};
 
-use crate::faults::Repair;
+use crate::faults::{LegReadings, Repair};
 use crate::{PlaySettings, RetargetError, edit, play};
 
 /// When the toes and heels of a motion are planted. These are the contacts that [`bake`](crate::bake) finds.
@@ -15,13 +15,22 @@ use crate::{PlaySettings, RetargetError, edit, play};
 /// An ankle that the capture has turned over is set right first, or its stances would be missed.
 pub fn find_contacts(rig: &Rig, motion: &Motion, settings: &ContactSettings) -> Result<Contacts, RetargetError> {
     motion.check_skeleton(rig.skeleton())?;
-    Ok(contact_detect::detect(&repaired_feet(rig, motion, &Repair::find(rig, motion))?, settings))
+    Ok(contact_detect::detect(&repaired_feet(rig, motion)?.0, settings))
 }
 
-pub(crate) fn repaired_feet(rig: &Rig, motion: &Motion, repair: &Repair) -> Result<Feet, RetargetError> {
-    let mut feet = <[Foot; 2]>::default();
-    LegReader::new(rig, motion).each_frame(|frame, posture| follow(&mut feet, rig, &repair.apply(rig, frame, posture)));
-    Ok(Feet::new(feet, motion.rate(), rig.leg_length_m())?.on_floor(rig.rest_floor_m()))
+/// The feet of a motion with its faults repaired, and that repair.
+pub(crate) fn repaired_feet(rig: &Rig, motion: &Motion) -> Result<(Feet, Repair), RetargetError> {
+    let (mut feet, mut readings) = <([Foot; 2], LegReadings)>::default();
+    each_frame_of_legs(rig, motion, |_, posture| {
+        follow(&mut feet, rig, posture);
+        readings.push(posture);
+    });
+    let repair = readings.repair(motion.rate());
+    if !repair.is_empty() {
+        feet = Default::default();
+        each_frame_of_legs(rig, motion, |frame, posture| follow(&mut feet, rig, &repair.apply(rig, frame, posture)));
+    }
+    Ok((Feet::new(feet, motion.rate(), rig.leg_length_m())?.on_floor(rig.rest_floor_m()), repair))
 }
 
 /// Adds one frame of both feet.
@@ -87,18 +96,18 @@ pub fn contacts_of(clip: &MuscleClip) -> Option<Contacts> {
 
 /// Where the feet of [`play`]'s result should be planted, with the floor at y = 0. A clip without contacts has none.
 pub fn footholds(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Footholds {
-    let (mut footholds, mut frame) = (Footholds::default(), Frame::default());
+    let (mut footholds, unit_m) = (Footholds::default(), rig.travel_unit_m(&clip.frame(0).pose, settings.placement));
     for time_s in play::frame_times(clip, settings).1 {
-        clip.sample(time_s, &mut frame);
-        let Grounding { contacts, .. } = frame.grounding.unwrap_or_default();
-        let unit_m = rig.travel_unit_m(&frame.pose, settings.placement);
+        let (frame, weight) = Row::locate(clip, time_s);
+        let now = Row::of(clip, (frame, weight)).grounding();
+        // A support changes in a step, so it is read from the frame that the contact is in.
+        let neighbours = match weight {
+            0.0 => [now; 2],
+            _ => [frame, frame + 1].map(|frame| Row::of(clip, (frame, 0.0)).grounding()),
+        };
         for side in 0..2 {
-            // A support changes in a step, so it is read from the frame that the contact is in.
-            let at = time_s * clip.info().rate.hertz();
-            let neighbours = [(at + 1e-6) as usize, (at - 1e-6).ceil() as usize]
-                .map(|index| clip.frame(index).grounding.unwrap_or_default());
             let own = neighbours[usize::from(neighbours[1].contacts[side] > neighbours[0].contacts[side])];
-            footholds.planted[side].push(contacts[side] > 0.5);
+            footholds.planted[side].push(now.contacts[side] > 0.5);
             footholds.ground_m[side].push(own.supports[side] * unit_m);
         }
     }

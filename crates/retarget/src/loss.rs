@@ -4,7 +4,7 @@ use std::fmt;
 
 use anim_math::{Transform, Vec3, filter, rotation};
 use anim_scene::{JointKind, Motion, Track};
-use muscle_space::{Bone, Limb, Muscle, MusclePose, PerBone, Placement, Posture, Rig, TRANSLATING_BONES};
+use muscle_space::{Bone, Limb, Muscle, PerBone, Posture, Rig, TRANSLATING_BONES};
 
 /// A kind of loss. The first four are Mecanim's import notes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -120,7 +120,6 @@ impl Worst {
 pub(crate) struct Tally<'a> {
     rig: &'a Rig,
     losses: Vec<Loss>,
-    replayed: Posture,
     /// The bones that lack a muscle on some axis, and whose twist no neighbour takes over.
     partial: Vec<(Bone, Bone)>,
     displaced: PerBone<Worst>,
@@ -137,8 +136,8 @@ impl<'a> Tally<'a> {
             .mapped()
             .filter(|&(bone, _)| is_partial(bone))
             .filter_map(|(bone, _)| Some((bone, rig.bones().parent_of(bone)?)));
-        let (losses, replayed, displaced, misturned) = Default::default();
-        let mut tally = Self { rig, losses, replayed, partial: partial.collect(), displaced, misturned };
+        let (losses, displaced, misturned) = Default::default();
+        let mut tally = Self { rig, losses, partial: partial.collect(), displaced, misturned };
 
         let (skeleton, description) = (rig.skeleton(), rig.description());
         let mut world = description.stance.clone();
@@ -217,19 +216,18 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// Plays `pose` back on its own rig, to see what else went missing.
-    pub(crate) fn compare(&mut self, frame: usize, source: &Posture, pose: &MusclePose) {
-        self.rig.play(pose, Placement::Pelvis, &mut self.replayed);
+    /// Sees what else went missing, from a frame's pose as it is played back on its own rig.
+    pub(crate) fn compare(&mut self, frame: usize, source: &Posture, replayed: &Posture) {
         for (bone, _) in self.rig.bones().mapped() {
             // A finger is judged on its own hand, so that an error of the wrist is told once.
             let hand = bone.side().filter(|_| bone.is_finger()).map(|side| Bone::LeftHand.on(side));
             let place =
                 |posture: &Posture| posture.position(bone) - hand.map_or(Vec3::zeros(), |hand| posture.position(hand));
-            self.displaced[bone].see(frame, 1000.0 * (place(source) - place(&self.replayed)).norm());
+            self.displaced[bone].see(frame, 1000.0 * (place(source) - place(replayed)).norm());
         }
         for &(bone, parent) in &self.partial {
             let local = |posture: &Posture| posture.turn(parent).inverse() * posture.turn(bone);
-            self.misturned[bone].see(frame, rotation::angle_between(local(source), local(&self.replayed)).to_degrees());
+            self.misturned[bone].see(frame, rotation::angle_between(local(source), local(replayed)).to_degrees());
         }
     }
 

@@ -3,7 +3,8 @@
 use anim_math::{FrameRate, Transform, Vec3, filter, rotation};
 use anim_scene::Motion;
 use clip_format::{Frame, MuscleClip};
-use muscle_space::{Bone, Placement, Posture, Rig};
+use muscle_space::kernels::frames::{self, FEW};
+use muscle_space::{Bone, MusclePose, Placement, Posture, Rig};
 
 use crate::{GazeWeights, GoalSettings, RetargetError, look_at, reach_goals};
 
@@ -56,28 +57,40 @@ pub(crate) fn frame_times(
 pub fn play(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Result<Motion, RetargetError> {
     let (rate, mut times) = frame_times(clip, settings);
     Motion::check_sampling(clip.frame_count(), clip.duration_s(), rate)?;
-    let turning_alike = clip.info().trunk_axes.map(|axes| rig.with_trunk_axes(&axes));
-    let rig = turning_alike.as_ref().unwrap_or(rig);
+    let turning_alike = clip.info().trunk_axes.map_or_else(|| rig.clone(), |axes| rig.with_trunk_axes(&axes));
+    let rig = &frames::without_resting_fingers(turning_alike, &clip.frame(0).pose);
     let hip_lines = smooth_hip_lines(clip, rig, settings);
-    let (mut frame, mut posture, mut first) = (Frame::default(), Posture::default(), None);
+    let (mut sampled, mut postures) = <([Frame; FEW], [Posture; FEW])>::default();
+    let (mut poses, mut first) = (std::array::from_fn(|_| rig.description().stance.clone()), None);
     Ok(Motion::record(&clip.info().name, rate, times.len(), rig.skeleton(), |index, joints| {
-        clip.sample(times.next().unwrap_or_default(), &mut frame);
-        let pose = &mut frame.pose;
-        if settings.stand_on_floor {
-            pose.stand_on(&clip.info().floor);
+        if index.is_multiple_of(FEW) {
+            for frame in &mut sampled {
+                clip.sample(times.next().unwrap_or_default(), frame);
+                if settings.stand_on_floor {
+                    frame.pose.stand_on(&clip.info().floor);
+                }
+            }
+            frames::play(rig, sampled.each_ref().map(|frame| &frame.pose), settings.placement, &mut postures);
+            for (lane, posture) in postures.iter_mut().enumerate() {
+                adjust(rig, &sampled[lane].pose, hip_lines.get(index + lane), settings, posture);
+            }
+            frames::write_local_poses(rig, &postures, &mut poses);
         }
-        rig.play(pose, settings.placement, &mut posture);
-        if let (Some(&line), Some(pelvis)) = (hip_lines.get(index), pose.pelvis) {
-            turn_hips_alone(rig, &mut posture, rotation::arc(pelvis.rotation * Vec3::x(), line));
-        }
-        if let Some(target) = settings.look_at {
-            look_at(rig, &mut posture, target, &settings.gaze);
-        }
-        reach_goals(rig, pose, settings.placement, &settings.goals, &mut posture);
-        rig.write_local_pose(&posture, joints);
+        joints.copy_from_slice(&poses[index % FEW]);
         let first = first.get_or_insert_with(|| joints.to_vec());
         joints.iter_mut().zip(first).for_each(|(joint, first)| hold_still(joint, first));
     })?)
+}
+
+/// Gives `posture`, which is `pose` as played, its smoothed hips, its gaze and its goals.
+fn adjust(rig: &Rig, pose: &MusclePose, hip_line: Option<&Vec3>, settings: &PlaySettings, posture: &mut Posture) {
+    if let (Some(&line), Some(pelvis)) = (hip_line, pose.pelvis) {
+        turn_hips_alone(rig, posture, rotation::arc(pelvis.rotation * Vec3::x(), line));
+    }
+    if let Some(target) = settings.look_at {
+        look_at(rig, posture, target, &settings.gaze);
+    }
+    reach_goals(rig, pose, settings.placement, &settings.goals, posture);
 }
 
 /// Gives a joint that differs from its `first` pose only by rounding exactly that pose. Fingers that never move would

@@ -19,11 +19,27 @@ pub fn sin_cos<L: Lane>(angle: L) -> (L, L) {
     let half_turns = (angle * FRAC_1_PI).nearest_whole();
     // π in two parts keeps the remainder exact.
     let x = (angle - half_turns * 3.140_625 - half_turns * 9.676_536e-4).within(-1.6, 1.6);
-    let odd = (half_turns - (half_turns * 0.5).nearest_whole() * 2.0).abs().within(0.0, 1.0);
-    let (sign, square) = (odd * -2.0 + 1.0, x * x);
+    let (sign, square) = (alternating_sign(half_turns), x * x);
     let sine = [-1.0 / 39_916_800.0, 1.0 / 362_880.0, -1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0, 1.0];
     let cosine = [1.0 / 479_001_600.0, -1.0 / 3_628_800.0, 1.0 / 40_320.0, -1.0 / 720.0, 1.0 / 24.0, -0.5, 1.0];
     (polynomial(square, sine) * x * sign, polynomial(square, cosine) * sign)
+}
+
+/// The sine and cosine of half of `angle`, both times one factor of about 1 or −1, and the whole turns in `angle`. The
+/// factor is negative if those are odd. It takes under half the work of [`sin_cos`], and is within 1e-7 of the angle's size.
+#[inline(always)]
+pub fn half_angle_ratio<L: Lane>(angle: L) -> (L, L, L) {
+    let turns = angle * TAU.recip();
+    let whole = turns.nearest_whole();
+    let x = turns - whole;
+    // The minimax fit of tan(πx) by a ratio of these degrees.
+    (polynomial(x * x, [0.345_663_8, -3.476_261, PI]) * x, polynomial(x * x, [1.585_564_7, -4.396_391, 1.0]), whole)
+}
+
+/// −1 to the power of a whole number.
+#[inline(always)]
+pub fn alternating_sign<L: Lane>(whole: L) -> L {
+    (whole - (whole * 0.5).nearest_whole() * 2.0).abs().within(0.0, 1.0) * -2.0 + 1.0
 }
 
 /// The angle of (x, y), within 4e-7. The origin gives zero.

@@ -9,6 +9,7 @@
 //! its instructions exist, so new ones can only be made from one.
 #![allow(missing_docs, missing_debug_implementations)]
 
+mod few;
 mod functions;
 mod matrix;
 mod quaternion;
@@ -20,9 +21,10 @@ mod wide;
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-pub use functions::{acos, atan2, decay, exp_negative, sin_cos, smoothstep, wrap};
+pub use few::{FEW, Few};
+pub use functions::{acos, alternating_sign, atan2, decay, exp_negative, half_angle_ratio, sin_cos, smoothstep, wrap};
 pub use matrix::write_matrices;
-pub use quaternion::Q;
+pub use quaternion::{Q, Yaw};
 pub use vector::V3;
 #[cfg(feature = "simd")]
 pub use wide::{Wide, four, widest};

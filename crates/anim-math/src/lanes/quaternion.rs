@@ -136,6 +136,47 @@ impl<L: Lane> Mul for Q<L> {
     }
 }
 
+/// A turn about +Y in each lane, which takes a third of the work of any other.
+#[derive(Clone, Copy)]
+pub struct Yaw<L> {
+    /// Of half its angle.
+    pub sine: L,
+    pub cosine: L,
+}
+
+impl<L: Lane> Yaw<L> {
+    #[inline(always)]
+    pub fn about(angle: L) -> Self {
+        let (sine, cosine) = sin_cos(angle * 0.5);
+        Self { sine, cosine }
+    }
+
+    /// From rotations that are known to be about +Y.
+    #[inline(always)]
+    pub fn gather(lanes: L, value_of: impl Fn(usize) -> Quat) -> Self {
+        Self { sine: lanes.gather(|lane| value_of(lane).j), cosine: lanes.gather(|lane| value_of(lane).w) }
+    }
+
+    #[inline(always)]
+    pub fn inverse(self) -> Self {
+        Self { sine: -self.sine, ..self }
+    }
+
+    #[inline(always)]
+    pub fn rotate(self, V3 { x, y, z }: V3<L>) -> V3<L> {
+        let twice = self.sine + self.sine;
+        let (sine, cosine) = (twice * self.cosine, -(twice * self.sine) + 1.0);
+        V3::new(x * cosine + z * sine, y, z * cosine - x * sine)
+    }
+
+    /// The turn that is `first`, and then this.
+    #[inline(always)]
+    pub fn after(self, first: Q<L>) -> Q<L> {
+        let (Self { sine, cosine }, Q { v: V3 { x, y, z }, w }) = (self, first);
+        Q { v: V3::new(x * cosine + z * sine, y * cosine + w * sine, z * cosine - x * sine), w: w * cosine - y * sine }
+    }
+}
+
 impl From<Quat> for Q<f32> {
     #[inline(always)]
     fn from(rotation: Quat) -> Self {

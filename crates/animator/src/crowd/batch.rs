@@ -2,7 +2,7 @@
 
 use anim_math::lanes::{self, Lane, MOST_LANES, V3};
 use anim_math::{Mat4, Side};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 use foot_lock::Ground;
 use foot_shape::{LegPose, Shoe};
 use muscle_space::kernels::{self, Bones, Build};
@@ -10,6 +10,7 @@ use muscle_space::{Bone, Rig};
 
 use super::{CrowdSettings, Locks, Member};
 use crate::feet::Footwork;
+use crate::mix;
 use crate::sample::Sample;
 use crate::tick::{Group, Tick};
 use crate::walker::Walker;
@@ -45,16 +46,17 @@ impl Batch<'_> {
             lock,
             stretch,
         };
-        dispatch!(level, simd => self.run_in(lanes::widest(simd), &tick, &shared.rest));
+        dispatch!(level, simd => self.run_in(simd, lanes::widest(simd), &tick, &shared.rest));
     }
 
     #[inline(always)]
-    fn run_in<L: Lane>(self, lanes: L, tick: &Tick, rest: &Sample) {
-        let (mut bones, mut samples, mut scratch) = (Bones::new(lanes), [*rest; MOST_LANES], *rest);
+    fn run_in<L: Lane>(self, simd: impl Simd, lanes: L, tick: &Tick, rest: &Sample) {
+        let (mut bones, mut samples, mut scratch) = (Bones::new(lanes), [*rest; MOST_LANES], [*rest; MOST_LANES]);
         let joints = tick.rig.skeleton().joints().len();
         let groups = self.members.chunks_mut(L::WIDTH).zip(self.matrices.chunks_mut(L::WIDTH * joints));
         for (first, (members, matrices)) in (0..).step_by(L::WIDTH).zip(groups) {
             tick.run(&mut Members {
+                simd,
                 members,
                 locks: &mut self.locks[first / MOST_LANES],
                 first_lock: first % MOST_LANES,
@@ -72,17 +74,18 @@ impl Batch<'_> {
 }
 
 /// As many members as there are lanes, or the last few.
-struct Members<'a, L> {
+struct Members<'a, S, L> {
+    simd: S,
     members: &'a mut [Member],
     locks: &'a mut Locks,
     first_lock: usize,
     rest: &'a Sample,
     samples: &'a mut [Sample; MOST_LANES],
-    scratch: &'a mut Sample,
+    scratch: &'a mut [Sample; MOST_LANES],
     bones: &'a mut Bones<L>,
 }
 
-impl<L: Lane> Group for Members<'_, L> {
+impl<S: Simd, L: Lane> Group for Members<'_, S, L> {
     type Lane = L;
 
     #[inline(always)]
@@ -102,12 +105,10 @@ impl<L: Lane> Group for Members<'_, L> {
 
     #[inline(always)]
     fn blend(&mut self, dt_s: f64) {
-        // A large crowd's state has left the cache since the last tick. Asked for together, the misses overlap.
-        for member in &*self.members {
-            std::hint::black_box((member.mix.tracks.iter().map(|track| track.weight).sum::<f32>(), member.place()));
-        }
-        for (member, sample) in self.members.iter_mut().zip(&mut *self.samples) {
-            if !member.mix.advance(dt_s, false, || self.rest.muscles, [sample, self.scratch]) {
+        let lanes = (self.simd, self.bones.twists[Bone::Hips]);
+        mix::advance(lanes, self.members, dt_s, false, || self.rest.muscles, [self.samples, self.scratch]);
+        for (member, sample) in self.members.iter().zip(&mut *self.samples) {
+            if !member.mix.has_played() {
                 *sample = *self.rest;
             }
             sample.muscles.fill_from(&self.rest.muscles);

@@ -1,5 +1,6 @@
 use anim_math::{Rigid, Vec3};
 
+use crate::mix::HasMix;
 use crate::walker::Walker;
 use crate::{ClipMix, Event};
 
@@ -21,6 +22,12 @@ pub struct Member {
     pub mix: ClipMix,
     pub(super) id: MemberId,
     pub(super) walker: Walker,
+}
+
+impl HasMix for Member {
+    fn mix(&mut self) -> &mut ClipMix {
+        &mut self.mix
+    }
 }
 
 impl Member {

@@ -8,7 +8,7 @@ pub(crate) use predict::Predictor;
 use range_coder::{Decoder, Encoder};
 use residual::{Magnitude, Model};
 
-use crate::table::LARGEST_LEVEL;
+use crate::curve::LARGEST_LEVEL;
 
 /// The predictor of each curve, and the stream. No curve is empty.
 pub(crate) fn encode(curves: &[&[i32]]) -> (Vec<Predictor>, Vec<u8>) {

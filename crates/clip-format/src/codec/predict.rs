@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::table::LARGEST_LEVEL;
+use crate::curve::LARGEST_LEVEL;
 
 const MOST_TAPS: usize = 24;
 /// Weights are in 64ths.

@@ -1,37 +1,29 @@
-//! Reading the hips and legs of a motion alone, at a fraction of the cost of the whole body.
+//! Reading and changing the hips and legs of a motion alone, at a fraction of the cost of the whole body.
 
-use anim_math::Transform;
-use anim_scene::Motion;
+use anim_scene::{Motion, SceneError};
 
+use super::Changes;
+use super::frames::Reader;
 use crate::{Posture, Rig};
 
-pub struct LegReader<'a> {
-    rig: &'a Rig,
-    motion: &'a Motion,
-    world: Vec<Transform>,
-    posture: Posture,
+/// Hands over the hips and legs of each frame. The other bones hold nothing of use.
+pub fn each_frame_of_legs(rig: &Rig, motion: &Motion, mut visit: impl FnMut(usize, &Posture)) {
+    Reader::of_legs(rig, motion).each_frame(|frame, posture, _| visit(frame, posture));
 }
 
-impl<'a> LegReader<'a> {
-    pub fn new(rig: &'a Rig, motion: &'a Motion) -> Self {
-        Self { rig, motion, world: rig.description.stance.clone(), posture: Posture::default() }
-    }
-
-    /// The hips and legs, and in model space their joints, the loose ones, and all above those. The rest holds nothing of use.
-    pub fn read(&mut self, frame: usize) -> (&Posture, &[Transform]) {
-        let Self { rig, motion, world, posture } = self;
-        let rest = rig.skeleton.rest_pose();
+/// `motion` with its hips and legs as `change` moves them in each frame, and with no copy made of it.
+pub fn with_legs_changed(
+    rig: &Rig,
+    motion: Motion,
+    mut change: impl FnMut(usize, &Posture, &mut Changes),
+) -> Result<Motion, SceneError> {
+    let joints: Vec<usize> = rig.leg_joints.iter().map(|&(joint, _)| joint).collect();
+    let (mut world, mut posture, mut changes) = (rig.description.stance.clone(), Posture::default(), Changes::new(rig));
+    motion.edited(&rig.skeleton, &joints, |frame, pose| {
         for &(joint, bone) in &rig.leg_joints {
-            let local = motion.tracks().get(joint).map_or(rest[joint], |track| track.at(frame, &rest[joint]));
-            world[joint] = rig.skeleton.parent(joint).map_or(rig.description.to_model, |parent| world[parent]) * local;
-            if let Some(bone) = bone {
-                rig.read_bone(bone, joint, &world[joint], posture);
-            }
+            rig.read_joint((joint, bone), pose[joint], &mut world, &mut posture);
         }
-        (posture, world)
-    }
-
-    pub fn each_frame(mut self, mut visit: impl FnMut(usize, &Posture)) {
-        (0..self.motion.frame_count()).for_each(|frame| visit(frame, self.read(frame).0));
-    }
+        change(frame, &posture, &mut changes);
+        changes.write(&world, pose);
+    })
 }

@@ -2,6 +2,7 @@
 #![allow(missing_docs, missing_debug_implementations)]
 
 mod changes;
+pub mod frames;
 mod legs;
 pub mod mirror;
 
@@ -10,7 +11,7 @@ use std::f32::consts::TAU;
 use anim_math::Vec3;
 use anim_math::lanes::{self, Lane, Q, V3};
 pub use changes::Changes;
-pub use legs::LegReader;
+pub use legs::{each_frame_of_legs, with_legs_changed};
 
 pub use crate::across::turn_bones_across;
 pub use crate::build::{BoneBuild, Build};
@@ -46,22 +47,28 @@ pub fn angle<L: Lane>(value: L, [below, above]: [L; 2]) -> L {
 /// A swing by `y` and `z`, after a twist by `x`.
 #[inline(always)]
 pub fn joint_rotation<L: Lane>([x, y, z]: [L; 3]) -> Q<L> {
-    let ((sin_x, cos_x), (sin_y, cos_y), (sin_z, cos_z)) =
-        (lanes::sin_cos(x * 0.5), lanes::sin_cos(y * 0.5), lanes::sin_cos(z * 0.5));
+    let ((sin_x, cos_x, turns_x), (sin_y, cos_y, turns_y), (sin_z, cos_z, turns_z)) =
+        (lanes::half_angle_ratio(x), lanes::half_angle_ratio(y), lanes::half_angle_ratio(z));
+    // Either sign gives the same rotation, but only this one changes smoothly with the angles.
+    let sign = lanes::alternating_sign(turns_x + turns_y + turns_z);
+    let (sin_x, cos_x) = (sin_x * sign, cos_x * sign);
     let (j, k, w) = (sin_y * cos_z, cos_y * sin_z, cos_y * cos_z);
     Q { v: V3::new(w * sin_x, j * cos_x + k * sin_x, k * cos_x - j * sin_x), w: w * cos_x }.normalize()
 }
 
-/// What a bone's three angles add to its parent's turn.
+/// What a bone's three angles add to its parent's turn, given its [`basis`](BoneBuild::basis).
 #[inline(always)]
-pub(crate) fn own_turn<L: Lane>(neutral: Q<L>, frame: Q<L>, angles: [L; 3]) -> Q<L> {
-    neutral * joint_rotation(angles) * frame.inverse()
+pub(crate) fn own_turn<L: Lane>(basis: [Q<L>; 4], angles: [L; 3]) -> Q<L> {
+    let (Q { v: V3 { x, y, z }, w }, [i, j, k, one]) = (joint_rotation(angles), basis);
+    Q { v: (i.v * x + j.v * y) + (k.v * z + one.v * w), w: (i.w * x + j.w * y) + (k.w * z + one.w * w) }
 }
 
 /// A bone's turn, from its parent's and its own three angles.
 #[inline(always)]
 pub fn turn<L: Lane>(build: &BoneBuild, parent: Q<L>, angles: [L; 3]) -> Q<L> {
-    parent * own_turn(Q::constant(parent.w, build.neutral), Q::constant(parent.w, build.frame), angles)
+    let (lanes, [i, j, k, one]) = (parent.w, build.basis);
+    let basis = [Q::constant(lanes, i), Q::constant(lanes, j), Q::constant(lanes, k), Q::constant(lanes, one)];
+    parent * own_turn(basis, angles)
 }
 
 /// Turns every bone, going down from the hips' turn.

@@ -131,12 +131,13 @@ fn pairs(probe: &Probe, candidates: &[Candidate], limb: Limb, given: &BoneMap) -
 }
 
 fn pair(probe: &Probe, a: &Candidate, b: &Candidate) -> Option<Pair> {
-    let unlike = [0, 1].map(|segment| (a.lengths[segment] / b.lengths[segment]).ln().abs());
-    if unlike.iter().any(|&difference| difference > proportion::MOST_UNLIKE) {
+    let segments = [0, 1].map(|segment| (a.lengths[segment], b.lengths[segment]));
+    if segments.iter().any(|&(a, b)| a.max(b) > a.min(b) * proportion::MOST_UNLIKE.exp()) {
         return None;
     }
     let uppers = [a.chain[0], b.chain[0]];
     let fork = probe.fork(uppers[0], uppers[1]).filter(|fork| !uppers.contains(fork))?;
+    let unlike = segments.map(|(a, b)| (a / b).ln().abs());
     let length = (a.lengths[0] + a.lengths[1] + b.lengths[0] + b.lengths[1]) / 2.0;
     let depths = [a, b].map(|limb| limb.chain.map(|joint| probe.between(fork, joint).len()));
     let stem = (probe.distance(fork, uppers[0]) + probe.distance(fork, uppers[1])) / 2.0;

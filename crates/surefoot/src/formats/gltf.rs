@@ -41,7 +41,7 @@ impl Origin for Gltf {
 }
 
 pub(super) fn write_binary(export: &Export, animations: &mut [Animation]) -> Result<Vec<u8>, Cause> {
-    Ok(with_animations(export, animations)?.to_glb()?)
+    Ok(with_animations(export, animations)?.into_glb()?)
 }
 
 pub(super) fn write_text(export: &Export, animations: &mut [Animation]) -> Result<Vec<u8>, Cause> {

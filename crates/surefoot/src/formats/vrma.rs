@@ -13,7 +13,7 @@ pub(super) fn write(
         let mut file = own.clone();
         file.retain_animations(|_| false);
         super::gltf::append(export, &mut file, (own.skeleton(), export.to_metres), (motion, others.clone()), report)?;
-        return Ok(file.to_glb()?);
+        return Ok(file.into_glb()?);
     }
     let rig = export.rig.ok_or(Cause::WrongKind { found: "no humanoid", wanted: "one, for a .vrma result," })?;
     // A player takes a VRM's rest pose for its T-pose, even where ours is straighter.
@@ -24,5 +24,5 @@ pub(super) fn write(
     let bare = retarget::on_bare_bones(rig, &t_pose, motion)?;
     let mut file = Gltf::vrm_animation(&bare)?;
     super::gltf::append(export, &mut file, (&bare.skeleton, Transform::default()), (&bare.motions[0], None), report)?;
-    Ok(file.to_glb()?)
+    Ok(file.into_glb()?)
 }

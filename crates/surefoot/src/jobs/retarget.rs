@@ -87,7 +87,7 @@ impl Target {
         let (mut report, settings) = (Report::default(), source.wishes.settings(&self.settings));
         let animations = self
             .recipe()
-            .each_clip(source, &mut report, |baked, _, notes| Ok(self.play(&baked, &settings, notes)?.0))?;
+            .each_clip(source, &mut report, |baked, _, notes| Ok(self.play(&baked, &settings, false, notes)?.0))?;
         Ok(Retargeted { animations, notes: report.notes })
     }
 
@@ -113,16 +113,17 @@ impl Target {
     }
 
     pub(crate) fn job<'a>(&'a self, clip: &'a MuscleClip, settings: &'a RetargetSettings) -> Job<'a> {
-        Job { clip, rig: &self.detected.rig, shape: self.shape.as_ref(), settings, start_s: 0.0 }
+        Job { clip, rig: &self.detected.rig, shape: self.shape.as_ref(), settings, start_s: 0.0, keeps_plain: false }
     }
 
     pub(crate) fn play(
         &self,
         BakedClip { clip, report: baking, start_s, .. }: &BakedClip,
         settings: &RetargetSettings,
+        keeps_plain: bool,
         notes: &mut Notes,
     ) -> Result<(Animation, Drafts), Cause> {
-        let played = stages::play(Job { start_s: *start_s, ..self.job(clip, settings) }, notes)?;
+        let played = stages::play(Job { start_s: *start_s, keeps_plain, ..self.job(clip, settings) }, notes)?;
         let pace = played.motion.duration_s() / clip.duration_s().max(1e-9);
         let steps =
             clip.info().events.iter().filter_map(|event| Some((event.footstep()?, f64::from(event.time_s) * pace)));

@@ -113,7 +113,7 @@ impl Target {
         let settings = source.wishes.settings(&self.settings);
         let recipe = Recipe { keeps_original: true, ..self.recipe() };
         let shown = recipe.each_clip(source, &mut report, |baked, original, notes| {
-            let (animation, drafts) = self.play(&baked, &settings, notes)?;
+            let (animation, drafts) = self.play(&baked, &settings, true, notes)?;
             let mut view = self.view(source.path(), self.job(&baked.clip, &settings), animation.clone(), drafts)?;
             if let Some(Original { scene, capture }) = original {
                 let figure = source_figure

@@ -1,5 +1,7 @@
 //! The stages from a clip to the finished motion: playing it, its feet, its body, and then its root.
 
+use std::borrow::Cow;
+
 use anim_math::{Rigid, filter};
 use anim_scene::Motion;
 use body_shape::Shape;
@@ -26,6 +28,8 @@ pub(crate) struct Job<'a> {
     pub settings: &'a RetargetSettings,
     /// How much later than its file's first frame the clip begins. Times are told as the file counts them.
     pub start_s: f64,
+    /// Whether the [plain](Played::plain) motion is wanted at the end. It is as large as the result.
+    pub keeps_plain: bool,
 }
 
 /// A clip on its character.
@@ -74,33 +78,36 @@ impl Job<'_> {
     }
 
     pub(super) fn plant_feet(&self, played: Played, notes: &mut Notes) -> Result<Played, Cause> {
-        let (Self { clip, rig, settings, .. }, plain) = (*self, &played.motion);
-        let measure = |motion| feet_of(rig, motion).map(|feet| contact_detect::measure(&feet, &played.footholds));
-        let mut cleaned = |method| {
-            let mut cleaning = CleanSettings::default();
-            (cleaning.method, cleaning.stretch) = (method, settings.stretch);
-            cleaning.cycle = self.cycle(plain);
-            (cleaning.lifts_steps, cleaning.calms_knees) = (clip.info().lifts_steps, clip.info().calms_knees);
-            let cleaned = foot_clean::clean(rig, plain, &played.footholds, &cleaning)?;
-            note_far_moves(&plain.name, &cleaned, rig.size(), notes);
-            Ok::<_, Cause>((cleaned.before, cleaned.after, cleaned.motion))
-        };
-        let (footing_before, footing, motion) = match settings.feet {
+        let (Self { clip, rig, settings, .. }, plain, footholds) = (*self, played.motion, &played.footholds);
+        let measure = |motion| feet_of(rig, motion).map(|feet| contact_detect::measure(&feet, footholds));
+        let (footing_before, footing, motion, plain) = match settings.feet {
             FeetMethod::Off => {
-                let footing = measure(plain)?;
-                return Ok(Played { footing_before: footing, footing, ..played });
+                let footing = measure(&plain)?;
+                return Ok(Played { motion: plain, footing_before: footing, footing, ..played });
             }
             FeetMethod::Goals => {
                 let mut playing = settings.playing();
                 playing.goals.weights[..2].fill(1.0);
                 let reached = retarget::play(clip, rig, &playing)?;
-                (measure(plain)?, measure(&reached)?, reached)
+                (measure(&plain)?, measure(&reached)?, reached, Some(plain))
             }
-            FeetMethod::Clean => cleaned(CleanMethod::Direct)?,
-            FeetMethod::Lock => cleaned(CleanMethod::Lock)?,
+            FeetMethod::Clean | FeetMethod::Lock => {
+                let mut cleaning = CleanSettings::default();
+                cleaning.method =
+                    if settings.feet == FeetMethod::Lock { CleanMethod::Lock } else { CleanMethod::Direct };
+                (cleaning.stretch, cleaning.cycle) = (settings.stretch, self.cycle(&plain));
+                (cleaning.lifts_steps, cleaning.calms_knees) = (clip.info().lifts_steps, clip.info().calms_knees);
+                let (cleaned, plain) = if self.keeps_plain || self.shape.is_some() {
+                    (foot_clean::clean(rig, &plain, footholds, &cleaning)?, Some(plain))
+                } else {
+                    (foot_clean::clean_or_reuse(rig, Cow::Owned(plain), footholds, &cleaning)?, None)
+                };
+                note_far_moves(&cleaned.motion.name, &cleaned, rig.size(), notes);
+                (cleaned.before, cleaned.after, cleaned.motion, plain)
+            }
         };
         note_few_contacts(&motion.name, &footing, rig.size(), notes);
-        Ok(Played { motion, plain: Some(played.motion), footing_before, footing, ..played })
+        Ok(Played { motion, plain, footing_before, footing, ..played })
     }
 
     pub(super) fn fit_body(&self, played: Played, notes: &mut Notes) -> Result<Played, Cause> {

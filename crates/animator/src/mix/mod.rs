@@ -1,15 +1,15 @@
 //! Several clips at once, by weight.
 
+mod blending;
+
+pub(crate) use blending::{HasMix, advance};
 use skill_layers::{Call, Context, Value};
 
 use crate::clip::Span;
 use crate::cuts::Cuts;
-use crate::muscles::{Muscles, Turns};
-use crate::sample::{FootState, Sample};
+use crate::muscles::Turns;
+use crate::sample::Sample;
 use crate::{BodyDofs, BodySkill, Clip, Event};
-
-/// With a smaller share of a mix than this, a gait makes steps too short to lift a foot for.
-const LEAST_STEPPING: f32 = 0.03;
 
 /// One clip of a [`ClipMix`]. Any of its fields may change between two ticks.
 #[derive(Clone, Debug)]
@@ -140,6 +140,11 @@ impl ClipMix {
         size_of_val(self.tracks()) + self.cuts.as_deref().map_or(0, size_of_val)
     }
 
+    /// Whether any track had weight in the last tick.
+    pub(crate) fn has_played(&self) -> bool {
+        self.played.is_some()
+    }
+
     /// The named events that the heaviest track passed in the last tick.
     pub(crate) fn events(&self) -> impl Iterator<Item = Event> + '_ {
         self.played.iter().flat_map(|(track, span)| span.events(&self.tracks[*track].clip))
@@ -168,72 +173,25 @@ impl ClipMix {
         self.fade = (share < 1.0).then_some((target, left_s - dt_s));
     }
 
-    /// Runs one tick, and says whether any track has weight. Only then is the blend written to `blended`.
-    /// `beneath` gives the muscles that the first track's twists should lie near.
+    /// Moves the fade and the count of steps on by one tick.
     #[inline(always)]
-    pub(crate) fn advance(
-        &mut self,
-        dt_s: f64,
-        with_goals: bool,
-        beneath: impl Fn() -> Muscles,
-        [blended, scratch]: [&mut Sample; 2],
-    ) -> bool {
+    fn keep_time(&mut self, dt_s: f64) -> Option<Steps> {
         self.advance_fade(dt_s as f32);
-        let steps = self.steps.map(|before| (before, self.cadence())).map(|(before, cadence)| Steps {
-            before,
-            now: before + cadence * dt_s,
-            cadence,
-        });
-        (self.steps, self.played) = (steps.map(|steps| steps.now), None);
-
-        let (mut total, mut heaviest) = (0.0, 0.0);
-        // The contacts of the tracks that are kept in step, and their weight.
-        let (mut stepping, mut stepping_total) = ([FootState::default(); 2], 0.0);
-        for (index, track) in self.tracks.iter_mut().enumerate() {
-            let span = track.advance(dt_s, steps.filter(|_| track.has_weight()));
-            if !track.has_weight() {
-                track.turns = None;
-                continue;
-            }
-            let (sample, earlier) = if total > 0.0 { (&mut *scratch, Some(&*blended)) } else { (&mut *blended, None) };
-            track.clip.sample(&span, with_goals, sample);
-            if self.cuts.is_some() {
-                track.clip.round_off(&span, sample);
-            }
-            (sample.body.velocity, sample.body.turn_rate) = track.clip.velocity(&span, dt_s);
-            let turns = || sample.muscles.turns_to(&earlier.map_or_else(&beneath, |earlier| earlier.muscles));
-            track.turns.get_or_insert_with(turns).add_to(&mut sample.muscles);
-            if steps.is_some() && track.step_s().is_some() {
-                stepping_total += track.weight;
-                stepping.blend(&sample.feet, track.weight / stepping_total);
-            }
-            if total > 0.0 {
-                blended.blend(scratch, track.weight / (total + track.weight));
-            }
-            total += track.weight;
-            if track.weight > heaviest {
-                (heaviest, self.played) = (track.weight, Some((index, span)));
-            }
-        }
-        // A stand is always planted, and would hide the short steps that a walk makes with it.
-        if stepping_total < total && stepping_total > LEAST_STEPPING * total {
-            for (foot, stepping) in blended.feet.iter_mut().zip(stepping) {
-                *foot = FootState { way: foot.way, support: foot.support, ..stepping };
-            }
-        }
-        if let Some(cuts) = self.cuts.as_mut().filter(|_| total > 0.0) {
-            cuts.apply(dt_s as f32, blended);
-        }
-        total > 0.0
+        self.played = None;
+        let (before, cadence) = (self.steps?, self.cadence());
+        let now = *self.steps.insert(before + cadence * dt_s);
+        Some(Steps { before, now, cadence })
     }
 }
 
 impl BodySkill for ClipMix {
     fn update(&mut self, context: &mut Context, body: &BodyDofs) {
-        fearless_simd::dispatch!(body.instructions, _ => {
-            let (mut blended, mut scratch) = (Sample::default(), Sample::default());
-            if self.advance(context.dt_s(), body.wants_goals(context), || body.beneath(context), [&mut blended, &mut scratch]) {
-                body.write(context, &blended, None);
+        let (mut blended, mut scratch) = ([Sample::default()], [Sample::default()]);
+        let (dt_s, with_goals, mixes) = (context.dt_s(), body.wants_goals(context), std::slice::from_mut(self));
+        fearless_simd::dispatch!(body.instructions, simd => {
+            advance((simd, 0.0), mixes, dt_s, with_goals, || body.beneath(context), [&mut blended, &mut scratch]);
+            if mixes[0].has_played() {
+                body.write(context, &blended[0], None);
             }
         });
     }

@@ -1,4 +1,6 @@
-//! A foot's three states, and the switches between them.
+//! A foot's three states and the switches between them, written once over lanes. Plumbing between Surefoot's crates,
+//! with no promise of stability.
+#![allow(missing_docs, missing_debug_implementations)]
 
 use anim_math::lanes::{self, Lane, V3};
 
@@ -7,7 +9,11 @@ use crate::LockSettings;
 /// A step shorter than this tells nothing of velocity.
 const SHORTEST_STEP_S: f32 = 1e-5;
 
-pub(super) struct Tick<L: Lane> {
+/// How many numbers [`Lock::each_number`] visits.
+pub const LOCK_NUMBERS: usize = 24;
+
+/// What is known of one foot in a tick.
+pub struct Input<L: Lane> {
     pub toe: V3<L>,
     pub contact: L::Mask,
     pub next_contact_s: L,
@@ -15,17 +21,24 @@ pub(super) struct Tick<L: Lane> {
     /// The toe's height when planted, where there is ground.
     pub planted_y: L,
     pub ground_velocity: V3<L>,
+    /// As [`usable_step_s`] gives it.
     pub dt_s: L,
+}
+
+/// A step that is neither negative nor huge.
+#[inline(always)]
+pub fn usable_step_s(dt_s: f32) -> f32 {
+    if dt_s > 0.0 { dt_s.min(1e3) } else { 0.0 }
 }
 
 /// A foot is free, landing or locked. Its output is that state's goal plus the decaying offset of the last switch.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct State<L: Lane> {
+pub struct Lock<L: Lane> {
+    /// The last output.
     pub position: V3<L>,
     pub velocity: V3<L>,
     pub input: V3<L>,
     pub input_velocity: V3<L>,
-    pub ground_velocity: V3<L>,
     pub offset: V3<L>,
     pub offset_velocity: V3<L>,
     pub since_switch_s: L,
@@ -40,9 +53,9 @@ pub(crate) struct State<L: Lane> {
     pub is_fresh: L::Mask,
 }
 
-impl<L: Lane> State<L> {
+impl<L: Lane> Lock<L> {
     #[inline(always)]
-    pub(super) fn new(lanes: L) -> Self {
+    pub fn new(lanes: L) -> Self {
         let (zero, origin) = (lanes.constant(0.0), V3::zero(lanes));
         let never = zero.below(zero);
         Self {
@@ -50,7 +63,6 @@ impl<L: Lane> State<L> {
             velocity: origin,
             input: origin,
             input_velocity: origin,
-            ground_velocity: origin,
             offset: origin,
             offset_velocity: origin,
             since_switch_s: zero,
@@ -65,16 +77,52 @@ impl<L: Lane> State<L> {
     }
 
     #[inline(always)]
-    pub(super) fn shift(&mut self, shift: V3<L>) {
+    pub fn shift(&mut self, shift: V3<L>) {
         (self.position, self.input, self.anchor) = (self.position + shift, self.input + shift, self.anchor + shift);
     }
 
+    /// Replaces all that the next tick needs, number by number. A new lock's numbers are all zero.
     #[inline(always)]
-    pub(super) fn advance(&mut self, tick: &Tick<L>, settings: &LockSettings) {
+    pub fn each_number(&mut self, mut replace: impl FnMut(usize, L) -> L) {
+        let (zero, mut index) = (self.since_switch_s.constant(0.0), 0);
+        macro_rules! visit {
+            ($($number:expr),*) => {$(
+                $number = replace(index, $number);
+                index += 1;
+            )*};
+        }
+        macro_rules! visit_vectors {
+            ($($vector:expr),*) => { $(visit!($vector.x, $vector.y, $vector.z);)* };
+        }
+        let (mut landing, mut locked, mut begun) = (
+            L::select(self.is_landing, zero + 1.0, zero),
+            L::select(self.is_locked, zero + 1.0, zero),
+            L::select(self.is_fresh, zero, zero + 1.0),
+        );
+        visit!(landing, locked, begun, self.since_switch_s, self.landing_from_s, self.landing_left_s);
+        visit_vectors!(self.input, self.input_velocity, self.offset, self.offset_velocity, self.anchor, self.braked);
+        (self.is_landing, self.is_locked, self.is_fresh) = (landing.over(0.5), locked.over(0.5), begun.under(0.5));
+        debug_assert_eq!(index, LOCK_NUMBERS);
+    }
+
+    /// Starts afresh where the animated toe has moved too far since the last tick.
+    #[inline(always)]
+    pub fn forget_teleports(&mut self, moved: V3<L>, settings: &LockSettings) {
+        let teleports = moved.dot(moved).over(settings.teleport_distance_m.powi(2));
+        if L::any(teleports) {
+            self.each_number(
+                #[inline(always)]
+                |_, number| L::select(teleports, number.constant(0.0), number),
+            );
+        }
+    }
+
+    #[inline(always)]
+    pub fn advance(&mut self, tick: &Input<L>, settings: &LockSettings) {
         let (dt, zero) = (tick.dt_s, V3::zero(tick.dt_s));
         let measured = (tick.toe - self.input) * (dt.constant(1.0) / dt.at_least(SHORTEST_STEP_S));
         self.input_velocity = V3::select(dt.over(SHORTEST_STEP_S) & !self.is_fresh, measured, self.input_velocity);
-        (self.input, self.ground_velocity) = (tick.toe, tick.ground_velocity);
+        self.input = tick.toe;
         self.since_switch_s = self.since_switch_s + dt;
         self.anchor = self.anchor + tick.ground_velocity * dt;
 
@@ -115,7 +163,7 @@ impl<L: Lane> State<L> {
     /// Brakes a free foot towards the ground's own velocity and height as its contact nears. Returns whether it goes
     /// on landing after this tick.
     #[inline(always)]
-    fn land(&mut self, tick: &Tick<L>, planted_y: L, settings: &LockSettings) -> L::Mask {
+    fn land(&mut self, tick: &Input<L>, planted_y: L, settings: &LockSettings) -> L::Mask {
         let dt = tick.dt_s;
         let lands = !self.is_locked & !tick.contact & tick.next_contact_s.under(settings.landing_s);
         // A landing keeps its own clock, so that it stays smooth whatever a blend does to the clip's estimate.
