@@ -15,11 +15,11 @@ const SKIN_M: f32 = 0.03;
 const CONTACT_STEP: f32 = 0.125;
 /// How many frames are used to learn how far each curve moves things.
 const LEVER_FRAMES: usize = 24;
-/// How many other roundings are tried in a frame whose errors happen to add up. Without them, the unluckiest frame
-/// would set the steps of all.
-const ROUNDINGS: u32 = 16;
-/// Leaves room for the rounding of whoever plays the clip.
-const MARGIN: f32 = 0.99;
+/// The most other roundings that are tried in a frame whose errors happen to add up. Without them, the unluckiest
+/// frame would set the steps of all.
+const ROUNDINGS: u32 = 64;
+/// Many frames end just under the limit, so it leaves room for other rigs and for the rounding of whoever plays the clip.
+const MARGIN: f32 = 0.86;
 
 impl MuscleClip {
     /// The clip with each curve stored as coarsely as `tolerance_m` allows.
@@ -190,36 +190,53 @@ impl<'a> Search<'a> {
         let start = self.hardest_frame;
         (start..self.clip.frame_count()).chain(0..start).all(|frame| {
             self.hardest_frame = frame;
-            let exact = self.frame_of(&self.row_of(&self.curves, frame));
-            self.gauges[0].place(&exact);
-            self.holds(curves, frame)
-                || (1..=ROUNDINGS).any(|attempt| {
-                    self.round_anew(curves, frame, attempt);
-                    self.holds(curves, frame)
-                })
+            self.mend_frame(curves, frame)
         })
     }
 
-    /// The first gauge must have the exact frame.
-    fn holds(&mut self, curves: &[Curve], frame: usize) -> bool {
-        let coarse = self.frame_of(&self.row_of(curves, frame));
-        let [exact, other] = &mut self.gauges;
-        exact.distance(other.place(&coarse)) <= self.tolerance
-    }
-
-    /// Takes some of the values that lie about half-way between two levels to the further one.
-    fn round_anew(&self, curves: &mut [Curve], frame: usize, attempt: u32) {
-        /// In steps.
-        const NUDGE: f32 = 0.15;
-        for (index, (curve, column)) in curves.iter_mut().zip(&self.columns).enumerate() {
-            if let (Curve::Quantised(step, levels), false) =
-                (curve, matches!(column, Column::Contact | Column::Support))
-            {
-                let scrambled = (attempt << 8 | index as u32).wrapping_mul(0x9E37_79B9);
-                let nudge = if scrambled.count_ones().is_multiple_of(2) { NUDGE } else { -NUDGE };
-                let level = step.level(self.curves[index].value(frame) + nudge * step.size());
-                levels[frame] = level.clamp(-LARGEST_LEVEL, LARGEST_LEVEL);
+    fn mend_frame(&mut self, curves: &mut [Curve], frame: usize) -> bool {
+        let (exact, mut best) = (self.row_of(&self.curves, frame), self.row_of(curves, frame));
+        let exact_frame = self.frame_of(&exact);
+        self.gauges[0].place(&exact_frame);
+        let mut least_error = self.error(&best);
+        for attempt in 1..=ROUNDINGS {
+            if least_error <= self.tolerance {
+                break;
+            }
+            let other = self.rounded_anew(curves, &exact, best, attempt);
+            let error = self.error(&other);
+            if error < least_error {
+                (best, least_error) = (other, error);
             }
         }
+        for (curve, &slot) in curves.iter_mut().zip(&self.slots) {
+            if let Curve::Quantised(step, levels) = curve {
+                levels[frame] = step.level(best.0[usize::from(slot)]).clamp(-LARGEST_LEVEL, LARGEST_LEVEL);
+            }
+        }
+        least_error <= self.tolerance
+    }
+
+    /// How far `row` is from the frame that the first gauge has.
+    fn error(&mut self, row: &Row) -> f32 {
+        let coarse = self.frame_of(row);
+        let [exact, other] = &mut self.gauges;
+        exact.distance(other.place(&coarse))
+    }
+
+    /// `row` with a scattered quarter of its values nudged up or down before they are rounded.
+    fn rounded_anew(&self, curves: &[Curve], exact: &Row, mut row: Row, attempt: u32) -> Row {
+        /// In steps.
+        const NUDGES: [f32; 2] = [0.2, -0.2];
+        for ((curve, column), &slot) in curves.iter().zip(&self.columns).zip(&self.slots) {
+            let scattered = (attempt << 8 | u32::from(slot)).wrapping_mul(0x9E37_79B9);
+            let eighth = (scattered ^ scattered >> 15).wrapping_mul(0x85EB_CA6B) >> 29;
+            let is_free = !matches!(column, Column::Contact | Column::Support);
+            if let (Some(step), Some(nudge), true) = (curve.step(), NUDGES.get(eighth as usize), is_free) {
+                let slot = usize::from(slot);
+                row.0[slot] = step.level(exact.0[slot] + nudge * step.size()) as f32 * step.size();
+            }
+        }
+        row
     }
 }
