@@ -124,7 +124,7 @@ impl Target {
         notes: &mut Notes,
     ) -> Result<(Animation, Drafts), Cause> {
         let played = stages::play(Job { start_s: *start_s, keeps_plain, ..self.job(clip, settings) }, notes)?;
-        let pace = played.motion.duration_s() / clip.duration_s().max(1e-9);
+        let pace = pace(played.motion.duration_s(), clip);
         let steps =
             clip.info().events.iter().filter_map(|event| Some((event.footstep()?, f64::from(event.time_s) * pace)));
         let mut animation = Animation::new(played.motion).with_footsteps(steps);
@@ -138,6 +138,11 @@ impl Target {
         };
         Ok((animation, Drafts { plain: played.plain, in_world: played.in_world }))
     }
+}
+
+/// By what factor a clip's times are stretched in a result of `duration_s`. A loop at another rate must end on its seam.
+pub(super) fn pace(duration_s: f64, clip: &MuscleClip) -> f64 {
+    if clip.info().looping { duration_s / clip.duration_s().max(1e-9) } else { 1.0 }
 }
 
 /// Puts every animation of `motions` on `character`, and stops at the first that fails. A manifest stands for the

@@ -7,7 +7,7 @@ use clip_format::{MuscleClip, Touch};
 use contact_detect::{Contact, Contacts, Footholds};
 use retarget::PlaySettings;
 
-use super::retarget::Drafts;
+use super::retarget::{Drafts, pace};
 use crate::document::{Content, Document};
 use crate::error::Blame;
 use crate::notes::Notes;
@@ -93,13 +93,8 @@ fn humanoid(path: &Path, figure: Arc<Figure>, capture: Capture, notes: &mut Note
 
 /// The clip begins `start_s` after its file does.
 fn loss_times_s(report: &ClipReport, clip: &MuscleClip, start_s: f64) -> Vec<f64> {
-    let time_s = |frame: usize| (clip.info().rate.time_s(frame) - start_s) * pace(report, clip);
+    let time_s = |frame: usize| (clip.info().rate.time_s(frame) - start_s) * pace(report.duration_s, clip);
     report.losses.iter().map(|loss| time_s(loss.frame)).collect()
-}
-
-/// A loop at another rate is a little longer or shorter than its clip.
-fn pace(result: &ClipReport, clip: &MuscleClip) -> f64 {
-    if clip.info().looping { result.duration_s / clip.duration_s().max(1e-9) } else { 1.0 }
 }
 
 fn touches_of(clip: &MuscleClip) -> Vec<Touch> {
@@ -130,7 +125,7 @@ impl Target {
 
     fn view(&self, path: &Path, job: Job, animation: Animation, drafts: Drafts) -> Result<View, Cause> {
         let (Job { clip, rig, .. }, Animation { motion, report, .. }) = (job, animation);
-        let pace = pace(&report, clip);
+        let pace = pace(report.duration_s, clip);
         let paced =
             |contact: &Contact| Contact { start_s: contact.start_s * pace, end_s: contact.end_s * pace, ..*contact };
         let contacts =
