@@ -41,6 +41,7 @@ pub struct Scene {
     /// The file's own word on which joint is which human bone, such as `("LeftUpperLeg", 12)`.
     pub bone_hints: Vec<(String, usize)>,
     /// The roots that a viewer would not show, such as those outside a glTF's default scene.
+    #[doc(hidden)]
     pub hidden_roots: Vec<usize>,
     /// Whether the rest pose is known to be as its maker modelled it. A skin or a bone map says so anyway.
     pub rest_is_modelled: bool,

@@ -169,6 +169,7 @@ impl Motion {
 
     /// Whether so many `keys`, or stored frames, may be sampled at `rate` for `duration_s`. A stray key or a wrong
     /// frame time would otherwise let a small file take all the memory.
+    #[doc(hidden)]
     pub fn check_sampling(keys: usize, duration_s: f64, rate: FrameRate) -> Result<(), SceneError> {
         /// Over half an hour at 30 Hz, which any file may have.
         const FREE_FRAMES: usize = 60_000;

@@ -90,6 +90,7 @@ impl Shape {
     }
 
     /// How many joints the skeleton has that it was made for.
+    #[doc(hidden)]
     pub fn joint_count(&self) -> usize {
         self.joint_count
     }

@@ -64,8 +64,10 @@ pub struct ClipInfo {
     /// What the body rests on and touches, if that has been found or given.
     pub touches: Option<Vec<Touch>>,
     /// Whether its feet drag between their contacts, and are to be lifted when they are planted.
+    #[doc(hidden)]
     pub lifts_steps: bool,
     /// Whether its legs are to be smoothed where planting makes its knees jitter, as an estimate's are.
+    #[doc(hidden)]
     pub calms_knees: bool,
 }
 
@@ -148,6 +150,7 @@ impl MuscleClip {
     }
 
     /// How many sections it holds that this release doesn't know. They last for as long as its frames are unchanged.
+    #[doc(hidden)]
     pub fn unknown_section_count(&self) -> usize {
         self.sections.len()
     }

@@ -62,6 +62,7 @@ impl Feet {
 
     /// With `keeps`, no floor is made level: every contact stays at its own height.
     #[must_use]
+    #[doc(hidden)]
     pub fn keeping_heights(self, keeps: bool) -> Self {
         Self { keeps_heights: keeps, ..self }
     }

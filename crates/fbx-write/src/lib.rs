@@ -55,6 +55,7 @@ pub fn write<'a>(
 }
 
 /// Whether `bytes` begin as a file from [`write()`] does.
+#[doc(hidden)]
 pub fn wrote(bytes: &[u8]) -> bool {
     record::start(&[document::header()]).is_ok_and(|start| bytes.starts_with(&start))
 }

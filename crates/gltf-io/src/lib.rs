@@ -161,6 +161,7 @@ impl Gltf {
 
     /// The file with a new node of this name in the place of a root joint, which then hangs from it. Joints get new
     /// indices. `None` if there is no such root.
+    #[doc(hidden)]
     pub fn with_node_above(&self, root: usize, name: &str) -> Option<Self> {
         self.skeleton.joints().get(root).filter(|joint| joint.parent.is_none())?;
         let (mut json, old) = (self.json.clone(), self.node_of_joint[root]);

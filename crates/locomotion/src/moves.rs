@@ -114,6 +114,7 @@ impl Moves {
     }
 
     /// What is searched.
+    #[doc(hidden)]
     pub fn index(&self) -> &Index {
         &self.0.index
     }

@@ -28,6 +28,7 @@ impl Default for RootParts {
 impl RootParts {
     /// These parts, less those that `clip` keeps in its pose.
     #[must_use]
+    #[doc(hidden)]
     pub fn of_clip(self, clip: &clip_format::MuscleClip) -> Self {
         let kept = clip.info().in_pose;
         Self {

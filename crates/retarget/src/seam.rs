@@ -30,6 +30,7 @@ impl Cycle {
     }
 
     /// Whether its loop goes straight. Otherwise it goes round in a circle.
+    #[doc(hidden)]
     pub fn is_straight(&self) -> bool {
         self.turn.abs() < STRAIGHT
     }
@@ -90,6 +91,7 @@ pub fn closed(part: &MuscleClip) -> Result<MuscleClip, RetargetError> {
 }
 
 /// A loop that begins `share` of the way through its cycle, in the place where it began before.
+#[doc(hidden)]
 pub fn rotated(clip: &MuscleClip, share: f64) -> Result<MuscleClip, RetargetError> {
     let (mut info, last) = (clip.info().clone(), clip.frame_count() - 1);
     let shift = (share.rem_euclid(1.0) * last as f64).round() as usize;

@@ -60,6 +60,7 @@ pub struct Detected {
     /// How many frames at the start of the scene's first motion are for calibration, and no part of the motion.
     pub calibration_frames: usize,
     /// Whether a skin or a bone map vouches for the rest pose.
+    #[doc(hidden)]
     pub is_modelled: bool,
     /// Those of the [`Overrides`], for whoever makes the body's shape.
     pub solid_scales: Vec<(Bone, f32)>,
@@ -104,6 +105,7 @@ pub fn detect_with(scene: &Scene, motion: Option<&Motion>, overrides: &Overrides
 
 /// The rig of the figure that performs `motion`. Unlike a character's, it is the figure that the motion moves, and up
 /// is where the motion stands, even if a modeller had it otherwise.
+#[doc(hidden)]
 pub fn detect_performer(scene: &Scene, motion: &Motion, overrides: &Overrides) -> Result<Detected, DetectError> {
     describe::detect(scene, Some(motion), overrides, true)
 }

@@ -56,6 +56,7 @@ pub fn write_whole(path: &Path, bytes: &[u8], inputs: &Inputs) -> Result<(), Err
 
 /// [`write_whole`] for labels, a rig file or a plot. Their names are free, so a slip could put them in the place of a
 /// motion or a model. That is refused.
+#[doc(hidden)]
 pub fn write_text(path: &Path, text: &str, inputs: &Inputs) -> Result<(), Error> {
     let (real, mut start) = (resolved(path), Vec::new());
     if real.is_file() && !inputs.0.contains(&real) {

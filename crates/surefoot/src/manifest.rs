@@ -16,6 +16,7 @@ const LONGEST_NAME_BYTES: usize = 255;
 
 /// One `[[clip]]` of a manifest.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Listed {
     manifest: Arc<Source>,
     line: usize,

@@ -32,6 +32,7 @@ pub fn page(views: &[View]) -> String {
 }
 
 /// [`page`] for a batch, with the error of each file that gave no view.
+#[doc(hidden)]
 pub fn page_with_failures(views: &[View], errors: &[String]) -> String {
     // With no `<` in it, nothing that a file has named can end the element that holds it.
     let content = content(views, errors).replace('<', "\\u003c");

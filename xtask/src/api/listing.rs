@@ -144,9 +144,33 @@ pub(super) fn of_header(header: &str) -> String {
     listing
 }
 
+/// TypeScript's declarations without their comments, each member after the name of what it is in.
+pub(crate) fn of_declarations(declarations: &str) -> String {
+    let (mut listing, mut owner) = (String::new(), "");
+    for line in declarations.lines() {
+        let code = line.trim();
+        if ["/*", "*", "import ", "#private"].iter().any(|start| code.starts_with(start)) || code.len() <= 2 {
+            continue;
+        }
+        if line.starts_with("export ") {
+            owner = line.split([' ', '(']).nth(2).unwrap_or_default();
+            listing += &format!("{code}\n");
+        } else {
+            listing += &format!("{owner}: {code}\n");
+        }
+    }
+    listing
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_member_is_listed_with_its_type() {
+        let declarations = "/** A wish. */\nexport type Wish = {\n    /**\n     * Fast.\n     */\n    x: number;\n};\n";
+        assert_eq!(of_declarations(declarations), "export type Wish = {\nWish: x: number;\n");
+    }
 
     #[test]
     fn only_the_methods_of_traits_are_left_out() {

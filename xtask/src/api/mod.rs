@@ -1,6 +1,6 @@
 //! Everything that later releases must keep working. `tests/api` lists it, and it is held against each release's.
 
-mod listing;
+pub(crate) mod listing;
 mod promises;
 
 use std::fs;
@@ -19,7 +19,6 @@ pub(crate) fn run(check: bool) -> Result<()> {
     listing::document(&libraries)?;
     let path = |name: &str| crate::workspace().join(format!("tests/api/{name}.txt"));
     let stored = |name: &str| fs::read_to_string(path(name)).unwrap_or_default().replace('\r', "");
-    // Python's own tests hold its listing up to date.
     let (header_path, header) = crate::c::header()?;
     if !check {
         surefoot::write_whole(&header_path, header.as_bytes(), &Default::default())?;
@@ -27,7 +26,9 @@ pub(crate) fn run(check: bool) -> Result<()> {
     ensure!(fs::read_to_string(header_path)?.replace('\r', "") == header, "surefoot.h is stale; run `cargo xtask api`");
     let mut listings = vec![
         Listing::new("command", listing::command_help()?),
+        // Python's own tests hold its listing up to date, and `xtask web` that of the npm package.
         Listing::new("python", stored("python")),
+        Listing::new("npm", stored("npm")),
         Listing::new("c", listing::of_header(&header)),
     ];
     for library in &libraries {
@@ -53,7 +54,7 @@ pub(crate) fn run(check: bool) -> Result<()> {
     }
     ensure!(stale.is_empty(), "the API of {} has grown; run `cargo xtask api`", stale.join(", "));
     println!(
-        "{} libraries, the command, the Python module and the C header keep all that was released",
+        "{} libraries, the command, the Python module, the npm package and the C header keep all that was released",
         libraries.len()
     );
     Ok(())
@@ -84,7 +85,7 @@ fn hold_against(commit: &str, tree: &str, listings: &[Listing]) -> Result<()> {
         let found = match name {
             "command" => promises::of_command(&released, &now.text),
             "python" => promises::of_python(&released, &now.text),
-            "c" => promises::of_header(&released, &now.text),
+            "c" | "npm" => promises::of_header(&released, &now.text),
             _ => promises::of_library(&released, &now.text, &now.required_methods),
         };
         breaks.extend(found.into_iter().map(|broken| format!("{name}: {broken}")));

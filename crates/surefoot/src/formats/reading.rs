@@ -53,6 +53,7 @@ const OF_A_SCENE: Reader = Reader {
 };
 
 /// The endings of the motion files that are read, without their dots.
+#[doc(hidden)]
 pub fn motion_endings() -> impl Iterator<Item = &'static str> {
     READERS.iter().flat_map(|reader| reader.endings).copied()
 }
@@ -71,6 +72,7 @@ pub(crate) fn other_than_text(path: &Path, start: &[u8]) -> Option<&'static str>
 
 /// Whether a file is plainly a result of Surefoot's: a muscle clip, an FBX that it wrote, or a glTF whose last animation
 /// has our footsteps.
+#[doc(hidden)]
 pub fn is_own_result(bytes: &[u8]) -> bool {
     MuscleClip::recognizes(bytes) || fbx_write::wrote(bytes) || gltf::is_own_result(bytes)
 }

@@ -12,6 +12,7 @@ const WORTH_A_NOTE_S: f64 = 0.25;
 
 /// What a set of moves takes from some motions. Each can be [gathered](Self::of) on a thread of its own.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Gathered {
     footage: Vec<Footage>,
     report: Report,

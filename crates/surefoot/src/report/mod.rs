@@ -180,6 +180,7 @@ pub struct FootFigures {
 
 impl FootFigures {
     /// `size` is the body's, over that of a person with 0.85 m legs.
+    #[doc(hidden)]
     pub fn new(footing: Footing, size: f32) -> Self {
         Self {
             slide_cm_s: 100.0 * footing.slide_m_s / size,
