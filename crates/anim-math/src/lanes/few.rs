@@ -3,8 +3,9 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 use super::Lane;
 use crate::Mat4;
 
-/// How many lanes [`Few`] has.
-pub const FEW: usize = 8;
+/// How many lanes [`Few`] has. Two vectors hide each other's waits, but they double the code, which people download on
+/// the web.
+pub const FEW: usize = if cfg!(target_family = "wasm") { 4 } else { 8 };
 
 /// Lanes in a plain array, of which the compiler makes whatever vectors every processor of its target has. They need
 /// no choice of instructions at run time, which suits offline work: there, each lane holds a frame.
