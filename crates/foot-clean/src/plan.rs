@@ -23,22 +23,11 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    pub(crate) fn new(body: Body, footholds: &Footholds, settings: &CleanSettings) -> Result<Self, TracksError> {
-        let mut clearings = Side::BOTH.map(|_| Clearing::none(body.pelvis.len()));
-        let has_corners = body.shoes.iter().any(Shoe::has_corners);
-        if has_corners || settings.lifts_steps {
-            // The shoes can only be cleared once the toes' heights are known, and clearing them moves the heels.
-            let method = if settings.method == CleanMethod::Sweeps { CleanMethod::Direct } else { settings.method };
-            let first = targets::solve(&body, footholds, &clearings, &CleanSettings { method, ..*settings })?;
-            if has_corners {
-                clearings = Side::BOTH.map(|side| Clearing::new(side, &body, &first, footholds, settings.cycle));
-            }
-            for (side, clearing) in clearings.iter_mut().enumerate().filter(|_| settings.lifts_steps) {
-                let of_steps = lifting::lifts_m(&body, &first.toes[side], &footholds.planted[side]);
-                clearing.lifts_m.iter_mut().zip(of_steps).for_each(|(lift_m, of_step)| *lift_m = lift_m.max(of_step));
-            }
-        }
-        let targets = targets::solve(&body, footholds, &clearings, settings)?;
+    pub(crate) fn new(mut body: Body, footholds: &Footholds, settings: &CleanSettings) -> Result<Self, TracksError> {
+        let clearings = clearings(&body, footholds, settings)?;
+        // Nothing needs these any more, and in a long motion they are large.
+        body.legs.iter_mut().for_each(|leg| (leg.foot_turn, leg.toes_turn) = Default::default());
+        let targets = targets::solve(&body, footholds, Some(&clearings), settings)?;
 
         let mut bending = LegSettings::default();
         bending.reach.stretch = settings.stretch;
@@ -68,4 +57,24 @@ impl Plan {
         let target = self.targets.toes[side.index()][frame] - self.body.travel[frame];
         leg.shifted(self.shift(frame)).stand_cleared(target, self.clearings[side.index()].turns[frame], &self.bending)
     }
+}
+
+/// How each shoe is turned and lifted.
+fn clearings(body: &Body, footholds: &Footholds, settings: &CleanSettings) -> Result<[Clearing; 2], TracksError> {
+    let (has_corners, none) = (body.shoes.iter().any(Shoe::has_corners), || Clearing::none(body.pelvis.len()));
+    if !has_corners && !settings.lifts_steps {
+        return Ok([none(), none()]);
+    }
+    // The shoes can only be cleared once the toes' heights are known, and clearing them moves the heels.
+    let method = if settings.method == CleanMethod::Sweeps { CleanMethod::Direct } else { settings.method };
+    let first = targets::solve(body, footholds, None, &CleanSettings { method, ..*settings })?;
+    Ok(Side::BOTH.map(|side| {
+        let mut clearing =
+            if has_corners { Clearing::new(side, body, &first, footholds, settings.cycle) } else { none() };
+        if settings.lifts_steps {
+            let of_steps = lifting::lifts_m(body, &first.toes[side.index()], &footholds.planted[side.index()]);
+            clearing.lifts_m.iter_mut().zip(of_steps).for_each(|(lift_m, of_step)| *lift_m = lift_m.max(of_step));
+        }
+        clearing
+    }))
 }

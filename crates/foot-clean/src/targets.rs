@@ -1,6 +1,6 @@
 //! Where the pelvis and the toes should be, by each of the three methods.
 
-use anim_math::{Rigid, Vec3};
+use anim_math::{Quat, Rigid, Vec3};
 use contact_detect::Footholds;
 use foot_lock::{FootLock, LockInput, LockSettings, Surface};
 use pbd_cleanup::{BodyTracks, DirectSettings, LegReach, LegTracks, SweepSettings, TracksError};
@@ -14,17 +14,19 @@ pub(crate) struct Targets {
     pub toes: [Vec<Vec3>; 2],
 }
 
-/// For the body's shoes, as `clearings` turn and lift them.
+/// For the body's shoes, as `clearings` turn and lift them, if those are known yet.
 pub(crate) fn solve(
     body: &Body,
     footholds: &Footholds,
-    clearings: &[Clearing; 2],
+    clearings: Option<&[Clearing; 2]>,
     settings: &CleanSettings,
 ) -> Result<Targets, TracksError> {
     let frames = || 0..body.pelvis.len();
     let min_heights: [Vec<f32>; 2] = [0, 1].map(|side| {
-        let (ground, lifts) = (&footholds.ground_m[side], &clearings[side].lifts_m);
-        frames().map(|frame| ground[frame] + body.shoes[side].pivot_height_m + lifts[frame]).collect()
+        let lift_m = |frame: usize| clearings.map_or(0.0, |clearings| clearings[side].lifts_m[frame]);
+        frames()
+            .map(|frame| footholds.ground_m[side][frame] + body.shoes[side].pivot_height_m + lift_m(frame))
+            .collect()
     });
     if settings.method == CleanMethod::Lock {
         let toes = [0, 1].map(|side| lock(body, side, &footholds.planted[side], &min_heights[side]));
@@ -32,8 +34,9 @@ pub(crate) fn solve(
     }
     // Where the legs must reach to, for toes that have not moved yet.
     let ankles: [Vec<Vec3>; 2] = [0, 1].map(|side| {
-        let (leg, turns) = (&body.legs[side], &clearings[side].turns);
-        frames().map(|frame| leg.toe[frame] + turns[frame].foot * (leg.ankle[frame] - leg.toe[frame])).collect()
+        let leg = &body.legs[side];
+        let turn = |frame: usize| clearings.map_or(Quat::identity(), |clearings| clearings[side].turns[frame].foot);
+        frames().map(|frame| leg.toe[frame] + turn(frame) * (leg.ankle[frame] - leg.toe[frame])).collect()
     });
     let spans = body
         .legs

@@ -73,24 +73,22 @@ pub fn solve_directly(clip: &BodyTracks, weights: &DirectSettings) -> Solution {
         return solution;
     }
     let frames = clip.pelvis.len();
-    let mut offsets = vec![[Wide3::zeros(); 3]; frames];
     let mut window = 0..if clip.cycle.is_some() { frames } else { frames.min(WINDOW_FRAMES) };
-    loop {
-        let ends = [window.start == 0, window.end == frames];
-        solve_window(&clip.part(window.clone()), ends, weights, &mut offsets[window.clone()]);
-        if window.end == frames {
-            break;
+    let mut offsets = Vec::new();
+    while !window.is_empty() {
+        let ends @ [_, is_last] = [window.start == 0, window.end == frames];
+        offsets.resize(window.len(), [Wide3::zeros(); 3]);
+        solve_window(&clip.part(window.clone()), ends, weights, &mut offsets);
+        let next = if is_last { frames } else { window.end - LOOK_AHEAD_FRAMES };
+        for (frame, offsets) in (window.start..).zip(offsets.drain(..next - window.start)) {
+            solution.pelvis[frame] += offsets[PELVIS].cast();
+            for side in 0..2 {
+                let toe = &mut solution.toes[side][frame];
+                *toe += offsets[1 + side].cast();
+                toe.y = toe.y.max(clip.legs[side].min_height_m[frame]);
+            }
         }
-        let start = window.end - LOOK_AHEAD_FRAMES;
-        window = start..frames.min(start + WINDOW_FRAMES);
-    }
-    for (frame, offsets) in offsets.iter().enumerate() {
-        solution.pelvis[frame] += offsets[PELVIS].cast();
-        for side in 0..2 {
-            let toe = &mut solution.toes[side][frame];
-            *toe += offsets[1 + side].cast();
-            toe.y = toe.y.max(clip.legs[side].min_height_m[frame]);
-        }
+        window = next..frames.min(next + WINDOW_FRAMES);
     }
     solution
 }
