@@ -125,7 +125,7 @@ fn a_crowd_allocates_nothing_in_a_tick_and_keeps_little_for_each_member() {
     for _ in 0..100 {
         crowd.join(ClipMix::in_step([(); 4].map(|()| MixTrack::looping(&walk))), Vec3::zeros(), 0.0);
     }
-    assert!(crowd.size_in_memory() < 100 * 2500, "{}", crowd.size_in_memory());
+    assert!(crowd.size_in_memory() < 100 * 2200, "{}", crowd.size_in_memory());
     assert_eq!(bytes_requested_by(|| (0..50).for_each(|_| crowd.update(0.1, &Surface::level(0.0)))), 0);
     assert_eq!(bytes_requested_by(|| (0..50).for_each(|_| crowd.update(0.1, &stairs))), 0);
 }

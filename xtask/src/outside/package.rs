@@ -17,8 +17,8 @@ pub(crate) fn run() -> Result<()> {
     // Cargo takes a packaged version for final, and would verify against what an earlier run left there.
     let packaging = outside.path("packaging");
     let mut package = crate::cargo();
-    package.args(["package", "--workspace", "--quiet", "--locked", "--allow-dirty", "--target-dir"]).arg(&packaging);
-
+    package.args(["package", "--quiet", "--locked", "--allow-dirty", "--target-dir"]).arg(&packaging);
+    package.args(members.iter().flat_map(|member| ["--package", member.name()]));
     package.args(["--config", "profile.dev.debug=false", "--config", "profile.dev.opt-level=0"]);
     crate::run(&mut package)?;
     println!("{} crates package, and build from their packages", members.len());
