@@ -1,7 +1,7 @@
 //! Clips that are played side by side, one in each lane.
 //!
 //! Each stage is a short loop over all of them. Taken one clip at a time, the stages would be a chain of steps that
-//! wait for each other, at twice the cost.
+//! wait for each other.
 
 use anim_math::Rigid;
 use anim_math::lanes::{Lane, Q, V3, Yaw};
