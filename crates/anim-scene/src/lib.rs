@@ -15,6 +15,7 @@
 mod keys;
 mod mesh;
 mod motion;
+mod profile;
 #[doc(hidden)]
 pub mod reading;
 mod skeleton;
@@ -23,6 +24,7 @@ use anim_math::Vec3;
 pub use keys::Keys;
 pub use mesh::{Influence, Mesh};
 pub use motion::{Motion, Track};
+pub use profile::{Mending, Profile, Repair, SourceKind, When};
 pub use skeleton::{Joint, JointKind, Skeleton};
 
 // The crates whose types show here.

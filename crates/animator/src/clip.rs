@@ -65,6 +65,8 @@ struct Prepared {
     /// The first two frames and the last two, without goals and with them.
     ends: [[Sample; 4]; 2],
     ends_meet: bool,
+    /// How far each cycle goes up its own stairs, in leg lengths.
+    climb: f32,
 }
 
 impl Clip {
@@ -128,6 +130,7 @@ impl Clip {
             footsteps,
             ends: Default::default(),
             ends_meet: true,
+            climb: retarget::climb_of(&clip),
             clip,
         };
         let mut clip = Self(prepared.into());
@@ -222,6 +225,9 @@ impl Clip {
         if span.looping && left_s < seam_s {
             self.0.close_seam(left_s as f32, seam_s as f32, sample);
         }
+        if self.0.climb != 0.0 && span.looping {
+            sample.raise(self.0.climb * end.loops as f32);
+        }
         self.0.landings.foretell(end.at, span, &mut sample.feet);
     }
 
@@ -264,6 +270,7 @@ impl Prepared {
         let [first, second, last_but_one, last] = &self.ends[usize::from(sample.goals.0.is_some())];
         let left = lanes::decay(V3::new(1.0, 0.0, 0.0), V3::new(0.0, 1.0, 0.0), left_s, seam_s).0;
         sample.add_change(last, first, left.x);
+        sample.raise(self.climb * left.x);
         if !self.ends_meet {
             // Contacts are flags at heart, and have no velocity to keep.
             let (feet, per_step) = (sample.feet, left.y * self.clip.info().rate.hertz() as f32);

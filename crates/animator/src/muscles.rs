@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use clip_format::{MuscleClip, Row};
 use fearless_simd::Simd;
 use muscle_space::kernels::{mirror, whole_turns_to};
-use muscle_space::{Muscle, MuscleSet};
+use muscle_space::{Muscle, MuscleSet, Rig};
 use skill_layers::Value;
 
 /// The muscles of each of [`Part::WITH_MUSCLES`](crate::mask::Part::WITH_MUSCLES).
@@ -64,6 +64,10 @@ impl Muscles {
     pub(crate) fn decode(&mut self, simd: impl Simd, clip: &MuscleClip, at: (usize, f32)) -> Row<&[f32; Row::SHORT]> {
         self.present = clip.muscles().bits();
         Row::short(simd, clip, at, &mut self.values)
+    }
+
+    pub(crate) fn merge_fingers(&mut self, rig: &Rig) {
+        rig.merge_fingers(&mut self.values, MuscleSet::from_bits(self.present).unwrap_or_default());
     }
 
     pub(crate) fn new(values: &[f32; Muscle::COUNT], present: MuscleSet) -> Self {

@@ -4,7 +4,7 @@ use anim_math::lanes::{Lane, V3, Yaw};
 use anim_math::nalgebra::Complex;
 use anim_math::{Floor, Rigid, Vec3, filter, lanes, rotation};
 use clip_format::MuscleClip;
-use retarget::RootParts;
+use retarget::{RootParts, RootTrack};
 
 use crate::clip::Moment;
 
@@ -87,11 +87,8 @@ pub(crate) struct RootPath {
 impl RootPath {
     pub(crate) fn new(clip: &MuscleClip, is_smooth: bool) -> Self {
         let mut frames: Vec<Vec3> = Vec::with_capacity(clip.frame_count());
-        for frame in clip.frames() {
-            let previous = frames.last().map(|root| root.z);
-            let Rigid { position, rotation } =
-                retarget::root_of(&frame.pose, RootParts::default().of_clip(clip), previous);
-            let heading = rotation::unwrap(rotation::heading(rotation), previous.unwrap_or(0.0));
+        for &Rigid { position, rotation } in RootTrack::of_clip(clip, RootParts::default().of_clip(clip)).roots() {
+            let heading = rotation::unwrap(rotation::heading(rotation), frames.last().map_or(0.0, |root| root.z));
             frames.push(Vec3::new(position.x, position.z, heading));
         }
         let (mean_velocity, mean_turn_rate) = Default::default();

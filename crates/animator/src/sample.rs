@@ -154,6 +154,13 @@ impl Sample {
         pose
     }
 
+    /// Moves the body up, with what it stands on.
+    pub(crate) fn raise(&mut self, height: f32) {
+        self.body.pelvis.position.y += height;
+        self.feet.iter_mut().for_each(|foot| foot.support += height);
+        self.goals.0.iter_mut().for_each(|Goals { trunk, .. }| trunk.place.position.y += height / trunk.scale);
+    }
+
     /// Exchanges left and right.
     pub(crate) fn mirror(&mut self) {
         (self.body.velocity.x, self.body.turn_rate) = (-self.body.velocity.x, -self.body.turn_rate);

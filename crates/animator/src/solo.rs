@@ -11,6 +11,7 @@ use skill_layers::{Character, CloneError};
 
 use crate::dofs::Target;
 use crate::feet::{Footwork, LockMemory};
+use crate::muscles::Muscles;
 use crate::sample::Sample;
 use crate::tick::Group;
 use crate::walker::Walker;
@@ -58,6 +59,10 @@ impl<S: Simd> Group for Solo<'_, S> {
     #[inline(always)]
     fn walker(&mut self, _: usize) -> (&mut Walker, &Sample) {
         (&mut self.state.walker, &self.state.sample)
+    }
+
+    fn muscles(&mut self, _: usize) -> &mut Muscles {
+        &mut self.state.sample.muscles
     }
 
     #[inline(always)]

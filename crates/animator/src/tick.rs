@@ -11,6 +11,7 @@ use muscle_space::kernels::{self, Bones, Build};
 use muscle_space::{Bone, Rig};
 
 use crate::feet::Footwork;
+use crate::muscles::Muscles;
 use crate::sample::Sample;
 use crate::walker::Walker;
 
@@ -22,6 +23,8 @@ pub(crate) trait Group {
     fn len(&self) -> usize;
     /// One character's place in the world, and what it is to show.
     fn walker(&mut self, index: usize) -> (&mut Walker, &Sample);
+    /// One character's muscles, as they were blended.
+    fn muscles(&mut self, index: usize) -> &mut Muscles;
     /// A sample for each lane, and the bones that they pose.
     fn bones(&mut self) -> (&[Sample], &mut Bones<Self::Lane>);
 
@@ -72,6 +75,9 @@ impl Tick<'_> {
         let dt_s = if self.dt_s > 0.0 && self.dt_s.is_finite() { self.dt_s } else { 0.0 };
         let lanes = group.bones().1.twists[Bone::Hips];
         group.blend(dt_s);
+        if self.rig.has_merged_fingers() {
+            (0..group.len()).for_each(|index| group.muscles(index).merge_fingers(self.rig));
+        }
         self.walk(group, dt_s as f32);
         lanes.in_own_frame(
             #[inline(always)]

@@ -157,7 +157,7 @@ impl Walker {
 
         (self.was_airborne, self.rough_ground_m) = (self.is_airborne, None);
         // A clip that climbs brings its own supports, of which the game's ground knows nothing.
-        let climbs = sample.feet.iter().any(|foot| foot.support > 0.01);
+        let climbs = sample.feet.iter().any(|foot| foot.support.abs() > 0.01);
         match tick.level_m {
             Some(level_m) => self.meet_floor(level_m, climbs, before, tick, dt_s),
             None => self.meet_ground(climbs, before, tick, dt_s),
@@ -170,7 +170,7 @@ impl Walker {
             if rise > 0.0 && dt_s > 0.0 {
                 state.next_contact_s = state.next_contact_s.min((0.5 - state.toes) * dt_s / rise);
             }
-            state.support = if state.support > 0.01 { state.support * leg_length_m } else { 0.0 };
+            state.support = if state.support.abs() > 0.01 { state.support * leg_length_m } else { 0.0 };
             let is_up = state.toes.max(state.heel) <= if foot.is_up { 0.5 } else { LIFTED };
             (foot.state, foot.is_up, foot.has_stepped) = (state, is_up, foot.is_up && !is_up && !self.is_airborne);
         }

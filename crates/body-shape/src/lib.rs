@@ -14,6 +14,7 @@
 mod carriers;
 mod guard;
 mod hull;
+mod outliers;
 mod patches;
 mod posed;
 mod skin;

@@ -7,7 +7,7 @@ use anim_scene::{Influence, Mesh};
 use muscle_space::{Bone, PerBone, Rig};
 
 use crate::carriers::{self, Carrier, Load};
-use crate::stock;
+use crate::{outliers, stock};
 
 /// A denser skin is thinned to about this many vertices.
 const MOST_VERTICES: usize = 40_000;
@@ -73,6 +73,7 @@ impl Skin {
         let carriers = carriers::of(rig);
         let mut vertices = Reader::new(rig, &carriers).read(meshes);
         let fault = fault_of(rig, &vertices);
+        outliers::remove(rig, &mut vertices);
         let is_stock = PerBone::from_fn(|bone| match &fault {
             Some(SkinFault::Lacks(bones)) => bones.contains(&bone),
             fault => fault.is_some(),

@@ -1,6 +1,7 @@
 //! The clip in memory.
 
 use anim_math::{Floor, FrameRate, HUMAN_LEG_M, Side, Vec3};
+use anim_scene::Profile;
 use muscle_space::{Bone, MuscleSet, Proportions};
 
 use crate::curve::{Curve, LARGEST_VALUE};
@@ -63,12 +64,8 @@ pub struct ClipInfo {
     pub stance: Vec<(Bone, Vec3)>,
     /// What the body rests on and touches, if that has been found or given.
     pub touches: Option<Vec<Touch>>,
-    /// Whether its feet drag between their contacts, and are to be lifted when they are planted.
-    #[doc(hidden)]
-    pub lifts_steps: bool,
-    /// Whether its legs are to be smoothed where planting makes its knees jitter, as an estimate's are.
-    #[doc(hidden)]
-    pub calms_knees: bool,
+    /// The kind of its source, and what may be repaired as its feet are planted.
+    pub profile: Profile,
 }
 
 /// The parts of the body's motion that are never root motion. It is what Unity calls "Bake Into Pose".
@@ -97,8 +94,7 @@ impl ClipInfo {
             in_pose: InPose::default(),
             stance: Vec::new(),
             touches: None,
-            lifts_steps: false,
-            calms_knees: false,
+            profile: Profile::default(),
         }
     }
 

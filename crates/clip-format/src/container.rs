@@ -68,6 +68,21 @@ impl MuscleClip {
 
     /// The clip as a `.muscle` file, which loads as exactly this clip.
     pub fn to_bytes(&self) -> Vec<u8> {
+        self.encode(sections::of(&self.info))
+    }
+
+    /// The same with a few letters by which a later run knows the file for its own. Loading ignores them.
+    pub fn to_bytes_with_source_mark(&self, mark: &str) -> Vec<u8> {
+        self.encode([sections::of(&self.info), vec![(sections::SOURCE_MARK, mark.into())]].concat())
+    }
+
+    /// The mark of a file from [`to_bytes_with_source_mark`](Self::to_bytes_with_source_mark).
+    pub fn source_mark(bytes: &[u8]) -> Option<&str> {
+        let (_, mark) = body_of(bytes).ok()?.sections.into_iter().find(|(tag, _)| *tag == sections::SOURCE_MARK)?;
+        str::from_utf8(mark).ok()
+    }
+
+    fn encode(&self, own_sections: Vec<sections::Section>) -> Vec<u8> {
         let curves: Vec<Curve> = self
             .table
             .curves(&self.layout.slots())
@@ -91,7 +106,6 @@ impl MuscleClip {
         let mut event_names: Vec<&str> = info.events.iter().map(|event| event.name.as_str()).collect();
         event_names.sort_unstable();
         event_names.dedup();
-        let own_sections = sections::of(info);
         let body = Body {
             name: &info.name,
             hertz: info.rate.hertz(),
@@ -122,13 +136,7 @@ impl MuscleClip {
     /// Loads a `.muscle` file. Whatever the bytes, it never panics, never gives a value that is not finite, and
     /// allocates in proportion to their number.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ClipError> {
-        let bytes = ENVELOPE.open(bytes)?;
-        // Strings and bytes are borrowed, and lists grow as they are read, so no length in the file is trusted.
-        let (body, used): (Body, _) =
-            bincode::serde::borrow_decode_from_slice(bytes, bincode::config::standard()).map_err(damaged)?;
-        if used != bytes.len() {
-            return Err(damaged("bytes follow its end"));
-        }
+        let body = body_of(bytes)?;
         let frames = body.frames as usize;
         if !(1..=Motion::MAX_FRAMES).contains(&frames) {
             return Err(ClipError::FrameCount { count: frames });
@@ -162,6 +170,13 @@ impl MuscleClip {
             sections,
         })
     }
+}
+
+fn body_of(bytes: &[u8]) -> Result<Body<'_>, ClipError> {
+    let bytes = ENVELOPE.open(bytes)?;
+    // Strings and bytes are borrowed, and lists grow as they are read, so no length in the file is trusted.
+    let (body, used) = bincode::serde::borrow_decode_from_slice(bytes, bincode::config::standard()).map_err(damaged)?;
+    if used == bytes.len() { Ok(body) } else { Err(damaged("bytes follow its end")) }
 }
 
 fn info(body: &Body) -> Result<ClipInfo, ClipError> {

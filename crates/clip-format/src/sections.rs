@@ -1,6 +1,7 @@
 //! The optional parts of a file, which a reader that doesn't know them skips.
 
 use anim_math::Vec3;
+use anim_scene::{Profile, SourceKind, When};
 use muscle_space::Bone;
 
 use crate::{ClipError, ClipInfo, InPose, Touch};
@@ -9,7 +10,11 @@ const TRUNK_AXES: u32 = 100;
 const IN_POSE: u32 = 101;
 const STANCE: u32 = 102;
 const TOUCHES: u32 = 103;
+/// It is only read: the profile has taken its place.
 const PLANTING: u32 = 104;
+const PROFILE: u32 = 105;
+/// It is of the file, and no part of the clip.
+pub(crate) const SOURCE_MARK: u32 = 106;
 
 pub(crate) type Section = (u32, Vec<u8>);
 
@@ -35,9 +40,10 @@ pub(crate) fn of(info: &ClipInfo) -> Vec<Section> {
         });
         (TOUCHES, records.collect())
     });
-    let care = [info.lifts_steps, info.calms_knees];
-    let planting = care.contains(&true).then(|| (PLANTING, care.map(u8::from).into()));
-    [axes, in_pose, stance, touches, planting].into_iter().flatten().collect()
+    let Profile { kind, mending, .. } = info.profile;
+    let profile = (info.profile != Profile::default())
+        .then(|| (PROFILE, vec![kind as u8, mending.steady as u8, mending.lift as u8]));
+    [axes, in_pose, stance, touches, profile].into_iter().flatten().collect()
 }
 
 /// Takes those back into `info`, and returns the rest.
@@ -66,7 +72,18 @@ pub(crate) fn read(sections: Vec<(u32, &[u8])>, info: &mut ClipInfo) -> Result<V
                 };
                 info.touches = Some(records(bytes, touch).ok_or(ClipError::Info("list of touches"))?);
             }
-            (PLANTING, &[lifts, calms]) => (info.lifts_steps, info.calms_knees) = (lifts != 0, calms != 0),
+            (PLANTING, &[lifts_steps, smooths_knees]) => {
+                info.profile.kind = if smooths_knees != 0 { SourceKind::Estimated } else { SourceKind::Captured };
+                info.profile.mending.lift = Some(lifts_steps != 0).into();
+            }
+            (PROFILE, &[kind, steady, lift]) => {
+                let unknown = || ClipError::Info("profile");
+                let when = |code: u8| When::ALL.get(usize::from(code)).copied().ok_or_else(unknown);
+                info.profile.kind = *SourceKind::ALL.get(usize::from(kind)).ok_or_else(unknown)?;
+                info.profile.mending.steady = when(steady)?;
+                info.profile.mending.lift = when(lift)?;
+            }
+            (SOURCE_MARK, _) => {}
             _ => unknown.push((tag, bytes.to_vec())),
         }
     }

@@ -25,7 +25,7 @@ pub use footholds::Footholds;
 pub use measure::{Footing, measure, skating_ratio};
 pub use published::Thresholds;
 pub use terrain::{Terrain, survey};
-pub use tracks::{Feet, Foot};
+pub use tracks::{Feet, Foot, Heights};
 
 // The crates whose types show here.
 pub use anim_math;

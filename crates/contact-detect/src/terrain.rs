@@ -3,13 +3,13 @@
 use anim_math::nalgebra::{Matrix2, Vector2};
 use anim_math::{Floor, FrameRate, Side, Vec3, filter};
 
-use crate::{Contacts, Feet, Part};
+use crate::{Contacts, Feet, Heights, Part};
 
 /// A contact nearer to the floor than this is on it. Captures are off by up to 5 cm, and the lowest stairs are 10.
 pub(crate) const LEVELLED_M: f32 = 0.07;
 
-/// Where the ground plainly climbs, only a contact this near to the floor is on it.
-const LEVELLED_ON_A_CLIMB_M: f32 = 0.025;
+/// Where the ground plainly climbs, or an animator made it, only a contact this near to the floor is on it.
+const LEVELLED_WHEN_SURE_M: f32 = 0.025;
 /// A stance this long shows a level of the ground by itself, where a shorter one may be a glitch.
 const FIRM_STANCE_S: f32 = 0.25;
 
@@ -40,15 +40,15 @@ pub fn survey(feet: &Feet, contacts: &Contacts) -> Terrain {
         stances.extend(lowest.filter(|toe| toe.y < 2.0 * LEVELLED_M * feet.size()).map(std::slice::from_ref));
     }
     let fitted = fit_floor(&stances, feet.rate(), feet.size(), feet.known_floor_m);
-    let (floor, levelled_m) = match foot_of_a_climb(feet, &flags, &fitted) {
-        Some(height) => (Floor::level(feet.known_floor_m.unwrap_or(height)), LEVELLED_ON_A_CLIMB_M * feet.size()),
-        None => (fitted, LEVELLED_M * feet.size()),
-    };
-    let levelled_m = if feet.keeps_heights { 0.0 } else { levelled_m };
-    let floor = if feet.keeps_heights {
-        Floor::level(floor.height_under(toes[0].first().copied().unwrap_or_default()))
-    } else {
-        floor
+    let level = |height: f32| Floor::level(feet.known_floor_m.unwrap_or(height));
+    let under_start = fitted.height_under(toes[0].first().copied().unwrap_or_default());
+    let lowest = stances.iter().map(|stance| middle(stance).y).reduce(f32::min).unwrap_or(under_start);
+    let (floor, levelled_m) = match (feet.heights, foot_of_a_climb(feet, &flags, &fitted)) {
+        (Heights::Exact, Some(height)) => (level(height), 0.0),
+        (Heights::Exact, None) => (Floor::level(under_start), 0.0),
+        (Heights::Meant, _) => (level(lowest), LEVELLED_WHEN_SURE_M * feet.size()),
+        (Heights::Rough, Some(height)) => (level(height), LEVELLED_WHEN_SURE_M * feet.size()),
+        (Heights::Rough, None) => (fitted, LEVELLED_M * feet.size()),
     };
     let above_floor = |point: &Vec3| point.y - floor.height_under(*point);
     let heights = toes.map(|track| track.iter().map(above_floor).collect::<Vec<f32>>());

@@ -24,6 +24,19 @@ impl Foot {
     }
 }
 
+/// How far the heights of contacts are believed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Heights {
+    /// As a capture's: the floor may slope a little, and stances within 7 cm of it are on it.
+    #[default]
+    Rough,
+    /// As an animator's: the floor is level, and only stances within 2.5 cm of it are on it.
+    Meant,
+    /// Every contact stays at its own height.
+    Exact,
+}
+
 /// Both feet of a clip: finite, and of one length.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Feet {
@@ -31,7 +44,7 @@ pub struct Feet {
     rate: FrameRate,
     size: f32,
     pub(crate) known_floor_m: Option<f32>,
-    pub(crate) keeps_heights: bool,
+    pub(crate) heights: Heights,
 }
 
 impl Feet {
@@ -40,7 +53,7 @@ impl Feet {
         if !(leg_length_m.is_finite() && leg_length_m > 0.0) {
             return Err(ContactError::LegLength(leg_length_m));
         }
-        let this = Self { feet, rate, size: leg_length_m / HUMAN_LEG_M, known_floor_m: None, keeps_heights: false };
+        let this = Self { feet, rate, size: leg_length_m / HUMAN_LEG_M, known_floor_m: None, heights: Heights::Rough };
         for (side, part) in crate::contacts::POINTS {
             let (track, expected) = (this.track(side, part), this.frame_count());
             if track.len() != expected {
@@ -60,11 +73,10 @@ impl Feet {
         Self { known_floor_m: height_m.filter(|height| height.is_finite()), ..self }
     }
 
-    /// With `keeps`, no floor is made level: every contact stays at its own height.
+    /// Says how far the heights of the contacts are believed.
     #[must_use]
-    #[doc(hidden)]
-    pub fn keeping_heights(self, keeps: bool) -> Self {
-        Self { keeps_heights: keeps, ..self }
+    pub fn with_heights(self, heights: Heights) -> Self {
+        Self { heights, ..self }
     }
 
     /// How many frames each track has.

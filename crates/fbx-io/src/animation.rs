@@ -65,9 +65,7 @@ impl Fbx {
     fn take(&self, index: usize) -> Result<Take<'_>, FbxError> {
         let stack = &self.root.anim_stacks[*self.takes.get(index).ok_or(FbxError::NoSuchAnimation(index))?];
         let (mut timing, mut keyed) = (KeyTiming::default(), HashSet::new());
-        // Takes may share one timeline, each with its own stretch of it.
-        let (from_s, to_s) =
-            if stack.time_end > stack.time_begin { (stack.time_begin, stack.time_end) } else { (f64::MIN, f64::MAX) };
+        let (from_s, to_s) = self.span_of(stack).unwrap_or((f64::MIN, f64::MAX));
         for (node, curve) in curves(stack) {
             // Even a straight line in Euler angles is a curve.
             timing.include(curve.keyframes.iter().map(|key| key.time.max(from_s).min(to_s)), false);
@@ -79,6 +77,24 @@ impl Fbx {
             keyed.contains(&node.element.element_id) || node.is_scale_helper || node.has_adjust_transform || compensates
         };
         Ok(Take { name: self.animation_names()[index], stack, timing, moving: self.nodes().map(moves).collect() })
+    }
+
+    /// The stretch of its keys that a take says it plays, if that is meant.
+    ///
+    /// It is when it holds most of them, or when takes share one timeline and each has its own stretch. Otherwise it is
+    /// only what an exporter's timeline was left at.
+    fn span_of(&self, stack: &AnimStack) -> Option<(f64, f64)> {
+        let (from_s, to_s) = (stack.time_begin, stack.time_end);
+        let keys_of = |stack: &AnimStack| {
+            let densest = curves(stack).map(|(_, curve)| curve).max_by_key(|curve| curve.keyframes.len());
+            Vec::from_iter(densest.iter().flat_map(|curve| curve.keyframes.iter().map(|key| key.time)))
+        };
+        let keys = keys_of(stack);
+        let holds_most = 2 * keys.iter().filter(|time| (from_s..=to_s).contains(time)).count() >= keys.len();
+        let shares_timeline =
+            |other: &AnimStack| (other.time_begin, other.time_end) != (from_s, to_s) && keys_of(other) == keys;
+        let is_meant = holds_most || self.takes.iter().any(|&other| shares_timeline(&self.root.anim_stacks[other]));
+        (to_s > from_s && is_meant).then_some((from_s, to_s))
     }
 
     fn sample(&self, Take { name, stack, timing, moving }: &Take, rate: FrameRate) -> Result<Motion, FbxError> {

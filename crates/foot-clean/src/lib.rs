@@ -32,7 +32,7 @@ mod targets;
 use std::borrow::Cow;
 
 use anim_math::{Rigid, Side};
-use anim_scene::{Motion, SceneError};
+use anim_scene::{Motion, Profile, Repair, SceneError};
 use contact_detect::{ContactError, Feet, Foot, Footholds, Footing, measure};
 use muscle_space::Rig;
 use muscle_space::kernels::each_frame_of_legs;
@@ -70,10 +70,8 @@ pub struct CleanSettings {
     /// For a loop, the motion in model space that takes its first frame to its last. Without it the two ends are
     /// solved apart. [`Rig::cycle_of`] finds it.
     pub cycle: Option<Rigid>,
-    /// Lift a foot that drags along the floor between its contacts, so that it steps.
-    pub lifts_steps: bool,
-    /// Smooth the knees of a rig, where planting leaves them more jittery than they were.
-    pub calms_knees: bool,
+    /// The motion's source. An estimate's knees are smoothed, and steps are lifted where that is always wanted.
+    pub profile: Profile,
 }
 
 /// A mended motion, with its footing before and after.
@@ -171,7 +169,7 @@ pub fn clean_or_reuse(
     drop(feet);
 
     let plan = plan::Plan::new(body, footholds, settings)?;
-    let allowed_jitter = settings.calms_knees.then(|| calming::knee_jitter(rig, &motion));
+    let allowed_jitter = settings.profile.allows(Repair::SmoothKnees).then(|| calming::knee_jitter(rig, &motion));
     let mut motion = apply::to_motion(rig, motion.into_owned(), &plan)?;
     let [hips_moved_m, toes_moved_m] = plan.furthest_moves_m();
     drop(plan);

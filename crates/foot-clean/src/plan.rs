@@ -1,6 +1,7 @@
 //! The clean-up as a list of stages, which a rig's motion and bare points both go through.
 
 use anim_math::{Side, Vec3};
+use anim_scene::{Repair, When};
 use contact_detect::Footholds;
 use foot_shape::{MovedLeg, ShodLeg, Shoe};
 use ik_solvers::{Extension, LegSettings};
@@ -62,7 +63,8 @@ impl Plan {
 /// How each shoe is turned and lifted.
 fn clearings(body: &Body, footholds: &Footholds, settings: &CleanSettings) -> Result<[Clearing; 2], TracksError> {
     let (has_corners, none) = (body.shoes.iter().any(Shoe::has_corners), || Clearing::none(body.pelvis.len()));
-    if !has_corners && !settings.lifts_steps {
+    let lifts_steps = settings.profile.when(Repair::Lift) == When::Always;
+    if !has_corners && !lifts_steps {
         return Ok([none(), none()]);
     }
     // The shoes can only be cleared once the toes' heights are known, and clearing them moves the heels.
@@ -71,7 +73,7 @@ fn clearings(body: &Body, footholds: &Footholds, settings: &CleanSettings) -> Re
     Ok(Side::BOTH.map(|side| {
         let mut clearing =
             if has_corners { Clearing::new(side, body, &first, footholds, settings.cycle) } else { none() };
-        if settings.lifts_steps {
+        if lifts_steps {
             let of_steps = lifting::lifts_m(body, &first.toes[side.index()], &footholds.planted[side.index()]);
             clearing.lifts_m.iter_mut().zip(of_steps).for_each(|(lift_m, of_step)| *lift_m = lift_m.max(of_step));
         }

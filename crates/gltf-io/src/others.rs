@@ -35,6 +35,15 @@ impl OtherChannels {
 }
 
 impl Gltf {
+    /// Sets one key in the `extras` of the last animation, unless those are not a table.
+    pub fn set_extra_of_last_animation(&mut self, key: &str, value: Value) {
+        let last = self.json.get_mut("animations").and_then(Value::as_array_mut).and_then(|all| all.last_mut());
+        let extras = last.and_then(Value::as_object_mut).map(|last| last.entry("extras").or_insert(Value::Null));
+        if let Some(extras) = extras.filter(|extras| extras.is_null() || extras.is_object()) {
+            extras[key] = value;
+        }
+    }
+
     /// All of an animation that [`motion`](Self::motion) leaves out.
     pub fn other_channels(&self, index: usize) -> Result<OtherChannels, GltfError> {
         let start_s = self.keyed(index)?.timing.start_s();

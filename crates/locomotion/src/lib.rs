@@ -51,7 +51,7 @@ pub enum MovesError {
     NotOnFoot,
     #[error("a set needs at least one clip that can be used")]
     Empty,
-    #[error("a set holds at most {} hours of motion", moves::LONGEST_S / 3600.0)]
+    #[error("a set holds at most {} hours of motion", Moves::LONGEST_S / 3600.0)]
     TooLong,
     #[error("it does not begin as a set of moves does; `surefoot moves` makes one")]
     NotASet,

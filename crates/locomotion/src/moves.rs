@@ -12,7 +12,6 @@ use crate::features::{self, HERTZ};
 use crate::footage::{self, Loop, STILL};
 use crate::{Footage, MovesError, Weights, warp};
 
-pub(crate) const LONGEST_S: f64 = 4.0 * 3600.0;
 /// Nothing is cut to that has less than this left to play.
 const LAST_MOMENTS_S: f64 = 0.4;
 /// Of loops whose velocities differ by less than this share, only the best is kept.
@@ -45,6 +44,9 @@ pub(crate) struct Reel {
 }
 
 impl Moves {
+    /// The most that a set's clips may last together.
+    pub const LONGEST_S: f64 = 4.0 * 3600.0;
+
     /// A set of this footage, with the usual weights.
     pub fn new(footage: impl IntoIterator<Item = Footage>) -> Result<Self, MovesError> {
         let (mut clips, mut loops, mut kept) = (Vec::new(), Vec::new(), Vec::<Loop>::new());
@@ -69,7 +71,7 @@ impl Moves {
     }
 
     pub(crate) fn of_clips(clips: Vec<MuscleClip>) -> Result<Self, MovesError> {
-        if clips.iter().map(MuscleClip::duration_s).sum::<f64>() > LONGEST_S {
+        if clips.iter().map(MuscleClip::duration_s).sum::<f64>() > Self::LONGEST_S {
             return Err(MovesError::TooLong);
         }
         Self::indexed(clips.into_iter().map(Clip::with_smooth_root).collect::<Result<_, _>>()?, &Weights::default())

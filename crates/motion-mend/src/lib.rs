@@ -2,6 +2,7 @@
 //!
 //! | Stage | What it mends |
 //! |---|---|
+//! | [`source_kind`] | Nothing: it tells keyed work, which is left alone, from a capture |
 //! | [`Markers`], [`Build`] | Bare points become a skeleton with rotations |
 //! | [`find_up`] | Which way is up, whatever the rest pose or the file says |
 //! | [`steady`], [`Markers::steady`] | Noise, spikes, lost frames, and sides that swap |
@@ -24,6 +25,7 @@
 
 mod carry;
 mod fit;
+mod kind;
 mod level;
 mod markers;
 mod steady;
@@ -31,38 +33,20 @@ mod travel;
 mod upright;
 
 use anim_scene::Motion;
+pub use anim_scene::When;
 pub use fit::Build;
+pub use kind::source_kind;
 pub use level::{Levelled, level};
 pub use markers::{Markers, bone_of_marker};
 pub use steady::{Steadied, steady};
 pub use travel::{Travelled, recover_travel};
-pub use upright::{Up, UpSettings, find_up};
+pub use upright::{Belief, Up, UpSettings, find_up};
 
 // The crates whose types show here.
 pub use anim_math;
 pub use anim_scene;
 pub use contact_detect;
 pub use muscle_space;
-
-/// When a stage acts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum When {
-    /// If it measures a plain need.
-    #[default]
-    Needed,
-    /// Whatever it measures is taken out, however slight or doubtful.
-    Always,
-    /// The motion stays as it is.
-    Never,
-}
-
-/// Forced on, forced off, or left to be measured.
-impl From<Option<bool>> for When {
-    fn from(forced: Option<bool>) -> Self {
-        forced.map_or(Self::Needed, |is_on| if is_on { Self::Always } else { Self::Never })
-    }
-}
 
 /// What a stage made of a motion, and what it did to it. It is `None` if the stage left the motion alone.
 pub type Mended<Done> = Result<Option<(Motion, Done)>, MendError>;

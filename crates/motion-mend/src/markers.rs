@@ -15,10 +15,14 @@ pub(crate) enum Marker {
     BigToe(Side),
     SmallToe(Side),
     Palm(Side),
+    /// On the skin, at the front of the pelvis and at its back.
+    Asis(Side),
+    Psis(Side),
+    Sacrum,
 }
 
 impl Marker {
-    /// Names are SMPL's, Human3.6M's, Pose2Sim's, COCO's or our bones' own, in any case and with any punctuation.
+    /// Names are SMPL's, Human3.6M's, Pose2Sim's, COCO's, OpenSim's, Vicon's or our bones' own, in any case and with any punctuation.
     fn named(name: &str, has_ankles: bool) -> Option<Self> {
         use Bone::*;
         let name: String = name.chars().filter(char::is_ascii_alphanumeric).flat_map(char::to_lowercase).collect();
@@ -27,29 +31,32 @@ impl Marker {
             "spine" | "spine1" => Some(Self::Joint(Spine)),
             "spine2" | "chest" => Some(Self::Joint(Chest)),
             "spine3" | "upperchest" => Some(Self::Joint(UpperChest)),
-            "neck" | "thorax" => Some(Self::Joint(Neck)),
+            "neck" | "thorax" | "c7" => Some(Self::Joint(Neck)),
             "head" => Some(Self::Joint(Head)),
-            "headtop" => Some(Self::HeadTop),
+            "sacr" | "sacrum" | "vsacral" => Some(Self::Sacrum),
+            "headtop" | "tophead" => Some(Self::HeadTop),
             "nose" => Some(Self::Nose),
             _ => None,
         };
         let of_side = |(prefix, side): (&str, Side)| {
             let joint = |bone: Bone| Self::Joint(bone.on(side));
             Some(match name.strip_prefix(prefix)? {
-                "hip" | "upperleg" => joint(LeftUpperLeg),
-                "knee" | "lowerleg" => joint(LeftLowerLeg),
-                "toes" | "toe" | "footindex" => joint(LeftToes),
+                "hip" | "upperleg" | "hjc" => joint(LeftUpperLeg),
+                "knee" | "lowerleg" | "kne" | "kneelat" | "kjc" => joint(LeftLowerLeg),
+                "toes" | "toe" | "footindex" | "toetip" => joint(LeftToes),
                 // Where the ankle goes by that name, the names are those of joints. Otherwise they are those of bones.
                 "foot" if has_ankles => joint(LeftToes),
                 "hand" if has_ankles => Self::Palm(side),
                 "shoulder" if has_ankles => joint(LeftUpperArm),
-                "ankle" | "foot" => joint(LeftFoot),
+                "ankle" | "foot" | "ank" | "anklelat" | "ajc" => joint(LeftFoot),
                 "collar" | "shoulder" => joint(LeftShoulder),
-                "upperarm" => joint(LeftUpperArm),
-                "elbow" | "lowerarm" => joint(LeftLowerArm),
-                "wrist" | "hand" => joint(LeftHand),
-                "palm" => Self::Palm(side),
-                "heel" => Self::Heel(side),
+                "upperarm" | "sho" | "acromium" | "acromion" => joint(LeftUpperArm),
+                "elbow" | "lowerarm" | "elb" => joint(LeftLowerArm),
+                "wrist" | "hand" | "wra" | "wri" | "wristlat" => joint(LeftHand),
+                "palm" | "fin" => Self::Palm(side),
+                "asis" | "asi" => Self::Asis(side),
+                "psis" | "psi" => Self::Psis(side),
+                "heel" | "hee" => Self::Heel(side),
                 "bigtoe" => Self::BigToe(side),
                 "smalltoe" => Self::SmallToe(side),
                 _ => return None,
@@ -70,6 +77,7 @@ impl Marker {
         match self {
             Self::Joint(bone) => bone,
             Self::Nose | Self::HeadTop => Bone::Head,
+            Self::Asis(_) | Self::Psis(_) | Self::Sacrum => Bone::Hips,
             Self::Heel(side) => Bone::LeftFoot.on(side),
             Self::BigToe(side) | Self::SmallToe(side) => Bone::LeftToes.on(side),
             Self::Palm(side) => Bone::LeftHand.on(side),
@@ -162,7 +170,7 @@ impl Markers {
         };
         let [hip, knee, ankle] =
             [Bone::LeftUpperLeg, Bone::LeftLowerLeg, Bone::LeftFoot].map(|bone| self.track(Marker::Joint(bone)));
-        match (hip, knee, ankle) {
+        match (hip.or(self.track(Marker::Asis(Side::Left))), knee, ankle) {
             (Some(hip), Some(knee), Some(ankle)) => anim_math::HUMAN_LEG_M / (apart(hip, knee) + apart(knee, ankle)),
             _ => USUAL_SPREAD_M / self.tracks.iter().map(|track| apart(&self.tracks[0], track)).fold(0.0, f32::max),
         }

@@ -37,9 +37,9 @@ pub struct Travelled {
 /// replaces whatever travel and height the motion has.
 pub fn recover_travel(rig: &Rig, motion: &Motion, when: When) -> Mended<Travelled> {
     motion.check_skeleton(rig.skeleton())?;
-    // A clip that was made on its character's own floor means what it shows.
-    let may_be_held = rig.rest_floor_m().is_none() && hips_are_still(rig, motion);
-    if motion.frame_count() < 3 || !(when == When::Always || when == When::Needed && may_be_held) {
+    // A cycle is meant to play in place.
+    let may_be_held = || rig.cycle_of(motion).is_none() && hips_are_still(rig, motion);
+    if motion.frame_count() < 3 || !(when == When::Always || when == When::Needed && may_be_held()) {
         return Ok(None);
     }
     let (rate, mut hips, mut feet) = (motion.rate(), Vec::new(), <[Foot; 2]>::default());

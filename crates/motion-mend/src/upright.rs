@@ -30,8 +30,11 @@ const ON_ZERO_SCORE: f32 = 0.8;
 const PROPPED_SCORE: f32 = 0.8;
 const PROPPED_HEIGHT: f32 = 0.2;
 const PRESUMED_SCORE: f32 = 0.35;
-/// With it, only a floor of its own overturns a modeller's word. A swimmer or a flier has none.
-const VOUCHED_SCORE: f32 = 1.3;
+/// The mean cosine to an axis of a body that stands along it, and of the trunk of one that sits.
+const STANDING: f32 = 0.8;
+const SITTING: f32 = 0.5;
+/// The share of the time that the lowest joint keeps to a level that is a floor.
+const MOSTLY_LEVEL: f32 = 0.7;
 /// An axis that wins by less is a guess.
 const SURE_MARGIN: f32 = 0.15;
 
@@ -41,13 +44,26 @@ const SURE_MARGIN: f32 = 0.15;
 pub struct UpSettings {
     /// The axis that the file or its rest pose suggests. It wins where the motion says little.
     pub presumed: Vec3,
-    /// Whether a modeller stood the character on that axis, which takes much more to overturn.
-    pub is_vouched: bool,
+    /// How much it takes to overturn it.
+    pub belief: Belief,
+}
+
+/// What speaks for the presumed axis.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Belief {
+    /// A convention, or the rest pose. It holds for a body that stands or sits on a floor at zero.
+    #[default]
+    Suggested,
+    /// The file. It holds unless the body walks along another axis, or stands on a floor that only another has.
+    Stated,
+    /// An animator's file. Lying, flying and swimming are all meant, so it holds unless the body walks along another.
+    Authored,
 }
 
 impl Default for UpSettings {
     fn default() -> Self {
-        Self { presumed: Vec3::y(), is_vouched: false }
+        Self { presumed: Vec3::y(), belief: Belief::default() }
     }
 }
 
@@ -67,8 +83,11 @@ struct Moment {
     points: Vec<Vec3>,
     /// Between the wrists, and between the shoulders.
     arms: [Vec3; 2],
-    /// From the slower foot to between the shoulders.
+    /// Between the ankles.
+    feet: Vec3,
+    /// From the slower foot, and from between the hips, to between the shoulders.
     bearing: Vec3,
+    trunk: Vec3,
     /// Of the slower foot and of the faster.
     speeds: [f32; 2],
 }
@@ -83,25 +102,61 @@ pub fn find_up(skeleton: &Skeleton, bones: &BoneMap, motion: &Motion, settings: 
     let walking = (share(moments.iter().map(is_step)) / WALKING_SHARE).min(1.0);
 
     let score = |axis: Vec3| {
-        let lowest = |moment: &Moment| moment.points.iter().map(|point| point.dot(&axis)).fold(f32::MAX, f32::min);
-        let lowest: Vec<f32> = moments.iter().map(lowest).collect();
-        let level = filter::percentile(lowest.iter().copied(), 0.3).unwrap_or(0.0);
-        let on_level = share(lowest.iter().map(|height| (height - level).abs() < LEVEL_BAND));
-        let is_propped = |moment: &Moment| {
-            let [wrists, shoulders] = moment.arms.map(|point| point.dot(&axis));
-            (wrists - level).abs() < LEVEL_BAND && shoulders - wrists > PROPPED_HEIGHT
-        };
-        let on_zero = ON_ZERO_SCORE + PROPPED_SCORE * share(moments.iter().map(is_propped));
-        let prior = if settings.is_vouched { VOUCHED_SCORE } else { PRESUMED_SCORE };
+        let Footing { on_level, is_at_zero, propped, on_all_fours } = Footing::along(axis, &moments);
+        let floor = if is_at_zero { ON_ZERO_SCORE + PROPPED_SCORE * propped } else { PROPPED_SCORE * on_all_fours };
         bearing.dot(&axis).max(0.0) * (1.0 + WALKING_SCORE * walking)
-            + on_level * (LEVEL_SCORE + on_zero * f32::from(ON_ZERO.contains(&level)))
-            + prior * f32::from(axis.dot(&settings.presumed) > 0.9)
+            + on_level * (LEVEL_SCORE + floor)
+            + PRESUMED_SCORE * f32::from(axis.dot(&settings.presumed) > 0.9)
     };
     let mut axes =
         [Vec3::y(), Vec3::z(), Vec3::x(), -Vec3::y(), -Vec3::z(), -Vec3::x()].map(|axis| (score(axis), axis));
     axes.sort_by(|a, b| b.0.total_cmp(&a.0));
     let [(best, axis), (second, rival), ..] = axes;
+    let has_floor = |axis: Vec3| {
+        let footing = Footing::along(axis, &moments);
+        footing.is_at_zero && footing.on_level > MOSTLY_LEVEL
+    };
+    let trunk = moments.iter().map(|moment| moment.trunk).sum::<Vec3>() / moments.len() as f32;
+    let stands = bearing.dot(&axis) > STANDING;
+    let is_overturned = match settings.belief {
+        Belief::Suggested => !(has_floor(settings.presumed) && trunk.dot(&settings.presumed) > SITTING),
+        Belief::Stated => stands && (walking > 0.5 || has_floor(axis) && !has_floor(settings.presumed)),
+        Belief::Authored => stands && walking > 0.5 && has_floor(axis),
+    };
+    if !is_overturned {
+        return Up { axis: settings.presumed, rival: None };
+    }
     Up { axis, rival: (best - second < SURE_MARGIN).then_some(rival) }
+}
+
+/// How well one axis gives the body a floor. The values are shares of the time.
+struct Footing {
+    /// The lowest joint keeps to one level.
+    on_level: f32,
+    is_at_zero: bool,
+    /// The hands are on that level, under the shoulders.
+    propped: f32,
+    /// So are the feet.
+    on_all_fours: f32,
+}
+
+impl Footing {
+    fn along(axis: Vec3, moments: &[Moment]) -> Self {
+        let lowest = |moment: &Moment| moment.points.iter().map(|point| point.dot(&axis)).fold(f32::MAX, f32::min);
+        let lowest: Vec<f32> = moments.iter().map(lowest).collect();
+        let level = filter::percentile(lowest.iter().copied(), 0.3).unwrap_or(0.0);
+        let is_propped = |moment: &Moment| {
+            let [wrists, shoulders] = moment.arms.map(|point| point.dot(&axis));
+            (wrists - level).abs() < LEVEL_BAND && shoulders - wrists > PROPPED_HEIGHT
+        };
+        let has_feet_down = |moment: &Moment| moment.feet.dot(&axis) - level < 2.0 * LEVEL_BAND;
+        Self {
+            on_level: share(lowest.iter().map(|height| (height - level).abs() < LEVEL_BAND)),
+            is_at_zero: ON_ZERO.contains(&level),
+            propped: share(moments.iter().map(is_propped)),
+            on_all_fours: share(moments.iter().map(|moment| is_propped(moment) && has_feet_down(moment))),
+        }
+    }
 }
 
 fn share(flags: impl Iterator<Item = bool>) -> f32 {
@@ -126,9 +181,12 @@ fn moments(skeleton: &Skeleton, bones: &BoneMap, motion: &Motion) -> Option<Vec<
         let (now, then, seconds) = (positions(frame), positions(other), motion.rate().time_s(step) as f32);
         let mut feet = ankles.map(|ankle| ((then[ankle] - now[ankle]).norm() / leg_length / seconds, now[ankle]));
         feet.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let middle = |[left, right]: [usize; 2]| (now[left] + now[right]) / (2.0 * leg_length);
         Moment {
             points: body.iter().map(|&joint| now[joint] / leg_length).collect(),
-            arms: [wrists, shoulders].map(|[left, right]| (now[left] + now[right]) / (2.0 * leg_length)),
+            arms: [wrists, shoulders].map(middle),
+            feet: middle(ankles),
+            trunk: normalize_or(middle(shoulders) - middle(hips), Vec3::zeros()),
             bearing: normalize_or((now[shoulders[0]] + now[shoulders[1]]) / 2.0 - feet[0].1, Vec3::zeros()),
             speeds: feet.map(|(speed, _)| speed),
         }

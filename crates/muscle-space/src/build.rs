@@ -78,7 +78,8 @@ impl Build {
             (bone as usize >= Bone::BODY_COUNT, std::iter::successors(bone.parent(), |bone| bone.parent()).count())
         });
         let below_hips = || in_order.into_iter().skip(1);
-        let leg_length = |limb: Limb| limb.bones()[1..].iter().map(|&bone| bones[bone].offset.norm()).sum::<f32>();
+        // In a straight line, since an animal stands as tall as its bent legs make it.
+        let leg_length = |limb: Limb| (at(limb.bones()[0]) - at(limb.bones()[2])).norm();
         let turned: Vec<Bone> =
             below_hips().filter(|&bone| map[bone].is_some() || (bone as usize) < Bone::BODY_COUNT).collect();
         let hip_line = at(Bone::LeftUpperLeg) - at(Bone::RightUpperLeg);

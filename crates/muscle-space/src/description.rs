@@ -18,6 +18,8 @@ pub struct RigDescription {
     /// Whether the rest pose is one that a body can hold. If so, muscles that a pose lacks play as it, and if not,
     /// as the T-stance.
     pub rest_is_natural: bool,
+    /// The height of the floor that its motions were made on, if that is known and no natural rest pose shows it.
+    pub floor_m: Option<f32>,
     /// The left and right soles. Without them, each is a line under the ankle and the toes.
     pub soles: Option<[Sole; 2]>,
     /// Helper joints that spread a limb's twist.
@@ -36,6 +38,7 @@ impl RigDescription {
             to_model: Transform::default(),
             stance: skeleton.rest_pose().to_vec(),
             rest_is_natural: true,
+            floor_m: None,
             soles: None,
             twist_joints: Vec::new(),
             followers: Vec::new(),

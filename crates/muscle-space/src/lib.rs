@@ -14,6 +14,7 @@ mod bone;
 mod build;
 mod description;
 mod extract;
+mod fingers;
 #[doc(hidden)]
 pub mod kernels;
 mod muscle;

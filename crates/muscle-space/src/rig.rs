@@ -4,6 +4,7 @@ use anim_math::{HUMAN_LEG_M, Quat, Rigid, Side, Transform, Vec3, rotation};
 use anim_scene::{Motion, Skeleton};
 
 use crate::binding::{self, Driven};
+use crate::fingers::{self, Merged};
 use crate::kernels::{self, Build};
 use crate::riders::{self, JointLanes, Riders};
 use crate::{Bone, BoneMap, Limb, Muscle, MuscleSet, PerBone, Posture, Proportions, RigDescription, RigError, Sole};
@@ -28,6 +29,7 @@ pub struct Rig {
     pub(crate) rest_angles: PerBone<[f32; 3]>,
     /// What those angles add to the parent's turn.
     pub(crate) rest_turns: PerBone<Quat>,
+    pub(crate) merged_fingers: Vec<Merged>,
     soles: [Sole; 2],
     rest_floor_m: Option<f32>,
 }
@@ -69,6 +71,7 @@ impl Rig {
         let mut rig = Self {
             leg_joints: binding::leg_joints(&skeleton, &description.bones, &loose_joints),
             loose_joints,
+            merged_fingers: fingers::merged(&description.bones),
             joint_lanes: riders::in_lanes(&riders, &build),
             riders,
             skeleton,
@@ -121,6 +124,13 @@ impl Rig {
         &self.loose_joints
     }
 
+    /// The highest joint that moves with the hips. It is their own, unless one above them carries some of the skin.
+    pub fn top_joint(&self) -> usize {
+        let hips = self.bones()[Bone::Hips].unwrap_or(0);
+        let follows = |&above: &usize| self.description.followers.iter().any(|follower| follower.joint == above);
+        self.skeleton.ancestors(hips).filter(follows).last().unwrap_or(hips)
+    }
+
     /// Whether it has `bone`.
     pub fn has(&self, bone: Bone) -> bool {
         self.description.bones[bone].is_some()
@@ -146,7 +156,7 @@ impl Rig {
         self.build.scale
     }
 
-    /// From hip to knee to ankle, as the mean of both legs.
+    /// From hip to ankle in the T-pose, as the mean of both legs.
     pub fn leg_length_m(&self) -> f32 {
         self.build.leg_length
     }
@@ -164,9 +174,9 @@ impl Rig {
         }
     }
 
-    /// The floor that the rest pose stands on, if it is a natural one. Motion that was made for this skeleton shares it.
+    /// The floor that a natural rest pose stands on, or that its file states. Motion that was made for it shares that.
     pub fn rest_floor_m(&self) -> Option<f32> {
-        self.rest_floor_m
+        self.rest_floor_m.or(self.description.floor_m)
     }
 
     /// The motion that takes the first frame to the last, if the two hold the same pose and so make a loop.

@@ -9,6 +9,12 @@ use crate::array::Array;
 use crate::{Content, PointError, layouts, smpl};
 
 const RATES: [&str; 4] = ["mocap_framerate", "mocap_frame_rate", "fps", "frame_rate"];
+/// The entries of SMPL's parameters, as AMASS names them and as the body model's own code does.
+const TRANSLATIONS: [&str; 2] = ["trans", "transl"];
+const ORIENTATIONS: [&str; 2] = ["root_orient", "global_orient"];
+const BODY_POSES: [&str; 2] = ["pose_body", "body_pose"];
+/// The entries that are surely points, each with the rate of the tool that writes it.
+const POINTS: [(&str, Option<f64>); 3] = [("positions", None), ("posed_joints", Some(30.0)), ("joints", None)];
 /// Motion hardly packs to a tenth, but for joints that never move.
 const MOST_PACKING: u64 = 100;
 const FREE_BYTES: u64 = 1 << 22;
@@ -46,6 +52,26 @@ impl Archive<'_> {
         self.entry(name)?.map(|bytes| Array::read(&bytes)).transpose()
     }
 
+    /// The first of these entries that it has.
+    fn any_array(&mut self, names: &[&str]) -> Result<Option<Array>, PointError> {
+        names.iter().find_map(|name| self.array(name).transpose()).transpose()
+    }
+
+    /// SMPL's rotations, whether they are in one entry or in one for each part of the body.
+    fn poses(&mut self) -> Result<Option<Array>, PointError> {
+        if let Some(poses) = self.array("poses")? {
+            return Ok(Some(poses));
+        }
+        let (Some(root), Some(body)) = (self.any_array(&ORIENTATIONS)?, self.any_array(&BODY_POSES)?) else {
+            return Ok(None);
+        };
+        let hands = match self.array("pose_hand")? {
+            Some(both) => vec![both],
+            None => self.array("left_hand_pose")?.into_iter().chain(self.array("right_hand_pose")?).collect(),
+        };
+        smpl::joined(&root, &body, &hands).map(Some)
+    }
+
     fn rate(&mut self) -> Result<Option<FrameRate>, PointError> {
         for name in RATES {
             let Some(array) = self.array(name)? else { continue };
@@ -64,19 +90,25 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Content, PointError> {
         zip.file_names().filter_map(Result::ok).take(MOST_TRIED).map(|name| name.into_owned()).collect();
     let mut archive = Archive { zip, most_bytes: FREE_BYTES + MOST_PACKING * bytes.len() as u64 };
     let rate = archive.rate()?;
-    if let Some(poses) = archive.array("poses")? {
-        return smpl::scene(&poses, archive.array("trans")?.as_ref(), rate).map(|scene| Content::Poses(scene.into()));
+    if files.iter().any(|file| file.ends_with("/data.pkl")) {
+        return Err(PointError::Torch);
+    }
+    if let Some(poses) = archive.poses()? {
+        let translations = archive.any_array(&TRANSLATIONS)?;
+        return smpl::scene(&poses, translations.as_ref(), rate).map(|scene| Content::Poses(scene.into()));
     }
 
     let names = archive.entry("names")?.map(|bytes| Array::read_text(&bytes)).transpose()?.map(Array::into_values);
     let mut entries: Vec<&str> = files.iter().filter_map(|file| file.strip_suffix(".npy")).collect();
-    entries.sort_by_key(|&entry| entry != "positions");
+    let known = |entry: &str| POINTS.iter().position(|(name, _)| *name == entry);
+    entries.sort_by_key(|&entry| known(entry).unwrap_or(POINTS.len()));
     let mut is_pickled = files.iter().any(|file| file.ends_with(".pkl"));
     for &entry in &entries {
         let array = archive.array(entry).and_then(|array| array.ok_or(PointError::NoMotion(Vec::new())));
-        match array.and_then(|array| layouts::points(&array, names.clone(), rate)) {
+        let usual_hertz = known(entry).and_then(|known| POINTS[known].1);
+        match array.and_then(|array| layouts::points(&array, names.clone(), rate, usual_hertz)) {
             Ok(mut points) => {
-                if entry != "positions" && entries.len() > 1 {
+                if known(entry).is_none() && entries.len() > 1 {
                     let text =
                         format!("its entry {entry:?} is taken for the motion; name another \"positions\" to take that");
                     points.notes.push(anim_scene::reading::note("entry-guessed", text));

@@ -87,6 +87,19 @@ impl Array {
         }
     }
 
+    /// An array of `rows` rows, from its values row after row.
+    pub(crate) fn of_rows(rows: usize, values: Vec<f32>) -> Self {
+        let width = values.len() / rows.max(1);
+        Self { shape: vec![rows, width], strides: vec![width, 1], values }
+    }
+
+    /// The values under one index of its first axis, if it has two or three.
+    pub(crate) fn row(&self, index: usize) -> impl Iterator<Item = f32> + '_ {
+        let view = self.view(&[None, Some(0), Some(1), Some(2).filter(|_| self.shape.len() > 2)]);
+        let [.., items, components] = view.shape;
+        (0..items * components).map(move |place| view.at([0, index, place / components, place % components]))
+    }
+
     /// `axes` says which of its own are those of the view. One that is `None` has a single place.
     pub(crate) fn view(&self, axes: &[Option<usize>; 4]) -> View<'_> {
         let of_axes = |sizes: &[usize], absent| axes.map(|axis| axis.map_or(absent, |axis| sizes[axis]));

@@ -35,13 +35,21 @@ fn usual_names(count: usize) -> Option<Vec<String>> {
     Some((0..count).map(|joint| known.get(joint).map_or(format!("joint{joint}"), |&name| name.into())).collect())
 }
 
-pub(crate) fn points(array: &Array, names: Option<Vec<String>>, rate: Option<FrameRate>) -> Result<Points, PointError> {
+/// Without a stated `rate`, it is `usual_hertz`, or else the usual one for the layout.
+pub(crate) fn points(
+    array: &Array,
+    names: Option<Vec<String>>,
+    rate: Option<FrameRate>,
+    usual_hertz: Option<f64>,
+) -> Result<Points, PointError> {
     let wrong_shape = || PointError::Shape { found: array.shape.clone() };
     let is_layout = |count: usize| names.as_ref().map_or(usual_names(count).is_some(), |names| names.len() == count);
     let axes = match array.shape[..] {
         [_, humanml::WIDTH] => [None, Some(0), Some(1), None],
         [_, joints, 3] if is_layout(joints) => [None, Some(0), Some(1), Some(2)],
         [joints, 3, _] if is_layout(joints) => [None, Some(2), Some(0), Some(1)],
+        // These are rotation matrices.
+        [_, _, 3, 3] => return Err(wrong_shape()),
         [_, _, humanml::WIDTH] => [Some(0), Some(1), Some(2), None],
         [_, _, joints, 3] if is_layout(joints) => [0, 1, 2, 3].map(Some),
         [_, joints, 3, _] if is_layout(joints) => [0, 3, 1, 2].map(Some),
@@ -59,7 +67,7 @@ pub(crate) fn points(array: &Array, names: Option<Vec<String>>, rate: Option<Fra
     let take = |take| if is_features { humanml::positions(&view, take) } else { Ok(positions(&view, take)) };
     let names = if is_features { usual_names(SMPL_BODY) } else { names.or(usual_names(items)) }.unwrap_or_default();
     let mut notes = Vec::new();
-    let rate = rate_or(rate, if names.len() == SMPL_BODY { 20.0 } else { 30.0 }, &mut notes);
+    let rate = rate_or(rate, usual_hertz.unwrap_or(if names.len() == SMPL_BODY { 20.0 } else { 30.0 }), &mut notes);
     Ok(Points { names, takes: (0..takes).map(take).collect::<Result<_, _>>()?, rate, metres_per_unit: None, notes })
 }
 

@@ -62,6 +62,12 @@ pub enum PointError {
          np.save(\"motion.npy\", np.load(FILE, allow_pickle=True).item()[\"motion\"])"
     )]
     Pickle,
+    #[error(
+        "it is a PyTorch file, which could run any code and so is never opened; save its tensors as arrays, as by \
+         np.savez(\"motion.npz\", **{{k: v.cpu().numpy() for k, v in torch.load(FILE)[\"smpl_params_global\"].items()}}) \
+         for GVHMR's, or with the key under which yours holds SMPL's parameters"
+    )]
+    Torch,
     #[error("its array has the shape {found:?}; {}", layouts::TAKEN)]
     Shape { found: Vec<usize> },
     #[error("its array holds {0}, where numbers are needed")]
@@ -100,10 +106,14 @@ fn is_pickle(bytes: &[u8]) -> bool {
 
 /// Reads any of these files.
 pub fn read(bytes: &[u8]) -> Result<Content, PointError> {
-    if is_pickle(bytes) {
+    /// How PyTorch began its files before it zipped them.
+    const TORCH_MAGIC: &[u8] = b"\x80\x02\x8a\x0a\x6c\xfc\x9c\x46";
+    if bytes.starts_with(TORCH_MAGIC) {
+        Err(PointError::Torch)
+    } else if is_pickle(bytes) {
         Err(PointError::Pickle)
     } else if array::recognizes(bytes) {
-        layouts::points(&array::Array::read(bytes)?, None, None).map(Content::Points)
+        layouts::points(&array::Array::read(bytes)?, None, None, None).map(Content::Points)
     } else if archive::recognizes(bytes) {
         archive::read(bytes)
     } else {

@@ -62,6 +62,33 @@ fn skeleton(has_fingers: bool) -> Vec<Joint> {
     joints
 }
 
+/// The rotations of the root, the body and perhaps the hands, as one array of poses.
+pub(crate) fn joined(root: &Array, body: &Array, hands: &[Array]) -> Result<Array, PointError> {
+    let frames = body.shape.first().copied().unwrap_or(0);
+    let width = |part: &Array| match part.shape[..] {
+        [rows, width] if rows == frames => width,
+        [rows, joints, 3] if rows == frames => 3 * joints,
+        _ => 0,
+    };
+    let wrong = |name, part: &Array, wanted: &str| PointError::Entry {
+        name,
+        found: part.shape.clone(),
+        wanted: format!("{wanted} in axis-angle"),
+    };
+    if ![63, 69].contains(&width(body)) {
+        return Err(wrong("body_pose", body, "(frames, 63 or 69)"));
+    }
+    if width(root) != 3 {
+        return Err(wrong("global_orient", root, &format!("({frames}, 3)")));
+    }
+    // Hands with fewer values are in the body model's own components, which only it can read.
+    let has_fingers = width(body) == 63 && hands.iter().map(width).sum::<usize>() == 90;
+    let parts =
+        Vec::from_iter([root, body].into_iter().chain(hands.iter().filter(|&hand| has_fingers && width(hand) > 0)));
+    let values = (0..frames).flat_map(|frame| parts.iter().flat_map(move |part| part.row(frame)));
+    Ok(Array::of_rows(frames, values.collect()))
+}
+
 pub(crate) fn scene(poses: &Array, trans: Option<&Array>, rate: Option<FrameRate>) -> Result<Scene, PointError> {
     let wrong = |name, array: &Array, wanted: &str| PointError::Entry {
         name,
@@ -85,10 +112,13 @@ pub(crate) fn scene(poses: &Array, trans: Option<&Array>, rate: Option<FrameRate
         Vec3::from_fn(|axis, _| view.at(place(axis)))
     };
 
+    // `trans` moves the body model's origin, and the pelvis rests this far under that in SMPL-X, or in SMPL and SMPL-H.
+    let to_pelvis = -Vec3::y() * if matches!(stored, 22 | 55) { 0.35 } else { 0.23 };
     let (rate, mut lost) = (rate_or(rate, 30.0, &mut scene.notes), 0);
     scene.motions.push(Motion::record("poses", rate, frames, &scene.skeleton, |frame, pose| {
-        let place =
-            trans.as_ref().map_or(pose[0].translation, |trans| Vec3::from_fn(|axis, _| trans.at([0, frame, 0, axis])));
+        let place = trans
+            .as_ref()
+            .map_or(pose[0].translation, |trans| Vec3::from_fn(|axis, _| trans.at([0, frame, 0, axis])) + to_pelvis);
         let is_sound = |vector: Vec3| vector.norm().is_finite();
         let is_lost = !is_sound(place) || !(0..pose.len()).all(|joint| is_sound(turn(frame, joint)));
         lost += usize::from(is_lost);

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use anim_scene::Motion;
+use anim_scene::{Motion, Profile, Repair};
 use clip_format::{ClipBuilder, ClipInfo, Frame, MuscleClip};
-use contact_detect::Contacts;
+use contact_detect::{Contacts, Heights};
 use muscle_space::kernels::frames::{self, FEW};
 use muscle_space::{Bone, Placement, Posture, Rig};
 
@@ -26,11 +26,20 @@ pub struct BakeSettings {
     pub looping: bool,
     /// Make no floor level, and keep every contact at its own height.
     pub keep_heights: bool,
+    /// The kind of source, which says what may be repaired. The clip keeps it.
+    pub profile: Profile,
 }
 
 impl Default for BakeSettings {
     fn default() -> Self {
-        Self { goals: true, translation: false, contacts: None, looping: false, keep_heights: false }
+        Self {
+            goals: true,
+            translation: false,
+            contacts: None,
+            looping: false,
+            keep_heights: false,
+            profile: Profile::default(),
+        }
     }
 }
 
@@ -49,13 +58,18 @@ pub struct Baked {
 /// Bakes a motion of `rig`'s skeleton, frame for frame.
 pub fn bake(rig: &Rig, motion: &Motion, settings: &BakeSettings) -> Result<Baked, RetargetError> {
     motion.check_skeleton(rig.skeleton())?;
-    let ((feet, repair), mut tally) =
-        (grounding::repaired_feet(rig, motion)?, Tally::new(rig, motion, settings.translation));
-    let feet = feet.keeping_heights(settings.keep_heights);
+    let (feet, repair) = grounding::repaired_feet(rig, motion, settings.profile)?;
+    let feet = feet.with_heights(match settings.profile.allows(Repair::UnevenFloor) {
+        _ if settings.keep_heights => Heights::Exact,
+        true => Heights::Rough,
+        false => Heights::Meant,
+    });
+    let mut tally = Tally::new(rig, motion, settings.translation);
     let survey = Survey::new(&feet, rig.leg_length_m(), settings.contacts.as_ref());
 
     let mut info = ClipInfo::new(&motion.name, motion.rate());
     (info.looping, info.leg_length_m) = (settings.looping || rig.cycle_of(motion).is_some(), rig.leg_length_m());
+    info.profile = settings.profile;
     info.trunk_axes = Some(rig.trunk_axes());
     let body = rig.bones().mapped().map(|(bone, _)| bone).filter(|&bone| bone <= Bone::RightHand);
     info.stance = body.map(|bone| (bone, rig.stance().position(bone))).collect();
@@ -74,6 +88,7 @@ pub fn bake(rig: &Rig, motion: &Motion, settings: &BakeSettings) -> Result<Baked
         for (lane, (index, pose)) in indices.zip(poses).enumerate() {
             tally.compare(index, &reader.postures[lane], &replayed[lane]);
             let mut frame = Frame::new(pose);
+            rig.split_fingers_of(&mut frame.pose);
             frame.pose.goals.take_if(|_| !settings.goals);
             frame.grounding = Some(survey.grounding(index));
             builder.push(&frame);

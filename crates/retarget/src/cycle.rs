@@ -1,9 +1,10 @@
 //! Finding the part of a clip that makes the best loop.
 
-use anim_math::{Rigid, Side, Vec3, rotation};
+use anim_math::{Rigid, Side, Vec3};
 use clip_format::MuscleClip;
 use muscle_space::{Bone, Placement, Posture, Rig};
 
+use crate::grounding::ground_under;
 use crate::{Cycle, RootParts, root_of};
 
 const WATCHED: [Bone; 12] = {
@@ -66,18 +67,19 @@ struct Posed {
 }
 
 fn moments(clip: &MuscleClip) -> Vec<Moment> {
-    let (rig, mut posture, mut heading) = (Rig::standard(), Posture::default(), None);
+    let (rig, mut posture) = (Rig::standard(), Posture::default());
+    let headings = crate::headings(clip.frames().map(|frame| frame.pose.body.rotation));
     let mut tracks = Vec::with_capacity(clip.frame_count());
-    for mut frame in clip.frames() {
+    for (mut frame, heading) in clip.frames().zip(headings) {
         frame.pose.stand_on(&clip.info().floor);
         rig.play(&frame.pose, Placement::Pelvis, &mut posture);
-        let mut root = root_of(&frame.pose, RootParts::default(), heading);
+        let mut root = root_of(&frame.pose, RootParts::default(), Some(heading));
         root.position *= rig.travel_unit_m(&frame.pose, Placement::Pelvis);
-        heading = Some(rotation::unwrap(rotation::heading(root.rotation), heading.unwrap_or(0.0)));
+        root.position.y = ground_under(&frame) * rig.leg_length_m();
         let contacts = frame.grounding.unwrap_or_default().contacts;
         let planted = Side::BOTH.map(|side| contacts[side.index()].max(contacts[2 + side.index()]) > 0.5);
         let world = WATCHED.map(|bone| posture.position(bone));
-        tracks.push(Posed { world, to_root: root.inverse(), heading: heading.unwrap_or(0.0), planted });
+        tracks.push(Posed { world, to_root: root.inverse(), heading, planted });
     }
 
     let (rate, mut moments) = (clip.info().rate, Vec::<Moment>::with_capacity(tracks.len()));

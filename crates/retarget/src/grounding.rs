@@ -1,7 +1,7 @@
 //! A clip's contacts and floor: finding them, and reading them back for a rig.
 
 use anim_math::Side;
-use anim_scene::Motion;
+use anim_scene::{Motion, Profile};
 use clip_format::{ClipInfo, Event, Grounding, MuscleClip, Row};
 use contact_detect::{ContactSettings, Contacts, Feet, Foot, Footholds, Part, Terrain};
 use muscle_space::kernels::each_frame_of_legs;
@@ -15,15 +15,17 @@ use crate::{PlaySettings, RetargetError, edit, play};
 /// An ankle that the capture has turned over is set right first, or its stances would be missed.
 pub fn find_contacts(rig: &Rig, motion: &Motion, settings: &ContactSettings) -> Result<Contacts, RetargetError> {
     motion.check_skeleton(rig.skeleton())?;
-    Ok(contact_detect::detect(&repaired_feet(rig, motion)?.0, settings))
+    Ok(contact_detect::detect(&repaired_feet(rig, motion, Profile::default())?.0, settings))
 }
 
 /// The feet of a motion with its faults repaired, and that repair.
-pub(crate) fn repaired_feet(rig: &Rig, motion: &Motion) -> Result<(Feet, Repair), RetargetError> {
+pub(crate) fn repaired_feet(rig: &Rig, motion: &Motion, profile: Profile) -> Result<(Feet, Repair), RetargetError> {
     let (mut feet, mut readings) = <([Foot; 2], LegReadings)>::default();
     each_frame_of_legs(rig, motion, |_, posture| {
         follow(&mut feet, rig, posture);
-        readings.push(posture);
+        if profile.allows(anim_scene::Repair::FlippedAnkle) {
+            readings.push(posture);
+        }
     });
     let repair = readings.repair(motion.rate());
     if !repair.is_empty() {
@@ -85,6 +87,11 @@ pub fn with_contacts(clip: &MuscleClip, rig: &Rig, contacts: Option<&Contacts>) 
     let survey = Survey::new(&feet, rig.travel_unit_m(&clip.frame(0).pose, Placement::Pelvis), contacts);
     let info = survey.describe(clip.info().clone());
     edit::rebuilt(clip, info, clip.frame_times(), |index, frame| frame.grounding = Some(survey.grounding(index)))
+}
+
+/// How high the ground under a frame's feet is above the clip's floor, in leg lengths.
+pub(crate) fn ground_under(frame: &clip_format::Frame) -> f32 {
+    frame.grounding.map_or(0.0, |feet| (feet.supports[0] + feet.supports[1]) / 2.0)
 }
 
 /// The contacts that a clip holds, if any.

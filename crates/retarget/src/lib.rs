@@ -39,8 +39,8 @@ pub use mirror::mirrored;
 pub use muscle_space::{Placement, Rig};
 pub use pelvis::with_pelvis;
 pub use play::{PlaySettings, play};
-pub use root_motion::{RootParts, RootTrack, root_of};
-pub use seam::{Cycle, closed, looped, rotated};
+pub use root_motion::{RootParts, RootTrack, headings, root_of};
+pub use seam::{Cycle, climb_of, closed, looped, rotated};
 
 // The crates whose types show here.
 pub use anim_math;

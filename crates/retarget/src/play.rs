@@ -66,6 +66,7 @@ pub fn play(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Result<Mot
         if index.is_multiple_of(FEW) {
             for frame in &mut sampled {
                 clip.sample(times.next().unwrap_or_default(), frame);
+                rig.merge_fingers_of(&mut frame.pose);
                 if settings.stand_on_floor {
                     frame.pose.stand_on(&clip.info().floor);
                 }

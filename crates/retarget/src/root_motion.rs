@@ -1,6 +1,6 @@
 //! Root motion: the body's centre of mass and heading, projected on the ground.
 
-use anim_math::{FrameRate, Rigid, Transform, Vec3, curve, horizontal, rotation};
+use anim_math::{FrameRate, Quat, Rigid, Transform, Vec3, filter, horizontal, rotation};
 use anim_scene::Motion;
 use muscle_space::{Bone, MusclePose, Rig};
 
@@ -39,13 +39,35 @@ impl RootParts {
     }
 }
 
+/// The heading of a body in each frame, given its rotations. It never jumps, so it may pass ±π.
+///
+/// Upside down, a body has no heading. So through a cartwheel it goes evenly from the one before to the one after.
+pub fn headings(bodies: impl IntoIterator<Item = Quat>) -> Vec<f32> {
+    /// The height of the body's up axis. Past this, its heading turns much faster than it does itself.
+    const LEAST_UPRIGHT: f32 = -0.2;
+    let read = |body: Quat| (rotation::heading(body), (body * Vec3::y()).y < LEAST_UPRIGHT);
+    let (mut headings, is_inverted): (Vec<f32>, Vec<bool>) = bodies.into_iter().map(read).unzip();
+    let mut last = None;
+    for (heading, _) in headings.iter_mut().zip(&is_inverted).filter(|(_, is_inverted)| !**is_inverted) {
+        *heading = rotation::unwrap(*heading, last.unwrap_or(0.0));
+        last = Some(*heading);
+    }
+    for run in filter::runs(&is_inverted) {
+        let before = run.start.checked_sub(1).map(|frame| headings[frame]);
+        let after = headings.get(run.end).copied().or(before).unwrap_or(headings[run.start]);
+        let before = before.unwrap_or(after);
+        for frame in run.clone() {
+            headings[frame] = before + (after - before) * (frame + 1 - run.start) as f32 / (run.len() + 1) as f32;
+        }
+    }
+    headings
+}
+
 /// The root of one pose, in the source's leg lengths. [`MusclePose::carry`] by its inverse leaves the pose in place.
 ///
-/// Upside down, a body has no heading, so there it stays near `previous_heading`.
-pub fn root_of(pose: &MusclePose, parts: RootParts, previous_heading: Option<f32>) -> Rigid {
-    let raw = rotation::heading(pose.body.rotation);
-    let trust = curve::smoothstep(-0.6, 0.0, (pose.body.rotation * Vec3::y()).y);
-    let heading = previous_heading.map_or(raw, |previous| previous + trust * rotation::wrap(raw - previous));
+/// `heading` is the pose's among the [`headings`] of its clip. Without it, the pose is judged alone.
+pub fn root_of(pose: &MusclePose, parts: RootParts, heading: Option<f32>) -> Rigid {
+    let heading = heading.unwrap_or_else(|| rotation::heading(pose.body.rotation));
     let above_stance = Vec3::y() * (pose.body.position.y - 1.0);
     Rigid {
         position: (horizontal(pose.body.position) * f32::from(parts.travel) + above_stance * f32::from(parts.height))
@@ -61,21 +83,28 @@ pub struct RootTrack(Vec<Rigid>);
 impl RootTrack {
     /// Follows the body through a motion of `rig`.
     pub fn new(rig: &Rig, motion: &Motion, parts: RootParts) -> Self {
-        let mut roots: Vec<Rigid> = Vec::with_capacity(motion.frame_count());
+        let (mut places, mut bodies) = (Vec::new(), Vec::new());
         rig.each_frame(motion, |_, posture, _| {
-            let root = root_of(&rig.extract(posture), parts, roots.last().map(|root| rotation::heading(root.rotation)));
-            roots.push(Rigid { position: root.position * rig.leg_length_m(), ..root });
+            let pose = rig.extract(posture);
+            places.push(root_of(&pose, parts, None).position * rig.leg_length_m());
+            bodies.push(pose.body.rotation);
         });
-        Self(roots)
+        Self::facing(places, bodies, parts)
     }
 
     /// Follows the body through a clip, in its leg lengths.
-    pub(crate) fn of_clip(clip: &clip_format::MuscleClip, parts: RootParts) -> Self {
-        let mut roots: Vec<Rigid> = Vec::with_capacity(clip.frame_count());
-        for frame in clip.frames() {
-            roots.push(root_of(&frame.pose, parts, roots.last().map(|root| rotation::heading(root.rotation))));
-        }
-        Self(roots)
+    pub fn of_clip(clip: &clip_format::MuscleClip, parts: RootParts) -> Self {
+        let read = |frame: clip_format::Frame| (root_of(&frame.pose, parts, None).position, frame.pose.body.rotation);
+        let (places, bodies) = clip.frames().map(read).unzip();
+        Self::facing(places, bodies, parts)
+    }
+
+    fn facing(places: Vec<Vec3>, bodies: Vec<Quat>, parts: RootParts) -> Self {
+        let root = |(position, heading): (Vec3, f32)| Rigid {
+            position,
+            rotation: rotation::about(Vec3::y(), heading * f32::from(parts.heading)),
+        };
+        Self(places.into_iter().zip(headings(bodies)).map(root).collect())
     }
 
     /// The place on the ground where a motion starts, held throughout.
@@ -133,7 +162,7 @@ impl RootTrack {
 
     /// The same world poses, with the root motion on the joint above the hips and only the rest on the hips.
     pub fn moved_to_root_joint(&self, rig: &Rig, motion: &Motion) -> Result<Motion, RetargetError> {
-        let root_joint = rig.bones()[Bone::Hips].and_then(|hips| rig.skeleton().parent(hips));
+        let root_joint = rig.skeleton().parent(rig.top_joint());
         self.redistribute(rig, motion, Some(root_joint.ok_or(RetargetError::NoRootJoint)?))
     }
 

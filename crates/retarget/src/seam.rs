@@ -1,6 +1,6 @@
 //! Making a clip's last frame repeat its first.
 
-use anim_math::{Floor, Rigid, rotation};
+use anim_math::{Floor, Rigid, Vec3, rotation};
 use clip_format::MuscleClip;
 use muscle_space::MusclePose;
 
@@ -46,6 +46,15 @@ pub fn looped(clip: &MuscleClip) -> Result<MuscleClip, RetargetError> {
     closed(&edit::trimmed(clip, Cycle::of(clip)?.frames)?)
 }
 
+/// How far up a clip goes on stairs or a ladder from its first frame to its last, in leg lengths. It is zero on a floor.
+pub fn climb_of(clip: &MuscleClip) -> f32 {
+    /// A floor that drifts gives less.
+    const LEAST_CLIMB: f32 = 0.05;
+    let [first, last] = [0, clip.frame_count() - 1].map(|frame| clip.frame(frame).grounding.unwrap_or_default());
+    let [left, right] = [0, 1].map(|side| last.supports[side] - first.supports[side]);
+    if left.min(right) > LEAST_CLIMB || left.max(right) < -LEAST_CLIMB { (left + right) / 2.0 } else { 0.0 }
+}
+
 /// The whole of `part` as a loop, with the gap between its ends spread over it.
 pub fn closed(part: &MuscleClip) -> Result<MuscleClip, RetargetError> {
     if part.frame_count() < 3 {
@@ -67,13 +76,16 @@ pub fn closed(part: &MuscleClip) -> Result<MuscleClip, RetargetError> {
     } else {
         to * from.inverse()
     };
+    let climb = climb_of(part);
     for pose in [&mut first, &mut second] {
-        pose.carry(cycle);
+        pose.carry(Rigid { position: cycle.position + Vec3::y() * climb, ..cycle });
         pose.unwrap_twists(&end);
     }
 
     (info.looping, info.floor) = (true, Floor::default());
-    let (lead, grounding) = ((5 * near).min(last) as f32, part.frame(0).grounding);
+    let lead = (5 * near).min(last) as f32;
+    let mut grounding = part.frame(0).grounding;
+    grounding.iter_mut().flat_map(|feet| &mut feet.supports).for_each(|support| *support += climb);
     edit::rebuilt(part, info, part.frame_times(), |index, frame| {
         frame.pose.stand_on(&part.info().floor);
         // The gap is spread over the whole cycle, and the change of velocity over its end.

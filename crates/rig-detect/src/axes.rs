@@ -3,8 +3,9 @@
 use std::fmt;
 
 use anim_math::{HUMAN_LEG_M, Transform, Vec3, rotation};
-use anim_scene::Motion;
 use anim_scene::reading::note;
+use anim_scene::{Motion, SourceKind};
+use motion_mend::{Belief, UpSettings};
 use muscle_space::{Bone, BoneMap};
 
 use crate::evidence::proportion;
@@ -62,6 +63,8 @@ pub struct Axes {
     pub facing: Direction,
     /// Stated by the format, or else guessed from the length of the legs.
     pub metres_per_unit: f32,
+    /// Whether up is what the file or its rest pose says, and the motion has not overturned that.
+    pub is_up_presumed: bool,
 }
 
 impl Axes {
@@ -73,20 +76,29 @@ impl Axes {
     }
 }
 
-/// With `follows_motion`, the motion may overturn even the way that a modelled character stands.
+/// A `performer`'s motion may overturn even the way that a modelled character stands.
 pub(crate) fn find(
     probe: &Probe,
     bones: &BoneMap,
     overrides: &Overrides,
-    follows_motion: bool,
+    performer: Option<SourceKind>,
     notes: &mut Vec<String>,
 ) -> Result<Axes, DetectError> {
     let rest = Shape { bones, positions: &probe.rest };
     let rest_up = rest.is_stance().then(|| Direction::nearest(rest.at(Bone::Head) - rest.middle(Bone::LeftFoot)));
     let presumed = probe.scene.up.map(Direction::nearest).or(rest_up).unwrap_or(Direction::PlusY);
-    let up = match (overrides.up, probe.motion.filter(|_| follows_motion || !probe.is_modelled)) {
+    // A file whose own rest pose stands along another axis than it states has contradicted itself.
+    let is_stated = probe.is_modelled || probe.scene.up.is_some() && rest_up.is_none_or(|up| up == presumed);
+    let mut settings = UpSettings::default();
+    settings.presumed = presumed.vector();
+    settings.belief = match performer {
+        _ if !is_stated => Belief::Suggested,
+        Some(SourceKind::Authored) => Belief::Authored,
+        _ => Belief::Stated,
+    };
+    let up = match (overrides.up, probe.motion.filter(|_| performer.is_some() || !probe.is_modelled)) {
         (Some(given), _) => given,
-        (None, Some(motion)) => up_in_motion(probe, bones, motion, presumed, notes),
+        (None, Some(motion)) => up_in_motion(probe, bones, motion, &settings, notes),
         (None, None) => presumed,
     };
 
@@ -95,6 +107,7 @@ pub(crate) fn find(
     let leg_length = probe.mean(|positions| Shape { bones, positions }.leg_length());
     let axes = Axes {
         up,
+        is_up_presumed: up == presumed,
         facing: overrides.facing.or(rest_facing).unwrap_or(usual_facing),
         metres_per_unit: overrides
             .metres_per_unit
@@ -111,13 +124,12 @@ fn up_in_motion(
     probe: &Probe,
     bones: &BoneMap,
     motion: &Motion,
-    presumed: Direction,
+    settings: &UpSettings,
     notes: &mut Vec<String>,
 ) -> Direction {
     const REMEDY: &str = "--source-up, or `up` in a rig file, overrules that";
-    let mut settings = motion_mend::UpSettings::default();
-    (settings.presumed, settings.is_vouched) = (presumed.vector(), probe.is_modelled);
-    let found = motion_mend::find_up(probe.skeleton, bones, motion, &settings);
+    let presumed = Direction::nearest(settings.presumed);
+    let found = motion_mend::find_up(probe.skeleton, bones, motion, settings);
     let up = Direction::nearest(found.axis);
     if let Some(rival) = found.rival.map(Direction::nearest) {
         notes.push(note(

@@ -31,7 +31,7 @@ mod soles;
 mod stance;
 mod twist;
 
-use anim_scene::{Motion, Scene};
+use anim_scene::{Motion, Scene, SourceKind};
 pub use axes::{Axes, Direction};
 pub use bones::Certainty;
 use muscle_space::{Bone, PerBone, Rig, RigError};
@@ -100,12 +100,16 @@ pub fn detect(scene: &Scene, overrides: &Overrides) -> Result<Detected, DetectEr
 
 /// [`detect`] with `motion` in place of the scene's own first one.
 pub fn detect_with(scene: &Scene, motion: Option<&Motion>, overrides: &Overrides) -> Result<Detected, DetectError> {
-    describe::detect(scene, motion, overrides, false)
+    describe::detect(scene, motion, overrides, None)
 }
 
-/// The rig of the figure that performs `motion`. Unlike a character's, it is the figure that the motion moves, and up
-/// is where the motion stands, even if a modeller had it otherwise.
-#[doc(hidden)]
-pub fn detect_performer(scene: &Scene, motion: &Motion, overrides: &Overrides) -> Result<Detected, DetectError> {
-    describe::detect(scene, Some(motion), overrides, true)
+/// The rig of the figure that performs `motion`, in a file of this `kind`. Unlike a character's, it is the figure that
+/// the motion moves, and up is where the motion stands if the stated axis is impossible.
+pub fn detect_performer(
+    scene: &Scene,
+    motion: &Motion,
+    kind: SourceKind,
+    overrides: &Overrides,
+) -> Result<Detected, DetectError> {
+    describe::detect(scene, Some(motion), overrides, Some(kind))
 }

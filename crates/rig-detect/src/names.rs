@@ -1,4 +1,4 @@
-//! What a joint's name suggests. To teach a new family of rigs, add its words to [`WORDS`].
+//! What a joint's name suggests. It is evidence for the bones that no known family names.
 
 use anim_math::Side;
 
@@ -31,11 +31,11 @@ pub(crate) enum Role {
 const WORDS: &[(&[&str], &[Role])] = {
     use Role::*;
     &[
-        (&["thumb"], &[Finger(0)]),
-        (&["index", "pointer"], &[Finger(1)]),
-        (&["middle", "mid"], &[Finger(2)]),
-        (&["ring"], &[Finger(3)]),
-        (&["pinky", "pinkie", "little"], &[Finger(4)]),
+        (&["thumb", "親指"], &[Finger(0)]),
+        (&["index", "pointer", "人指", "人差指"], &[Finger(1)]),
+        (&["middle", "mid", "中指"], &[Finger(2)]),
+        (&["ring", "薬指"], &[Finger(3)]),
+        (&["pinky", "pinkie", "little", "小指"], &[Finger(4)]),
         (&["toe", "toes", "toebase", "ball", "forefoot"], &[Toes]),
         (&["upleg", "upperleg", "legupper", "thigh", "femur"], &[UpperLeg]),
         (&["lowerleg", "leglower", "loleg", "lowleg", "shin", "calf", "knee", "tibia"], &[LowerLeg]),
@@ -50,17 +50,19 @@ const WORDS: &[(&[&str], &[Role])] = {
         (&["hand", "wrist"], &[Hand]),
         (&["leg"], &[UpperLeg, LowerLeg]),
         (&["arm"], &[UpperArm]),
-        (&["eye", "eyeball"], &[Eye]),
+        (&["eye", "eyeball", "目"], &[Eye]),
         (&["jaw"], &[Jaw]),
-        (&["head", "skull"], &[Head]),
-        (&["neck"], &[Neck]),
+        (&["head", "skull", "頭"], &[Head]),
+        (&["neck", "首"], &[Neck]),
         (&["hips", "pelvis"], &[Hips]),
         (&["hip"], &[Hips, UpperLeg]),
-        (&["spine", "chest", "torso", "abdomen", "back", "waist", "body"], &[Spine]),
+        (&["spine", "chest", "torso", "abdomen", "back", "waist", "body", "上半身"], &[Spine]),
         (&["tail"], &[Tail]),
     ]
 };
 
+/// The words for left and right.
+pub(crate) const SIDES: [[&str; 2]; 3] = [["left", "right"], ["l", "r"], ["左", "右"]];
 const DECOYS: &[&str] = &[
     "ik", "fk", "pole", "target", "ctrl", "control", "ctl", "mch", "helper", "dummy", "mesh", "rigmesh", "socket",
     "slot", "handslot", "attach", "weapon", "prop", "marker", "effector", "lid", "brow", "lash", "hair", "skirt",
@@ -88,13 +90,11 @@ impl Name {
         let pairs: Vec<String> = tokens.windows(2).map(|pair| pair.concat()).collect();
         // Names in one case, such as "lfemur" or "LEFTHAND", run the side into the word.
         let split = |token: &String| {
-            [("left", Side::Left), ("right", Side::Right), ("l", Side::Left), ("r", Side::Right)].into_iter().find_map(
-                |(prefix, side)| {
-                    let word = token.strip_prefix(prefix)?;
-                    (word.is_empty() || WORDS.iter().any(|(words, _)| words.contains(&word)))
-                        .then(|| (side, word.to_owned()))
-                },
-            )
+            SIDES.into_iter().flat_map(|words| words.into_iter().zip(Side::BOTH)).find_map(|(prefix, side)| {
+                let word = token.strip_prefix(prefix)?;
+                (word.is_empty() || WORDS.iter().any(|(words, _)| words.contains(&word)))
+                    .then(|| (side, word.to_owned()))
+            })
         };
         let (sides, unsided): (Vec<Side>, Vec<String>) = tokens.iter().filter_map(split).unzip();
         let has =

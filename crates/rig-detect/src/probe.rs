@@ -23,6 +23,8 @@ pub(crate) struct Probe<'a> {
     pub moving: Vec<Vec<Vec3>>,
     /// Whether a joint, or anything under it, moves a vertex.
     pub is_skinned: Vec<bool>,
+    /// How many vertices each joint carries itself.
+    pub carried: Vec<usize>,
     /// Whether a joint is another figure's, and so no part of this one.
     pub is_left_out: Vec<bool>,
     /// The length of the longest chain of joints under each.
@@ -42,7 +44,7 @@ impl<'a> Probe<'a> {
                 sample_frames(motion, MOST_POSES).map(|frame| positions(&motion.local_pose(skeleton, frame))).collect()
             },
         );
-        let mut is_skinned = vec![false; count];
+        let (mut is_skinned, mut carried) = (vec![false; count], vec![0; count]);
         for influence in scene
             .meshes
             .iter()
@@ -51,6 +53,7 @@ impl<'a> Probe<'a> {
         {
             if let Some(flag) = is_skinned.get_mut(usize::from(influence.joint)) {
                 *flag = true;
+                carried[usize::from(influence.joint)] += usize::from(influence.weight >= naming::LEAST_CARRYING_WEIGHT);
             }
         }
         let has_skin = is_skinned.iter().filter(|&&flag| flag).count() >= naming::LEAST_SKINNED_JOINTS;
@@ -63,6 +66,7 @@ impl<'a> Probe<'a> {
             rest,
             moving,
             is_skinned: if has_skin { is_skinned } else { vec![true; count] },
+            carried,
             is_left_out: vec![false; count],
             reach: vec![0.0; count],
         };

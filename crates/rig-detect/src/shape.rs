@@ -61,7 +61,11 @@ impl Shape<'_> {
     pub(crate) fn is_stance(&self) -> bool {
         let (up, left) = (self.trunk(), self.left());
         let [left_arm, right_arm] = [self.direction(LeftUpperArm, LeftHand), self.direction(RightUpperArm, RightHand)];
-        self.legs_along(-up) > bearing::LEGS_UNDER_TRUNK
+        // An animal's leg zigzags, and is under its trunk only as a whole.
+        let whole_legs = Side::BOTH.map(|side| self.direction(LeftFoot.on(side), LeftUpperLeg.on(side)).dot(&up));
+        let are_legs_under = self.legs_along(-up) > bearing::LEGS_UNDER_TRUNK
+            || self.legs_along(-up) > bearing::ZIGZAG_LEGS && whole_legs.iter().all(|&leg| leg > bearing::PLUMB_LEGS);
+        are_legs_under
             && self.direction(Spine, Head).dot(&up) > bearing::HEAD_OVER_TRUNK
             && self.direction(RightUpperArm, LeftUpperArm).dot(&left) > bearing::SHOULDERS_ALONG_HIPS
             && left_arm.dot(&left).min(-right_arm.dot(&left)) > bearing::ARMS_NOT_CROSSED

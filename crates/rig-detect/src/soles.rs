@@ -1,7 +1,7 @@
 //! The floor under the T-stance, and the undersides of the feet.
 
-use anim_math::{Side, Vec3, filter};
-use muscle_space::{Bone, Sole};
+use anim_math::{Side, Transform, Vec3, filter};
+use muscle_space::{Bone, BoneMap, Sole};
 
 use crate::StanceSource;
 use crate::evidence::footing;
@@ -85,6 +85,19 @@ impl FootMeasures {
     }
 }
 
+/// The floor that an animator worked on. It is y = 0 if the rest pose stands there, or if the format has an up axis and
+/// the rest pose doesn't stand under it, as one whose origin is at the hips does.
+pub(crate) fn stated_floor_m(probe: &Probe, bones: &BoneMap, to_model: Transform) -> Option<f32> {
+    let rest = Poser::new(probe.skeleton, bones, to_model, probe.skeleton.rest_pose().to_vec());
+    let ankles_m = rest.shape().middle(Bone::LeftFoot).y / rest.size();
+    let stands = rest.shape().is_stance();
+    let is_stated = match probe.scene.up {
+        Some(_) => !stands || ankles_m > -footing::DEEPEST_JOINT_M,
+        None => stands && (0.0..footing::HIGHEST_ANKLE_M).contains(&ankles_m),
+    };
+    is_stated.then_some(0.0)
+}
+
 /// The vertices that mostly follow one foot.
 fn shoe(probe: &Probe, rest: &Poser, side: Side) -> Vec<ShoePoint> {
     let [_, _, foot, toes] = Bone::leg(side);
@@ -97,6 +110,9 @@ fn shoe(probe: &Probe, rest: &Poser, side: Side) -> Vec<ShoePoint> {
         flags
     };
     let (in_foot, in_toes) = (members(foot), members(toes));
+    // By way of the foot, since the file's own space may be sheared.
+    let foot_joint = rest.bones[foot].unwrap_or(0);
+    let in_file = probe.skeleton.world_pose(probe.skeleton.rest_pose())[foot_joint];
     let point = |(position, influences): (Vec3, &[anim_scene::Influence; 4])| {
         let share = |flags: &[bool]| {
             influences
@@ -106,7 +122,8 @@ fn shoe(probe: &Probe, rest: &Poser, side: Side) -> Vec<ShoePoint> {
                 .sum::<f32>()
         };
         (share(&in_foot) > footing::MOSTLY_CARRIED && anim_math::is_finite(&position)).then(|| ShoePoint {
-            position: rest.rotation(foot).inverse() * (rest.to_model.point(position) - rest.at(foot)),
+            position: rest.rotation(foot).inverse()
+                * (rest.world[foot_joint].point(in_file.inverse_point(position)) - rest.at(foot)),
             is_on_toes: share(&in_toes) > footing::MOSTLY_CARRIED,
         })
     };

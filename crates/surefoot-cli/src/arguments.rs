@@ -6,7 +6,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use surefoot::{BakeSettings, FrameRate, RetargetSettings, Vec3};
 
 use crate::choices::{
-    Body, CleanMethod, ClipFormat, ContactMethod, Feet, Hands, Placement, RootMotion, RootPart, When,
+    Body, CleanMethod, ClipFormat, ContactMethod, Feet, Hands, Placement, RootMotion, RootPart, SourceKind, When,
 };
 use crate::values::{self, Destination, Place, destination, ending_in, frame_rate, number_within, point, seconds};
 
@@ -111,6 +111,9 @@ pub(crate) struct About {
     /// Make no floor level, and keep every contact at its own height
     #[arg(long)]
     pub keep_heights: bool,
+    /// How the motion was made, which says what `auto` may repair [default: found, once for each file]
+    #[arg(long, value_name = "KIND")]
+    pub source_kind: Option<SourceKind>,
     /// Filter noise, and bridge spikes, lost frames and swapped sides
     #[arg(long, default_value = "auto", value_name = "WHEN")]
     pub steady: When,
@@ -120,7 +123,7 @@ pub(crate) struct About {
     /// Recover travel and height from the feet, for a root that never moves
     #[arg(long, default_value = "auto", value_name = "WHEN")]
     pub travel: When,
-    /// Lift feet that drag between their contacts; auto does so only for arrays and markers
+    /// Lift feet that drag between their contacts
     #[arg(long, default_value = "auto", value_name = "WHEN")]
     pub lift: When,
     #[command(flatten)]
@@ -208,6 +211,9 @@ pub(crate) struct Retarget {
     /// The format of the files in a folder [default: glb]
     #[arg(long, ignore_case = true, value_parser = values::format())]
     pub format: Option<surefoot::Format>,
+    /// In a folder, also replace files that did not come from the same source
+    #[arg(long)]
+    pub replace: bool,
     /// Also write a page that shows each source beside its result
     #[arg(long, value_name = "PAGE.html", value_parser = |text: &str| ending_in(text, "html"))]
     pub report: Option<PathBuf>,
@@ -276,6 +282,9 @@ pub(crate) struct Bake {
     /// The format of the clips in a folder [default: muscle]
     #[arg(long, ignore_case = true)]
     pub format: Option<ClipFormat>,
+    /// In a folder, also replace files that did not come from the same source
+    #[arg(long)]
+    pub replace: bool,
     /// How far compression may move any joint, at human size; 0 keeps every value exactly
     #[arg(long, value_name = "MM", default_value = "1", value_parser = |text: &str| number_within(text, 0.0, 1000.0))]
     pub tolerance_mm: f32,

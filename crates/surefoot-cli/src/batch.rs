@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 use surefoot::View;
 use surefoot::anim_scene::reading::note;
-use surefoot::report::Report;
-use surefoot::{Inputs, Listed, Names, Output, Source};
+use surefoot::report::{Report, note_code};
+use surefoot::{Cause, Inputs, Names, Output, Source};
 
 use crate::arguments::Common;
 use crate::folders::{self, Sought};
@@ -35,14 +35,15 @@ pub(crate) struct Failure {
 #[derive(Clone)]
 pub(crate) enum Input {
     File(PathBuf),
-    Listed(Listed),
+    /// Some of a manifest's clips.
+    Listed(Box<Source>),
 }
 
 impl Input {
-    fn path(&self) -> PathBuf {
+    fn path(&self) -> &Path {
         match self {
-            Self::File(path) => path.clone(),
-            Self::Listed(listed) => listed.path(),
+            Self::File(path) => path,
+            Self::Listed(part) => &part.file.path,
         }
     }
 }
@@ -55,8 +56,10 @@ pub(crate) struct Batch<'a> {
     open: Opener<'a>,
     /// Every file that is read, and so must not be written.
     inputs: Inputs,
-    /// Those of them that are only there as earlier results, by their real paths.
-    skipped: HashSet<PathBuf>,
+    /// Those of them that are only there as earlier results.
+    skipped: Inputs,
+    /// Whether a result in a folder may replace a file that came from another source.
+    pub replaces_any: bool,
     names: Names,
     pub summary: Summary,
 }
@@ -73,14 +76,18 @@ impl<'a> Batch<'a> {
         ending: Option<&str>,
         open: impl Fn(&Path) -> Result<Source> + Sync + 'a,
     ) -> Result<Self> {
-        let left_out: Vec<PathBuf> =
-            others.iter().chain([&output]).filter_map(|path| path.canonicalize().ok()).collect();
-        let (mut motions, mut in_the_way) = (Vec::new(), Vec::new());
+        let left_out = Inputs::new(others.iter().copied());
+        let (mut motions, mut listed, mut in_the_way) = (Vec::new(), Vec::new(), Vec::new());
         for path in given {
             if path.is_dir() {
-                let found = folders::motions_in(path, sought, &left_out)?.into_iter();
+                let mut found = folders::motions_in(path, sought, output, &left_out)?;
+                // An output that is one of the folder's own motions is refused, as it would be if that were named.
+                if let Some(index) = found.iter().position(|file| folders::is_same(file, output)) {
+                    ensure!(folders::is_own_result(output), "{}: {}", output.display(), Cause::OverwritesInput);
+                    found.remove(index);
+                }
                 let (earlier, own): (Vec<_>, Vec<_>) =
-                    found.partition(|file| folders::is_earlier_result(file, output, ending));
+                    found.into_iter().partition(|file| folders::is_earlier_result(file, output, ending));
                 ensure!(
                     !own.is_empty(),
                     "{}: its motions would be overwritten by their results; choose another folder for those",
@@ -88,8 +95,10 @@ impl<'a> Batch<'a> {
                 );
                 motions.extend(own.into_iter().map(Input::File));
                 in_the_way.extend(earlier);
-            } else if Listed::is_manifest(path) {
-                motions.extend(Listed::all_in(&open(path)?)?.into_iter().map(Input::Listed));
+            } else if surefoot::is_manifest(path) {
+                let manifest = open(path)?;
+                motions.extend(manifest.parts()?.into_iter().map(|part| Input::Listed(part.into())));
+                listed.extend(manifest.listed_paths());
             } else {
                 motions.push(Input::File(path.clone()));
             }
@@ -104,19 +113,31 @@ impl<'a> Batch<'a> {
             summary.report.notes.push(note("results-skipped", text));
         }
         // One that can't be told to be ours may be someone's work, and is kept safe as an input is.
-        in_the_way.retain(|path| !std::fs::read(path).is_ok_and(|bytes| surefoot::is_own_result(&bytes)));
-        let paths: Vec<PathBuf> = motions.iter().map(Input::path).collect();
-        let read = paths.iter().chain(given).chain(&in_the_way).map(PathBuf::as_path);
+        in_the_way.retain(|path| !folders::is_own_result(path));
+        let read = listed.iter().chain(&in_the_way).map(PathBuf::as_path).chain(motions.iter().map(Input::path));
         let inputs = Inputs::new(read.chain(others.iter().copied()));
-        let skipped = in_the_way.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        Ok(Self { motions, open: Box::new(open), inputs, skipped, names: Names::default(), summary })
+        let skipped = Inputs::new(in_the_way.iter().map(PathBuf::as_path));
+        let names = Names::default();
+        Ok(Self { motions, open: Box::new(open), inputs, skipped, replaces_any: false, names, summary })
     }
 
-    /// Does `work` on each motion in parallel, and hands the results to `take` in the order of the motions.
+    /// The sum of what `measure` gives for each motion that can be read.
+    pub(crate) fn sum(&self, measure: impl Fn(&Source) -> f64 + Sync) -> f64 {
+        self.motions.par_iter().filter_map(|input| Some(measure(&self.source_of(input).ok()?))).sum()
+    }
+
+    fn source_of(&self, input: &Input) -> Result<Source> {
+        match input {
+            Input::File(path) => (self.open)(path),
+            Input::Listed(part) => Ok(Source::clone(part)),
+        }
+    }
+
+    /// Does `work` on each motion in parallel, and hands each result to `take` with its source's path, in their order.
     pub(crate) fn each<T: Send>(
         &mut self,
         work: impl Fn(&Source) -> Result<T> + Sync,
-        mut take: impl FnMut(&mut Self, T) -> Result<()>,
+        mut take: impl FnMut(&mut Self, &Path, T) -> Result<()>,
     ) {
         let motions = self.motions.clone();
         // It draws only on a terminal.
@@ -128,16 +149,11 @@ impl<'a> Batch<'a> {
         bar.tick();
         // A few at a time, so that a whole corpus need not fit in memory.
         for some in motions.chunks(8 * rayon::current_num_threads()) {
-            let opened = some.par_iter().map(|input| match input {
-                Input::File(path) => (self.open)(path),
-                Input::Listed(listed) => Ok(listed.open()?),
-            });
+            let opened = some.par_iter().map(|input| self.source_of(input));
             let results: Vec<Result<T>> = opened.map(|source| work(&source?)).inspect(|_| bar.inc(1)).collect();
             for (input, result) in some.iter().zip(results) {
-                if let Err(error) = result.and_then(|done| take(self, done)) {
-                    self.summary
-                        .failures
-                        .push(Failure { file: input.path().display().to_string(), error: error.to_string() });
+                if let Err(error) = result.and_then(|done| take(self, input.path(), done)) {
+                    self.fail(input.path(), &error);
                 }
             }
         }
@@ -145,12 +161,7 @@ impl<'a> Batch<'a> {
     }
 
     pub(crate) fn write(&mut self, path: PathBuf, output: Output) -> Result<()> {
-        // An earlier result that is the same to the byte needs no writing, whoever's it is.
-        let is_there = self.skipped.contains(&path.canonicalize().unwrap_or_default())
-            && std::fs::read(&path).is_ok_and(|old| old == output.bytes);
-        if !is_there {
-            saving::bytes(&path, &output.bytes, &self.inputs)?;
-        }
+        saving::bytes(&path, &output.bytes, &self.inputs)?;
         self.summary.report.absorb(output.report);
         self.summary.written.push(path);
         Ok(())
@@ -166,10 +177,40 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    /// Writes a result of one motion into `folder`, under that motion's name.
-    pub(crate) fn write_into(&mut self, folder: &Path, ending: &str, output: Output) -> Result<()> {
+    /// Writes a result of one motion of `source` into `folder`, under that motion's name.
+    fn write_into(&mut self, folder: &Path, ending: &str, source: &Path, output: Output) -> Result<()> {
         let name = self.names.file_name(output.report.clips.first().map_or("", |clip| &clip.name), ending);
-        self.write(folder.join(name), output)
+        let path = folder.join(name);
+        // An earlier result that is the same to the byte needs no writing, whoever's it is.
+        let is_there = self.skipped.contains(&path) && std::fs::read(&path).is_ok_and(|old| old == output.bytes);
+        if !is_there {
+            let write = || surefoot::write_result_of(source, &path, output.bytes, &self.inputs, self.replaces_any);
+            saving::uninterrupted(&path, write)?;
+        }
+        self.summary.report.absorb(output.report);
+        self.summary.written.push(path);
+        Ok(())
+    }
+
+    /// [`write_into`](Self::write_into) for each of `outputs`. One that fails stops no other.
+    pub(crate) fn write_each(
+        &mut self,
+        folder: &Path,
+        ending: &str,
+        source: &Path,
+        outputs: impl Iterator<Item = Result<Output, surefoot::Error>>,
+    ) {
+        for output in outputs {
+            if let Err(error) =
+                output.map_err(Into::into).and_then(|output| self.write_into(folder, ending, source, output))
+            {
+                self.fail(source, &error);
+            }
+        }
+    }
+
+    fn fail(&mut self, source: &Path, error: &anyhow::Error) {
+        self.summary.failures.push(Failure { file: source.display().to_string(), error: error.to_string() });
     }
 
     /// Prints the summary, and fails if any motion did.
@@ -184,9 +225,11 @@ impl<'a> Batch<'a> {
         let printed =
             print::outcome(&summary, &summary.report.notes, common, |summary| print::report(&summary.report, &written));
         summary.failures.iter().for_each(|failure| print::aside("failed", &failure.error));
-        match summary.failures.len() {
-            0 => printed,
-            count => bail!("{count} of {} files failed", motions.len()),
-        }
+        let failed_clips = summary.report.notes.iter().filter(|note| note_code(note) == "clip-failed").count();
+        let failed_files = HashSet::<&String>::from_iter(summary.failures.iter().map(|failure| &failure.file)).len();
+        let files = HashSet::<&Path>::from_iter(motions.iter().map(Input::path)).len();
+        ensure!(failed_files == 0, "{failed_files} of {files} files failed");
+        ensure!(failed_clips == 0, "{failed_clips} of {} clips failed", failed_clips + summary.report.clips.len());
+        printed
     }
 }

@@ -34,8 +34,17 @@ choice!(Body: surefoot::BodyMethod {
     Off => Self::Off,
 });
 
+choice!(SourceKind: surefoot::SourceKind {
+    /// Keyed by an animator: nothing is repaired
+    Authored => Self::Authored,
+    /// From markers or a suit: noise, spikes, tilt and drift are repaired
+    Captured => Self::Captured,
+    /// From video or a generator: travel and gliding feet are too
+    Estimated => Self::Estimated,
+});
+
 choice!(When: surefoot::When {
-    /// If it is plainly needed
+    /// If the kind of source allows it, and it is plainly needed
     Auto => Self::Needed,
     /// Always
     On => Self::Always,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::CommandFactory;
-use surefoot::{ClipFormat, File, Format, Gathered, Inputs, Output, RootMotion, Source, Target};
+use surefoot::{ClipFormat, File, Format, Gathered, Inputs, Output, Source, Target};
 
 use crate::arguments::{self as typed, About, Arguments, Command, Common};
 use crate::batch::{Batch, Failure, Input};
@@ -47,6 +47,7 @@ fn open_motion(path: &Path, about: &About, common: &Common) -> Result<Source> {
     (source.contacts, source.animation) =
         (about.contacts.as_ref().map(File::read).transpose()?, about.animation.clone());
     source.keep_heights = about.keep_heights;
+    source.kind = about.source_kind.map(Into::into);
     let mending = &mut source.mending;
     [mending.steady, mending.level, mending.travel, mending.lift] =
         [about.steady, about.level, about.travel, about.lift].map(Into::into);
@@ -95,9 +96,9 @@ fn retarget(call: &typed::Retarget) -> Result<()> {
     let (source, mut settings) = (open_character(character, common)?, call.settings());
     let mut batch =
         Batch::new(&call.motions, Sought::Motions, &others, call.output.path(), Some(format.ending()), open)?;
-    let wants_root =
-        |input: &Input| matches!(input, Input::Listed(clip) if clip.root_motion() == Some(RootMotion::Root));
-    settings.root_joint = batch.motions.iter().any(wants_root);
+    batch.replaces_any = call.replace;
+    settings.root_joint =
+        batch.motions.iter().any(|input| matches!(input, Input::Listed(part) if part.wants_root_joint()));
     let target = Target::open(&source, format, &settings)?;
     let work = |source: &Source| {
         Ok(if call.report.is_some() {
@@ -109,17 +110,16 @@ fn retarget(call: &typed::Retarget) -> Result<()> {
     let mut views = Vec::new();
 
     match &call.output {
-        Place::Folder(folder) => batch.each(work, |batch, (played, shown)| {
+        Place::Folder(folder) => batch.each(work, |batch, source, (played, shown)| {
             views.extend(shown);
             batch.summary.report.notes.extend(played.notes);
-            played
-                .animations
-                .into_iter()
-                .try_for_each(|animation| batch.write_into(folder, format.ending(), target.write(vec![animation])?))
+            let outputs = played.animations.into_iter().map(|animation| target.write(vec![animation]));
+            batch.write_each(folder, format.ending(), source, outputs);
+            Ok(())
         }),
         Place::File(path, _) => {
             let mut animations = Vec::new();
-            batch.each(work, |batch, (played, shown)| {
+            batch.each(work, |batch, _, (played, shown)| {
                 views.extend(shown);
                 batch.summary.report.notes.extend(played.notes);
                 animations.extend(played.animations);
@@ -157,7 +157,7 @@ fn view(call: &typed::View) -> Result<()> {
     );
     batch.each(
         |source| Ok(surefoot::view(source)?),
-        |_, shown| {
+        |_, _, shown| {
             views.extend(shown);
             Ok(())
         },
@@ -175,11 +175,13 @@ fn bake(call: &typed::Bake) -> Result<()> {
     let open = |path: &Path| open_motion(path, &call.about, &call.common);
     let mut batch =
         Batch::new(&call.motions, Sought::Motions, &others, call.output.path(), Some(format.ending()), open)?;
+    batch.replaces_any = call.replace;
     match &call.output {
         Place::Folder(folder) => batch.each(
             |source| Ok(surefoot::bake_each(source, format, &settings)?),
-            |batch, outputs| {
-                outputs.into_iter().try_for_each(|output| batch.write_into(folder, format.ending(), output))
+            |batch, source, outputs| {
+                batch.write_each(folder, format.ending(), source, outputs.into_iter().map(Ok));
+                Ok(())
             },
         ),
         Place::File(..) if batch.motions.len() > 1 || call.motions[0].is_dir() => {
@@ -187,7 +189,7 @@ fn bake(call: &typed::Bake) -> Result<()> {
         }
         Place::File(file, _) => batch.each(
             |source| Ok(surefoot::bake(source, format, &settings)?),
-            |batch, output| batch.write(file.clone(), output),
+            |batch, _, output| batch.write(file.clone(), output),
         ),
     }
     batch.finish(&call.common)
@@ -197,10 +199,11 @@ fn moves(call: &typed::Moves) -> Result<()> {
     let open = |path: &Path| open_motion(path, &call.about, &call.common);
     let mut batch =
         Batch::new(&call.motions, Sought::Motions, &call.about.files().collect::<Vec<_>>(), &call.output, None, open)?;
+    Gathered::check_duration(batch.sum(Gathered::duration_s), &call.output)?;
     let mut gathered = Gathered::default();
     batch.each(
         |source| Ok(Gathered::of(source)),
-        |_, more| {
+        |_, _, more| {
             gathered.absorb(more);
             Ok(())
         },
@@ -256,8 +259,8 @@ fn contacts(call: typed::Contacts) -> Result<()> {
         "{}: the labels and the plot can't share one file",
         call.output.display()
     );
-    saving::text(&call.output, &labels.csv, &inputs_of(&source))?;
-    plot.iter().try_for_each(|path| saving::text(path, &labels.svg, &inputs_of(&source)))?;
+    saving::bytes(&call.output, labels.csv.as_bytes(), &inputs_of(&source))?;
+    plot.iter().try_for_each(|path| saving::bytes(path, labels.svg.as_bytes(), &inputs_of(&source)))?;
     let written: Vec<&Path> = [&call.output].into_iter().chain(&plot).map(PathBuf::as_path).collect();
     print::outcome(&labels.report, &labels.report.notes, &call.common, |report| print::report(report, &written))
 }
@@ -267,6 +270,6 @@ fn rig(call: typed::Rig) -> Result<()> {
     source.animation = call.animation;
     call.reading.apply(&mut source);
     let rig = surefoot::rig(&source)?;
-    call.output.iter().try_for_each(|path| saving::text(path, &rig.rig_file, &inputs_of(&source)))?;
+    call.output.iter().try_for_each(|path| saving::bytes(path, rig.rig_file.as_bytes(), &inputs_of(&source)))?;
     print::outcome(&rig, &rig.notes, &call.common, |rig| print::rig(rig, call.output.as_deref()))
 }

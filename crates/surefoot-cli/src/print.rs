@@ -86,6 +86,7 @@ fn clip(clip: &ClipReport) -> Vec<String> {
         (clip.fps * 1e3).round() / 1e3,
         clip.duration_s
     )];
+    lines[0].extend(clip.source_kind.map(|kind| format!(", {kind}")));
     for (holds, remark) in
         [(clip.looping, ", a loop"), (clip.replaces, ", in place of the character's own of that name")]
     {
@@ -197,7 +198,7 @@ pub(crate) fn rig(rig: &RigReport, written: Option<&Path>) -> Vec<String> {
         lines.push(format!("twist joints: {}", rig.twist_joints.join(", ")));
     }
     if rig.calibration_frames > 0 {
-        lines.push("the first frame is a calibration pose, and is left out of the motion".into());
+        lines.push(format!("it begins with {} of a calibration pose", counted(rig.calibration_frames, "frame")));
     }
     lines.push(format!(
         "T-stance made from {}{}",

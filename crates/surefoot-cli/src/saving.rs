@@ -18,7 +18,7 @@ pub(crate) fn finish_writing_on_interrupt() {
     });
 }
 
-fn uninterrupted(path: &Path, write: impl FnOnce() -> Result<(), surefoot::Error>) -> Result<()> {
+pub(crate) fn uninterrupted(path: &Path, write: impl FnOnce() -> Result<(), surefoot::Error>) -> Result<()> {
     // A pipe may never take its bytes, and has no hidden file.
     let is_pipe = path.exists() && !path.is_file();
     let _writing = (!is_pipe).then(|| WRITING.lock().unwrap_or_else(PoisonError::into_inner));
@@ -27,8 +27,4 @@ fn uninterrupted(path: &Path, write: impl FnOnce() -> Result<(), surefoot::Error
 
 pub(crate) fn bytes(path: &Path, bytes: &[u8], inputs: &Inputs) -> Result<()> {
     uninterrupted(path, || surefoot::write_whole(path, bytes, inputs))
-}
-
-pub(crate) fn text(path: &Path, text: &str, inputs: &Inputs) -> Result<()> {
-    uninterrupted(path, || surefoot::write_text(path, text, inputs))
 }

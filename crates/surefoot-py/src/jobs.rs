@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use surefoot::{
-    BakeSettings, CleanMethod, ContactMethod, ConvertSettings, Edits, Format, Listed, Output, RetargetSettings, Source,
-    Target, words,
+    BakeSettings, CleanMethod, ContactMethod, ConvertSettings, Edits, Format, Output, RetargetSettings, Source, Target,
+    words,
 };
 
 use crate::arrays::frame_rate;
@@ -139,9 +139,8 @@ pub(crate) fn moves(py: Python, motions: Vec<Input>) -> PyResult<(Bytes, String)
 /// The files that a manifest lists. Any other file lists none.
 #[pyfunction]
 pub(crate) fn listed_paths(path: PathBuf) -> Vec<PathBuf> {
-    let manifest = Listed::is_manifest(&path).then(|| surefoot::File::read(path).ok()).flatten();
-    let listed = manifest.and_then(|file| Listed::all_in(&Source::new(file)).ok());
-    listed.iter().flatten().map(Listed::path).collect()
+    let manifest = surefoot::is_manifest(&path).then(|| surefoot::File::read(path).ok()).flatten();
+    manifest.map(|file| Source::new(file).listed_paths()).unwrap_or_default()
 }
 
 #[pyfunction]

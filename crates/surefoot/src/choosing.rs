@@ -7,8 +7,13 @@ use crate::{Cause, Error, Format, Source};
 impl Source {
     /// The indices of the animations to take: at least one.
     pub(crate) fn chosen_animations(&self, document: &Document) -> Result<Vec<usize>, Error> {
+        self.animations_called(self.animation.as_ref(), document)
+    }
+
+    /// The index of the animation of this name, or without a name those of all.
+    pub(crate) fn animations_called(&self, name: Option<&String>, document: &Document) -> Result<Vec<usize>, Error> {
         let names = document.animation_names();
-        let chosen = match &self.animation {
+        let chosen = match name {
             _ if names.is_empty() => Err(Cause::NoMotion),
             None => Ok((0..names.len()).collect()),
             Some(wanted) => {

@@ -10,7 +10,7 @@ use gltf_io::Gltf;
 
 use crate::Cause;
 use crate::formats::fbx_result::OwnLayout;
-use crate::formats::points::{PointTakes, Poses};
+use crate::stages::facts::FileFacts;
 
 pub(crate) enum Content {
     Skeletal(Box<Document>),
@@ -65,6 +65,8 @@ pub(crate) struct Document {
     pub scene: Scene,
     /// It outlasts the origin, when a root joint is added.
     pub fbx: Option<OwnLayout>,
+    /// What holds for all its animations, once the first has been taken through the stages.
+    pub facts: Option<FileFacts>,
     origin: Box<dyn Origin>,
     /// What the file is called, and each of its animations.
     stem: String,
@@ -77,7 +79,7 @@ impl Document {
             if name.is_empty() { format!("animation {}", index + 1) } else { name.to_owned() }
         };
         let animation_names = origin.animation_names().into_iter().enumerate().map(label).collect();
-        Self { animation_names, scene, fbx: None, origin: Box::new(origin), stem }
+        Self { animation_names, scene, fbx: None, facts: None, origin: Box::new(origin), stem }
     }
 
     /// The scene with its first motion alone.
@@ -129,10 +131,5 @@ impl Document {
 
     pub(crate) fn gltf_mut(&mut self) -> Option<&mut Gltf> {
         self.origin_mut()
-    }
-
-    /// Whether it is in a format that cameras and generators write.
-    pub(crate) fn is_estimate(&self) -> bool {
-        self.origin::<PointTakes>().is_some() || self.origin::<OneMotion<Poses>>().is_some()
     }
 }

@@ -24,8 +24,10 @@ pub enum Cause {
     Write(std::io::Error),
     #[error("is also an input, and would be overwritten; choose another name for the result")]
     OverwritesInput,
-    #[error("is {0}, and text would be written over it; choose another name for the result")]
-    NotForText(&'static str),
+    #[error("is {found}, and would be replaced by {result}; choose another name for the result")]
+    OtherKind { found: String, result: String },
+    #[error("is not an earlier result of {}, and would be replaced; --replace allows that", .0.display())]
+    OfAnotherSource(PathBuf),
     #[error("is {found}, where {wanted} is needed")]
     WrongKind { found: &'static str, wanted: &'static str },
     #[error("has no motion; give it as the character, and a capture or an animated file as the motion")]
@@ -34,6 +36,8 @@ pub enum Cause {
     NoSuchAnimation { wanted: String, names: Vec<String> },
     #[error("has {} animations, and only one fits the result; choose with --animation among {}", names.len(), list(names))]
     SeveralAnimations { names: Vec<String> },
+    #[error("{name:?}: {cause}")]
+    InClip { name: String, cause: Box<Cause> },
     #[error("is one motion too many, since a BVH or VRMA file holds only one; write a GLB instead")]
     SeveralMotions,
     #[error("is over {} GB, which is the most that is read; split it", crate::File::MAX_BYTES / 1_000_000_000)]

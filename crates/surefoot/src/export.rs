@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anim_math::{Side, Transform};
+use anim_math::{Side, Transform, Vec3};
 use anim_scene::Motion;
 use gltf_io::{Gltf, OtherChannels};
 use muscle_space::Rig;
@@ -54,10 +54,14 @@ pub(crate) struct Export<'a> {
 
 impl<'a> Export<'a> {
     pub(crate) fn new(document: &'a Document, rig: &'a Rig, format: Format) -> Self {
+        // A rig's own scale undoes any uneven one of its character, which a result must keep.
+        let to_model = rig.description().to_model;
+        let is_even = to_model.scale.min() == to_model.scale.max();
+        let scale = if is_even { to_model.scale } else { Vec3::repeat(to_model.scale.product().cbrt()) };
         Self {
             document,
             rig: Some(rig),
-            to_metres: rig.description().to_model,
+            to_metres: Transform { scale, ..to_model },
             format,
             reduce_mm: None,
             is_new_motion: true,

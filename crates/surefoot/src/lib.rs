@@ -38,13 +38,14 @@ mod view;
 pub mod words;
 
 pub use anim_math::{FrameRate, Vec3};
+pub use anim_scene::{Mending, SourceKind, When};
 pub use contact_detect::{ContactMethod, ContactSettings, Thresholds};
-pub use disk::{Inputs, write_text, write_whole};
+pub use disk::{Inputs, is_own_result, write_result_of, write_whole};
 pub use error::{Cause, Error};
 pub use export::Animation;
 pub use file::File;
 pub use foot_clean::CleanMethod;
-pub use formats::reading::{is_own_result, motion_endings};
+pub use formats::reading::motion_endings;
 pub use formats::writing::{ClipFormat, Format};
 pub use jobs::bake::{BakeSettings, bake, bake_each};
 pub use jobs::clean::{CleanSettings, clean};
@@ -59,8 +60,7 @@ pub use jobs::read::{read_clip, read_scene};
 pub use jobs::retarget::{Retargeted, Target, retarget};
 pub use jobs::rig::rig;
 pub use jobs::view::view;
-pub use manifest::Listed;
-pub use motion_mend::When;
+pub use manifest::is_manifest;
 pub use muscle_space::Placement;
 #[doc(hidden)]
 pub use names::Names;
@@ -68,7 +68,6 @@ pub use retarget::RootParts;
 pub use rig_detect::Direction;
 pub use source::Source;
 pub use stages::edits::Edits;
-pub use stages::mending::Mending;
 pub use stages::settings::{BodyMethod, FeetMethod, RetargetSettings, RootMotion};
 pub use view::View;
 

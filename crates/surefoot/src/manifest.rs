@@ -1,8 +1,8 @@
 //! A manifest: the clips of a library, each with its own name, trim, loop and root motion, as TOML.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use retarget::RootParts;
 use saved_text::toml::{Document, Entry, TomlError};
@@ -14,15 +14,14 @@ use crate::{Cause, Edits, Error, RetargetSettings, RootMotion, Source, words};
 /// The most that a `.muscle` file's readers and the engines take for a name.
 const LONGEST_NAME_BYTES: usize = 255;
 
-/// One `[[clip]]` of a manifest.
-#[derive(Clone, Debug)]
-#[doc(hidden)]
-pub struct Listed {
-    manifest: Arc<Source>,
+/// One `[[clip]]` of a manifest, or all that is taken of any other source.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cut {
     line: usize,
-    file: PathBuf,
-    animation: Option<String>,
-    wishes: Wishes,
+    /// Relative to the manifest. `None` stands for the source itself.
+    pub file: Option<PathBuf>,
+    pub animation: Option<String>,
+    pub wishes: Wishes,
 }
 
 /// What a manifest says of one clip. Where it is silent, the job's own settings hold.
@@ -38,53 +37,64 @@ pub(crate) struct Wishes {
     pub root_parts: Option<RootParts>,
 }
 
-impl Listed {
-    /// Whether a motion's path is that of a manifest.
-    pub fn is_manifest(path: &Path) -> bool {
-        ends_in(path, "toml")
+/// Whether a motion's path is that of a manifest.
+pub fn is_manifest(path: &Path) -> bool {
+    ends_in(path, "toml")
+}
+
+impl Source {
+    /// A manifest as stretches of its clips that share no file, so that each can be done on a thread of its own.
+    pub fn parts(&self) -> Result<Vec<Self>, Error> {
+        let (mut parts, mut start, mut end) = (Vec::new(), 0, 0);
+        for (index, last_use) in last_uses(&cuts_of(self)?).into_iter().enumerate() {
+            end = end.max(last_use);
+            if index == end {
+                let mut part = self.clone();
+                part.listed = Some(start..index + 1);
+                parts.push(part);
+                start = index + 1;
+            }
+        }
+        Ok(parts)
     }
 
-    /// The clips that a manifest lists. None of their files is read yet.
-    pub fn all_in(manifest: &Source) -> Result<Vec<Self>, Error> {
-        parse(&Arc::new(manifest.clone()))
-            .map_err(|TomlError { line, cause }| Cause::Manifest { line, cause })
-            .blame(manifest.path())
+    /// The files that a manifest lists. Any other source, and a manifest that can't be read, lists none.
+    pub fn listed_paths(&self) -> Vec<PathBuf> {
+        let cuts = cuts_of(self).unwrap_or_default();
+        cuts.iter().filter_map(|cut| Some(self.path_beside(cut.file.as_ref()?))).collect()
     }
 
-    /// Where its file is.
-    pub fn path(&self) -> PathBuf {
-        self.manifest.path_beside(&self.file)
-    }
-
-    /// Where it wants its root motion, if it says.
-    pub fn root_motion(&self) -> Option<RootMotion> {
-        self.wishes.root_motion
-    }
-
-    /// Its file as a source for any job, with all that was said of the manifest, and then what the manifest says of it.
-    pub fn open(&self) -> Result<Source, Error> {
-        let Self { manifest, line, file, .. } = self;
-        let found = manifest.beside(file).map_err(|error| Cause::Manifest { line: *line, cause: error.to_string() });
-        let mut source = Source::clone(manifest);
-        (source.file, source.wishes) = (found.blame(manifest.path())?.file, self.wishes.clone());
-        source.animation = self.animation.clone().or(source.animation);
-        Ok(source)
+    /// Whether a clip that it lists wants its root motion on a root joint.
+    pub fn wants_root_joint(&self) -> bool {
+        cuts_of(self).unwrap_or_default().iter().any(|cut| cut.wishes.root_motion == Some(RootMotion::Root))
     }
 }
 
-/// `sources`, with each manifest replaced by the clips that it lists.
-pub(crate) fn unfolded(sources: &[Source]) -> Result<Vec<Cow<'_, Source>>, Error> {
-    let mut all = Vec::new();
-    for source in sources {
-        if Listed::is_manifest(source.path()) {
-            for listed in Listed::all_in(source)? {
-                all.push(Cow::Owned(listed.open()?));
-            }
-        } else {
-            all.push(Cow::Borrowed(source));
-        }
+/// The clips that `source` stands for. None of their files is read yet.
+pub(crate) fn cuts_of(source: &Source) -> Result<Vec<Cut>, Error> {
+    if !is_manifest(source.path()) {
+        return Ok(vec![Cut::default()]);
     }
-    Ok(all)
+    let parsed = parse(&source.file.bytes).map_err(|TomlError { line, cause }| Cause::Manifest { line, cause });
+    let mut cuts = parsed.blame(source.path())?;
+    Ok(cuts.drain(source.listed.clone().unwrap_or(0..cuts.len())).collect())
+}
+
+/// For each cut, the index of the last one that is of the same file.
+pub(crate) fn last_uses(cuts: &[Cut]) -> Vec<usize> {
+    let last: HashMap<_, usize> = cuts.iter().enumerate().map(|(index, cut)| (&cut.file, index)).collect();
+    cuts.iter().map(|cut| last[&cut.file]).collect()
+}
+
+impl Cut {
+    /// Its file, with all that was said of the `source` that it is of.
+    pub(crate) fn open<'a>(&self, source: &'a Source) -> Result<Cow<'a, Source>, Error> {
+        let Some(file) = &self.file else { return Ok(Cow::Borrowed(source)) };
+        let found = source.beside(file).map_err(|error| Cause::Manifest { line: self.line, cause: error.to_string() });
+        let mut listed = source.clone();
+        listed.file = found.blame(source.path())?.file;
+        Ok(Cow::Owned(listed))
+    }
 }
 
 impl Wishes {
@@ -108,17 +118,17 @@ impl Wishes {
     }
 }
 
-fn parse(manifest: &Arc<Source>) -> Result<Vec<Listed>, TomlError> {
-    let text = saved_text::decode(&manifest.file.bytes);
+fn parse(bytes: &[u8]) -> Result<Vec<Cut>, TomlError> {
+    let text = saved_text::decode(bytes);
     let document = Document::parse(&text)?;
     let [entries] = document.root().fields(["clip"])?;
     let entries = entries.map_or(Ok(Vec::new()), |entries| entries.items())?;
     if entries.is_empty() {
         return Err(document.root().error("a manifest needs a [[clip]]"));
     }
-    let (mut clips, mut lines_by_name) = (Vec::new(), std::collections::HashMap::new());
+    let (mut clips, mut lines_by_name) = (Vec::new(), HashMap::new());
     for entry in entries {
-        let clip = listed(entry, manifest)?;
+        let clip = cut(entry)?;
         // Names become those of files, where letter case may not count.
         if let Some(name) = &clip.wishes.name
             && let Some(line) = lines_by_name.insert(name.to_lowercase(), clip.line)
@@ -130,7 +140,7 @@ fn parse(manifest: &Arc<Source>) -> Result<Vec<Listed>, TomlError> {
     Ok(clips)
 }
 
-fn listed(entry: Entry, manifest: &Arc<Source>) -> Result<Listed, TomlError> {
+fn cut(entry: Entry) -> Result<Cut, TomlError> {
     let keys =
         ["file", "animation", "name", "start", "end", "loop", "mirror", "from_origin", "root_motion", "root_parts"];
     let [file, animation, name, start, end, find_loop, mirror, from_origin, root_motion, root_parts] =
@@ -151,10 +161,9 @@ fn listed(entry: Entry, manifest: &Arc<Source>) -> Result<Listed, TomlError> {
         root_motion: root_motion.map(|place| place.one_of("place for root motion", words::ROOT_MOTION)).transpose()?,
         root_parts: root_parts.map(parts).transpose()?,
     };
-    Ok(Listed {
-        manifest: manifest.clone(),
+    Ok(Cut {
         line: file.line(),
-        file: file.path()?,
+        file: Some(file.path()?),
         animation: animation.map(|name| name.text().map(str::to_owned)).transpose()?,
         wishes,
     })

@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 use anim_math::{Side, Vec3};
 use contact_detect::{Contacts, Feet, Part};
 
+pub(crate) const LEGEND: &str = "Shaded: toes in contact. Bar: heel in contact. Times in seconds.";
 const MARGIN: f64 = 70.0;
 const PANEL_HEIGHT: f64 = 130.0;
 const PANEL_PITCH: f64 = 175.0;
@@ -56,10 +57,7 @@ impl Plot<'_> {
         )?;
         writeln!(self.text, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
         writeln!(self.text, r#"<text x="{MARGIN}" y="24" font-size="16">{}</text>"#, escaped(title))?;
-        writeln!(
-            self.text,
-            r#"<text x="{MARGIN}" y="42">Shaded: toes in contact. Bar: heel in contact. Times in seconds.</text>"#
-        )?;
+        writeln!(self.text, r#"<text x="{MARGIN}" y="42">{LEGEND}</text>"#)?;
         for side in Side::BOTH {
             let toes = self.feet.track(side, Part::Toes);
             let speed = |frame: usize| {

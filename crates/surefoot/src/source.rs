@@ -1,17 +1,17 @@
 //! An input, with what the user says of it, and opening it.
 
 use std::io::ErrorKind;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anim_math::FrameRate;
-use anim_scene::{Motion, Scene};
+use anim_scene::{Motion, Scene, SourceKind};
 use rig_detect::Direction;
 
 use crate::document::{Content, Document};
 use crate::error::Blame;
 use crate::formats::reading::Reader;
-use crate::manifest::Wishes;
 use crate::report::Report;
 use crate::{Cause, Error, File, Mending, labels};
 
@@ -38,12 +38,14 @@ pub struct Source {
     pub rate: Option<FrameRate>,
     /// Make no floor level, and keep every contact at its own height.
     pub keep_heights: bool,
+    /// How its motion was made, in place of the kind that would be found.
+    pub kind: Option<SourceKind>,
     /// What is done for a motion that shakes, tilts, stays on the spot or drags its feet.
     pub mending: Mending,
     /// Follow a glTF's links to files outside its own folder.
     pub allow_outside_files: bool,
-    /// What the manifest that lists it says.
-    pub(crate) wishes: Wishes,
+    /// For a manifest, the clips to take, if not all.
+    pub(crate) listed: Option<Range<usize>>,
     /// It stands in for the file's bytes.
     pub(crate) scene: Option<Scene>,
     /// The files that it may link to. Without them, links lead to the disk.
@@ -62,9 +64,10 @@ impl Source {
             up: None,
             rate: None,
             keep_heights: false,
+            kind: None,
             mending: Mending::default(),
             allow_outside_files: false,
-            wishes: Wishes::default(),
+            listed: None,
             scene: None,
             linked: None,
         }

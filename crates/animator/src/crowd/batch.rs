@@ -11,6 +11,7 @@ use muscle_space::{Bone, Rig};
 use super::{CrowdSettings, Locks, Member};
 use crate::feet::Footwork;
 use crate::mix;
+use crate::muscles::Muscles;
 use crate::sample::Sample;
 use crate::tick::{Group, Tick};
 use crate::walker::Walker;
@@ -96,6 +97,10 @@ impl<S: Simd, L: Lane> Group for Members<'_, S, L> {
     #[inline(always)]
     fn walker(&mut self, index: usize) -> (&mut Walker, &Sample) {
         (&mut self.members[index].walker, &self.samples[index])
+    }
+
+    fn muscles(&mut self, index: usize) -> &mut Muscles {
+        &mut self.samples[index].muscles
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use anim_math::{Side, Vec3};
+use anim_math::{Side, Vec3, rotation};
 use muscle_space::{Bone, Limb, PerBone};
 
 use crate::markers::Marker;
@@ -34,12 +34,15 @@ impl Joints {
         let mut markers = take.clone();
         markers.steady(When::Never);
         let given = |bone| markers.track(Marker::Joint(bone));
+        let mut tracks = Box::new(PerBone::from_fn(|bone| given(bone).unwrap_or_default().to_vec()));
+        for side in Side::BOTH.into_iter().filter(|&side| given(LeftUpperLeg.on(side)).is_none()) {
+            tracks[LeftUpperLeg.on(side)] = hip_under_skin(&markers, side).unwrap_or_default();
+        }
         let needed = Limb::ALL.into_iter().flat_map(Limb::bones);
-        let missing: Vec<&str> = needed.filter(|&bone| given(bone).is_none()).map(name_of_joint).collect();
+        let missing: Vec<&str> = needed.filter(|&bone| tracks[bone].is_empty()).map(name_of_joint).collect();
         if !missing.is_empty() {
             return Err(MendError::Missing(missing));
         }
-        let mut tracks = Box::new(PerBone::from_fn(|bone| given(bone).unwrap_or_default().to_vec()));
         let [hips, shoulders] =
             [LeftUpperLeg, LeftUpperArm].map(|left| between(&tracks[left], &tracks[left.mirrored()], 0.5));
         let mut or_else = |bone: Bone, make: &dyn Fn(&PerBone<Vec<Vec3>>) -> Vec<Vec3>| {
@@ -76,6 +79,24 @@ impl Joints {
     pub(super) fn parent(&self, bone: Bone) -> Option<Bone> {
         std::iter::successors(bone.parent(), |bone| bone.parent()).find(|&above| !self[above].is_empty())
     }
+}
+
+/// A hip joint from the markers on the pelvis, by the proportions of Bell, Pedersen and Brand (1990).
+fn hip_under_skin(markers: &Markers, side: Side) -> Option<Vec<Vec3>> {
+    /// From between the front markers, in their distance apart: outwards, up and ahead.
+    const TO_HIP: Vec3 = Vec3::new(0.36, -0.30, -0.19);
+    let [left, right] = Side::BOTH.map(|side| markers.track(Marker::Asis(side)));
+    let (left, right) = (left?, right?);
+    let backs = match Side::BOTH.map(|side| markers.track(Marker::Psis(side))) {
+        [Some(left), Some(right)] => between(left, right, 0.5),
+        _ => markers.track(Marker::Sacrum)?.to_vec(),
+    };
+    let hip = |frame: usize| {
+        let (across, front) = (left[frame] - right[frame], (left[frame] + right[frame]) / 2.0);
+        let pelvis = rotation::from_x_and_y(across, (front - backs[frame]).cross(&across));
+        front + pelvis * Vec3::new(TO_HIP.x * side.sign(), TO_HIP.y, TO_HIP.z) * across.norm()
+    };
+    Some((0..backs.len()).map(hip).collect())
 }
 
 fn name_of_joint(bone: Bone) -> &'static str {

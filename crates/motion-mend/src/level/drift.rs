@@ -16,6 +16,9 @@ const LEAST_SHARED_SPEED: f32 = 0.5;
 /// A slower drift than this can't be seen in one stance. It shows where the feet come back to a place, at another height.
 const SLOW_M_S: f32 = 0.04;
 const SAME_PLACE_M: f32 = 0.3;
+/// A floor that moves further than this in that time is a lift, a ramp or a jump onto something.
+const MOST_DRIFT_M: f32 = 0.25;
+const DRIFTING_S: f32 = 3.0;
 const MOST_COMPARED: usize = 300;
 
 /// The floor's height and its speed at a moment.
@@ -77,6 +80,9 @@ pub(super) fn find(pieces: &[Piece], when: When) -> Option<Drift> {
         };
         drift.0.iter().all(|knot| knot.speed_m_s.abs() < SLOW_M_S) && some().any(|a| some().any(|b| differ(a, b)))
     };
-    let is_plain = drift.range_m() > LEAST_DRIFT_M && off_curve_m < NEAR_CURVE_M && (rises_at_rest || comes_back());
+    let is_slow =
+        drift.0.iter().all(|knot| (drift.height_m(knot.time_s + DRIFTING_S) - knot.height_m).abs() < MOST_DRIFT_M);
+    let is_plain =
+        drift.range_m() > LEAST_DRIFT_M && off_curve_m < NEAR_CURVE_M && is_slow && (rises_at_rest || comes_back());
     (is_plain || when == When::Always).then_some(drift)
 }

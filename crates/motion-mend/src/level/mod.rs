@@ -4,7 +4,7 @@ mod drift;
 mod tilt;
 
 use anim_math::{Rigid, Side, Vec3, filter, rotation};
-use anim_scene::Motion;
+use anim_scene::{Motion, Profile, Repair};
 use muscle_space::{Bone, Posture, Rig};
 
 use crate::carry::carried;
@@ -49,9 +49,8 @@ struct Piece {
 
 /// Takes a slow drift in height out of a motion, and then a tilt of its whole world. Real stairs and ramps stay: a
 /// foot on them doesn't rise while it rests, and the body above them is still upright.
-///
-/// `is_estimate` says that a camera may be behind it. A body that only stands is then believed to be upright too.
-pub fn level(rig: &Rig, motion: &Motion, when: When, is_estimate: bool) -> Mended<Levelled> {
+pub fn level(rig: &Rig, motion: &Motion, profile: Profile) -> Mended<Levelled> {
+    let when = profile.when(Repair::Level);
     motion.check_skeleton(rig.skeleton())?;
     if when == When::Never {
         return Ok(None);
@@ -62,7 +61,7 @@ pub fn level(rig: &Rig, motion: &Motion, when: When, is_estimate: bool) -> Mende
     for Sample { time_s, feet, hips, centre_of_mass } in &mut samples {
         feet.as_flattened_mut().iter_mut().chain([hips, centre_of_mass]).for_each(|point| point.y -= risen_m(*time_s));
     }
-    let tilt = tilt::find(&samples, &pieces(&samples), when, is_estimate);
+    let tilt = tilt::find(&samples, &pieces(&samples), profile);
     let done = Levelled {
         drift_m: drift.as_ref().map(drift::Drift::range_m),
         tilt: tilt.map(|tilt| rotation::angle(tilt.rotation)),

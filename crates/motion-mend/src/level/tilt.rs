@@ -5,6 +5,7 @@
 
 use anim_math::nalgebra::{Matrix2, Vector2};
 use anim_math::{Rigid, Vec3, filter, rotation};
+use anim_scene::{Profile, Repair};
 
 use super::{Piece, STANDING_M, Sample, rests};
 use crate::When;
@@ -24,7 +25,8 @@ const LEAST_SPREAD_M: f32 = 0.35;
 type Slope = Vector2<f32>;
 
 /// What turns the world level, about the middle of its stances.
-pub(super) fn find(samples: &[Sample], pieces: &[Piece], when: When, is_estimate: bool) -> Option<Rigid> {
+pub(super) fn find(samples: &[Sample], pieces: &[Piece], profile: Profile) -> Option<Rigid> {
+    let when = profile.when(Repair::Level);
     let of_body = slope_by_balance(samples).or((when == When::Always).then_some(Slope::zeros()))?;
     let centre = pieces.iter().map(|piece| piece.place).reduce(|a, b| a + b)? / pieces.len() as f32;
     let offsets = || pieces.iter().map(|piece| piece.place - centre);
@@ -36,7 +38,7 @@ pub(super) fn find(samples: &[Sample], pieces: &[Piece], when: When, is_estimate
     let is_plain = slope.norm() > LEAST_SLOPE
         && (slope - of_body).norm() < AGREEMENT * slope.norm()
         && filter::percentile(offsets().map(|away| (away.y - slope.dot(&away.xz())).abs()), 0.8)? < NEAR_PLANE_M
-        && (is_estimate || spread.trace().sqrt() > LEAST_SPREAD_M);
+        && (profile.allows(Repair::LevelStanding) || spread.trace().sqrt() > LEAST_SPREAD_M);
     let rotation = rotation::arc(Vec3::new(-slope.x, 1.0, -slope.y), Vec3::y());
     (is_plain || when == When::Always).then(|| Rigid { position: centre - rotation * centre, rotation })
 }

@@ -1,7 +1,7 @@
 //! Noise, spikes, lost frames and swapped sides, in points and in rotations alike. Lengths are for 0.85 m legs.
 
 mod gaps;
-mod noise;
+pub(crate) mod noise;
 mod points;
 mod turns;
 

@@ -41,13 +41,18 @@ fn spread<const N: usize>(track: &[SVector<f32, N>], stencil: &[f32]) -> f32 {
     filter::median(differences(track, stencil, 1).map(|difference| difference.norm())).unwrap_or(0.0) / MEDIAN_LENGTH
 }
 
+/// The spread of a track's white noise. `None` if it is too short to show one.
+pub(crate) fn of_track<const N: usize>(track: &[SVector<f32, N>]) -> Option<f32> {
+    (track.len() >= FEWEST_FRAMES).then(|| spread(track, &SIXTH))
+}
+
 /// The noise of the typical one among some joints' tracks, at human size, if it is to be filtered.
 pub(super) fn to_filter(tracks: &[Vec<Vec3>], metres_per_unit: f32, rate: FrameRate, when: When) -> Option<f32> {
-    let typical = |stencil| filter::median(tracks.iter().map(|track| spread(track, stencil))).unwrap_or(0.0);
-    let (noise, rough) = (typical(&SIXTH[..]), typical(&THIRD[..]));
+    let noise = filter::median(tracks.iter().filter_map(|track| of_track(track)))?;
+    let rough = filter::median(tracks.iter().map(|track| spread(track, &THIRD)))?;
     let plain_m = PLAIN_NOISE_M * (30.0 / rate.hertz() as f32).sqrt().min(1.0);
     let is_plain = noise * metres_per_unit > plain_m && noise > LEAST_WHITENESS * rough;
-    (tracks.first()?.len() >= FEWEST_FRAMES && (is_plain || when == When::Always)).then_some(noise * metres_per_unit)
+    (is_plain || when == When::Always).then_some(noise * metres_per_unit)
 }
 
 /// Whittaker's smoother on third differences. It is the best filter for white noise on a motion whose jerk is white,

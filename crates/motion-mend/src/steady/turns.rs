@@ -11,8 +11,11 @@ use crate::{Mended, When};
 /// A joint that jumps less, in radians or in metres, is only noisy.
 const LEAST_TURN: f32 = 0.9;
 const LEAST_JUMP_M: f32 = 0.15;
-/// The noise is measured on so many frames from the middle of the motion.
-const MEASURED_FRAMES: usize = 200;
+/// The noise is measured in so many stretches of the motion, on so many frames of each.
+const STRETCHES: usize = 3;
+const MEASURED_FRAMES: usize = 70;
+/// A sensor shakes most joints by more than this, in radians. A recoil shakes one, and the rest only ride on it.
+const LEAST_JOINT_NOISE: f32 = 0.002;
 
 /// Bridges spikes and frames in which every joint is suddenly at zero, and filters the noise.
 pub fn steady(rig: &Rig, motion: &Motion, when: When) -> Mended<Steadied> {
@@ -56,7 +59,7 @@ pub fn steady(rig: &Rig, motion: &Motion, when: When) -> Mended<Steadied> {
     }
 
     let motion = bridged.as_ref().unwrap_or(motion);
-    done.noise_m = noise::to_filter(&positions(rig, motion, &body), rig.size().recip(), motion.rate(), when);
+    done.noise_m = noise_to_filter(rig, motion, &body, when);
     if done.noise_m.is_some() {
         bridged = Some(with_tracks(motion.tracks().iter().map(|track| smoothed(track, motion.rate())).collect())?);
     }
@@ -78,10 +81,30 @@ fn lost_frames(motion: &Motion, body: &[usize]) -> Vec<bool> {
     is_lost
 }
 
-fn positions(rig: &Rig, motion: &Motion, joints: &[usize]) -> Vec<Vec<Vec3>> {
-    let first = motion.frame_count().saturating_sub(MEASURED_FRAMES) / 2;
+/// Noise is in most joints and lasts throughout, which tells it from a recoil or a fit of shivering.
+fn noise_to_filter(rig: &Rig, motion: &Motion, body: &[usize], when: When) -> Option<f32> {
+    let of_joint = |&joint: &usize| {
+        let mut rotations = motion.tracks()[joint].rotations.clone();
+        let mut noise = None;
+        if rotations.len() > 1 {
+            as_vectors(&mut rotations, |_| false, |vectors| noise = noise::of_track(vectors));
+        }
+        noise.map(|noise| 2.0 * noise)
+    };
+    let stretches = (motion.frame_count() / (MEASURED_FRAMES / 3)).clamp(1, STRETCHES);
+    let length = motion.frame_count() / stretches;
+    let in_stretch = |stretch: usize| {
+        let frames = (stretch * length..).take(length).skip(length.saturating_sub(MEASURED_FRAMES) / 2);
+        let tracks = positions(rig, motion, body, frames.take(MEASURED_FRAMES));
+        noise::to_filter(&tracks, rig.size().recip(), motion.rate(), when)
+    };
+    let noise_m = filter::median((0..stretches).map(in_stretch).collect::<Option<Vec<f32>>>()?)?;
+    (when == When::Always || filter::median(body.iter().filter_map(of_joint))? > LEAST_JOINT_NOISE).then_some(noise_m)
+}
+
+fn positions(rig: &Rig, motion: &Motion, joints: &[usize], frames: impl Iterator<Item = usize>) -> Vec<Vec<Vec3>> {
     let (mut tracks, mut pose) = (vec![Vec::new(); joints.len()], rig.skeleton().rest_pose().to_vec());
-    for frame in (first..motion.frame_count()).take(MEASURED_FRAMES) {
+    for frame in frames {
         motion.write_local_pose(rig.skeleton(), frame, &mut pose);
         rig.skeleton().local_to_world(rig.description().to_model, &mut pose);
         tracks.iter_mut().zip(joints).for_each(|(track, &joint)| track.push(pose[joint].translation));

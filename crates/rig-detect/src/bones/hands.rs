@@ -7,17 +7,22 @@ use crate::evidence::proportion;
 use crate::names::Role;
 use crate::probe::{Probe, best};
 
+const MIDDLE: usize = 2;
+
 pub(super) fn find_fingers(probe: &Probe, bones: &BoneMap, side: Side, found: &mut BoneMap) {
     let [.., Some(elbow), Some(hand)] = Bone::arm(side).map(|bone| bones[bone]) else { return };
     let chains = chains(probe, hand, probe.distance(elbow, hand));
-    let named = |chain: &Vec<usize>| {
-        (0..5).find(|&finger| chain.iter().any(|&joint| probe.names[joint].is(Role::Finger(finger))))
-    };
-    let fingers: Vec<(usize, &Vec<usize>)> = if chains.iter().any(|chain| named(chain).is_some()) {
-        chains.iter().filter_map(|chain| Some((named(chain)?, chain))).collect()
-    } else {
-        by_place(probe, hand, &chains)
-    };
+    let finger_of = |&joint: &usize| (0..5).find(|&finger| probe.names[joint].is(Role::Finger(finger)));
+    let named = |chain: &Vec<usize>| chain.iter().find_map(finger_of);
+    let mut fingers: Vec<(usize, &Vec<usize>)> =
+        chains.iter().filter_map(|chain| Some((named(chain)?, chain))).collect();
+    let unnamed: Vec<&Vec<usize>> = chains.iter().filter(|chain| chain.len() > 1 && named(chain).is_none()).collect();
+    match unnamed[..] {
+        _ if fingers.is_empty() => fingers = by_place(probe, hand, &chains),
+        // It stands for the fingers that have no chain of their own.
+        [merged] if fingers.iter().all(|&(finger, _)| finger < MIDDLE) => fingers.push((MIDDLE, merged)),
+        _ => {}
+    }
     // A capture's lone stub only marks where the hand points. Played as a finger, it would stick out from the others.
     if !probe.is_modelled && matches!(&fingers[..], [(_, chain)] if chain.len() == 1) {
         return;
@@ -30,7 +35,10 @@ pub(super) fn find_fingers(probe: &Probe, bones: &BoneMap, side: Side, found: &m
 
 /// Each unbranched run of joints that ends in a fingertip.
 fn chains(probe: &Probe, hand: usize, forearm: f32) -> Vec<Vec<usize>> {
-    let is_digit = |joint: usize| probe.is_joint(joint) && !probe.names[joint].is_decoy && !probe.names[joint].is_twist;
+    let is_digit = |joint: usize| {
+        let name = &probe.names[joint];
+        probe.is_joint(joint) && !name.is_decoy && !name.is_twist && !is_ornament(probe, hand, joint)
+    };
     let branches = |joint| probe.children(joint).filter(|&child| is_digit(child)).count();
     let tips =
         probe.skeleton.subtree(hand).into_iter().skip(1).filter(|&joint| is_digit(joint) && branches(joint) == 0);
@@ -47,6 +55,17 @@ fn chains(probe: &Probe, hand: usize, forearm: f32) -> Vec<Vec<usize>> {
     };
     let is_held = |tip: usize| probe.between(hand, tip).into_iter().any(|joint| !is_digit(joint));
     tips.filter(|&tip| !is_held(tip)).map(chain).filter(|chain| !chain.is_empty()).collect()
+}
+
+/// Whether a joint only marks the place of a ring or a socket. It moves no skin, and nothing hangs from it.
+fn is_ornament(probe: &Probe, hand: usize, joint: usize) -> bool {
+    let is_leaf = |joint: usize| probe.children(joint).next().is_none();
+    let Some(parent) = probe.skeleton.parent(joint).filter(|_| is_leaf(joint) && probe.carried[joint] == 0) else {
+        return false;
+    };
+    let hangs_beside_finger =
+        parent != hand && probe.children(parent).any(|other| !is_leaf(other) || probe.carried[other] > 0);
+    hangs_beside_finger || probe.carried[parent] > 0 && !probe.is_skinned[joint]
 }
 
 /// The thumb ends nearest to the wrist, and the fingers follow in order of their distance from it.

@@ -10,6 +10,7 @@ use muscle_space::{BoneMap, Limb};
 
 use super::{role, trunk};
 use crate::evidence::{movement, naming, proportion};
+use crate::names::Role;
 use crate::probe::{Probe, best};
 
 /// How many twist or helper joints may lie within one segment.
@@ -25,6 +26,39 @@ pub(super) type Chain = [usize; 3];
 pub(super) struct Limbs {
     pub legs: [Chain; 2],
     pub arms: [Chain; 2],
+}
+
+impl Limbs {
+    /// Those of a map, if each is one chain and the arms hang from a spine that rises from the legs.
+    pub(super) fn of(probe: &Probe, bones: &BoneMap) -> Option<Self> {
+        let chain = |limb: Limb| {
+            let [upper, hinge, end] = limb.bones().map(|bone| bones[bone]);
+            let chain = [upper?, hinge?, end?];
+            chain.windows(2).all(|pair| probe.skeleton.is_within(pair[1], pair[0])).then_some(chain)
+        };
+        let legs = [chain(Limb::LeftLeg)?, chain(Limb::RightLeg)?];
+        let arms = [chain(Limb::LeftArm)?, chain(Limb::RightArm)?];
+        let [pelvis, chest] = [legs, arms].map(|[left, right]| probe.fork(left[0], right[0]));
+        (probe.fork(pelvis?, chest?)? != chest?).then_some(Self { legs, arms })
+    }
+
+    /// A leg of three segments ends at its hock, so that the third goes with the foot and keeps its angle to the
+    /// ground. An arm ends at the joint that carries the hand's skin.
+    pub(super) fn with_true_ends(mut self, probe: &Probe) -> Self {
+        for [_, knee, ankle] in self.legs.iter_mut().filter(|_| probe.is_modelled) {
+            let is_hock = |&joint: &usize| {
+                let (along, aside) = place_in_bone(probe, *knee, joint, *ankle);
+                proportion::HOCK_PLACES.contains(&along) && aside > proportion::LEAST_HOCK_ASIDE
+            };
+            *ankle = probe.between(*knee, *ankle).into_iter().find(is_hock).unwrap_or(*ankle);
+        }
+        for [.., hand] in &mut self.arms {
+            let carries_more =
+                |&next: &usize| probe.names[next].is(Role::Hand) && probe.carried[next] > probe.carried[*hand];
+            *hand = probe.children(*hand).find(carries_more).unwrap_or(*hand);
+        }
+        self
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -84,13 +118,18 @@ fn candidate(probe: &Probe, chain: Chain) -> Option<Candidate> {
     Some(Candidate { chain, lengths, score })
 }
 
-/// What it costs to believe that `joint` is only a helper inside the bone from `top` to `bottom`.
-fn skip_cost(probe: &Probe, top: usize, joint: usize, bottom: usize) -> f32 {
+/// How far along the bone from `top` to `bottom` a joint lies, and how far beside it, in that bone's lengths.
+fn place_in_bone(probe: &Probe, top: usize, joint: usize, bottom: usize) -> (f32, f32) {
     let placed = |pose: &[Vec3]| {
         let (bone, to_joint) = (pose[bottom] - pose[top], pose[joint] - pose[top]);
         (to_joint.dot(&bone) / bone.norm_squared(), to_joint.cross(&bone).norm() / bone.norm_squared())
     };
-    let (along, aside) = (probe.mean(|pose| placed(pose).0), probe.mean(|pose| placed(pose).1));
+    (probe.mean(|pose| placed(pose).0), probe.mean(|pose| placed(pose).1))
+}
+
+/// What it costs to believe that `joint` is only a helper inside the bone from `top` to `bottom`.
+fn skip_cost(probe: &Probe, top: usize, joint: usize, bottom: usize) -> f32 {
+    let (along, aside) = place_in_bone(probe, top, joint, bottom);
     let place = match along {
         _ if probe.names[joint].is_twist => 0.0,
         _ if !proportion::BETWEEN_ENDS.contains(&along) => proportion::SKIP_AT_END_COST,

@@ -1,5 +1,6 @@
 //! Which joint is which bone.
 
+pub(crate) mod families;
 mod hands;
 mod limbs;
 mod refusal;
@@ -7,6 +8,7 @@ mod sides;
 mod trunk;
 
 use anim_math::Side;
+use limbs::Limbs;
 use muscle_space::{Bone, BoneMap, PerBone};
 
 use crate::evidence::{movement, naming, proportion};
@@ -23,7 +25,7 @@ pub enum Certainty {
     Doubtful,
     /// Its place in the body says so, and its name says nothing.
     Likely,
-    /// Its place in the body and its name agree.
+    /// Its name is of a known family, or agrees with its place in the body.
     Sure,
     /// The user or the file said so.
     Given,
@@ -52,9 +54,24 @@ pub(crate) fn find(
     }
 
     let mut bones = imposed(BoneMap::default(), &given);
+    let mut named = BoneMap::default();
     if !file_says_all && !has_required(&bones) {
-        let limbs = limbs::find(probe, &bones).ok_or_else(|| refusal::no_limbs(probe))?;
-        bones = imposed(trunk::assemble(probe, sides::sort(probe, limbs, &bones, notes)), &given);
+        let by_names = families::limbs(probe).map(|named| imposed(named, &given));
+        let limbs = match by_names.and_then(|bones| Some((bones, Limbs::of(probe, &bones)?))) {
+            Some((bones, limbs)) => {
+                named = bones;
+                limbs
+            }
+            None => sides::pair_up(probe, limbs::find(probe, &bones).ok_or_else(|| refusal::no_limbs(probe))?),
+        };
+        let limbs = sides::sort(probe, limbs, &bones, notes);
+        bones = trunk::assemble(probe, limbs.with_true_ends(probe));
+        // A family's toes and clavicles go with their limbs, to whichever side those turn out to be on.
+        for (bone, joint) in named.mapped().filter(|(bone, _)| !bone.is_required()) {
+            let is_swapped = bones[Bone::LeftUpperLeg] != named[Bone::LeftUpperLeg];
+            bones[if is_swapped { bone.mirrored() } else { bone }] = Some(joint);
+        }
+        bones = imposed(bones, &given);
         refusal::check(probe, &bones)?;
     }
     bones = imposed(with_extremities(probe, bones, file_says_all), &given);
@@ -64,6 +81,7 @@ pub(crate) fn find(
         let name = &probe.names[bones[bone]?];
         Some(match name.roles {
             _ if given.iter().any(|(other, _)| *other == bone) => Certainty::Given,
+            _ if named[bone] == bones[bone] => Certainty::Sure,
             [] => Certainty::Likely,
             _ if name.is(role(bone)) && (name.side.is_none() || name.side == bone.side()) => Certainty::Sure,
             _ => Certainty::Doubtful,

@@ -8,16 +8,21 @@ use super::limbs::{Chain, Limbs};
 use crate::evidence::bearing;
 use crate::probe::Probe;
 
-/// Puts the left limb first in each pair.
+/// Puts first the arm that is on the first leg's side.
+pub(super) fn pair_up(probe: &Probe, mut limbs: Limbs) -> Limbs {
+    if arms_agreement(probe, &limbs.legs, &limbs.arms) < 0.0 {
+        limbs.arms.reverse();
+    }
+    limbs
+}
+
+/// Puts the left limbs first, of limbs that are paired up.
 pub(super) fn sort(
     probe: &Probe,
     Limbs { mut legs, mut arms }: Limbs,
     given: &BoneMap,
     notes: &mut Vec<String>,
 ) -> Limbs {
-    if arms_agreement(probe, &legs, &arms) < 0.0 {
-        arms.reverse();
-    }
     let first_is_left = |side_of: &dyn Fn(usize) -> Option<Side>| {
         let votes = |chains: [Chain; 2]| {
             chains.as_flattened().iter().filter_map(|&joint| side_of(joint)).map(Side::sign).sum::<f32>()
@@ -27,7 +32,10 @@ pub(super) fn sort(
     let (by_user, by_name) =
         (first_is_left(&|joint| given.bone_of(joint)?.side()), first_is_left(&|joint| probe.names[joint].side));
     let by_shape = probe.mean(|pose| facing_evidence(probe, &legs, &arms, pose));
-    let names_mislead = by_user == 0.0 && by_name * by_shape < 0.0 && by_shape.abs() > bearing::PLAIN_FACING;
+    // A bird's knees point back, so they don't overrule names that the toes agree with.
+    let toes_agree = by_name * probe.mean(|pose| toes_evidence(probe, &legs, pose)) > 0.0;
+    let names_mislead =
+        by_user == 0.0 && by_name * by_shape < 0.0 && by_shape.abs() > bearing::PLAIN_FACING && !toes_agree;
     if names_mislead {
         let text = "the joints named left are on the body's right, so the sides were taken from its shape; a rig file overrules that";
         notes.push(note("sides-by-shape", text));
@@ -65,14 +73,20 @@ fn facing_evidence(probe: &Probe, legs: &[Chain; 2], arms: &[Chain; 2], pose: &[
     let left = unit(pose[legs[0][0]] - pose[legs[1][0]]);
     let ahead = left.cross(&unit(pose[arms[0][0]] + pose[arms[1][0]] - pose[legs[0][0]] - pose[legs[1][0]]));
     let segments = |[upper, hinge, end]: Chain| (unit(pose[hinge] - pose[upper]), unit(pose[end] - pose[hinge]));
-    let leg = |&chain: &Chain| {
-        let (thigh, shin) = segments(chain);
-        let toes = probe.far_child(chain[2]).map_or(Vec3::zeros(), |toes| unit(pose[toes] - pose[chain[2]]));
-        thigh.cross(&shin).dot(&left) + bearing::TOES_AHEAD_WEIGHT * toes.cross(&shin).dot(&left)
-    };
+    let knee = |&chain: &Chain| segments(chain).0.cross(&segments(chain).1).dot(&left);
     let arm = |&chain: &Chain| bearing::ELBOWS_BACK_WEIGHT * (segments(chain).1 - segments(chain).0).dot(&ahead);
     // With nothing else to go by, a character faces +Z, or −Y where Z is up.
-    legs.iter().map(leg).sum::<f32>()
+    legs.iter().map(knee).sum::<f32>()
+        + bearing::TOES_AHEAD_WEIGHT * toes_evidence(probe, legs, pose)
         + arms.iter().map(arm).sum::<f32>()
         + bearing::CONVENTION_WEIGHT * (ahead.z - ahead.y)
+}
+
+/// Positive if the toes point forward, with the first leg taken for the left one.
+fn toes_evidence(probe: &Probe, legs: &[Chain; 2], pose: &[Vec3]) -> f32 {
+    let unit = |from: usize, to: usize| normalize_or(pose[to] - pose[from], Vec3::zeros());
+    let left = unit(legs[1][0], legs[0][0]);
+    let of_leg =
+        |&[_, knee, ankle]: &Chain| Some(unit(ankle, probe.far_child(ankle)?).cross(&unit(knee, ankle)).dot(&left));
+    legs.iter().filter_map(of_leg).sum()
 }

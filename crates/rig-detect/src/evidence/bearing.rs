@@ -8,6 +8,9 @@ use anim_math::Vec3;
 
 /// 45°, which allows splayed legs and bent knees, but no sitting.
 pub(crate) const LEGS_UNDER_TRUNK: f32 = 0.7;
+/// 60° for each segment, in a leg that as a whole is within 14°.
+pub(crate) const ZIGZAG_LEGS: f32 = 0.5;
+pub(crate) const PLUMB_LEGS: f32 = 0.97;
 /// 45°, which allows a hunched monster.
 pub(crate) const HEAD_OVER_TRUNK: f32 = 0.7;
 /// 37°. A rest pose is not twisted, but one that lays every bone along an axis seems so.
@@ -53,6 +56,15 @@ pub(crate) const OWN_LEAN: f32 = 0.25;
 pub(crate) const PLAIN_BEND_SINE: f32 = 0.6;
 /// In radians. A capture whose thighs rest over 10° apart has turned its feet out with them.
 pub(crate) const SPLAYED_LEG: f32 = 0.17;
+/// A leg stands on its toes if its knee is bent by over 20°, and its foot is steeper than 45° and rises by this share
+/// of the way from its ankle to its hip.
+pub(crate) const ANIMAL_KNEE: f32 = 0.94;
+pub(crate) const STEEP_FOOT: f32 = 0.7;
+pub(crate) const LONG_FOOT: f32 = 0.25;
+/// In radians. The top of a skull lies within this of the neck's line at rest.
+pub(crate) const SKULL_CONTINUES: f32 = 0.5;
+/// In radians. A level head's top leans by less than the first, and a bowed one's by more than the second.
+pub(crate) const SKULL_TILTS: [f32; 2] = [0.35, 0.55];
 /// In radians. A modelled hand this near to the T keeps its own angle, as its knuckles need not lie level.
 pub(crate) const OWN_HAND_ANGLE: f32 = 0.4;
 /// In radians. An End Site further off than this from its finger points nowhere.

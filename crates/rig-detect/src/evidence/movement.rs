@@ -25,6 +25,9 @@ pub(crate) const FRAMES_FOR_EACH_BEND: usize = 20;
 pub(crate) const SAME_AS_REST: f32 = 0.01;
 /// It is 7°, which a body that stands in a T does not move in one frame.
 pub(crate) const LEAST_JUMP: f32 = 0.12;
+/// A blend from a T-pose goes at least this far within that time. A performer who lowers their arms takes longer.
+pub(crate) const LEAST_BLEND: f32 = 0.3;
+pub(crate) const LONGEST_CALIBRATION_S: f32 = 0.34;
 /// Over the next two changes. Real motion never stops so short.
 pub(crate) const LEAST_JUMP_RATIO: f32 = 2.5;
 /// At a few keys a second, real motion makes such a jump too.

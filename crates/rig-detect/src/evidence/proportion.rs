@@ -45,6 +45,10 @@ pub(crate) const SKIP_ASIDE_COST: f32 = 12.0;
 /// A joint with two long branches is a chest or a wrist, and no helper.
 pub(crate) const SKIP_FORK_COST: f32 = 1.5;
 
+/// A joint between knee and ankle that lies so far along, and stands this far out, is an animal's hock.
+pub(crate) const HOCK_PLACES: Range<f32> = 0.25..0.85;
+pub(crate) const LEAST_HOCK_ASIDE: f32 = 0.12;
+
 // A pair of limbs
 
 /// The log of the ratio of two twins' segments. Even measured skeletons differ by far less.
@@ -131,5 +135,7 @@ pub(crate) const LEG_TO_HEIGHT: f32 = 0.5;
 
 // The unit
 
+/// A scale whose axes differ by less than this factor is even but for rounding.
+pub(crate) const EVEN_SCALE: f32 = 1.001;
 /// From a child's to the tallest adult's. It spans less than a factor of 2.54, so no two usual units both fit.
 pub(crate) const HUMAN_LEGS_M: Range<f32> = 0.62..1.1;

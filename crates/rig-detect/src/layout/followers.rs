@@ -15,7 +15,7 @@ pub(super) fn twin(probe: &Probe, joint: usize, others: impl Iterator<Item = usi
     best(at_its_place, |&other| strsim::normalized_levenshtein(&name(joint), &name(other)) as f32)
 }
 
-/// Rehung joints that are no bones; a second skeleton that carries clothes; and Unreal's `ik_` bones, which games read.
+/// A joint above the hips that carries some of the body; rehung joints that are no bones; a second skeleton that carries clothes; and Unreal's `ik_` bones, which games read.
 pub(super) fn find(probe: &Probe, skin: &Skin, Layout { bones, links, .. }: &Layout) -> Vec<Follower> {
     let skeleton = probe.skeleton;
     let tops = bones[Bone::Hips].into_iter().chain(links.iter().map(|&(top, _)| top));
@@ -36,7 +36,16 @@ pub(super) fn find(probe: &Probe, skin: &Skin, Layout { bones, links, .. }: &Lay
     let outside = (0..is_of_body.len()).filter(|&joint| !is_of_body[joint] && probe.is_joint(joint));
     let twins = outside.filter_map(|joint| Some((joint, leader(joint)?))).filter(|&(joint, _)| !holds_body(joint));
     let rehung = links.iter().copied().filter(|&(joint, _)| bones.bone_of(joint).is_none());
-    rehung.chain(twins).map(|(joint, leader)| Follower { joint, leader }).collect()
+    // A pedestal on the root is no part of the body, and stays.
+    let hips = bones[Bone::Hips].unwrap_or(0);
+    let carries_body = |&above: &usize| skin.is_shared_by(above) || skin.meets(above, hips);
+    let carriers = skeleton.ancestors(hips).filter(|&above| skin.is_carried_by(above)).filter(carries_body);
+    carriers
+        .map(|above| (above, hips))
+        .chain(rehung)
+        .chain(twins)
+        .map(|(joint, leader)| Follower { joint, leader })
+        .collect()
 }
 
 fn ik_bone(name: &str) -> Option<Bone> {

@@ -6,11 +6,13 @@ mod followers;
 mod rehung;
 mod skin;
 
+use anim_math::Side;
 use anim_scene::Scene;
 use muscle_space::{Bone, BoneMap, Follower, PerBone};
 pub(crate) use rehung::Rehung;
 use skin::Skin;
 
+use crate::bones::{families, role};
 use crate::probe::Probe;
 use crate::{Certainty, DetectError, Overrides};
 
@@ -40,18 +42,24 @@ pub(crate) fn find(probe: &Probe, overrides: &Overrides, follows_motion: bool) -
         Some(Layout { bones, links: links.to_vec(), ..found })
     };
 
-    // The stored hierarchy is believed unless another gives limbs that carry more of the skin.
-    let carrying = |layout: &Layout| {
+    // The stored hierarchy is believed unless another gives other limbs, that carry as much of the skin.
+    let limb_joints = |layout: &Layout| {
         let required = layout.bones.mapped().filter(|(bone, _)| bone.is_required() && bone.side().is_some());
-        required.filter(|&(_, joint)| skin.is_carried_by(joint)).count()
+        Vec::from_iter(required.map(|(_, joint)| joint))
     };
-    let by_skin = rehung_figure(&skin_links.all);
-    let mut layout = match (figure(probe), by_skin) {
-        (Ok(stored), Some(by_skin)) if carrying(&by_skin) > carrying(&stored) => by_skin,
+    let carrying = |layout: &Layout| limb_joints(layout).into_iter().filter(|&joint| skin.is_carried_by(joint)).count();
+    let is_better = |rehung: &Layout, stored: &Layout| {
+        limb_joints(rehung) != limb_joints(stored) && carrying(rehung) >= carrying(stored)
+    };
+    let mut links = families::limbs(probe).map_or(Vec::new(), |bones| links_by_name(probe, &bones));
+    let by_skin = skin_links.all.iter().filter(|link| links.iter().all(|named| named.0 != link.0));
+    links.extend(Vec::from_iter(by_skin));
+    let mut layout = match (figure(probe), rehung_figure(&links)) {
+        (Ok(stored), Some(rehung)) if is_better(&rehung, &stored) => rehung,
         (Ok(stored), _) => stored,
-        (Err(DetectError::NotHumanoid { .. }), Some(by_skin)) => by_skin,
+        (Err(DetectError::NotHumanoid { .. }), Some(rehung)) => rehung,
         (Err(refusal @ DetectError::NotHumanoid { .. }), None) => {
-            rehung_figure(&links_by_name(probe)).ok_or(refusal)?
+            rehung_figure(&links_by_name(probe, &plainly_named(probe))).ok_or(refusal)?
         }
         (Err(error), _) => return Err(error),
     };
@@ -90,24 +98,41 @@ fn links_of_body(scene: &Scene, layout: &Layout, sure: &[Link]) -> Vec<Link> {
     links
 }
 
-/// For a skeleton with no skin to go by: each limb's joint that is plainly named, under the one that is named above it.
-fn links_by_name(probe: &Probe) -> Vec<Link> {
-    let named = |bone: Bone| {
+/// The first joint that is plainly named for each bone.
+fn plainly_named(probe: &Probe) -> BoneMap {
+    bone_map(|bone| {
         let fits = |&joint: &usize| {
             let name = &probe.names[joint];
-            probe.is_joint(joint)
-                && name.is(crate::bones::role(bone))
-                && name.side == bone.side()
-                && name.roles[0] == crate::bones::role(bone)
+            probe.is_joint(joint) && name.is(role(bone)) && name.side == bone.side() && name.roles[0] == role(bone)
         };
         (0..probe.rest.len()).find(fits)
+    })
+}
+
+/// What hangs each joint of the limbs among `bones` under the one above it, and the limbs from the trunk.
+fn links_by_name(probe: &Probe, bones: &BoneMap) -> Vec<Link> {
+    let (skeleton, trunk) = (probe.skeleton, plainly_named(probe));
+    let chest = trunk[Bone::Neck].or(trunk[Bone::Head]).and_then(|top| skeleton.parent(top));
+    let link = |(bone, joint): (Bone, usize)| {
+        let is_top = |parent: Bone| parent.side().is_none();
+        match bones.parent_of(bone).filter(|&parent| !is_top(parent)).and_then(|parent| bones[parent]) {
+            Some(above) => {
+                (!skeleton.is_within(joint, above) && !skeleton.is_within(above, joint)).then_some((joint, above))
+            }
+            None if bone.on(Side::Left) == Bone::LeftUpperLeg => {
+                let hips = trunk[Bone::Hips]?;
+                (!skeleton.is_within(joint, hips) && !skeleton.is_within(hips, joint)).then_some((joint, hips))
+            }
+            None => {
+                // An arm is in its place if it leaves the spine above the legs.
+                let from_spine = probe.fork(joint, chest?);
+                let of_legs = bones[Bone::LeftUpperLeg].and_then(|thigh| probe.fork(thigh, chest?));
+                (from_spine <= of_legs.max(trunk[Bone::Hips])).then_some((joint, chest?))
+            }
+        }
     };
-    let link = |bone: Bone| {
-        let mut above = std::iter::successors(bone.parent(), |bone| bone.parent());
-        let (joint, parent) = (named(bone)?, above.find_map(named)?);
-        (probe.fork(joint, parent).is_none_or(|fork| fork != joint && fork != parent)).then_some((joint, parent))
-    };
-    Bone::ALL.into_iter().filter(|bone| bone.is_required() && bone.side().is_some()).filter_map(link).collect()
+    let is_of_limb = |bone: Bone| bone.side().is_some() && bone <= Bone::RightHand;
+    bones.mapped().filter(|&(bone, _)| is_of_limb(bone)).filter_map(link).collect()
 }
 
 pub(crate) fn bone_map(joint_of: impl Fn(Bone) -> Option<usize>) -> BoneMap {

@@ -20,6 +20,8 @@ pub(super) struct Skin {
     boxes: Vec<Option<[Vec3; 2]>>,
     /// The top of each carrying joint's island.
     tops: Vec<Option<usize>>,
+    /// How much weight each two joints have on the same vertices.
+    shared: BTreeMap<Link, f32>,
     height: f32,
 }
 
@@ -45,6 +47,20 @@ fn joined([low, high]: [Vec3; 2], [other_low, other_high]: [Vec3; 2]) -> [Vec3; 
     [low.inf(&other_low), high.sup(&other_high)]
 }
 
+fn shared_weights(probe: &Probe) -> BTreeMap<Link, f32> {
+    let mut shared = BTreeMap::<Link, f32>::new();
+    for influences in probe.scene.meshes.iter().flat_map(|mesh| &mesh.influences) {
+        let weights = influences.iter().map(|own| (usize::from(own.joint), own.weight));
+        let weights = weights.filter(|&(joint, weight)| weight > 0.0 && joint < probe.rest.len());
+        for (joint, weight) in weights.clone() {
+            for (other, other_weight) in weights.clone().filter(|&(other, _)| other != joint) {
+                *shared.entry((joint, other)).or_default() += weight * other_weight;
+            }
+        }
+    }
+    shared
+}
+
 impl Skin {
     pub(super) fn new(probe: &Probe) -> Self {
         let mut boxes: Vec<Option<[Vec3; 2]>> = vec![None; probe.rest.len()];
@@ -56,14 +72,36 @@ impl Skin {
                 }
             }
         }
-        // Each joint passes on the top that is above it, whether or not it carries skin itself.
-        let mut tops: Vec<Option<usize>> = vec![None; boxes.len()];
-        for joint in 0..tops.len() {
-            tops[joint] = probe.skeleton.parent(joint).and_then(|parent| tops[parent]).or(boxes[joint].map(|_| joint));
-        }
-        tops.iter_mut().zip(&boxes).filter(|(_, bounds)| bounds.is_none()).for_each(|(top, _)| *top = None);
         let height = boxes.iter().flatten().copied().reduce(joined).map_or(0.0, |[low, high]| (high - low).amax());
-        Self { boxes, tops, height }
+        let mut skin = Self { tops: vec![None; boxes.len()], boxes, shared: shared_weights(probe), height };
+        for joint in (0..skin.tops.len()).filter(|&joint| skin.boxes[joint].is_some()) {
+            let above = probe.skeleton.ancestors(joint).find(|&above| skin.boxes[above].is_some());
+            let island =
+                above.filter(|&above| !skin.is_misplaced(probe, joint, above)).and_then(|above| skin.tops[above]);
+            skin.tops[joint] = island.or(Some(joint));
+        }
+        skin
+    }
+
+    /// Whether a joint's skin is nowhere near that of the one `above` it, and joins some other that is not under it.
+    fn is_misplaced(&self, probe: &Probe, joint: usize, above: usize) -> bool {
+        let is_elsewhere =
+            |other: usize| !probe.skeleton.is_within(other, joint) && !probe.skeleton.is_within(joint, other);
+        !self.meets(joint, above)
+            && self.shared.range((joint, 0)..(joint + 1, 0)).any(|(&(_, other), _)| is_elsewhere(other))
+    }
+
+    /// Whether the skins of two joints share vertices or touch.
+    pub(super) fn meets(&self, joint: usize, other: usize) -> bool {
+        let touch = |([low, high], [other_low, other_high]): ([Vec3; 2], [Vec3; 2])| {
+            (low - other_high).sup(&(other_low - high)).max() < proportion::TOUCHES_SKIN * self.height
+        };
+        self.shared.contains_key(&(joint, other)) || self.boxes[joint].zip(self.boxes[other]).is_some_and(touch)
+    }
+
+    /// Whether a joint has any weight on vertices that others move too.
+    pub(super) fn is_shared_by(&self, joint: usize) -> bool {
+        self.shared.range((joint, 0)..(joint + 1, 0)).next().is_some()
     }
 
     pub(super) fn is_carried_by(&self, joint: usize) -> bool {
@@ -113,22 +151,9 @@ impl Skin {
 
     fn candidates(&self, probe: &Probe, tops: &[usize]) -> Vec<(Reason, Link)> {
         let is_elsewhere = |top: usize, joint: usize| self.tops[joint].is_some_and(|island| island != top);
-        let mut shared = BTreeMap::<Link, f32>::new();
-        for influences in probe.scene.meshes.iter().flat_map(|mesh| &mesh.influences) {
-            let weights = || {
-                influences
-                    .iter()
-                    .map(|own| (usize::from(own.joint), own.weight))
-                    .filter(|own| own.1 > 0.0 && own.0 < self.tops.len())
-            };
-            for (top, weight) in weights().filter(|&(joint, _)| self.tops[joint] == Some(joint)) {
-                for (other, other_weight) in weights().filter(|&(other, _)| is_elsewhere(top, other)) {
-                    *shared.entry((top, other)).or_default() += weight * other_weight;
-                }
-            }
-        }
+        let from_top = |&(&(top, other), _): &(&Link, &f32)| self.tops[top] == Some(top) && is_elsewhere(top, other);
         let mut candidates: Vec<_> =
-            shared.into_iter().map(|(link, weight)| (Reason::SharesSkin(weight), link)).collect();
+            self.shared.iter().filter(from_top).map(|(&link, &weight)| (Reason::SharesSkin(weight), link)).collect();
 
         let same_place = proportion::SAME_PLACE * proportion::LEG_TO_HEIGHT * self.height;
         for &top in tops {

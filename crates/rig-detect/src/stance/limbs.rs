@@ -10,6 +10,10 @@ use crate::probe::Probe;
 pub(super) fn straighten(poser: &mut Poser, limb: Limb, frames: &[Poser], source: StanceSource, is_trusted: bool) {
     let [upper, lower, end] = limb.bones();
     let (Some(lower_joint), Some(end_joint)) = (poser.bones[lower], poser.bones[end]) else { return };
+    if limb.is_leg() && is_trusted && stands_on_toes(poser, limb) {
+        poser.steps.push(format!("kept the bend of {lower}, whose leg stands on its toes"));
+        return;
+    }
     let direction = if limb.is_leg() { -Vec3::y() } else { Vec3::x() * limb.side().sign() };
     let hinge =
         hinge(frames, limb).or_else(|| hinge_of(poser, limb).filter(|normal| normal.norm() > bearing::PLAIN_BEND_SINE));
@@ -33,6 +37,15 @@ pub(super) fn straighten(poser: &mut Poser, limb: Limb, frames: &[Poser], source
         (true, false) if !splays => poser.set_rotation(end, end_before),
         _ => poser.set_rotation(end, end_aimed),
     }
+}
+
+/// Whether a leg is modelled as an animal's is: bent, over a long foot that stands steeply.
+fn stands_on_toes(poser: &Poser, leg: Limb) -> bool {
+    let ([hip, _, ankle, toes], [thigh, shin]) = (Bone::leg(leg.side()), poser.shape().segments(leg));
+    let Some(foot) = poser.bones[toes].map(|_| poser.at(ankle) - poser.at(toes)) else { return false };
+    thigh.dot(&shin) < bearing::ANIMAL_KNEE
+        && foot.y > bearing::STEEP_FOOT * foot.norm()
+        && foot.y > bearing::LONG_FOOT * (poser.at(hip) - poser.at(ankle)).norm()
 }
 
 /// The normal of the limb's plane in its upper bone's own axes, as long as the sine of its bend.

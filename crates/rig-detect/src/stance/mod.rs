@@ -52,7 +52,7 @@ pub(crate) struct Stance {
 /// `given` is the local pose that the user has for it.
 pub(crate) fn find(probe: &Probe, bones: &BoneMap, to_model: Transform, given: Option<Vec<Transform>>) -> Stance {
     let samples = reference::Samples::new(probe, bones, to_model);
-    let calibration_frames = usize::from(reference::starts_with_calibration(probe, bones));
+    let calibration_frames = reference::calibration_frames(probe, bones);
     let (mut poser, source) = reference::choose(probe, &samples, calibration_frames > 0, given);
     // What a modeller or a user has set is not second-guessed by the motion.
     let is_trusted = source == StanceSource::Given || probe.is_modelled && source == StanceSource::RestPose;

@@ -1,6 +1,6 @@
 //! The upright pose from which the T-stance starts. Its torso and head are kept.
 
-use anim_math::{Quat, Transform, Vec3, filter, horizontal, rotation};
+use anim_math::{Quat, Transform, Vec3, curve, filter, horizontal, rotation};
 use muscle_space::Bone::{self, *};
 use muscle_space::{BoneMap, Limb};
 
@@ -37,22 +37,31 @@ impl<'a> Samples<'a> {
     }
 }
 
-/// Whether the first frame is a T-pose, or the rest pose, that has nothing to do with the second.
-pub(super) fn starts_with_calibration(probe: &Probe, bones: &BoneMap) -> bool {
-    let Some(motion) = probe.motion.filter(|motion| motion.frame_count() > 3) else { return false };
-    let poses = [0, 1, 2, 3]
-        .map(|frame| Poser::new(probe.skeleton, bones, Transform::default(), motion.local_pose(probe.skeleton, frame)));
+/// How many frames at the start are a T-pose or the rest pose, and the jump or the blend from there into the motion.
+pub(super) fn calibration_frames(probe: &Probe, bones: &BoneMap) -> usize {
+    let is_dense = |motion: &&anim_scene::Motion| motion.rate().hertz() >= movement::LEAST_CALIBRATED_HERTZ;
+    let Some(motion) = probe.motion.filter(is_dense) else { return 0 };
+    let longest = motion.rate().whole_frames(movement::LONGEST_CALIBRATION_S);
+    let pose =
+        |frame| Poser::new(probe.skeleton, bones, Transform::default(), motion.local_pose(probe.skeleton, frame));
+    let poses: Vec<Poser> = (0..motion.frame_count().min(longest + 3)).map(pose).collect();
     let limb_change = |a: Shape, b: Shape| {
         let segments = Limb::ALL.into_iter().flat_map(|limb| a.segments(limb).into_iter().zip(b.segments(limb)));
         segments.map(|(a, b)| rotation::angle_between_directions(a, b)).sum::<f32>() / 8.0
     };
-    let [jump, second, third] = [0, 1, 2].map(|frame| limb_change(poses[frame].shape(), poses[frame + 1].shape()));
     let is_set_up = poses[0].shape().is_t_pose()
         || limb_change(poses[0].shape(), Shape { bones, positions: &probe.rest }) < movement::SAME_AS_REST;
-    is_set_up
-        && jump > movement::LEAST_JUMP
-        && jump > movement::LEAST_JUMP_RATIO * second.max(third)
-        && motion.rate().hertz() >= movement::LEAST_CALIBRATED_HERTZ
+    let steps: Vec<f32> = poses.windows(2).map(|pair| limb_change(pair[0].shape(), pair[1].shape())).collect();
+    // It ends where the limbs, which have come far, go on much more slowly than they did.
+    let ends_at = |&frame: &usize| {
+        let way = limb_change(poses[0].shape(), poses[frame].shape());
+        let fastest = steps[..frame].iter().copied().fold(0.0, f32::max);
+        let least_way = if frame == 1 { movement::LEAST_JUMP } else { movement::LEAST_BLEND };
+        way > least_way
+            && fastest * motion.rate().hertz() as f32 > movement::LEAST_JUMP * movement::LEAST_CALIBRATED_HERTZ as f32
+            && fastest > movement::LEAST_JUMP_RATIO * steps[frame].max(steps[frame + 1])
+    };
+    (1..steps.len().saturating_sub(1)).find(ends_at).filter(|_| is_set_up).unwrap_or(0)
 }
 
 pub(super) fn choose<'a>(
@@ -143,11 +152,28 @@ fn from_motion<'a>(rest: &Poser<'a>, frames: &[Poser<'a>]) -> (Poser<'a>, Stance
         poser.turn(top, rotation::arc(across(&poser, LeftUpperArm), Vec3::x()));
         // A walker leans, but looks ahead.
         poser.set_rotation(Head, mean(&|frame| facing_turn(across(frame, LeftUpperArm)) * frame.rotation(Head)));
+        raise_bowed_head(rest, &mut poser);
     } else {
         guess_spine(rest, &mut poser);
         poser.turn(top, facing_turn(across(&poser, LeftUpperArm)));
     }
     (poser, if stands { StanceSource::Motion } else { StanceSource::Guess })
+}
+
+/// The skeleton's head points to the top of the skull. If that is far from upright, the head was bowed throughout.
+fn raise_bowed_head(rest: &Poser, poser: &mut Poser) {
+    let Some(head) = poser.bones[Head] else { return };
+    // A child that doesn't roughly continue the neck is an eye, a jaw, or an End Site that points nowhere.
+    let neck = rest.at(Head) - rest.at(rest.bones.parent_of(Head).unwrap_or(Spine));
+    let off_neck =
+        |child: usize| rotation::angle_between_directions(rest.world[child].translation - rest.at(Head), neck);
+    let top = probe::best(rest.skeleton.children(head).iter().copied(), |&child| -off_neck(child));
+    let Some(top) = top.filter(|&top| off_neck(top) < bearing::SKULL_CONTINUES) else { return };
+    let raising = rotation::to_vector(rotation::arc(poser.world[top].translation - poser.at(Head), Vec3::y()));
+    let [natural, bowed] = bearing::SKULL_TILTS;
+    let raising = raising * curve::smoothstep(natural, bowed, raising.norm());
+    poser.turn(Head, rotation::from_vector(raising));
+    poser.note(raising.norm(), || "raised the head, which is bowed throughout,".into());
 }
 
 /// With no standing frame, the best guess is that a spine is straight, and that a head rests in line with its neck.

@@ -18,14 +18,6 @@ pub(super) fn read(source: &Source) -> Result<Content, Cause> {
     Ok(Document::new(file.scene(), file, source.file.stem()).into())
 }
 
-pub(super) fn is_own_result(bytes: &[u8]) -> bool {
-    let has_footsteps = |file: Gltf| {
-        let last = file.other_channels(file.animation_names().len().checked_sub(1)?).ok()?;
-        Some(last.extras()["footsteps"].is_array())
-    };
-    Gltf::read_with(bytes, |_| None).ok().and_then(has_footsteps) == Some(true)
-}
-
 impl Origin for Gltf {
     fn animation_names(&self) -> Vec<&str> {
         self.animation_names()

@@ -1,7 +1,5 @@
 //! The formats that are read, and how one is told from another.
 
-use std::path::Path;
-
 use clip_format::MuscleClip;
 
 use super::{bvh, gltf, points};
@@ -58,32 +56,17 @@ pub fn motion_endings() -> impl Iterator<Item = &'static str> {
     READERS.iter().flat_map(|reader| reader.endings).copied()
 }
 
-/// What a file is that text must not replace, given its name and the `start` of what it holds now.
-pub(crate) fn other_than_text(path: &Path, start: &[u8]) -> Option<&'static str> {
-    if start.is_empty() {
-        let is_motion = motion_endings().chain(["vrm"]).any(|ending| super::writing::ends_in(path, ending));
-        return is_motion.then_some("named as a motion or a model");
-    }
-    if READERS.iter().any(|reader| (reader.recognizes)(start)) {
-        return Some("a motion or a model");
-    }
-    saved_text::decode(start).contains('\0').then_some("a binary file")
-}
-
-/// Whether a file is plainly a result of Surefoot's: a muscle clip, an FBX that it wrote, or a glTF whose last animation
-/// has our footsteps.
-#[doc(hidden)]
-pub fn is_own_result(bytes: &[u8]) -> bool {
-    MuscleClip::recognizes(bytes) || fbx_write::wrote(bytes) || gltf::is_own_result(bytes)
-}
-
 impl Reader {
+    pub(crate) fn recognizing(bytes: &[u8]) -> Option<&'static Self> {
+        READERS.iter().find(|reader| (reader.recognizes)(bytes))
+    }
+
     pub(crate) fn of(source: &Source) -> Result<&'static Self, Cause> {
         if source.scene.is_some() {
             return Ok(&OF_A_SCENE);
         }
         let bytes = &source.file.bytes;
-        READERS.iter().find(|reader| (reader.recognizes)(bytes)).ok_or_else(|| Cause::WrongKind {
+        Self::recognizing(bytes).ok_or_else(|| Cause::WrongKind {
             found: describe(bytes),
             wanted: "a BVH, FBX, glTF, VRM, .npy, .npz, .trc, .muscle or .anim file",
         })

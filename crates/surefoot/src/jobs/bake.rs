@@ -1,10 +1,9 @@
 use anim_math::FrameRate;
 
-use crate::error::Blame;
-use crate::manifest::{self, Wishes};
 use crate::notes::Notes;
 use crate::report::{ClipReport, Report, Storage};
-use crate::stages::clip::{BakedClip, Original, Recipe, note_lost_sections};
+use crate::stages::clip::{BakedClip, note_lost_sections};
+use crate::stages::recipe::{Made, Recipe};
 use crate::{Cause, ClipFormat, Edits, Error, Output, RootMotion, Source};
 
 /// What goes into a muscle clip.
@@ -34,21 +33,17 @@ impl Default for BakeSettings {
 /// Bakes one motion into a muscle clip. A clip has no skeleton, so one that is baked again is checked on a plain adult.
 pub fn bake(source: &Source, format: ClipFormat, settings: &BakeSettings) -> Result<Output, Error> {
     let mut report = Report::default();
-    let baked = settings.recipe(format).only_clip(source, &mut report)?;
-    let mut output =
-        store(baked, format, settings, &source.wishes, &mut report.about(source.path())).blame(source.path())?;
+    let stored = |made: Made, notes: &mut Notes| store(made, format, settings, notes);
+    let mut output = settings.recipe(format).only_clip(source, &mut report, stored)?;
     output.report.absorb(report);
     Ok(output)
 }
 
 /// [`bake`] for each animation of a source, or for each clip of a manifest. The notes go with the first.
 pub fn bake_each(source: &Source, format: ClipFormat, settings: &BakeSettings) -> Result<Vec<Output>, Error> {
-    let (mut report, mut outputs) = (Report::default(), Vec::new());
-    for source in manifest::unfolded(std::slice::from_ref(source))? {
-        let stored =
-            |baked, _: Option<Original>, notes: &mut Notes| store(baked, format, settings, &source.wishes, notes);
-        outputs.extend(settings.recipe(format).each_clip(&source, &mut report, stored)?);
-    }
+    let mut report = Report::default();
+    let stored = |made: Made, notes: &mut Notes| store(made, format, settings, notes);
+    let mut outputs = settings.recipe(format).each_clip(source, &mut report, stored)?;
     if let Some(first) = outputs.first_mut() {
         first.report.absorb(report);
     }
@@ -63,13 +58,8 @@ impl BakeSettings {
     }
 }
 
-fn store(
-    BakedClip { clip, rig, report, .. }: BakedClip,
-    format: ClipFormat,
-    settings: &BakeSettings,
-    wishes: &Wishes,
-    notes: &mut Notes,
-) -> Result<Output, Cause> {
+fn store(made: Made, format: ClipFormat, settings: &BakeSettings, notes: &mut Notes) -> Result<Output, Cause> {
+    let Made { baked: BakedClip { clip, rig, report, .. }, wishes, .. } = made;
     let mut info = clip.info().clone();
     info.looping |= settings.looping;
     if let Some(parts) = wishes.root_parts {

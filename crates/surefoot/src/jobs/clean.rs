@@ -43,15 +43,12 @@ pub fn clean(source: &Source, format: Format, settings: &CleanSettings) -> Resul
     Export { is_new_motion: false, ..Export::new(&document, &rig, format) }.write(animations, report, source.path())
 }
 
-pub(super) fn mend(
-    Capture { rig, motion, contacts, keeps_heights, lifts_steps, calms_knees, .. }: &Capture,
-    method: CleanMethod,
-    notes: &mut Notes,
-) -> Result<Animation, Cause> {
-    let feet = foot_clean::feet_of(rig, motion)?.keeping_heights(*keeps_heights);
+pub(super) fn mend(capture: &Capture, method: CleanMethod, notes: &mut Notes) -> Result<Animation, Cause> {
+    let Capture { rig, motion, contacts, profile, .. } = capture;
+    let feet = capture.feet()?;
     let mut settings = foot_clean::CleanSettings::default();
     (settings.method, settings.cycle) = (method, rig.cycle_of(motion));
-    (settings.lifts_steps, settings.calms_knees) = (*lifts_steps, *calms_knees);
+    settings.profile = *profile;
     let cleaned = foot_clean::clean(rig, motion, &Footholds::new(&feet, contacts), &settings)?;
     footing::note_levelling(&motion.name, contact_detect::survey(&feet, contacts).levelled_m, rig.size(), notes);
     footing::note_far_moves(&motion.name, &cleaned, rig.size(), notes);
@@ -60,6 +57,7 @@ pub(super) fn mend(
     let steps = contacts.footsteps().into_iter().map(|step| (step.side, step.time_s));
     let mut animation = Animation::new(cleaned.motion).with_footsteps(steps);
     animation.report.name += "_clean";
+    animation.report.source_kind = Some(profile.kind.name());
     animation.report.looping = settings.cycle.is_some();
     animation.report.feet = Some(FeetReport::new(cleaned.before, cleaned.after, rig.size()));
     Ok(animation)

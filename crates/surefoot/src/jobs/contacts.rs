@@ -7,7 +7,7 @@ use crate::error::Blame;
 use crate::labels::LabelFile;
 use crate::report::{ClipReport, FeetReport, Report};
 use crate::stages::capture::Capture;
-use crate::stages::clip::{BakedClip, Recipe};
+use crate::stages::clip::BakedClip;
 use crate::{Error, Source, labels, plot, stages};
 
 /// The contacts of a motion.
@@ -39,36 +39,33 @@ fn label(source: &Source, settings: &ContactSettings, with_touches: bool) -> Res
         Content::Skeletal(mut document) => {
             let animation = source.only_animation(&document)?;
             let capture = Capture::of(source, &mut document, animation, None, settings, &mut report)?;
-            let recipe = Recipe { stores_touches: true, ..Recipe::default() };
-            let baked =
-                with_touches.then(|| stages::clip(&capture, &recipe, &source.wishes, &mut report.about(source.path())));
+            let mut notes = report.about(source.path());
+            let baked = with_touches
+                .then(|| BakedClip::of_capture(&capture, &Default::default(), &mut notes)?.with_touches(true));
             (capture, baked.transpose().blame(source.path())?.map(|baked| baked.clip))
         }
         Content::Clip(clip) => {
             let stored = BakedClip::of_stored(source, *clip, None)?.with_touches(with_touches);
             let BakedClip { clip, rig, .. } = stored.blame(source.path())?;
             let motion = retarget::play(&clip, &rig, &PlaySettings::default()).blame(source.path())?;
-            let (contacts, keeps_heights) = (retarget::contacts_of(&clip).unwrap_or_default(), source.keep_heights);
-            (
-                Capture {
-                    rig,
-                    motion,
-                    skipped_s: 0.0,
-                    contacts,
-                    touches: None,
-                    keeps_heights,
-                    lifts_steps: false,
-                    calms_knees: false,
-                },
-                with_touches.then_some(clip),
-            )
+            let capture = Capture {
+                rig,
+                motion,
+                skipped_s: 0.0,
+                contacts: retarget::contacts_of(&clip).unwrap_or_default(),
+                touches: None,
+                keeps_heights: source.keep_heights,
+                profile: clip.info().profile,
+            };
+            (capture, with_touches.then_some(clip))
         }
     };
-    let Capture { rig, motion, skipped_s, contacts, keeps_heights, .. } = capture;
-    let feet = foot_clean::feet_of(&rig, &motion).blame(source.path())?.keeping_heights(keeps_heights);
+    let feet = capture.feet().blame(source.path())?;
+    let Capture { rig, motion, skipped_s, contacts, profile, .. } = capture;
     let footing = contact_detect::measure(&feet, &Footholds::new(&feet, &contacts));
     stages::footing::note_few_contacts(&motion.name, &footing, rig.size(), &mut report.about(source.path()));
     report.clips.push(ClipReport {
+        source_kind: Some(profile.kind.name()),
         feet: Some(FeetReport::new(footing, footing, rig.size())),
         ..ClipReport::of_motion(&motion)
     });

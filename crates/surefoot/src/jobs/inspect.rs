@@ -7,6 +7,7 @@ use crate::document::Content;
 use crate::error::Blame;
 use crate::formats::reading::Reader;
 use crate::report::{ClipFacts, ClipReport, Inspection, MovesReport, Report, SkeletonFacts, Storage};
+use crate::stages::facts::FileFacts;
 use crate::{Error, Source};
 
 /// Says what a file holds. A skeleton that is not a humanoid is no error here.
@@ -29,6 +30,10 @@ pub fn inspect(source: &Source) -> Result<Inspection, Error> {
                     Err(cause) => report.about(source.path()).add("animation-unread", cause),
                 }
             }
+            if let Some(motion) = &first {
+                let kind = FileFacts::of(source, &mut document, motion).kind;
+                report.clips.iter_mut().for_each(|clip| clip.source_kind = Some(kind.name()));
+            }
             let skeleton = skeleton_facts(&document.scene, first.as_ref());
             Inspection { format, bytes, skeleton: Some(skeleton), clip: None, report }
         }
@@ -37,6 +42,21 @@ pub fn inspect(source: &Source) -> Result<Inspection, Error> {
             Inspection { format, bytes, skeleton: None, clip: Some(clip_facts(&clip)), report }
         }
     })
+}
+
+/// The name and the length of each animation of a file that can be read.
+pub(super) fn durations_s(source: &Source) -> Vec<(String, f64)> {
+    let mut report = Report::default();
+    match source.open(&mut report) {
+        Ok(Content::Skeletal(mut document)) => {
+            let names = document.animation_names().to_vec().into_iter().enumerate();
+            let timed =
+                |(index, name)| Some((name, source.take_motion(&mut document, index, &mut report).ok()?.duration_s()));
+            names.filter_map(timed).collect()
+        }
+        Ok(Content::Clip(clip)) => vec![(source.file.stem(), clip.duration_s())],
+        Err(_) => Vec::new(),
+    }
 }
 
 fn skeleton_facts(scene: &Scene, motion: Option<&Motion>) -> SkeletonFacts {

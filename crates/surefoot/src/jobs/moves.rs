@@ -1,11 +1,13 @@
+use std::collections::HashMap;
 use std::path::Path;
 
-use locomotion::{Footage, Moves};
+use locomotion::{Footage, Moves, MovesError};
 
 use crate::error::Blame;
+use crate::manifest::{self, Cut};
 use crate::report::{MovesReport, Report};
-use crate::stages::clip::Recipe;
-use crate::{Cause, Error, Output, Source, manifest};
+use crate::stages::recipe::Recipe;
+use crate::{Cause, Error, Output, Source};
 
 /// A shorter part that is left out is not worth a note.
 const WORTH_A_NOTE_S: f64 = 0.25;
@@ -25,18 +27,41 @@ impl Gathered {
     pub fn of(source: &Source) -> Self {
         let (mut gathered, mut recipe) = (Self::default(), Recipe::default());
         recipe.baking.goals = false;
-        let cut = recipe
-            .each_clip(source, &mut gathered.report, |baked, _, _| Ok((Footage::of(&baked.clip), baked.report.name)));
-        for (footage, name) in cut.unwrap_or_else(|error| {
+        let cut = recipe.each_clip(source, &mut gathered.report, |made, _| {
+            Ok((Footage::of(&made.baked.clip), made.path.to_owned(), made.baked.report.name))
+        });
+        for (footage, path, name) in cut.unwrap_or_else(|error| {
             gathered.skip(&error.path, &error.cause);
             Vec::new()
         }) {
             match footage {
-                Ok(footage) => gathered.keep(source.path(), &name, footage),
-                Err(cause) => gathered.skip(source.path(), &format!("{name:?}: {cause}")),
+                Ok(footage) => gathered.keep(&path, &name, footage),
+                Err(cause) => gathered.skip(&path, &format!("{name:?}: {cause}")),
             }
         }
         gathered
+    }
+
+    /// How long a source's clips last, which only takes reading it. What can't be read counts for nothing.
+    pub fn duration_s(source: &Source) -> f64 {
+        let mut of_files = HashMap::new();
+        let of_cut = |cut: &Cut| {
+            let read = || Some(super::inspect::durations_s(&*cut.open(source).ok()?));
+            let clips: &Vec<(String, f64)> = of_files.entry(cut.file.clone()).or_insert_with(read).as_ref()?;
+            let wanted = cut.animation.as_ref().or(source.animation.as_ref());
+            let edits = cut.wishes.edits(Default::default());
+            let chosen = clips.iter().filter(|(name, _)| wanted.is_none_or(|wanted| wanted.eq_ignore_ascii_case(name)));
+            let kept_s = |&(_, whole_s): &(String, f64)| {
+                whole_s.min(edits.end_s.unwrap_or(whole_s)) - edits.start_s.unwrap_or(0.0)
+            };
+            Some(chosen.map(kept_s).sum::<f64>().max(0.0))
+        };
+        manifest::cuts_of(source).unwrap_or_default().iter().filter_map(of_cut).sum()
+    }
+
+    /// Refuses motions that last longer than a set may, before the work of gathering them.
+    pub fn check_duration(duration_s: f64, path: &Path) -> Result<(), Error> {
+        if duration_s > Moves::LONGEST_S { Err(MovesError::TooLong).blame(path) } else { Ok(()) }
     }
 
     fn keep(&mut self, path: &Path, name: &str, footage: Footage) {
@@ -77,7 +102,10 @@ impl Gathered {
 
 /// Makes a `.moves` file, which [steers](locomotion) any character, and reports what it covers and lacks.
 pub fn moves(motions: &[Source]) -> Result<Output, Error> {
-    let mut gathered = Gathered::default();
-    manifest::unfolded(motions)?.iter().for_each(|source| gathered.absorb(Gathered::of(source)));
-    gathered.finish(Path::new("the set"))
+    let (mut gathered, path) = (Gathered::default(), Path::new("the set"));
+    Gathered::check_duration(motions.iter().map(Gathered::duration_s).sum(), path)?;
+    for source in motions {
+        source.parts()?.iter().for_each(|part| gathered.absorb(Gathered::of(part)));
+    }
+    gathered.finish(path)
 }

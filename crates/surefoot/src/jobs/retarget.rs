@@ -11,11 +11,12 @@ use crate::error::Blame;
 use crate::export::{Animation, Export};
 use crate::notes::Notes;
 use crate::report::{ClipReport, FeetReport, Report};
-use crate::stages::clip::{BakedClip, Recipe};
+use crate::stages::clip::BakedClip;
 use crate::stages::played::Job;
+use crate::stages::recipe::Recipe;
 use crate::stages::rigging::{open_character, open_character_with_root};
 use crate::view::Figure;
-use crate::{Cause, Error, Format, Output, RetargetSettings, RootMotion, Source, manifest, stages};
+use crate::{Cause, Error, Format, Output, RetargetSettings, RootMotion, Source, stages};
 
 /// A character that is ready to take motions, from any number of threads.
 pub struct Target {
@@ -84,10 +85,10 @@ impl Target {
 
     /// Puts each animation of `source` on the character.
     pub fn retarget(&self, source: &Source) -> Result<Retargeted, Error> {
-        let (mut report, settings) = (Report::default(), source.wishes.settings(&self.settings));
-        let animations = self
-            .recipe()
-            .each_clip(source, &mut report, |baked, _, notes| Ok(self.play(&baked, &settings, false, notes)?.0))?;
+        let mut report = Report::default();
+        let animations = self.recipe().each_clip(source, &mut report, |made, notes| {
+            Ok(self.play(&made.baked, &made.wishes.settings(&self.settings), false, notes)?.0)
+        })?;
         Ok(Retargeted { animations, notes: report.notes })
     }
 
@@ -129,6 +130,7 @@ impl Target {
             clip.info().events.iter().filter_map(|event| Some((event.footstep()?, f64::from(event.time_s) * pace)));
         let mut animation = Animation::new(played.motion).with_footsteps(steps);
         animation.report = ClipReport {
+            source_kind: baking.source_kind,
             losses: baking.losses.clone(),
             feet: Some(FeetReport::new(played.footing_before, played.footing, self.detected.rig.size())),
             body: played.body,
@@ -145,19 +147,19 @@ pub(super) fn pace(duration_s: f64, clip: &MuscleClip) -> f64 {
     if clip.info().looping { duration_s / clip.duration_s().max(1e-9) } else { 1.0 }
 }
 
-/// Puts every animation of `motions` on `character`, and stops at the first that fails. A manifest stands for the
-/// clips that it lists. [`Target`] does the same one source at a time.
+/// Puts every animation of `motions` on `character`, and stops at the first file that fails. A manifest stands for
+/// the clips that it lists. [`Target`] does the same one source at a time.
 pub fn retarget(
     motions: &[Source],
     character: &Source,
     format: Format,
     settings: &RetargetSettings,
 ) -> Result<Output, Error> {
-    let (motions, mut settings) = (manifest::unfolded(motions)?, settings.clone());
-    settings.root_joint |= motions.iter().any(|source| source.wishes.root_motion == Some(RootMotion::Root));
+    let mut settings = settings.clone();
+    settings.root_joint |= motions.iter().any(Source::wants_root_joint);
     let (target, mut report, mut animations) =
         (Target::open(character, format, &settings)?, Report::default(), Vec::new());
-    for source in &motions {
+    for source in motions {
         let played = target.retarget(source)?;
         report.notes.extend(played.notes);
         animations.extend(played.animations);

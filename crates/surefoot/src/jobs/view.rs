@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,10 +13,12 @@ use crate::document::{Content, Document};
 use crate::error::Blame;
 use crate::notes::Notes;
 use crate::report::{ClipReport, FeetReport, Report};
-use crate::stages::capture::Capture;
-use crate::stages::clip::{BakedClip, Original, Recipe};
+use crate::stages::capture::{Capture, Rigged};
+use crate::stages::clip::BakedClip;
+use crate::stages::facts::FileFacts;
 use crate::stages::mending::steady_points;
 use crate::stages::played::Job;
+use crate::stages::recipe::{Made, Original, Recipe};
 use crate::stages::rigging::{find_performer, find_rig};
 use crate::view::{Act, Figure, Floor, View};
 use crate::{Animation, Cause, Edits, Error, Format, Retargeted, Source, Target, samples, stages};
@@ -35,11 +38,12 @@ pub fn view(source: &Source) -> Result<Vec<View>, Error> {
         let finding =
             animation.map(|take| steady_points(source, &mut document, take, &Default::default(), &mut report));
         let motion = animation.map(|index| source.take_motion(&mut document, index, &mut report)).transpose()?;
-        let detected = match &motion {
-            Some(motion) => find_performer(source, &document.scene, motion, None, &mut report),
+        let motion = motion.map_or_else(|| at_rest(source), Ok)?;
+        let facts = FileFacts::of(source, &mut document, &motion);
+        let detected = match animation {
+            Some(_) => find_performer(source, &document.scene, &motion, facts, None, &mut report),
             None => find_rig(source, &document.scene, None, &mut report),
         };
-        let motion = motion.map_or_else(|| at_rest(source), Ok)?;
         let new_figure = || match &detected {
             Ok(detected) => Arc::new(Figure::with_shape(source.path(), &document.scene, detected)),
             Err(_) => Arc::new(Figure::new(source.path(), &document.scene, None)),
@@ -47,8 +51,8 @@ pub fn view(source: &Source) -> Result<Vec<View>, Error> {
         let figure = figure.get_or_insert_with(new_figure).clone();
         views.push(match detected {
             Ok(detected) => {
-                let capture =
-                    stages::capture(source, &document, detected, motion, &finding.unwrap_or_default(), &mut report)?;
+                let rigged = Rigged::new(source, facts, detected, motion, &mut report.about(source.path()));
+                let capture = stages::capture(source, &document, rigged, &finding.unwrap_or_default(), &mut report)?;
                 humanoid(source.path(), figure, capture, &mut report.about(source.path())).blame(source.path())?
             }
             Err(error) if matches!(*error.cause, Cause::Detect(rig_detect::DetectError::NotHumanoid { .. })) => {
@@ -79,7 +83,7 @@ fn other(path: &Path, figure: Arc<Figure>, Document { scene, .. }: &Document, mo
 }
 
 fn humanoid(path: &Path, figure: Arc<Figure>, capture: Capture, notes: &mut Notes) -> Result<View, Cause> {
-    let BakedClip { clip, mut report, .. } = stages::clip(&capture, &Recipe::default(), &Default::default(), notes)?;
+    let BakedClip { clip, mut report, .. } = BakedClip::of_capture(&capture, &Default::default(), notes)?;
     let Capture { rig, motion, skipped_s, .. } = capture;
     // The timeline shows the contacts frame by frame, as the clip holds them.
     let (contacts, feet) = (retarget::contacts_of(&clip).unwrap_or_default(), foot_clean::feet_of(&rig, &motion)?);
@@ -104,15 +108,15 @@ fn touches_of(clip: &MuscleClip) -> Vec<Touch> {
 impl Target {
     /// [`retarget`](Self::retarget), with a view of each animation beside its source.
     pub fn retarget_with_views(&self, source: &Source) -> Result<(Retargeted, Vec<View>), Error> {
-        let (mut report, mut source_figure) = (Report::default(), None);
-        let settings = source.wishes.settings(&self.settings);
+        let (mut report, mut source_figures) = (Report::default(), HashMap::new());
         let recipe = Recipe { keeps_original: true, ..self.recipe() };
-        let shown = recipe.each_clip(source, &mut report, |baked, original, notes| {
+        let shown = recipe.each_clip(source, &mut report, |Made { baked, path, wishes, original }, notes| {
+            let settings = wishes.settings(&self.settings);
             let (animation, drafts) = self.play(&baked, &settings, true, notes)?;
-            let mut view = self.view(source.path(), self.job(&baked.clip, &settings), animation.clone(), drafts)?;
+            let mut view = self.view(path, self.job(&baked.clip, &settings), animation.clone(), drafts)?;
             if let Some(Original { scene, capture }) = original {
-                let figure = source_figure
-                    .get_or_insert_with(|| Arc::new(Figure::new(source.path(), scene, Some(&capture.rig))));
+                let new_figure = || Arc::new(Figure::new(path, scene, Some(&capture.rig)));
+                let figure = source_figures.entry(path.to_owned()).or_insert_with(new_figure);
                 view.staging.source = Some(as_edited(figure.clone(), capture, &baked, settings.edits)?);
                 view.staging.loss_times_s = Some(loss_times_s(&view.report, &baked.clip, baked.start_s));
             }

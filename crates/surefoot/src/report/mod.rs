@@ -50,6 +50,9 @@ pub struct ClipReport {
     pub frames: usize,
     pub fps: f64,
     pub duration_s: f64,
+    /// "authored", "captured" or "estimated", in a job that asks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_kind: Option<&'static str>,
     /// Whether its last frame repeats its first.
     pub looping: bool,
     /// Whether it took the place of an animation of the same name.
@@ -79,6 +82,7 @@ impl ClipReport {
             frames,
             fps: rate.hertz(),
             duration_s: rate.time_s(frames - 1),
+            source_kind: None,
             looping: false,
             replaces: false,
             speed_m_s: None,
@@ -92,7 +96,9 @@ impl ClipReport {
     }
 
     pub(crate) fn of_clip(clip: &MuscleClip) -> Self {
-        Self { looping: clip.info().looping, ..Self::new(&clip.info().name, clip.frame_count(), clip.info().rate) }
+        let info = clip.info();
+        let source_kind = Some(info.profile.kind.name());
+        Self { looping: info.looping, source_kind, ..Self::new(&info.name, clip.frame_count(), info.rate) }
     }
 
     pub(crate) fn of_motion(motion: &Motion) -> Self {

@@ -1,11 +1,12 @@
 //! The stages before the bake.
 
-use anim_scene::Motion;
+use anim_scene::{Motion, Profile, Repair};
 use clip_format::Touch;
-use contact_detect::{ContactSettings, Contacts};
+use contact_detect::{ContactSettings, Contacts, Feet, Heights};
 use muscle_space::Rig;
 use rig_detect::{Detected, StanceSource};
 
+use super::facts::FileFacts;
 use super::rigging::find_performer;
 use super::{footing, mending};
 use crate::document::Document;
@@ -13,18 +14,18 @@ use crate::error::Blame;
 use crate::labels::LabelFile;
 use crate::notes::Notes;
 use crate::report::Report;
-use crate::{Error, Source, When};
+use crate::{Cause, Error, Source, When};
 
 /// A motion on its rig.
-pub(super) struct Rigged {
+pub(crate) struct Rigged {
     pub rig: Rig,
     pub motion: Motion,
     pub skipped_s: f64,
-    /// Whether its file is of a kind that cameras and generators write.
-    pub is_estimate: bool,
-    /// Whether its rig's T-stance owes anything to the motion, and whether that has been changed since.
-    pub stance_follows_motion: bool,
-    pub is_mended: bool,
+    pub profile: Profile,
+    facts: FileFacts,
+    /// Whether its rig's T-pose owes anything to the motion, and whether that has been changed since.
+    stance_follows_motion: bool,
+    is_mended: bool,
     /// The noise that was filtered out of it, at human size.
     pub noise_m: f32,
 }
@@ -41,37 +42,61 @@ pub(crate) struct Capture {
     pub touches: Option<Vec<Touch>>,
     /// Whether no floor is to be made level.
     pub keeps_heights: bool,
-    /// Whether feet that drag are to be lifted.
-    pub lifts_steps: bool,
-    /// Whether planting may smooth the legs.
-    pub calms_knees: bool,
+    /// Whether steps are lifted is settled in it.
+    pub profile: Profile,
 }
 
 impl Rigged {
-    pub(super) fn without_calibration(
-        document: &Document,
+    /// One animation of a file, without its calibration frames. `character` is the one that it is for, if there is one.
+    pub(crate) fn of(
+        source: &Source,
+        document: &mut Document,
+        motion: Motion,
+        character: Option<&Detected>,
+        report: &mut Report,
+    ) -> Result<Self, Error> {
+        let facts = FileFacts::of(source, document, &motion);
+        let detected = find_performer(source, &document.scene, &motion, facts, character, report)?;
+        Ok(Self::new(source, facts, detected, motion, &mut report.about(source.path())))
+    }
+
+    pub(crate) fn new(
+        source: &Source,
+        facts: FileFacts,
         detected: Detected,
         mut motion: Motion,
         notes: &mut Notes,
     ) -> Self {
         let Detected { rig, calibration_frames, stance_source, is_modelled, .. } = detected;
-        let is_estimate = document.is_estimate();
-        let skipped = if is_estimate { 0 } else { calibration_frames };
+        let mut profile = Profile::new(facts.kind, source.mending);
+        if source.keep_heights {
+            profile.mending.level = When::Never;
+        }
+        let skipped = if profile.allows(Repair::Calibration) { calibration_frames } else { 0 };
         if skipped > 0 {
-            notes.add("calibration-frame", "the first frame is a calibration pose, so it is left out of the motion");
+            let what = match skipped {
+                1 => "the first frame is a calibration pose, so it is".to_owned(),
+                _ => format!("the first {skipped} frames come from a calibration pose, so they are"),
+            };
+            notes.add("calibration-frame", format!("{what} left out of the motion"));
             motion.drop_leading_frames(skipped);
         }
-        let stance_follows_motion =
-            !is_modelled && !matches!(stance_source, StanceSource::Given | StanceSource::CalibrationFrame);
+        let is_stance_fixed = matches!(stance_source, StanceSource::Given | StanceSource::CalibrationFrame);
         Self {
             rig,
             skipped_s: motion.rate().time_s(skipped),
             motion,
-            is_estimate,
-            stance_follows_motion,
+            profile,
+            facts,
+            stance_follows_motion: !is_modelled && !is_stance_fixed,
             is_mended: false,
             noise_m: 0.0,
         }
+    }
+
+    /// The same with its motion repaired.
+    pub(super) fn mended(self, motion: Motion) -> Self {
+        Self { motion, is_mended: true, ..self }
     }
 
     /// How a foot lies flat is taken from the motion, so noise and tilt would otherwise stay in the rig.
@@ -79,8 +104,8 @@ impl Rigged {
         if !(self.is_mended && self.stance_follows_motion) {
             return self;
         }
-        let found = find_performer(source, &document.scene, &self.motion, None, &mut Report::default());
-        // Only the stance may change: the motion was mended along these axes.
+        let found = find_performer(source, &document.scene, &self.motion, self.facts, None, &mut Report::default());
+        // Only the T-pose may change: the motion was mended along these axes.
         let same_axes = found
             .ok()
             .filter(|found| found.rig.description().to_model.rotation == self.rig.description().to_model.rotation);
@@ -94,7 +119,7 @@ impl Rigged {
         finding: &ContactSettings,
         notes: &mut Notes,
     ) -> Result<Capture, Error> {
-        let Self { rig, motion, skipped_s, is_estimate, noise_m, .. } = self;
+        let Self { rig, motion, skipped_s, mut profile, noise_m, .. } = self;
         let mut finding = *finding;
         finding.noise_m = finding.noise_m.max(noise_m);
         let (contacts, touches) = match source.labels(skipped_s + motion.duration_s())? {
@@ -107,19 +132,10 @@ impl Rigged {
             }
             None => (retarget::find_contacts(&rig, &motion, &finding).blame(source.path())?, None),
         };
-        let lifts_steps =
-            source.mending.lifts_steps(|| is_estimate && footing::drags_its_feet(&rig, &motion, &contacts, notes));
-        let calms_knees = is_estimate && source.mending.steady != When::Never;
-        Ok(Capture {
-            rig,
-            motion,
-            skipped_s,
-            contacts,
-            touches,
-            keeps_heights: source.keep_heights,
-            lifts_steps,
-            calms_knees,
-        })
+        if profile.when(Repair::Lift) == When::Needed {
+            profile.mending.lift = Some(footing::drags_its_feet(&rig, &motion, &contacts, notes)).into();
+        }
+        Ok(Capture { rig, motion, skipped_s, contacts, touches, keeps_heights: source.keep_heights, profile })
     }
 }
 
@@ -135,7 +151,13 @@ impl Capture {
     ) -> Result<Self, Error> {
         let finding = mending::steady_points(source, document, animation, finding, report);
         let motion = source.take_motion(document, animation, report)?;
-        let detected = find_performer(source, &document.scene, &motion, character, report)?;
-        super::capture(source, document, detected, motion, &finding, report)
+        let rigged = Rigged::of(source, document, motion, character, report)?;
+        super::capture(source, document, rigged, &finding, report)
+    }
+
+    /// Its feet, for a job that mends or measures them on their own skeleton.
+    pub(crate) fn feet(&self) -> Result<Feet, Cause> {
+        let heights = if self.keeps_heights { Heights::Exact } else { Heights::Rough };
+        Ok(foot_clean::feet_of(&self.rig, &self.motion)?.with_heights(heights))
     }
 }

@@ -1,34 +1,20 @@
 //! A source's animations as exact clips, which is where `bake`, `retarget` and `perform` all start.
 
-use anim_scene::{Motion, Scene};
+use anim_scene::Motion;
 use clip_format::{MuscleClip, Touch};
 use muscle_space::Rig;
 use retarget::BakeSettings;
-use rig_detect::Detected;
 
 use super::capture::Capture;
-use super::{footing, own_copy};
-use crate::document::Content;
+use super::footing;
 use crate::error::Blame;
 use crate::manifest::Wishes;
 use crate::notes::Notes;
-use crate::report::{ClipReport, Report};
-use crate::{Cause, Edits, Error, Format, Source};
-
-/// How clips are made.
-#[derive(Default)]
-pub(crate) struct Recipe<'a> {
-    /// The character that they are for, if there is one yet.
-    pub character: Option<&'a Detected>,
-    pub baking: BakeSettings,
-    pub edits: Edits,
-    /// Whether a clip gets its touches. It takes time, so only a clip that is stored or fitted does.
-    pub stores_touches: bool,
-    /// Whether a clip comes with its [`Original`], which is as large as itself.
-    pub keeps_original: bool,
-}
+use crate::report::ClipReport;
+use crate::{Cause, Edits, Error, Source, When};
 
 /// One animation of a source, as an exact clip.
+#[derive(Clone)]
 pub(crate) struct BakedClip {
     pub clip: MuscleClip,
     /// The rig that it was baked on. A stored clip has none of its own, and is judged on another.
@@ -38,23 +24,17 @@ pub(crate) struct BakedClip {
     pub start_s: f64,
 }
 
-/// What a clip was baked from.
-pub(crate) struct Original<'a> {
-    pub scene: &'a Scene,
-    pub capture: &'a Capture,
-}
-
 impl BakedClip {
-    pub(super) fn of_capture(capture: &Capture, baking: &BakeSettings, notes: &mut Notes) -> Result<Self, Cause> {
+    pub(crate) fn of_capture(capture: &Capture, baking: &BakeSettings, notes: &mut Notes) -> Result<Self, Cause> {
         let mut baking = baking.clone();
         (baking.contacts, baking.keep_heights) = (Some(capture.contacts.clone()), capture.keeps_heights);
+        baking.profile = capture.profile;
         let baked = retarget::bake(&capture.rig, &capture.motion, &baking)?;
         footing::note_levelling(&capture.motion.name, baked.levelled_m, capture.rig.size(), notes);
         let skipped_frames = (capture.skipped_s * capture.motion.rate().hertz()).round() as usize;
         let report = ClipReport::of_clip(&baked.clip).with_losses(baked.losses, skipped_frames);
         let mut info = baked.clip.info().clone();
         info.touches.clone_from(&capture.touches);
-        (info.lifts_steps, info.calms_knees) = (capture.lifts_steps, capture.calms_knees);
         let clip = baked.clip.with_info(info)?;
         Ok(Self { clip, rig: capture.rig.clone(), report, start_s: capture.skipped_s })
     }
@@ -72,6 +52,7 @@ impl BakedClip {
         })?;
         let mut baking = baking.clone();
         baking.contacts = Some(capture.contacts.delayed(-cut_s));
+        baking.profile = capture.profile;
         let losses = retarget::bake(rig, &part, &baking)?.losses;
         Ok(Self { report: self.report.with_losses(losses, frames_in(self.start_s)), ..self })
     }
@@ -89,7 +70,10 @@ impl BakedClip {
         let of_touches = info.touches.iter_mut().flatten().flat_map(|touch| [&mut touch.start_s, &mut touch.end_s]);
         let times_s = info.events.iter_mut().map(|event| &mut event.time_s).chain(of_touches);
         times_s.for_each(|time_s| *time_s *= (info.rate.hertz() / rate.hertz()) as f32);
-        info.lifts_steps = source.mending.lifts_steps(|| info.lifts_steps);
+        info.profile.kind = source.kind.unwrap_or(info.profile.kind);
+        if source.mending.lift != When::Needed {
+            info.profile.mending.lift = source.mending.lift;
+        }
         (info.name, info.rate) = (source.file.stem(), rate);
         let mut clip = clip.with_info(info).blame(source.path())?;
         let labels = source.labels(clip.duration_s())?;
@@ -136,59 +120,5 @@ pub(crate) fn note_lost_sections(had: usize, clip: &MuscleClip, notes: &mut Note
             "its {had} unknown sections would not fit the changed frames, and are dropped; a later release may know them"
         );
         notes.add("sections-dropped", text);
-    }
-}
-
-impl Recipe<'_> {
-    /// Takes each chosen animation of `source` through the stages, and gives what `finish` makes of its clip.
-    pub(crate) fn each_clip<T>(
-        &self,
-        source: &Source,
-        report: &mut Report,
-        finish: impl FnMut(BakedClip, Option<Original>, &mut Notes) -> Result<T, Cause>,
-    ) -> Result<Vec<T>, Error> {
-        self.clips(source, false, report, finish)
-    }
-
-    /// The clip of a source that must have only one chosen animation.
-    pub(crate) fn only_clip(&self, source: &Source, report: &mut Report) -> Result<BakedClip, Error> {
-        self.clips(source, true, report, |baked, _, _| Ok(baked))?.pop().ok_or(Cause::NoMotion).blame(source.path())
-    }
-
-    fn clips<T>(
-        &self,
-        source: &Source,
-        only_one: bool,
-        report: &mut Report,
-        mut finish: impl FnMut(BakedClip, Option<Original>, &mut Notes) -> Result<T, Cause>,
-    ) -> Result<Vec<T>, Error> {
-        let mut document = match source.open(report)? {
-            Content::Skeletal(document) => document,
-            Content::Clip(clip) => {
-                let (sections, mut notes) = (clip.unknown_section_count(), report.about(source.path()));
-                let stored = BakedClip::of_stored(source, *clip, self.character.map(|character| &character.rig))?;
-                let baked = stored
-                    .with_touches(self.stores_touches)
-                    .and_then(|stored| stored.edited(self.edits, &source.wishes, &mut notes))
-                    .blame(source.path())?;
-                note_lost_sections(sections, &baked.clip, &mut notes);
-                return Ok(vec![finish(baked, None, &mut notes).blame(source.path())?]);
-            }
-        };
-        let animations = if only_one || source.wishes.name.is_some() {
-            vec![source.only_animation(&document)?]
-        } else {
-            source.animations_for(&document, Format::Glb)?
-        };
-        let finished = |animation| {
-            let capture = Capture::of(source, &mut document, animation, self.character, &Default::default(), report)?;
-            let mut notes = report.about(source.path());
-            own_copy::other_channels(&document, animation, None, &mut notes);
-            let baked = super::clip(&capture, self, &source.wishes, &mut notes).blame(source.path())?;
-            let capture = Some(capture).filter(|_| self.keeps_original);
-            let original = capture.as_ref().map(|capture| Original { scene: &document.scene, capture });
-            finish(baked, original, &mut notes).blame(source.path())
-        };
-        animations.into_iter().map(finished).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! The stages for motion from cameras, suits and generators, and what each says when it acts.
 
+use anim_scene::{Profile, Repair, SourceKind};
 use contact_detect::ContactSettings;
 use motion_mend::{Levelled, Steadied, Travelled, When};
 
@@ -9,26 +10,6 @@ use crate::formats::points::PointTakes;
 use crate::notes::Notes;
 use crate::report::Report;
 use crate::{Cause, Source};
-
-/// When each stage acts. By default each measures first, and leaves a clean capture or a keyed clip as it is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Mending {
-    /// Filters noise, and bridges spikes, lost frames and swapped sides.
-    pub steady: When,
-    /// Takes out a camera's tilt and a suit's drift in height.
-    pub level: When,
-    /// Recovers travel and height for a root that never moves.
-    pub travel: When,
-    /// Lifts feet that drag between their contacts. They are only measured in an array or in markers.
-    pub lift: When,
-}
-
-impl Mending {
-    pub(crate) fn lifts_steps(&self, is_needed: impl FnOnce() -> bool) -> bool {
-        self.lift == When::Always || self.lift == When::Needed && is_needed()
-    }
-}
 
 /// Points are steadied before they become rotations, where a short bone would magnify their noise.
 ///
@@ -42,7 +23,8 @@ pub(crate) fn steady_points(
 ) -> ContactSettings {
     let (name, mut finding) = (document.name_of(take).to_owned(), *finding);
     if let Some(points) = document.origin_mut::<PointTakes>() {
-        let mut done = points.takes[take].steady(source.mending.steady);
+        let profile = Profile::new(source.kind.unwrap_or(SourceKind::Estimated), source.mending);
+        let mut done = points.takes[take].steady(profile.when(Repair::Denoise));
         // Reading has told of the gaps.
         (done.lost_frames, finding.noise_m) = (0, done.noise_m.unwrap_or(finding.noise_m));
         note_steadying(&name, done, &mut report.about(source.path()));
@@ -61,22 +43,25 @@ fn note_steadying(name: &str, Steadied { noise_m, lost_frames, spikes, swaps, ..
 }
 
 impl Rigged {
-    pub(super) fn steadied(self, when: When, notes: &mut Notes) -> Result<Self, Cause> {
-        let Some((motion, done)) = motion_mend::steady(&self.rig, &self.motion, when)? else { return Ok(self) };
+    pub(super) fn steadied(self, notes: &mut Notes) -> Result<Self, Cause> {
+        let steadied = motion_mend::steady(&self.rig, &self.motion, self.profile.when(Repair::Denoise))?;
+        let Some((motion, done)) = steadied else { return Ok(self) };
         note_steadying(&motion.name, done, notes);
-        Ok(Self { motion, is_mended: true, noise_m: done.noise_m.unwrap_or(0.0), ..self })
+        let mut mended = self.mended(motion);
+        mended.noise_m = done.noise_m.unwrap_or(0.0);
+        Ok(mended)
     }
 
     /// A root that never moves hides the floor, so its travel comes first, and is found again once the world is level.
-    pub(super) fn levelled_and_travelling(self, level: When, travel: When, notes: &mut Notes) -> Result<Self, Cause> {
-        let Some((moving, _)) = motion_mend::recover_travel(&self.rig, &self.motion, travel)? else {
-            return self.levelled(level, notes);
-        };
-        Self { motion: moving, ..self }.levelled(level, notes)?.travelling(notes)
+    pub(super) fn levelled_and_travelling(self, notes: &mut Notes) -> Result<Self, Cause> {
+        match motion_mend::recover_travel(&self.rig, &self.motion, self.profile.when(Repair::Travel))? {
+            Some((moving, _)) => self.mended(moving).levelled(notes)?.travelling(notes),
+            None => self.levelled(notes),
+        }
     }
 
-    fn levelled(self, when: When, notes: &mut Notes) -> Result<Self, Cause> {
-        let levelled = motion_mend::level(&self.rig, &self.motion, when, self.is_estimate)?;
+    fn levelled(self, notes: &mut Notes) -> Result<Self, Cause> {
+        let levelled = motion_mend::level(&self.rig, &self.motion, self.profile)?;
         let Some((motion, Levelled { drift_m, tilt, .. })) = levelled else { return Ok(self) };
         let drifts = drift_m.map(|drift_m| format!("drifts in height by {:.0} cm", 100.0 * drift_m));
         let faults: Vec<String> =
@@ -87,7 +72,7 @@ impl Rigged {
             faults.join(" and ")
         );
         notes.add("world-levelled", text);
-        Ok(Self { motion, is_mended: true, ..self })
+        Ok(self.mended(motion))
     }
 
     fn travelling(self, notes: &mut Notes) -> Result<Self, Cause> {
@@ -99,6 +84,6 @@ impl Rigged {
             100.0 * rise_m
         );
         notes.add("travel-recovered", text);
-        Ok(Self { motion, is_mended: true, ..self })
+        Ok(self.mended(motion))
     }
 }

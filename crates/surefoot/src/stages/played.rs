@@ -96,7 +96,7 @@ impl Job<'_> {
                 cleaning.method =
                     if settings.feet == FeetMethod::Lock { CleanMethod::Lock } else { CleanMethod::Direct };
                 (cleaning.stretch, cleaning.cycle) = (settings.stretch, self.cycle(&plain));
-                (cleaning.lifts_steps, cleaning.calms_knees) = (clip.info().lifts_steps, clip.info().calms_knees);
+                cleaning.profile = clip.info().profile;
                 let (cleaned, plain) = if self.keeps_plain || self.shape.is_some() {
                     (foot_clean::clean(rig, &plain, footholds, &cleaning)?, Some(plain))
                 } else {
@@ -125,7 +125,11 @@ impl Job<'_> {
 
     /// For a loop, the motion that takes its first frame to its last.
     fn cycle(&self, motion: &Motion) -> Option<Rigid> {
-        self.clip.info().looping.then(|| RootTrack::new(self.rig, motion, RootParts::default()).cycle())
+        self.clip.info().looping.then(|| {
+            let mut cycle = RootTrack::new(self.rig, motion, RootParts::default()).cycle();
+            cycle.position.y = retarget::climb_of(self.clip) * self.rig.leg_length_m();
+            cycle
+        })
     }
 
     pub(super) fn place_root(&self, played: Played) -> Result<Played, Cause> {

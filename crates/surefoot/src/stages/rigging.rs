@@ -2,9 +2,9 @@
 
 use anim_math::Transform;
 use anim_scene::{Joint, Motion, Scene, SceneError, Skeleton, Track};
-use muscle_space::Bone;
 use rig_detect::{DetectError, Detected, Overrides};
 
+use super::facts::FileFacts;
 use crate::document::Document;
 use crate::error::Blame;
 use crate::report::Report;
@@ -26,10 +26,12 @@ pub(crate) fn find_performer(
     source: &Source,
     scene: &Scene,
     motion: &Motion,
+    facts: FileFacts,
     character: Option<&Detected>,
     report: &mut Report,
 ) -> Result<Detected, Error> {
     let mut overrides = overrides(source)?;
+    overrides.up = overrides.up.or(facts.up);
     let is_bare = scene.meshes.is_empty() && scene.bone_hints.is_empty() && !scene.rest_is_modelled;
     let twin = character
         .filter(|character| character.is_modelled && is_bare && source.rig.is_none())
@@ -39,7 +41,7 @@ pub(crate) fn find_performer(
         let text = "its skeleton is the character's own, so it takes that one's T-stance; --source-rig overrules that";
         report.about(source.path()).add("stance-borrowed", text);
     }
-    noted(source, rig_detect::detect_performer(scene, motion, &overrides), report)
+    noted(source, rig_detect::detect_performer(scene, motion, facts.kind, &overrides), report)
 }
 
 fn overrides(source: &Source) -> Result<Overrides, Error> {
@@ -77,7 +79,7 @@ pub(crate) fn open_character(source: &Source, report: &mut Report) -> Result<(Do
 pub(crate) fn open_character_with_root(source: &Source, report: &mut Report) -> Result<(Document, Detected), Error> {
     let (document, detected) = open_character(source, report)?;
     let skeleton = &document.scene.skeleton;
-    let Some(hips) = detected.rig.bones()[Bone::Hips].filter(|&hips| skeleton.parent(hips).is_none()) else {
+    let Some(hips) = Some(detected.rig.top_joint()).filter(|&hips| skeleton.parent(hips).is_none()) else {
         return Ok((document, detected));
     };
     let name =

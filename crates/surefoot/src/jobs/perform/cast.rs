@@ -1,6 +1,7 @@
 //! The files that a take names, as skills of an animator.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
 use animator::skill_layers::SkillId;
@@ -11,7 +12,7 @@ use rig_detect::Detected;
 use crate::error::Blame;
 use crate::notes::Notes;
 use crate::report::Report;
-use crate::stages::clip::Recipe;
+use crate::stages::recipe::Recipe;
 use crate::take::{ClipName, Take, Trigger};
 use crate::{Cause, Error, Source};
 
@@ -30,13 +31,15 @@ struct Library<'a> {
     take: &'a Source,
     character: &'a Detected,
     report: &'a mut Report,
+    files: BTreeMap<&'a str, Source>,
     clips: BTreeMap<ClipName<'a>, Clip>,
-    paths: Vec<PathBuf>,
+    sets: BTreeMap<&'a str, Moves>,
 }
 
 impl Cast {
     pub(super) fn new(take: &Take, source: &Source, character: &Detected, report: &mut Report) -> Result<Self, Error> {
-        let mut library = Library { take: source, character, report, clips: BTreeMap::new(), paths: Vec::new() };
+        let (files, clips, sets) = Default::default();
+        let mut library = Library { take: source, character, report, files, clips, sets };
         let (mut animator, mut skills, mut steerings) = (Animator::new(character.rig.clone()), Vec::new(), Vec::new());
         for (index, track) in take.tracks.iter().enumerate() {
             let layer = if index == 0 { animator.base_layer() } else { animator.add_layer() };
@@ -62,30 +65,36 @@ impl Cast {
                 note_if_idle(trigger, duration_s, take, &mut library.report.about(source.path()));
             }
         }
-        Ok(Self { animator, skills, steerings, paths: library.paths })
+        let paths = library.files.into_values().map(|source| source.file.path).collect();
+        Ok(Self { animator, skills, steerings, paths })
     }
 }
 
 impl<'a> Library<'a> {
-    fn open(&mut self, file: &str) -> Result<Source, Error> {
-        let source = self.take.beside(Path::new(&file.replace('\\', "/")))?;
-        self.paths.push(source.path().to_owned());
-        Ok(source)
+    fn read(&mut self, file: &'a str) -> Result<&mut Source, Error> {
+        Ok(match self.files.entry(file) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(self.take.beside(Path::new(&file.replace('\\', "/")))?),
+        })
     }
 
-    fn moves(&mut self, file: &str) -> Result<Moves, Error> {
-        let source = self.open(file)?;
-        Moves::from_bytes(&source.file.bytes).blame(source.path())
+    fn moves(&mut self, file: &'a str) -> Result<Moves, Error> {
+        if let Some(known) = self.sets.get(file) {
+            return Ok(known.clone());
+        }
+        let source = self.read(file)?;
+        let moves = Moves::from_bytes(&source.file.bytes).blame(source.path())?;
+        Ok(self.sets.entry(file).or_insert(moves).clone())
     }
 
     fn clip(&mut self, name: ClipName<'a>) -> Result<Clip, Error> {
         if let Some(known) = self.clips.get(&name) {
             return Ok(known.clone());
         }
-        let mut source = self.open(name.file)?;
-        source.animation = name.animation.map(str::to_owned);
-        let baked = Recipe { character: Some(self.character), ..Recipe::default() }.only_clip(&source, self.report)?;
-        Ok(self.clips.entry(name).or_insert(Clip::new(baked.clip).blame(source.path())?).clone())
+        self.read(name.file)?.animation = name.animation.map(str::to_owned);
+        let recipe = Recipe { character: Some(self.character), ..Recipe::default() };
+        let clip = recipe.only_clip(&self.files[name.file], self.report, |made, _| Ok(Clip::new(made.baked.clip)?))?;
+        Ok(self.clips.entry(name).or_insert(clip).clone())
     }
 
     fn player(&mut self, trigger: &'a Trigger, is_on_first_track: bool) -> Result<ClipPlayer, Error> {

@@ -1,15 +1,17 @@
 mod cast;
 mod showing;
+mod walls;
 
 use std::path::PathBuf;
 
-use anim_math::Side;
+use anim_math::{Side, Vec3};
 use anim_scene::Motion;
 use animator::skill_layers::{Cue, Sequencer, Trigger, TriggerTrack};
 use animator::{ArmGuard, Call, Event, Ground, Surface};
 use cast::Cast;
 use muscle_space::Bone;
 use showing::on_its_ground;
+use walls::Walls;
 
 use crate::error::Blame;
 use crate::export::{Animation, Export};
@@ -82,22 +84,34 @@ pub fn perform_take(
     let frames = (take.duration_s * take.rate.hertz()).round() as usize + 1;
     let (mut steps, mut airborne_s, floor) = (Vec::new(), None, Surface::level(0.0));
     let mut planted = [Vec::new(), Vec::new()];
+    let walls = Walls { ground: take.ground.as_ref(), size: rig.size() };
+    let (mut wish, mut blocked_s) = (None, None);
     let ground = take.ground.as_ref().map_or(&floor as &dyn Ground, |profile| profile);
     let motion = Motion::record(file.stem(), take.rate, frames, rig.skeleton(), |frame, joints| {
         sequencer.advance(take.rate.time_s(frame) - sequencer.time_s(), |cue| match cue {
             Cue::Call(name, call) => match name.parse::<usize>() {
                 Ok(index) if index < skills.len() => animator.character_mut().call(skills[index], call),
-                index => {
-                    let Wish { velocity, facing, .. } = take.wishes[index.unwrap_or_default() - skills.len()];
+                index => wish = take.wishes.get(index.unwrap_or_default() - skills.len()),
+            },
+            Cue::Advance(dt_s) => {
+                let before = animator.place().position;
+                let mut is_blocked = false;
+                if let Some(&Wish { velocity, facing, .. }) = wish {
+                    let clear = walls.steer_clear(before, velocity);
+                    is_blocked = clear != velocity;
                     for &handle in &steerings {
                         if let Some(steering) = animator.skill_mut(handle) {
-                            (steering.velocity, steering.facing) = (velocity, facing);
+                            (steering.velocity, steering.facing) = (clear, facing);
                         }
                     }
                 }
-            },
-            Cue::Advance(dt_s) => {
                 animator.update(dt_s, ground);
+                let after = animator.place().position;
+                if walls.blocks(before, after) {
+                    is_blocked = true;
+                    animator.set_place(Vec3::new(after.x, after.y, before.z), animator.heading());
+                }
+                blocked_s = blocked_s.or(is_blocked.then(|| take.rate.time_s(frame)));
                 airborne_s = airborne_s.or(animator.is_airborne().then(|| take.rate.time_s(frame)));
                 for event in animator.events() {
                     if let Event::Footstep { side, .. } = event {
@@ -117,6 +131,12 @@ pub fn perform_take(
             "at {time_s:.2} s the ground falls out of reach, and the character goes on in the air; give the profile lower steps"
         );
         report.about(&file.path).add("airborne", text);
+    }
+    if let Some(time_s) = blocked_s {
+        let text = format!(
+            "at {time_s:.2} s the character comes to a step that is too high for it, and stops there; give the profile lower steps"
+        );
+        report.about(&file.path).add("blocked", text);
     }
     let animation = Animation::new(motion.blame(&file.path)?).with_footsteps(steps);
     let view = settings.with_view.then(|| {
