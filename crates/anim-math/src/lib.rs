@@ -20,6 +20,7 @@ mod inertial;
 #[doc(hidden)]
 pub mod lanes;
 mod rate;
+pub mod rest;
 pub mod rotation;
 mod side;
 mod transform;

@@ -10,13 +10,14 @@ use crate::gaps::Underside;
 use crate::hinges::{Bent, MOVE, Offsets};
 use crate::job::{Job, Moment};
 use crate::pins::Pins;
-use crate::solve;
 use crate::spans::Freedom;
+use crate::{pops, solve};
 
 /// What is still under the floor is lifted over about this time.
 const LIFTING_S: f32 = 0.05;
 /// At human size, skin may be pressed this far into the floor.
 const PRESSED_M: f32 = 0.003;
+const MOST_RESTRAINTS: usize = 4;
 
 /// How far the fit turned a limb from where it was played.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +36,8 @@ pub(crate) struct Track<'a> {
     job: &'a Job<'a>,
     /// With one more before the first node and after the last.
     offsets: &'a [Offsets],
+    /// How much of them each frame gets.
+    shares: Vec<f32>,
 }
 
 impl Track<'_> {
@@ -44,16 +47,28 @@ impl Track<'_> {
         if self.job.freedom(frame) < Freedom::Whole {
             offsets.as_mut_slice()[MOVE..].fill(0.0);
         }
-        offsets
+        offsets * self.shares[frame]
     }
 }
 
 pub(crate) fn to_motion(job: &Job, offsets: &[Offsets]) -> Result<(Motion, Option<Turned>), SceneError> {
-    let track = Track { job, offsets };
-    let pins = Pins::new(job, &track);
-    let lifts = lifts(job, &track, &pins);
+    let (mut track, mut round) = (Track { job, offsets, shares: vec![1.0; job.played.motion.frame_count()] }, 0);
+    loop {
+        let pins = Pins::new(job, &track);
+        let held = |moment: &Moment| pins.hold(moment, track.at(moment.frame));
+        let (fitted, turned) = record(job, &held)?;
+        round += 1;
+        if round == MOST_RESTRAINTS || !pops::restrain(job, &fitted, &mut track.shares) {
+            return Ok((fitted, turned));
+        }
+    }
+}
+
+/// The motion with the offsets that `held` gives each frame, lifted clear of the floor.
+fn record(job: &Job, held: &dyn Fn(&Moment) -> Offsets) -> Result<(Motion, Option<Turned>), SceneError> {
+    let lifts = lifts(job, held);
     let finished = |moment: &Moment| {
-        let mut offsets = pins.hold(moment, track.at(moment.frame));
+        let mut offsets = held(moment);
         let lift_m = curve::catmull_rom(&lifts, job.samples.place(moment.frame)).unwrap_or(0.0);
         offsets[MOVE + 1] += lift_m * job.wholeness(moment.frame) / job.shape.size();
         offsets
@@ -85,14 +100,14 @@ pub(crate) fn to_motion(job: &Job, offsets: &[Offsets]) -> Result<(Motion, Optio
 }
 
 /// For each sample, how far the whole body must rise for its real skin to be clear. The solve saw only some of that.
-fn lifts(job: &Job, track: &Track, pins: &Pins) -> Vec<f32> {
+fn lifts(job: &Job, held: &dyn Fn(&Moment) -> Offsets) -> Vec<f32> {
     let depth_m = |sample: usize| {
         let frame = job.samples.frame(sample);
         if job.freedom(frame) < Freedom::Whole {
             return 0.0;
         }
         let moment = job.moment(frame);
-        let posed = job.hinges.bend(&moment, &pins.hold(&moment, track.at(frame))).posed;
+        let posed = job.hinges.bend(&moment, &held(&moment)).posed;
         let floor_m = job.floor_m(&moment.source) - PRESSED_M * job.shape.size();
         let underside = Underside::new(&posed);
         (0..posed.patches().len()).map(|patch| underside.depth_under(patch, floor_m)).fold(0.0, f32::max)

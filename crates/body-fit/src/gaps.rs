@@ -9,8 +9,13 @@ use body_shape::surface::{Patch, Point, Posed};
 use clip_format::BodyPart;
 use muscle_space::Bone;
 
+use crate::hinges::Offsets;
+
+/// At human size, what is within this of being the nearest shares its place. Else the solve would hop between them.
+pub(crate) const BLUR_M: f32 = 0.02;
+
 /// Whether a patch is one on which `part` rests.
-fn bears(patch: &Patch, part: BodyPart) -> bool {
+pub(crate) fn bears(patch: &Patch, part: BodyPart) -> bool {
     let is_at_joint = |upper: Bone, lower: Bone, side| {
         patch.bone == upper.on(side) && patch.along > 0.5 || patch.bone == lower.on(side) && patch.along < 0.5
     };
@@ -25,8 +30,10 @@ fn bears(patch: &Patch, part: BodyPart) -> bool {
     }
 }
 
-/// So many of a patch's lowest points keep it from rocking.
-const LOWEST_COUNT: usize = 3;
+/// How much a point counts that is `behind_m` further off than the nearest.
+pub(crate) fn share(behind_m: f32, size: f32) -> f32 {
+    (1.0 - behind_m / (BLUR_M * size)).max(0.0)
+}
 
 /// A point, and its height.
 pub(crate) type Height<'a> = (&'a Point, f32);
@@ -34,7 +41,7 @@ pub(crate) type Height<'a> = (&'a Point, f32);
 /// The underside of a pose. Each patch is looked at once at most, and only if it may be low enough to matter.
 pub(crate) struct Underside<'a> {
     posed: &'a Posed<'a>,
-    lowest: Vec<OnceCell<[Height<'a>; LOWEST_COUNT]>>,
+    lowest: Vec<OnceCell<Vec<Height<'a>>>>,
 }
 
 impl<'a> Underside<'a> {
@@ -42,7 +49,7 @@ impl<'a> Underside<'a> {
         Self { posed, lowest: vec![OnceCell::new(); posed.patches().len()] }
     }
 
-    /// A patch's lowest points in their order, or none if it is surely above `limit_m`.
+    /// A patch's lowest point and those that are almost as low, in their order. None if it is surely above `limit_m`.
     pub(crate) fn of_patch(&self, index: usize, limit_m: f32) -> &[Height<'a>] {
         let patch = &self.posed.patches()[index];
         let (centre, radius_m) = self.posed.bounds(patch);
@@ -50,30 +57,21 @@ impl<'a> Underside<'a> {
             return &[];
         }
         self.lowest[index].get_or_init(|| {
-            let mut lowest = [(&patch.points[0], f32::MAX); LOWEST_COUNT];
-            for point in &patch.points {
-                let mut height = (point, self.posed.height(point));
-                for kept in &mut lowest {
-                    if height.1 < kept.1 {
-                        std::mem::swap(kept, &mut height);
-                    }
-                }
-            }
-            lowest
+            let mut heights: Vec<Height> = patch.points.iter().map(|point| (point, self.posed.height(point))).collect();
+            let lowest_m = heights.iter().map(|&(_, height_m)| height_m).fold(f32::MAX, f32::min);
+            heights.retain(|&(_, height_m)| share(height_m - lowest_m, self.posed.shape.size()) > 0.0);
+            heights.sort_by(|a, b| a.1.total_cmp(&b.1));
+            heights
         })
     }
 
-    /// The lowest point of the patches that are `wanted`.
-    pub(crate) fn lowest(&self, wanted: impl Fn(&Patch) -> bool) -> Option<Height<'a>> {
+    /// The height of the lowest of the patches that are `wanted`.
+    pub(crate) fn lowest_m(&self, wanted: impl Fn(&Patch) -> bool) -> Option<f32> {
         let patches = self.posed.patches().iter().enumerate().filter(|(_, patch)| wanted(patch));
-        patches.fold(None, |lowest, (index, _)| {
-            let to_beat_m = lowest.map_or(f32::MAX, |(_, height)| height);
-            self.of_patch(index, to_beat_m).first().copied().filter(|&(_, height)| height < to_beat_m).or(lowest)
+        patches.fold(None, |lowest_m: Option<f32>, (index, _)| {
+            let own = self.of_patch(index, lowest_m.unwrap_or(f32::MAX)).first();
+            own.map(|&(_, height_m)| height_m).into_iter().chain(lowest_m).reduce(f32::min)
         })
-    }
-
-    pub(crate) fn lowest_of(&self, part: BodyPart) -> Option<Height<'a>> {
-        self.lowest(|patch| bears(patch, part))
     }
 
     /// How deep the real skin of a patch is under `floor_m`, or zero.
@@ -97,9 +95,12 @@ pub(crate) struct Approach<'a> {
     pub point: Vec3,
     /// Negative inside.
     pub distance_m: f32,
+    /// The squares of those of one patch add up to 1.
+    pub share: f32,
 }
 
 /// Calls `visit` with the deepest point of each patch of `movers` in each `wanted` solid, if nearer than `limit_m`.
+/// So it does with those that are almost as deep.
 fn each_approach<'a>(
     posed: &Posed<'a>,
     movers: RangeInclusive<Bone>,
@@ -107,7 +108,7 @@ fn each_approach<'a>(
     limit_m: f32,
     mut visit: impl FnMut(Approach<'a>),
 ) {
-    let mut points = Vec::new();
+    let (blur_m, mut points, mut near) = (BLUR_M * posed.shape.size(), Vec::new(), Vec::new());
     for patch in posed.patches().iter().filter(|patch| movers.contains(&patch.bone)) {
         let (centre, radius_m) = posed.bounds(patch);
         points.clear();
@@ -120,21 +121,29 @@ fn each_approach<'a>(
             let at_least_m = |point: &Vec3| face.distance_m + face.normal.dot(&(point - centre));
             let likeliest =
                 points.iter().map(|point| (at_least_m(point), point)).reduce(|a, b| if b.0 < a.0 { b } else { a });
-            let mut nearest: Option<Approach> = None;
-            for &point in likeliest
-                .filter(|&(least_m, _)| least_m < limit_m)
-                .iter()
-                .flat_map(|&(_, first)| [first].into_iter().chain(&points))
-            {
-                let to_beat_m = nearest.map_or(limit_m, |nearest| nearest.distance_m);
-                let distance_m = (at_least_m(&point) < to_beat_m).then(|| posed.distance(solid, point));
-                if let Some(distance_m) = distance_m.filter(|&distance_m| distance_m < to_beat_m) {
-                    nearest = Some(Approach { patch, solid, point, distance_m });
+            let Some((_, &likeliest)) = likeliest.filter(|&(least_m, _)| least_m < limit_m) else { continue };
+            let mut distance_m = posed.distance(solid, likeliest).min(limit_m);
+            near.clear();
+            for &point in &points {
+                if at_least_m(&point) < distance_m + blur_m {
+                    near.push((point, posed.distance(solid, point)));
+                    distance_m = distance_m.min(near[near.len() - 1].1);
                 }
             }
-            nearest.into_iter().for_each(&mut visit);
+            let share_of = |own_m: f32| share(own_m - distance_m, posed.shape.size());
+            let total = near.iter().map(|&(_, own_m)| share_of(own_m).powi(2)).sum::<f32>().sqrt();
+            for &(point, own_m) in near.iter().filter(|&&(_, own_m)| own_m < limit_m.min(distance_m + blur_m)) {
+                visit(Approach { patch, solid, point, distance_m: own_m, share: share_of(own_m) / total });
+            }
         }
     }
+}
+
+/// The mean of some slopes, each with its share.
+pub(crate) fn blend(slopes: impl Iterator<Item = (Offsets, f32)>) -> Offsets {
+    let weighed = slopes.map(|(slopes, share)| (slopes * share * share, share * share));
+    let (sum, total) = weighed.fold((Offsets::zeros(), 1e-20), |sums, own| (sums.0 + own.0, sums.1 + own.1));
+    sum / total
 }
 
 /// Each place where a forearm or a hand is nearer than `limit_m` to a solid that is not of its own arm.
@@ -161,13 +170,9 @@ pub(crate) fn is_of(part: BodyPart, bone: Bone) -> bool {
     }
 }
 
-/// Where a hand is nearest to `part`, or deepest in it. `None` if the part has no solid.
-pub(crate) fn nearest_to<'a>(posed: &Posed<'a>, hand: Side, part: BodyPart) -> Option<Approach<'a>> {
-    let mut nearest: Option<Approach> = None;
-    let keep = |approach: Approach<'a>| {
-        nearest = nearest.filter(|nearest| nearest.distance_m < approach.distance_m).or(Some(approach));
-    };
-    let hand = Bone::LeftHand.on(hand);
-    each_approach(posed, hand..=hand, |bone| is_of(part, bone), f32::MAX, keep);
-    nearest
+/// Where each patch of a hand is nearest to each solid of `part`, or deepest in it.
+pub(crate) fn approaches<'a>(posed: &Posed<'a>, hand: Side, part: BodyPart) -> Vec<Approach<'a>> {
+    let (hand, mut all) = (Bone::LeftHand.on(hand), Vec::new());
+    each_approach(posed, hand..=hand, |bone| is_of(part, bone), f32::MAX, |approach| all.push(approach));
+    all
 }

@@ -7,6 +7,7 @@ use body_shape::surface::Posed;
 use muscle_space::{Bone, Limb, Posture};
 
 use crate::figure::{Performance, Performer};
+use crate::grid::Grid;
 use crate::hinges::Hinges;
 use crate::script::Script;
 use crate::spans::Freedom;
@@ -32,35 +33,6 @@ pub(crate) struct Job<'a> {
     pub samples: Grid,
     /// What may move at each node, once that is known.
     pub freedoms: Vec<Freedom>,
-}
-
-/// Evenly spread moments, from a motion's first frame to its last.
-#[derive(Clone, Copy)]
-pub(crate) struct Grid {
-    pub count: usize,
-    frames_apart: f64,
-    pub step_s: f32,
-}
-
-impl Grid {
-    fn new(motion: &Motion, steps: usize) -> Self {
-        let steps = steps.min(motion.frame_count() - 1);
-        let frames_apart = ((motion.frame_count() - 1) as f64 / steps.max(1) as f64).max(1.0);
-        Self { count: steps + 1, frames_apart, step_s: (frames_apart * motion.rate().step_s()) as f32 }
-    }
-
-    pub(crate) fn frame(self, index: usize) -> usize {
-        (index as f64 * self.frames_apart).round() as usize
-    }
-
-    /// A frame's place among the moments, with its fraction.
-    pub(crate) fn place(self, frame: usize) -> f64 {
-        frame as f64 / self.frames_apart
-    }
-
-    pub(crate) fn steps_in(self, seconds: f32) -> usize {
-        (seconds / self.step_s).ceil() as usize
-    }
 }
 
 /// One frame as it was played, beside its source.
@@ -96,15 +68,15 @@ impl<'a> Job<'a> {
         }
         let performer = Performer::new(clip);
         let touches = clip.info().touches.clone().unwrap_or_else(|| find_touches(clip));
-        let steps = (expected - 1).div_ceil(motion.rate().whole_frames(NODES_HZ.recip()));
+        let nodes = Grid::new(played, NODES_HZ);
         Ok(Self {
             played: *played,
             shape,
             hinges: Hinges::new(rig),
             script: Script::new(touches, &performer, clip.duration_s()),
             performer,
-            nodes: Grid::new(motion, steps),
-            samples: Grid::new(motion, 2 * steps),
+            nodes,
+            samples: nodes.halved(),
             freedoms: Vec::new(),
         })
     }

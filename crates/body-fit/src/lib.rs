@@ -11,11 +11,13 @@
 mod figure;
 mod finish;
 mod gaps;
+mod grid;
 mod hinges;
 mod job;
 mod labels;
 mod measure;
 mod pins;
+mod pops;
 mod script;
 mod solve;
 mod spans;

@@ -76,8 +76,10 @@ impl Tally {
 
 fn gap_m(posed: &Posed, underside: &Underside, touch: &Touch) -> Option<f32> {
     match (touch.part, touch.on) {
-        (BodyPart::Hand(side), Rest::Part(part)) => gaps::nearest_to(posed, side, part).map(|near| near.distance_m),
-        (part, Rest::Floor) => underside.lowest_of(part).map(|(_, height)| height),
+        (BodyPart::Hand(side), Rest::Part(part)) => {
+            gaps::approaches(posed, side, part).iter().map(|near| near.distance_m).reduce(f32::min)
+        }
+        (part, Rest::Floor) => underside.lowest_m(|patch| gaps::bears(patch, part)),
         _ => None,
     }
 }
@@ -122,7 +124,9 @@ pub(crate) fn scan(job: &Job, motion: &Motion) -> (Faults, Vec<Freedom>) {
             }
             let is_open = gap_m.is_some_and(|gap_m| gap_m > slight_m);
             match (touch.part, touch.on) {
-                (BodyPart::Hand(_), Rest::Floor) => needs(true, Freedom::Whole),
+                (BodyPart::Hand(_) | BodyPart::Knee(_) | BodyPart::Elbow(_), Rest::Floor) => {
+                    needs(true, Freedom::Whole)
+                }
                 (_, Rest::Floor) => needs(is_open, Freedom::Whole),
                 (_, on) => needs(is_open || on == Rest::Hold, Freedom::Arms),
             }

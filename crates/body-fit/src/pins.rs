@@ -1,11 +1,12 @@
-//! Holds each supporting hand and planted foot exactly still, in every frame. The solve does so only at its nodes.
+//! Holds each support and each planted foot exactly still, in every frame. The solve does so only at its nodes.
 
 use std::ops::Range;
 
-use anim_math::nalgebra::Matrix3;
+use anim_math::nalgebra::{Matrix6, Vector6};
 use anim_math::{Vec3, curve, filter, horizontal};
+use body_shape::surface::Posed;
 use clip_format::{BodyPart, Rest};
-use muscle_space::Limb;
+use muscle_space::{Bone, Limb};
 
 use crate::finish::Track;
 use crate::hinges::Offsets;
@@ -17,106 +18,150 @@ const FADE_S: f32 = 0.15;
 const ROUNDS: usize = 2;
 /// At human size, a limb doesn't bend for a way in which a radian would take it less far than this.
 const DAMPING_M: f32 = 0.05;
-/// The solve has given up on a pivot that is further off than this, so it is drawn no further.
+/// The solve has given up on a point that is further off than this, so it is drawn no further.
 const FURTHEST_M: f32 = 0.06;
+
+/// A point of a limb that may be held.
+#[derive(Clone, Copy, PartialEq)]
+enum Point {
+    /// A wrist, or a foot's toes.
+    End(Limb),
+    /// An elbow or a knee.
+    Middle(Limb),
+}
+
+impl Point {
+    fn both(limb: Limb) -> [Self; 2] {
+        [Self::End(limb), Self::Middle(limb)]
+    }
+
+    /// Where it is, with the bone that moves it.
+    fn place(self, job: &Job, posed: &Posed) -> (Bone, Vec3) {
+        match self {
+            Self::End(limb) => job.pivot(posed, limb),
+            Self::Middle(limb) => (limb.bones()[0], posed.bone(limb.bones()[1]).position),
+        }
+    }
+
+    /// The side, if it is a foot. That stays where it was planted, and the others where the solve has them.
+    fn foot(self) -> Option<usize> {
+        if let Self::End(limb) = self { limb.is_leg().then(|| limb.side().index()) } else { None }
+    }
+
+    fn is_held(self, job: &Job, frame: usize) -> bool {
+        let part = match (self, self.foot()) {
+            (_, Some(side)) => {
+                return job.played.footholds.planted[side][frame] && job.freedom(frame) == Freedom::Whole;
+            }
+            (Self::End(limb), _) => BodyPart::Hand(limb.side()),
+            (Self::Middle(limb), _) if limb.is_leg() => BodyPart::Knee(limb.side()),
+            (Self::Middle(limb), _) => BodyPart::Elbow(limb.side()),
+        };
+        let mut touches = job.script.around(job.time_s(frame), 1e-4);
+        touches.any(|(_, touch)| touch.part == part && !matches!(touch.on, Rest::Part(_)))
+    }
+}
 
 struct Pin {
     frames: Range<usize>,
-    /// Where a hand stays. A foot stays where it was planted.
-    anchor: Option<Vec3>,
+    anchor: Vec3,
     /// What it corrects in its first frame, and in its last.
     at_ends: [Vec3; 2],
 }
 
 pub(crate) struct Pins<'a> {
     job: &'a Job<'a>,
-    /// In order of time, for each limb.
-    pins: [Vec<Pin>; 4],
+    /// In order of time, for both points of each limb.
+    pins: [[Vec<Pin>; 2]; 4],
 }
 
 impl<'a> Pins<'a> {
     pub(crate) fn new(job: &'a Job, track: &Track) -> Self {
-        Self { job, pins: Limb::ALL.map(|limb| pins_of(job, track, limb)) }
+        Self { job, pins: Limb::ALL.map(|limb| Point::both(limb).map(|point| pins_of(job, track, point))) }
     }
 
-    /// `offsets` with each held limb bent to its pin.
+    /// `offsets` with each held limb bent to its pins.
     pub(crate) fn hold(&self, moment: &Moment, mut offsets: Offsets) -> Offsets {
-        let (job, mut targets) = (self.job, [None; 4]);
+        let (job, mut targets) = (self.job, [[None; 2]; 4]);
         for round in 0..ROUNDS {
             let bent = job.hinges.bend(moment, &offsets);
             for limb in Limb::ALL {
-                let (bone, pivot) = job.pivot(&bent.posed, limb);
-                if round == 0 {
-                    targets[limb as usize] = self.correction(moment, limb, pivot).map(|correction| pivot + correction);
+                // Three equations for each of the two points, by how firmly it is held.
+                let (mut slopes, mut misses) = ([Offsets::zeros(); 6], Vector6::zeros());
+                for (which, point) in Point::both(limb).into_iter().enumerate() {
+                    let ((bone, place), target) = (point.place(job, &bent.posed), &mut targets[limb as usize][which]);
+                    if round == 0 {
+                        let found = self.correction(&self.pins[limb as usize][which], moment, point, place);
+                        *target = found.map(|(correction, firmness)| (place + correction, firmness));
+                    }
+                    let Some((target, firmness)) = *target else { continue };
+                    for axis in 0..3 {
+                        slopes[3 * which + axis] = bent.push(bone, place, Vec3::ith(axis, firmness));
+                        misses[3 * which + axis] = (target - place)[axis] * firmness;
+                    }
                 }
-                let Some(target) = targets[limb as usize] else { continue };
+                if misses == Vector6::zeros() {
+                    continue;
+                }
                 let unknowns = job.hinges.reaching[limb as usize].clone();
-                let slopes = [Vec3::x(), Vec3::y(), Vec3::z()].map(|axis| bent.push(bone, pivot, axis));
-                let motion_by = |unknown: usize| Vec3::from(slopes.each_ref().map(|slopes| slopes[unknown]));
-                let reach: Matrix3<f32> = unknowns.clone().map(motion_by).map(|way| way * way.transpose()).sum();
-                let damped = reach + Matrix3::identity() * (DAMPING_M * job.shape.size()).powi(2);
-                let pull = damped.try_inverse().unwrap_or_default() * (target - pivot);
+                let motion_by = |unknown: usize| Vector6::from(slopes.each_ref().map(|slopes| slopes[unknown]));
+                let reach: Matrix6<f32> = unknowns.clone().map(motion_by).map(|way| way * way.transpose()).sum();
+                let damped = reach + Matrix6::identity() * (DAMPING_M * job.shape.size()).powi(2);
+                let pull = damped.cholesky().map(|factors| factors.solve(&misses)).unwrap_or_default();
                 unknowns.for_each(|unknown| offsets[unknown] += motion_by(unknown).dot(&pull));
             }
-            if targets == [None; 4] {
+            if targets == [[None; 2]; 4] {
                 break;
             }
         }
         offsets
     }
 
-    /// `None` if no pin is near in time.
-    fn correction(&self, moment: &Moment, limb: Limb, pivot: Vec3) -> Option<Vec3> {
-        let (pins, frame) = (&self.pins[limb as usize], moment.frame);
+    /// The way to where a point is held, and how firmly. `None` if no pin is near in time.
+    fn correction(&self, pins: &[Pin], moment: &Moment, point: Point, place: Vec3) -> Option<(Vec3, f32)> {
+        let frame = moment.frame;
         let next = pins.partition_point(|pin| pin.frames.end <= frame);
         let (last, next) = (next.checked_sub(1).map(|last| &pins[last]), pins.get(next));
         if let Some(pin) = next.filter(|pin| pin.frames.contains(&frame)) {
-            return Some(miss(self.job, moment, limb, pin.anchor, pivot));
+            return Some((miss(self.job, moment, point, pin.anchor, place), 1.0));
         }
         let between = last.zip(next).map_or(usize::MAX, |(last, next)| next.frames.start + 1 - last.frames.end);
         let fade = self.job.played.motion.rate().whole_frames(FADE_S).min(between);
         let faded = |correction: Vec3, frames: usize| {
-            (frames < fade).then(|| correction * (1.0 - curve::smoothstep(0.0, fade as f32, frames as f32)))
+            let share = 1.0 - curve::smoothstep(0.0, fade as f32, frames as f32);
+            (frames < fade).then(|| (correction * share, share.sqrt()))
         };
         let going = last.and_then(|pin| faded(pin.at_ends[1], frame + 1 - pin.frames.end));
         let coming = next.and_then(|pin| faded(pin.at_ends[0], pin.frames.start - frame));
-        going.into_iter().chain(coming).reduce(|a, b| a + b)
+        going.into_iter().chain(coming).reduce(|a, b| (a.0 + b.0, a.1.hypot(b.1)))
     }
 }
 
-fn miss(job: &Job, moment: &Moment, limb: Limb, anchor: Option<Vec3>, pivot: Vec3) -> Vec3 {
-    let wanted = anchor.unwrap_or_else(|| moment.footholds[limb.side().index()]);
-    horizontal(wanted - pivot).cap_magnitude(FURTHEST_M * job.shape.size())
+fn miss(job: &Job, moment: &Moment, point: Point, anchor: Vec3, place: Vec3) -> Vec3 {
+    let wanted = point.foot().map_or(anchor, |side| moment.footholds[side]);
+    horizontal(wanted - place).cap_magnitude(FURTHEST_M * job.shape.size())
 }
 
-fn pins_of(job: &Job, track: &Track, limb: Limb) -> Vec<Pin> {
+fn pins_of(job: &Job, track: &Track, point: Point) -> Vec<Pin> {
     let frame_count = job.played.motion.frame_count();
-    let is_held = |frame: usize| {
-        if limb.is_leg() {
-            return job.played.footholds.planted[limb.side().index()][frame] && job.freedom(frame) == Freedom::Whole;
-        }
-        let mut touches = job.script.around(job.time_s(frame), 1e-4);
-        touches.any(|(_, touch)| touch.part == BodyPart::Hand(limb.side()) && !matches!(touch.on, Rest::Part(_)))
-    };
     let solved = |frame: usize| {
         let moment = job.moment(frame);
-        let (_, pivot) = job.pivot(&job.hinges.bend(&moment, &track.at(frame)).posed, limb);
-        (moment, pivot)
+        let (_, place) = point.place(job, &job.hinges.bend(&moment, &track.at(frame)).posed);
+        (moment, place)
     };
-    let runs: Vec<Range<usize>> = filter::runs(&(0..frame_count).map(is_held).collect::<Vec<_>>()).collect();
-    let middle = |run: &Range<usize>| (!limb.is_leg()).then(|| solved((run.start + run.end) / 2).1);
-    let mut anchors: Vec<Option<Vec3>> = runs.iter().map(middle).collect();
-    // A hand that is down across a loop's seam has one place.
-    if let (Some(cycle), [first, .., last], [Some(before), .., Some(after)]) =
-        (job.played.cycle, &runs[..], &mut anchors[..])
+    let held: Vec<bool> = (0..frame_count).map(|frame| point.is_held(job, frame)).collect();
+    let runs: Vec<Range<usize>> = filter::runs(&held).collect();
+    let mut anchors: Vec<Vec3> = runs.iter().map(|run| solved((run.start + run.end) / 2).1).collect();
+    // A support that is down across a loop's seam has one place.
+    if let (Some(cycle), [first, .., last], [before, .., after]) = (job.played.cycle, &runs[..], &mut anchors[..])
         && (first.start, last.end) == (0, frame_count)
     {
         *after = (*after + cycle.point(*before)) / 2.0;
         *before = cycle.inverse().point(*after);
     }
-    let pin = |(frames, anchor): (Range<usize>, Option<Vec3>)| {
+    let pin = |(frames, anchor): (Range<usize>, Vec3)| {
         let at_ends =
-            [frames.start, frames.end - 1].map(solved).map(|(moment, pivot)| miss(job, &moment, limb, anchor, pivot));
+            [frames.start, frames.end - 1].map(solved).map(|(moment, place)| miss(job, &moment, point, anchor, place));
         Pin { frames, anchor, at_ends }
     };
     runs.into_iter().zip(anchors).map(pin).collect()

@@ -4,7 +4,7 @@ use anim_math::{Side, curve};
 use clip_format::{BodyPart, Rest, Touch};
 
 use crate::figure::{Performance, Performer};
-use crate::labels::PALMS_APART_M;
+use crate::labels::{PALMS_APART_M, SHORTEST_S};
 
 /// A touch is prepared and let go over this time. Meanwhile the part keeps its source's distance, so nothing sticks.
 const EASING_S: f32 = 0.35;
@@ -23,13 +23,15 @@ struct Noted {
     /// Its separation as it begins and as it ends.
     touching_m: [f32; 2],
     is_palm_up: bool,
+    /// A touch that barely lasts barely counts, so that it can come and go without a jump.
+    firmness: f32,
 }
 
 /// One touch at one moment.
 #[derive(Clone, Copy)]
 pub(crate) struct Cue {
     pub touch: Touch,
-    /// It is 1 from the touch's start to its end.
+    /// It is greatest from the touch's start to its end.
     pub weight: f32,
     /// How far the source is from touching, for 0.85 m legs.
     pub gap_m: f32,
@@ -60,12 +62,13 @@ impl Script {
             let under_shoulder_m =
                 middle.figure.core(BodyPart::UpperArm(side)).at(0.0).y - middle.figure.joint_of(touch.part).y;
             let at_edges = [touch.start_s, touch.end_s].map(|edge_s| separation_m(touch, &performer.at(edge_s.into())));
+            let is_clap = matches!(touch.on, Rest::Part(BodyPart::Hand(_)));
+            // The clip's ends may have cut it short.
+            let is_cut = touch.start_s <= 0.0 || f64::from(touch.end_s) >= duration_s - 1e-3;
+            let lasts = curve::smoothstep(SHORTEST_S[0], SHORTEST_S[1], touch.end_s - touch.start_s);
             Noted {
-                touching_m: if matches!(touch.on, Rest::Part(BodyPart::Hand(_))) {
-                    at_edges.map(|apart| apart.max(PALMS_APART_M))
-                } else {
-                    at_edges
-                },
+                firmness: if is_clap || is_cut { 1.0 } else { lasts },
+                touching_m: if is_clap { at_edges.map(|apart| apart.max(PALMS_APART_M)) } else { at_edges },
                 is_palm_up: under_shoulder_m < BEARING_M && middle.palm_normals[side.index()].y > 0.0,
             }
         };
@@ -85,9 +88,9 @@ impl Script {
     pub(crate) fn cues(&self, time_s: f32, reach_s: f32, source: &Performance) -> Vec<Cue> {
         let cue = |(index, &touch): (usize, &Touch)| {
             let outside_s = (touch.start_s - time_s).max(time_s - touch.end_s);
-            let Noted { touching_m, is_palm_up } = self.notes[index];
+            let Noted { touching_m, is_palm_up, firmness } = self.notes[index];
             let parted_m = separation_m(&touch, source) - touching_m[usize::from(time_s > touch.end_s)];
-            let weight = (1.0 - curve::smoothstep(reach_s.min(EASING_S / 2.0), EASING_S, outside_s)).powi(2);
+            let weight = firmness * (1.0 - curve::smoothstep(reach_s.min(EASING_S / 2.0), EASING_S, outside_s)).powi(2);
             let gap_m = if outside_s > 0.0 { parted_m.max(0.0) } else { 0.0 };
             (weight > 0.0).then_some(Cue { touch, weight, gap_m, is_palm_up })
         };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use anim_math::filter;
+use anim_math::{curve, filter};
 
 use crate::hinges::{ARM_UNKNOWNS, Bent, MOVE, Offsets, UNKNOWNS};
 use crate::job::{Job, Moment};
@@ -13,16 +13,16 @@ use crate::terms::{Still, Terms};
 
 /// An offset's velocity and acceleration count as much as the offset that they would make in these times.
 const VELOCITY_S: f32 = 0.2;
-const ACCELERATION_S2: f32 = 0.04;
+const ACCELERATION_S2: f32 = 0.05;
 
 /// The terms' strength in the first rounds. It is 1 from there on.
 const RAMP: [f32; 4] = [0.03, 0.1, 0.25, 0.5];
-const MOST_ROUNDS: usize = 20;
+const MOST_ROUNDS: usize = 18;
 /// A node has settled when no unknown has changed by this much in it, or within this time of it.
-const SETTLED_STEP: f32 = 0.025;
+const SETTLED_STEP: f32 = 0.01;
 const RESTLESS_S: f32 = 0.2;
 /// How dear a step is in the first round, and how much dearer in each after it. That stills what would go to and fro.
-const DAMPING: f32 = 0.15;
+const DAMPING: f32 = 0.2;
 const DAMPING_GROWTH: f32 = 1.12;
 /// What holds an unknown that is not free.
 const FIXED: f32 = 1e5;
@@ -42,7 +42,9 @@ pub(crate) fn over_clip(job: &Job) -> Vec<Offsets> {
         let node = |index: usize| {
             let moment = job.moment(job.nodes.frame(own[index]));
             let cues = job.script.cues(job.time_s(moment.frame), job.nodes.step_s / 2.0, &moment.source);
-            Node { moment, cues, freedom: if free.contains(&index) { freedoms[index] } else { Freedom::None } }
+            let freedom = if free.contains(&index) { freedoms[index] } else { Freedom::None };
+            // In a motion that is shorter than a step, the nodes beyond it are all that see it.
+            Node { moment, cues, freedom, is_seen: job.nodes.is_within(own[index]) || count <= 3 }
         };
         solve(job, &nodes.clone().map(node).collect::<Vec<_>>(), &mut offsets[nodes]);
     }
@@ -69,24 +71,29 @@ struct Node<'a> {
     moment: Moment<'a>,
     cues: Vec<Cue>,
     freedom: Freedom,
+    /// A node beyond the motion has no terms, and only carries on from its neighbours.
+    is_seen: bool,
 }
 
-/// Most of a window settles in a few rounds, and the later ones are spent only on the rest.
+/// Most of a window settles in a few rounds, and the later ones are spent only on the rest. A node is let go of
+/// gradually, since a threshold would turn a trifle into a step more or less.
 fn solve(job: &Job, nodes: &[Node], offsets: &mut [Offsets]) {
-    let is_free = |node: &Node| node.freedom > Freedom::None;
-    let (mut is_restless, mut damping): (Vec<bool>, _) = (nodes.iter().map(is_free).collect(), DAMPING);
+    let is_free = |node: &Node| f32::from(node.freedom > Freedom::None);
+    let (mut unrest, mut damping): (Vec<f32>, _) = (nodes.iter().map(is_free).collect(), DAMPING);
     for strength in RAMP.into_iter().chain([1.0; MOST_ROUNDS - RAMP.len()]) {
         let mut steps = vec![0.0; nodes.len()];
-        for free in filter::runs(&is_restless) {
+        let dampings: Vec<f32> = unrest.iter().map(|unrest| (damping / unrest).min(FIXED)).collect();
+        for free in filter::runs(&Vec::from_iter(dampings.iter().map(|&damping| damping < FIXED))) {
             let tied = free.start.saturating_sub(TIED)..(free.end + TIED).min(nodes.len());
             let free = free.start - tied.start..free.end - tied.start;
-            let round = Round { job, nodes: &nodes[tied.clone()], free, strength, damping };
+            let round = Round { job, nodes: &nodes[tied.clone()], free, strength, dampings: &dampings[tied.clone()] };
             let taken = round.system(&offsets[tied.clone()]).step(&mut offsets[tied.clone()]);
             steps[tied].iter_mut().zip(taken).for_each(|(step, taken)| *step += taken);
         }
         if strength == 1.0 {
             let near = filter::dilate(&steps, job.nodes.steps_in(RESTLESS_S));
-            is_restless = nodes.iter().zip(near).map(|(node, step)| is_free(node) && step > SETTLED_STEP).collect();
+            let still_moves = |step| curve::smoothstep(SETTLED_STEP / 4.0, SETTLED_STEP, step);
+            unrest = nodes.iter().zip(near).map(|(node, step)| is_free(node) * still_moves(step)).collect();
         }
         damping *= DAMPING_GROWTH;
     }
@@ -99,7 +106,7 @@ struct Round<'a> {
     /// The others stay as they are.
     free: Range<usize>,
     strength: f32,
-    damping: f32,
+    dampings: &'a [f32],
 }
 
 impl Round<'_> {
@@ -113,6 +120,9 @@ impl Round<'_> {
         let mut system = System::new(nodes.len(), if is_whole { UNKNOWNS } else { ARM_UNKNOWNS });
         let mut before: Option<Bent> = None;
         for (index, node) in nodes.iter().enumerate() {
+            if !node.is_seen {
+                continue;
+            }
             let bent = job.hinges.bend(&node.moment, &offsets[index]);
             let equations = &mut |slopes: &Offsets, residual| system.add(index, &[slopes], residual);
             let mut terms = Terms { job, moment: &node.moment, cues: &node.cues, bent: &bent, strength, equations };
@@ -146,7 +156,13 @@ impl Round<'_> {
                 Freedom::Whole => UNKNOWNS,
             };
             for (unknown, &stiffness) in self.job.hinges.stiffness[..system.width].iter().enumerate() {
-                system.add_in_time(node, unknown, &[1.0], if unknown < free { self.damping } else { FIXED }, 0.0);
+                system.add_in_time(
+                    node,
+                    unknown,
+                    &[1.0],
+                    if unknown < free { self.dampings[node] } else { FIXED },
+                    0.0,
+                );
                 for stencil in stencils.into_iter().filter(|stencil| node + stencil.len() <= self.nodes.len()) {
                     let residual = stencil.iter().zip(&offsets[node..]).map(|(share, own)| share * own[unknown]).sum();
                     system.add_in_time(node, unknown, stencil, stiffness, residual);

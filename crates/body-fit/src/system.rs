@@ -5,8 +5,9 @@ use anim_math::banded::Banded;
 use crate::hinges::{ARM_UNKNOWNS, Offsets};
 use crate::spans::TIED;
 
-/// No unknown changes by more in one round, since the slopes hold only nearby.
-const LONGEST_STEP: f32 = 0.3;
+/// The slopes hold only nearby, so a step is cut to this length. Only a share of it is taken, or it would overshoot.
+const LONGEST_STEP: f32 = 0.6;
+const STEP_SHARE: f32 = 0.6;
 
 pub(crate) struct System {
     /// How many unknowns each node has.
@@ -55,7 +56,7 @@ impl System {
         }
         let take = |(offsets, steps): (&mut Offsets, &[f32])| {
             let longest = steps.iter().map(|step| step.abs()).fold(0.0, f32::max);
-            let share = LONGEST_STEP / longest.max(LONGEST_STEP);
+            let share = STEP_SHARE * LONGEST_STEP / longest.hypot(LONGEST_STEP);
             offsets.iter_mut().zip(steps).for_each(|(offset, step)| *offset += step * share);
             longest
         };

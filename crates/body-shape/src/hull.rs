@@ -87,7 +87,7 @@ pub(crate) fn facing(direction: Vec3) -> PerFace {
 }
 
 #[inline]
-fn greatest(values: &PerFace) -> f32 {
+pub(crate) fn greatest(values: &PerFace) -> f32 {
     let mut lanes = [f32::MIN; 8];
     for chunk in values.as_chunks::<8>().0 {
         for lane in 0..8 {
@@ -104,6 +104,18 @@ impl Face {
         let best = greatest(scores);
         let index = scores.iter().position(|&score| score == best).unwrap_or(0);
         Self { normal: axis(index % PADDED) * if index < PADDED { 1.0 } else { -1.0 }, distance_m: distances[index] }
+    }
+
+    /// The mean of those that score within `blur` of the best. Unlike the best alone, it doesn't jump at an edge.
+    #[inline]
+    pub(crate) fn blended(distances: &PerFace, scores: &PerFace, blur: f32) -> Self {
+        let (least, mut normal, mut distance_m, mut total) = (greatest(scores) - blur, Vec3::zeros(), 0.0, 1e-20);
+        for index in (0..2 * PADDED).filter(|&index| scores[index] > least && index % PADDED < AXIS_COUNT) {
+            let weight = (scores[index] - least).powi(2);
+            normal += axis(index % PADDED) * if index < PADDED { weight } else { -weight };
+            (distance_m, total) = (distance_m + distances[index] * weight, total + weight);
+        }
+        Self { normal: normal / total, distance_m: distance_m / total }
     }
 }
 

@@ -10,6 +10,8 @@ use crate::skin::Skin;
 /// How many times as deep a face counts if it is at an end, and if it looks straight away from the wanted side.
 const AT_AN_END: f32 = 5.0;
 const FACING_AWAY: f32 = 5.0;
+/// Edges are rounded over this share of a solid's thickness.
+const ROUNDING: f32 = 0.08;
 
 /// A convex solid around what one bone carries. Its points are relative to that bone's joint, in the T-stance.
 #[derive(Clone, Debug, PartialEq)]
@@ -96,14 +98,15 @@ impl Solid {
     /// A face that looks the way of `side` is preferred, and one at an end is avoided, since the next solid lies there.
     pub(crate) fn way_out(&self, point: Vec3, side: Vec3) -> Face {
         let distances = self.hull.distances(point);
-        let nearest = Face::best(&distances, &distances);
-        if nearest.distance_m >= 0.0 {
-            return nearest;
-        }
+        let (nearest_m, blur_m) = (hull::greatest(&distances), ROUNDING * self.hull.size().min());
+        // Near the surface the nearest face is the way, and deeper in the wanted side counts more and more.
+        let depth = (-nearest_m / blur_m.max(1e-6)).clamp(0.0, 1.0);
         let mut scores = hull::facing(side);
         for (score, (distance, detour)) in scores.iter_mut().zip(distances.iter().zip(&self.detours)) {
-            *score = distance * detour * (1.0 + (FACING_AWAY - 1.0) * (1.0 - *score) / 2.0);
+            let cost = detour * (1.0 + (FACING_AWAY - 1.0) * (1.0 - *score) / 2.0);
+            *score = distance * (1.0 + (cost - 1.0) * depth);
         }
-        Face::best(&distances, &scores)
+        let face = Face::blended(&distances, &scores, blur_m);
+        Face { distance_m: nearest_m + (face.distance_m - nearest_m) * depth, ..face }
     }
 }

@@ -4,15 +4,14 @@
 //! also scored by whether it has a floor: a level that the lowest joint keeps to, most likely at zero. Lengths are in
 //! leg lengths.
 
+use anim_math::rest::{Instant, RestTest};
 use anim_math::{Side, Vec3, filter, normalize_or};
 use anim_scene::{Motion, Skeleton};
 use muscle_space::{Bone, BoneMap};
 
 const MOST_MOMENTS: usize = 256;
-/// Speeds are taken over this long, which evens out a capture's noise.
-const SPEED_S: f32 = 0.1;
 /// In leg lengths a second. A foot this fast counts half as much as one at rest.
-const RESTING_SPEED: f32 = 0.4;
+const RESTING: RestTest = RestTest { slower_than: 0.4, over_s: 0.1 };
 /// A step is one foot at rest while the other is faster than this.
 const SWINGING_SPEED: f32 = 1.0;
 /// A body that steps in this share of its frames plainly walks.
@@ -95,10 +94,10 @@ struct Moment {
 /// Finds the up axis of a motion. Without two legs and two arms among `bones`, it is the presumed one.
 pub fn find_up(skeleton: &Skeleton, bones: &BoneMap, motion: &Motion, settings: &UpSettings) -> Up {
     let Some(moments) = moments(skeleton, bones, motion) else { return Up { axis: settings.presumed, rival: None } };
-    let weight = |moment: &Moment| (1.0 + (moment.speeds[0] / RESTING_SPEED).powi(2)).recip();
+    let weight = |moment: &Moment| (1.0 + (moment.speeds[0] / RESTING.slower_than).powi(2)).recip();
     let bearing = moments.iter().map(|moment| moment.bearing * weight(moment)).sum::<Vec3>()
         / moments.iter().map(weight).sum::<f32>().max(1e-9);
-    let is_step = |moment: &Moment| moment.speeds[0] < RESTING_SPEED && moment.speeds[1] > SWINGING_SPEED;
+    let is_step = |moment: &Moment| moment.speeds[0] < RESTING.slower_than && moment.speeds[1] > SWINGING_SPEED;
     let walking = (share(moments.iter().map(is_step)) / WALKING_SHARE).min(1.0);
 
     let score = |axis: Vec3| {
@@ -173,13 +172,14 @@ fn moments(skeleton: &Skeleton, bones: &BoneMap, motion: &Motion) -> Option<Vec<
     let positions = |frame: usize| -> Vec<Vec3> {
         skeleton.world_pose(&motion.local_pose(skeleton, frame)).iter().map(|joint| joint.translation).collect()
     };
-    let (last, step) = (motion.frame_count() - 1, motion.rate().whole_frames(SPEED_S));
+    let last = motion.frame_count() - 1;
     let pose = positions(last);
     let leg_length = (pose[knees[0]] - pose[hips[0]]).norm() + (pose[ankles[0]] - pose[knees[0]]).norm();
     let moment = |frame: usize| {
-        let other = if frame + step <= last { frame + step } else { frame.saturating_sub(step) };
-        let (now, then, seconds) = (positions(frame), positions(other), motion.rate().time_s(step) as f32);
-        let mut feet = ankles.map(|ankle| ((then[ankle] - now[ankle]).norm() / leg_length / seconds, now[ankle]));
+        let at = Instant { index: frame, count: last + 1, step_s: motion.rate().step_s() as f32 };
+        let now = positions(frame);
+        let mut feet =
+            ankles.map(|ankle| (RESTING.speed(at, |frame| positions(frame)[ankle] / leg_length), now[ankle]));
         feet.sort_by(|a, b| a.0.total_cmp(&b.0));
         let middle = |[left, right]: [usize; 2]| (now[left] + now[right]) / (2.0 * leg_length);
         Moment {

@@ -47,7 +47,9 @@ pub(crate) fn detect(
     description.followers = followers;
     // A rest pose in another world than the motion's says nothing of its floor.
     description.rest_is_natural &= scene.up.is_none_or(|up| Direction::nearest(up) == axes.up) || !follows_motion;
-    if performer == Some(SourceKind::Authored) && axes.is_up_presumed {
+    let is_rest_elsewhere = follows_motion && soles::is_under_rest_pose(&probe, &bones, to_model);
+    description.rest_is_natural &= !is_rest_elsewhere;
+    if performer == Some(SourceKind::Authored) && axes.is_up_presumed && !is_rest_elsewhere {
         description.floor_m = soles::stated_floor_m(&probe, &bones, to_model);
     }
     if made.source == StanceSource::Guess {

@@ -62,7 +62,8 @@ impl Shape<'_> {
         let (up, left) = (self.trunk(), self.left());
         let [left_arm, right_arm] = [self.direction(LeftUpperArm, LeftHand), self.direction(RightUpperArm, RightHand)];
         // An animal's leg zigzags, and is under its trunk only as a whole.
-        let whole_legs = Side::BOTH.map(|side| self.direction(LeftFoot.on(side), LeftUpperLeg.on(side)).dot(&up));
+        let end = if self.bones[LeftToes].and(self.bones[RightToes]).is_some() { LeftToes } else { LeftFoot };
+        let whole_legs = Side::BOTH.map(|side| self.direction(end.on(side), LeftUpperLeg.on(side)).dot(&up));
         let are_legs_under = self.legs_along(-up) > bearing::LEGS_UNDER_TRUNK
             || self.legs_along(-up) > bearing::ZIGZAG_LEGS && whole_legs.iter().all(|&leg| leg > bearing::PLUMB_LEGS);
         are_legs_under

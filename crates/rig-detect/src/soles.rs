@@ -5,7 +5,7 @@ use muscle_space::{Bone, BoneMap, Sole};
 
 use crate::StanceSource;
 use crate::evidence::footing;
-use crate::probe::Probe;
+use crate::probe::{self, Probe};
 use crate::stance::Poser;
 
 /// What is known of the feet before the legs are straightened.
@@ -96,6 +96,17 @@ pub(crate) fn stated_floor_m(probe: &Probe, bones: &BoneMap, to_model: Transform
         None => stands && (0.0..footing::HIGHEST_ANKLE_M).contains(&ankles_m),
     };
     is_stated.then_some(0.0)
+}
+
+/// Whether a motion takes place under its own rest pose, in a format that states no floor. A BVH's root channels
+/// may replace the root's offset or add to it, so its rest pose may stand a leg higher than its motion.
+pub(crate) fn is_under_rest_pose(probe: &Probe, bones: &BoneMap, to_model: Transform) -> bool {
+    let Some(motion) = probe.motion.filter(|_| probe.scene.up.is_none()) else { return false };
+    let pose = |local| Poser::new(probe.skeleton, bones, to_model, local);
+    let rest = pose(probe.skeleton.rest_pose().to_vec());
+    let ankles_m = |pose: &Poser| pose.shape().middle(Bone::LeftFoot).y;
+    let mut frames = probe::sample_frames(motion, 16).map(|frame| pose(motion.local_pose(probe.skeleton, frame)));
+    frames.all(|frame| ankles_m(&frame) < ankles_m(&rest) - rest.shape().leg_length() / 2.0)
 }
 
 /// The vertices that mostly follow one foot.

@@ -1,12 +1,12 @@
 //! Nothing is under the floor, and what rests is on it.
 
 use anim_math::{Side, Vec3};
-use body_shape::surface::Point;
+use body_shape::surface::{Patch, Point};
 use clip_format::{BodyPart, Rest};
 use muscle_space::{Bone, Limb};
 
 use super::{NEAR_M, Terms, weight};
-use crate::gaps::Underside;
+use crate::gaps::{self, Underside};
 use crate::hinges::Offsets;
 use crate::script::Cue;
 
@@ -24,21 +24,31 @@ impl Terms<'_> {
         slopes
     }
 
+    /// How high the lowest of the `wanted` patches is, and how each unknown raises it.
+    fn lowest(&self, underside: &Underside, wanted: impl Fn(&Patch) -> bool) -> Option<(Offsets, f32)> {
+        let lowest_m = underside.lowest_m(&wanted)?;
+        let patches = self.bent.posed.patches().iter().enumerate().filter(|(_, patch)| wanted(patch));
+        let low = patches.flat_map(|(patch, _)| underside.of_patch(patch, lowest_m + gaps::BLUR_M * self.size()));
+        let shares = low.map(|&(point, height_m)| (point, gaps::share(height_m - lowest_m, self.size())));
+        Some((gaps::blend(shares.filter(|low| low.1 > 0.0).map(|(point, share)| (self.rise(point), share))), lowest_m))
+    }
+
     pub(super) fn stay_above_floor(&mut self, underside: &Underside) {
         let (floor_m, near_m) = (self.job.floor_m(&self.moment.source), NEAR_M * self.size());
         for patch in 0..self.bent.posed.patches().len() {
-            let low = underside.of_patch(patch, floor_m + near_m).iter().enumerate();
-            for (_, &(point, height_m)) in
-                low.filter(|&(rank, low)| low.1 < floor_m + if rank == 0 { near_m } else { 0.0 })
-            {
-                self.keep_clear(self.rise(point), height_m - floor_m, weight::UNDER_FLOOR * self.strength);
+            let low = underside.of_patch(patch, floor_m + near_m);
+            for &(point, height_m) in low.iter().filter(|low| low.1 < floor_m + near_m) {
+                let weight = weight::UNDER_FLOOR * self.strength * gaps::share(height_m - low[0].1, self.size());
+                self.keep_clear(self.rise(point), height_m - floor_m, weight);
             }
         }
     }
 
     pub(super) fn rest_on_floor(&mut self, underside: &Underside) {
         for cue in self.cues.iter().filter(|cue| cue.touch.on == Rest::Floor) {
-            let Some((point, height_m)) = underside.lowest_of(cue.touch.part) else { continue };
+            let Some((rise, height_m)) = self.lowest(underside, |patch| gaps::bears(patch, cue.touch.part)) else {
+                continue;
+            };
             let weight = match cue.touch.part {
                 BodyPart::Hand(side) => {
                     self.lay_flat(side, cue);
@@ -47,7 +57,7 @@ impl Terms<'_> {
                 BodyPart::Knee(_) => weight::LEG,
                 _ => weight::RESTING,
             };
-            self.want_softly(self.rise(point), height_m - cue.gap_m * self.size(), weight * cue.weight * self.strength);
+            self.want_softly(rise, height_m - cue.gap_m * self.size(), weight * cue.weight * self.strength);
         }
     }
 
@@ -83,9 +93,9 @@ impl Terms<'_> {
                 weight::LEG * strength,
             );
         }
-        let shoe = underside.lowest(|patch| Bone::leg(side)[2..].contains(&patch.bone));
-        if let Some((point, height_m)) = shoe.filter(|_| !is_on_step) {
-            self.want_softly(self.rise(point), height_m, weight::LEG * strength);
+        let shoe = self.lowest(underside, |patch| Bone::leg(side)[2..].contains(&patch.bone));
+        if let Some((rise, height_m)) = shoe.filter(|_| !is_on_step) {
+            self.want_softly(rise, height_m, weight::LEG * strength);
         }
         let [ahead, as_played] = [posed, &self.moment.posed].map(|posed| posed.bone(foot).rotation * Vec3::z());
         self.want_direction(foot, ahead, as_played, weight::FLATNESS * strength);

@@ -31,8 +31,7 @@ impl Terms<'_> {
         let (give_m, bent) = (GIVE_M * self.size(), self.bent);
         gaps::each_intrusion(&bent.posed, NEAR_M * self.size() - give_m, |intrusion| {
             let (slopes, distance_m) = self.way_out(intrusion);
-            let weight = weight::INSIDE * self.strength * self.softening((distance_m + give_m).min(0.0));
-            self.keep_clear(slopes, distance_m + give_m, weight);
+            self.keep_clear(slopes, distance_m + give_m, weight::INSIDE * self.strength * intrusion.share);
         });
     }
 
@@ -71,8 +70,10 @@ impl Terms<'_> {
     }
 
     fn close_gap(&mut self, side: Side, part: BodyPart, cue: &Cue) {
-        let Some(nearest) = gaps::nearest_to(&self.bent.posed, side, part) else { return };
-        let (slopes, distance_m) = self.way_out(nearest);
+        let all = gaps::approaches(&self.bent.posed, side, part);
+        let Some(distance_m) = all.iter().map(|near| near.distance_m).reduce(f32::min) else { return };
+        let shares = all.iter().map(|&near| (near, gaps::share(near.distance_m - distance_m, self.size())));
+        let slopes = gaps::blend(shares.filter(|near| near.1 > 0.0).map(|(near, share)| (self.way_out(near).0, share)));
         let fault_m = distance_m - cue.gap_m * self.size();
         // Staying outside is another term's work. And a touch that is far out of reach is given up.
         let weight = weight::TOUCH_GAP * cue.weight * self.strength * self.softening(fault_m).powf(1.5);

@@ -16,8 +16,9 @@ use crate::script::Cue;
 mod weight {
     pub(super) const UNDER_FLOOR: f32 = 30.0;
     pub(super) const HAND_HEIGHT: f32 = 20.0;
-    pub(super) const INSIDE: f32 = 15.0;
-    pub(super) const TOUCH_GAP: f32 = 13.0;
+    /// It pulls no harder past [`SOFT_PAST_M`](super::SOFT_PAST_M), and so gives way to the next, which does.
+    pub(super) const TOUCH_GAP: f32 = 14.0;
+    pub(super) const INSIDE: f32 = 10.0;
     pub(super) const LEG: f32 = 8.0;
     pub(super) const RESTING: f32 = 4.0;
     pub(super) const WRIST_HEIGHT: f32 = 3.0;
@@ -25,11 +26,10 @@ mod weight {
     /// These are for a radian.
     pub(super) const PAST_LIMIT: f32 = 5.0;
     pub(super) const ARM_DIRECTION: f32 = 0.5;
-    pub(super) const LEG_DIRECTION: f32 = 0.3;
+    pub(super) const LEG_DIRECTION: f32 = 0.7;
     pub(super) const FLATNESS: f32 = 0.5;
-    /// And these for a metre a second.
-    pub(super) const HAND_SPEED: f32 = 3.0;
-    pub(super) const KNEE_SPEED: f32 = 0.3;
+    /// And this for a metre a second.
+    pub(super) const SUPPORT_SPEED: f32 = 3.0;
 }
 
 /// Flesh and cloth give this far.
@@ -38,7 +38,9 @@ const GIVE_M: f32 = 0.008;
 const SOFT_PAST_M: f32 = 0.02;
 /// A point this near to a surface is slowed, or it would spring in and out from one round to the next.
 const NEAR_M: f32 = 0.02;
-const NEAR_SHARE: f32 = 0.15;
+const NEAR_SHARE: f32 = 0.2;
+/// A surface takes up its load over this depth.
+const CUSHION_M: f32 = 0.006;
 /// How far a knee or an elbow may bend, unless it was played past that.
 const BEND_LIMITS: [f32; 2] = [0.1, 2.6];
 
@@ -106,12 +108,15 @@ impl Terms<'_> {
 
     /// Wants a clearance not to be negative.
     fn keep_clear(&mut self, slopes: Offsets, clearance_m: f32, weight: f32) {
-        let nearness = (1.0 - clearance_m / (NEAR_M * self.size())).max(0.0);
-        self.want(
-            slopes,
-            clearance_m.min(0.0),
-            if clearance_m < 0.0 { weight } else { weight * NEAR_SHARE * nearness },
-        );
+        // It stiffens gradually. A corner would send the solve to and fro, and where it stopped would be chance.
+        let soft_m = CUSHION_M * self.size();
+        let pressed = (0.5 - clearance_m / soft_m).clamp(0.0, 1.0);
+        let depth_m = if pressed < 1.0 { -soft_m * pressed * pressed / 2.0 } else { clearance_m };
+        let nearness = (1.0 - clearance_m / (NEAR_M * self.size())).clamp(0.0, 1.0);
+        let share = pressed.sqrt().max(NEAR_SHARE * nearness);
+        if share > 0.0 {
+            self.want(slopes, depth_m / (share * share), weight * share);
+        }
     }
 
     /// Wants a direction that turns with `bone` to point as `wanted` does.
@@ -149,12 +154,17 @@ impl Still {
     /// What a touch holds still, if anything.
     pub(crate) fn of(cue: &Cue) -> Option<Self> {
         const AXES: [Vec3; 3] = [Vec3::new(1.0, 0.0, 0.0), Vec3::new(0.0, 0.0, 1.0), Vec3::new(0.0, 1.0, 0.0)];
-        let (bone, directions, weight) = match (cue.touch.part, cue.touch.on) {
-            (BodyPart::Hand(side), Rest::Floor) => (Bone::LeftHand.on(side), &AXES[..2], weight::HAND_SPEED),
-            (BodyPart::Hand(side), Rest::Hold) => (Bone::LeftHand.on(side), &AXES[..], weight::HAND_SPEED),
-            (BodyPart::Knee(side), Rest::Floor) => (Bone::LeftLowerLeg.on(side), &AXES[..2], weight::KNEE_SPEED),
+        let bone = match cue.touch.part {
+            BodyPart::Hand(side) => Bone::LeftHand.on(side),
+            BodyPart::Knee(side) => Bone::LeftLowerLeg.on(side),
+            BodyPart::Elbow(side) => Bone::LeftLowerArm.on(side),
             _ => return None,
         };
-        Some(Self { bone, directions, weight })
+        let directions = match cue.touch.on {
+            Rest::Floor => &AXES[..2],
+            Rest::Hold => &AXES[..],
+            _ => return None,
+        };
+        Some(Self { bone, directions, weight: weight::SUPPORT_SPEED })
     }
 }

@@ -15,15 +15,16 @@ const BY_TOES: f32 = 0.1;
 const BY_NATURE: f32 = 0.002;
 /// A plain bend's twist is smoothed over this time. A less plain one's is over longer.
 const TWISTING_S: f32 = 0.03;
+/// The shares of its usual length at which a segment shows no direction, and shows it plainly.
+const COLLAPSED: [f32; 2] = [0.4, 0.8];
+const BRIDGING_S: f32 = 0.07;
 /// The way from an ankle to its toes, on a flat foot.
 const USUAL_FOOT: Vec3 = Vec3::new(0.0, -0.37, 0.93);
 
 pub(super) fn turn(joints: &Joints, limb: Limb, turns: &mut Turns) {
     let [upper, lower, end] = limb.bones();
     let rest = if limb.is_leg() { -Vec3::y() } else { Vec3::x() * limb.side().sign() };
-    let directions = |from: Bone, to: Bone| -> Vec<Vec3> {
-        joints[from].iter().zip(&joints[to]).map(|(from, to)| normalize_or(to - from, rest)).collect()
-    };
+    let directions = |from: Bone, to: Bone| directions(joints, from, to, rest);
     let (uppers, lowers) = (directions(upper, lower), directions(lower, end));
     let toes = if limb.is_leg() { directions(end, Bone::LeftToes.on(limb.side())) } else { Vec::new() };
     let trunk = &turns[if limb.is_leg() { Bone::Hips } else { Bone::UpperChest }];
@@ -64,6 +65,19 @@ pub(super) fn turn(joints: &Joints, limb: Limb, turns: &mut Turns) {
     if !toes.is_empty() {
         turns[Bone::LeftToes.on(limb.side())] = turns[end].clone();
     }
+}
+
+/// The way from one joint to the next in each frame. Where an estimate has collapsed the segment, its direction is
+/// mostly noise, and the frames around it have their say.
+fn directions(joints: &Joints, from: Bone, to: Bone, rest: Vec3) -> Vec<Vec3> {
+    let segments: Vec<Vec3> = joints[from].iter().zip(&joints[to]).map(|(from, to)| to - from).collect();
+    let usual = filter::percentile(segments.iter().map(Vec3::norm), 0.75).unwrap_or(0.0);
+    let around = filter::gaussian(&segments, joints.markers.rate.frames(BRIDGING_S));
+    let direction = |(segment, around): (&Vec3, Vec3)| {
+        let sureness = curve::smoothstep(COLLAPSED[0] * usual, COLLAPSED[1] * usual, segment.norm());
+        normalize_or(around.lerp(segment, sureness), rest)
+    };
+    segments.iter().zip(around).map(direction).collect()
 }
 
 /// The turn on the trunk of an upper bone that points along `direction`, swung there from the middle of its range.

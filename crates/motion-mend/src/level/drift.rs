@@ -80,8 +80,9 @@ pub(super) fn find(pieces: &[Piece], when: When) -> Option<Drift> {
         };
         drift.0.iter().all(|knot| knot.speed_m_s.abs() < SLOW_M_S) && some().any(|a| some().any(|b| differ(a, b)))
     };
-    let is_slow =
-        drift.0.iter().all(|knot| (drift.height_m(knot.time_s + DRIFTING_S) - knot.height_m).abs() < MOST_DRIFT_M);
+    let last_s = pieces.last()?.time_s;
+    let soon_after = |knot: &Knot| drift.height_m((knot.time_s + DRIFTING_S).min(last_s));
+    let is_slow = drift.0.iter().all(|knot| (soon_after(knot) - knot.height_m).abs() < MOST_DRIFT_M);
     let is_plain =
         drift.range_m() > LEAST_DRIFT_M && off_curve_m < NEAR_CURVE_M && is_slow && (rises_at_rest || comes_back());
     (is_plain || when == When::Always).then_some(drift)

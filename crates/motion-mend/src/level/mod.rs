@@ -3,7 +3,8 @@
 mod drift;
 mod tilt;
 
-use anim_math::{Rigid, Side, Vec3, filter, rotation};
+use anim_math::rest::{Instant, RestTest};
+use anim_math::{Rigid, Side, Vec3, filter, normalize_or, rotation};
 use anim_scene::{Motion, Profile, Repair};
 use muscle_space::{Bone, Posture, Rig};
 
@@ -11,8 +12,7 @@ use crate::carry::carried;
 use crate::{Mended, When};
 
 const SAMPLING_HZ: f32 = 15.0;
-/// A point of a foot that is slower than this is at rest.
-const RESTING_M_S: f32 = 0.3;
+const RESTING: RestTest = RestTest { slower_than: 0.3, over_s: 2.0 / SAMPLING_HZ };
 /// A stance is cut into pieces of about this time, so that a long one shows its drift.
 const PIECE_S: f32 = 0.5;
 const FEWEST_SAMPLES: usize = 3;
@@ -37,6 +37,8 @@ struct Sample {
     /// The toes and the heel of each foot.
     feet: [[Vec3; 2]; 2],
     hips: Vec3,
+    /// The way that the trunk points, which is up in the T-stance.
+    trunk: Vec3,
     centre_of_mass: Vec3,
 }
 
@@ -58,7 +60,7 @@ pub fn level(rig: &Rig, motion: &Motion, profile: Profile) -> Mended<Levelled> {
     let mut samples = sample(rig, motion);
     let drift = drift::find(&pieces(&samples), when);
     let risen_m = |time_s: f32| drift.as_ref().map_or(0.0, |drift| drift.at(time_s));
-    for Sample { time_s, feet, hips, centre_of_mass } in &mut samples {
+    for Sample { time_s, feet, hips, centre_of_mass, .. } in &mut samples {
         feet.as_flattened_mut().iter_mut().chain([hips, centre_of_mass]).for_each(|point| point.y -= risen_m(*time_s));
     }
     let tilt = tilt::find(&samples, &pieces(&samples), profile);
@@ -79,6 +81,15 @@ pub fn level(rig: &Rig, motion: &Motion, profile: Profile) -> Mended<Levelled> {
 
 fn sample(rig: &Rig, motion: &Motion) -> Vec<Sample> {
     let (mut pose, mut posture) = (rig.skeleton().rest_pose().to_vec(), Posture::default());
+    let line = |posture: &Posture| {
+        let middle = |left: Bone| posture.position(left) + posture.position(left.mirrored());
+        normalize_or(middle(Bone::LeftUpperArm) - middle(Bone::LeftUpperLeg), Vec3::y())
+    };
+    let to_upright = rotation::arc(line(rig.stance()), Vec3::y());
+    let trunk = |posture: &Posture| {
+        let hips = posture.turn(Bone::Hips);
+        hips * to_upright * hips.inverse() * line(posture)
+    };
     let sample = |frame| {
         motion.write_local_pose(rig.skeleton(), frame, &mut pose);
         rig.read_pose(&mut pose, &mut posture);
@@ -86,6 +97,7 @@ fn sample(rig: &Rig, motion: &Motion) -> Vec<Sample> {
             time_s: motion.rate().time_s(frame) as f32,
             feet: Side::BOTH.map(|side| rig.contact_points(&posture, side).map(|point| point / rig.size())),
             hips: posture.position(Bone::Hips) / rig.size(),
+            trunk: trunk(&posture),
             centre_of_mass: rig.centre_of_mass(&posture) / rig.size(),
         }
     };
@@ -94,9 +106,9 @@ fn sample(rig: &Rig, motion: &Motion) -> Vec<Sample> {
 
 /// Whether the toes, or with `part` 1 the heel, of a foot rest under a standing body in a sample.
 fn rests(samples: &[Sample], index: usize, side: usize, part: usize) -> bool {
-    let (before, after) = (&samples[index.saturating_sub(1)], &samples[(index + 1).min(samples.len() - 1)]);
-    let feet = &samples[index].feet;
-    (after.feet[side][part] - before.feet[side][part]).norm() < RESTING_M_S * (after.time_s - before.time_s)
+    let Some(second) = samples.get(1) else { return false };
+    let (at, feet) = (Instant { index, count: samples.len(), step_s: second.time_s }, &samples[index].feet);
+    RESTING.weight(at, |index| samples[index].feet[side][part]) > 0.5
         && feet[side][0].y < (feet[1 - side][0].y + LIFTED_M).min(samples[index].hips.y - STANDING_M)
 }
 

@@ -17,6 +17,8 @@ const LEAST_SLOPE: f32 = 0.052;
 const BODY_WORTH_M: f32 = 0.25;
 /// The body must show the floor's slope to within this share. On a real ramp it shows none.
 const AGREEMENT: f32 = 0.55;
+/// 1°.
+const TRUNK_MARGIN: f32 = 0.017;
 const NEAR_PLANE_M: f32 = 0.04;
 const LEAST_STANDING_S: f32 = 1.0;
 /// A body that takes no steps may lean on a wall.
@@ -35,10 +37,15 @@ pub(super) fn find(samples: &[Sample], pieces: &[Piece], profile: Profile) -> Op
     let worth = BODY_WORTH_M * BODY_WORTH_M;
     let slope = (spread + Matrix2::identity() * worth).try_inverse()? * (rise + of_body * worth);
 
+    let takes_steps = spread.trace().sqrt() > LEAST_SPREAD_M;
+    // On a ramp the trunk is upright. So it must be nearer to the floor's lean than to none.
+    let leans = samples.iter().map(|sample| -sample.trunk.xz().dot(&slope) / slope.norm());
+    let trunk_agrees = !takes_steps || filter::median(leans)? > slope.norm() / 2.0 + TRUNK_MARGIN;
     let is_plain = slope.norm() > LEAST_SLOPE
         && (slope - of_body).norm() < AGREEMENT * slope.norm()
         && filter::percentile(offsets().map(|away| (away.y - slope.dot(&away.xz())).abs()), 0.8)? < NEAR_PLANE_M
-        && (profile.allows(Repair::LevelStanding) || spread.trace().sqrt() > LEAST_SPREAD_M);
+        && trunk_agrees
+        && (takes_steps || profile.allows(Repair::LevelStanding));
     let rotation = rotation::arc(Vec3::new(-slope.x, 1.0, -slope.y), Vec3::y());
     (is_plain || when == When::Always).then(|| Rigid { position: centre - rotation * centre, rotation })
 }
@@ -47,8 +54,9 @@ pub(super) fn find(samples: &[Sample], pieces: &[Piece], profile: Profile) -> Op
 fn slope_by_balance(samples: &[Sample]) -> Option<Slope> {
     let (mut lean, mut count) = (Slope::zeros(), 0);
     for (index, sample) in samples.iter().enumerate() {
-        let resting = (0..4).filter(|point| rests(samples, index, point / 2, point % 2));
-        let support = resting.map(|point| sample.feet[point / 2][point % 2].push(1.0)).reduce(|a, b| a + b);
+        // A foot rolls from heel to toes, so on average it bears at its middle.
+        let resting = (0..2).filter(|&side| (0..2).any(|part| rests(samples, index, side, part)));
+        let support = resting.flat_map(|side| sample.feet[side]).map(|point| point.push(1.0)).reduce(|a, b| a + b);
         let Some(support) = support.map(|sum| sum.xyz() / sum.w) else {
             continue;
         };

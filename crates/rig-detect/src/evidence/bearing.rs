@@ -8,9 +8,9 @@ use anim_math::Vec3;
 
 /// 45°, which allows splayed legs and bent knees, but no sitting.
 pub(crate) const LEGS_UNDER_TRUNK: f32 = 0.7;
-/// 60° for each segment, in a leg that as a whole is within 14°.
+/// 60° for each segment, in a leg that as a whole is within 20°.
 pub(crate) const ZIGZAG_LEGS: f32 = 0.5;
-pub(crate) const PLUMB_LEGS: f32 = 0.97;
+pub(crate) const PLUMB_LEGS: f32 = 0.94;
 /// 45°, which allows a hunched monster.
 pub(crate) const HEAD_OVER_TRUNK: f32 = 0.7;
 /// 37°. A rest pose is not twisted, but one that lays every bone along an axis seems so.
@@ -63,7 +63,7 @@ pub(crate) const STEEP_FOOT: f32 = 0.7;
 pub(crate) const LONG_FOOT: f32 = 0.25;
 /// In radians. The top of a skull lies within this of the neck's line at rest.
 pub(crate) const SKULL_CONTINUES: f32 = 0.5;
-/// In radians. A level head's top leans by less than the first, and a bowed one's by more than the second.
+/// In radians from upright: a skull is borne naturally up to the first, and is plainly bowed from the second.
 pub(crate) const SKULL_TILTS: [f32; 2] = [0.35, 0.55];
 /// In radians. A modelled hand this near to the T keeps its own angle, as its knuckles need not lie level.
 pub(crate) const OWN_HAND_ANGLE: f32 = 0.4;

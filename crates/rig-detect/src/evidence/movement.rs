@@ -27,6 +27,8 @@ pub(crate) const SAME_AS_REST: f32 = 0.01;
 pub(crate) const LEAST_JUMP: f32 = 0.12;
 /// A blend from a T-pose goes at least this far within that time. A performer who lowers their arms takes longer.
 pub(crate) const LEAST_BLEND: f32 = 0.3;
+/// In radians a second.
+pub(crate) const LEAST_BLEND_SPEED: f32 = 2.0;
 pub(crate) const LONGEST_CALIBRATION_S: f32 = 0.34;
 /// Over the next two changes. Real motion never stops so short.
 pub(crate) const LEAST_JUMP_RATIO: f32 = 2.5;

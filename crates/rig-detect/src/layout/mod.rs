@@ -42,14 +42,14 @@ pub(crate) fn find(probe: &Probe, overrides: &Overrides, follows_motion: bool) -
         Some(Layout { bones, links: links.to_vec(), ..found })
     };
 
-    // The stored hierarchy is believed unless another gives other limbs, that carry as much of the skin.
-    let limb_joints = |layout: &Layout| {
-        let required = layout.bones.mapped().filter(|(bone, _)| bone.is_required() && bone.side().is_some());
-        Vec::from_iter(required.map(|(_, joint)| joint))
-    };
-    let carrying = |layout: &Layout| limb_joints(layout).into_iter().filter(|&joint| skin.is_carried_by(joint)).count();
+    // The stored hierarchy is believed unless another gives bones that carry more of the skin, or other limbs that
+    // carry as much.
+    let required = |layout: &Layout| Vec::from_iter(layout.bones.mapped().filter(|(bone, _)| bone.is_required()));
+    let limbs =
+        |layout: &Layout| Vec::from_iter(required(layout).into_iter().filter(|(bone, _)| bone.side().is_some()));
+    let carrying = |layout: &Layout| required(layout).iter().filter(|(_, joint)| skin.is_carried_by(*joint)).count();
     let is_better = |rehung: &Layout, stored: &Layout| {
-        limb_joints(rehung) != limb_joints(stored) && carrying(rehung) >= carrying(stored)
+        carrying(rehung) + usize::from(limbs(rehung) != limbs(stored)) > carrying(stored)
     };
     let mut links = families::limbs(probe).map_or(Vec::new(), |bones| links_by_name(probe, &bones));
     let by_skin = skin_links.all.iter().filter(|link| links.iter().all(|named| named.0 != link.0));
@@ -98,14 +98,14 @@ fn links_of_body(scene: &Scene, layout: &Layout, sure: &[Link]) -> Vec<Link> {
     links
 }
 
-/// The first joint that is plainly named for each bone.
+/// The first joint that is plainly named for each bone. One that carries skin comes before a control.
 fn plainly_named(probe: &Probe) -> BoneMap {
     bone_map(|bone| {
         let fits = |&joint: &usize| {
             let name = &probe.names[joint];
             probe.is_joint(joint) && name.is(role(bone)) && name.side == bone.side() && name.roles[0] == role(bone)
         };
-        (0..probe.rest.len()).find(fits)
+        (0..probe.rest.len()).filter(fits).min_by_key(|&joint| probe.carried[joint] == 0)
     })
 }
 

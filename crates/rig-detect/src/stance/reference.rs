@@ -44,7 +44,7 @@ pub(super) fn calibration_frames(probe: &Probe, bones: &BoneMap) -> usize {
     let longest = motion.rate().whole_frames(movement::LONGEST_CALIBRATION_S);
     let pose =
         |frame| Poser::new(probe.skeleton, bones, Transform::default(), motion.local_pose(probe.skeleton, frame));
-    let poses: Vec<Poser> = (0..motion.frame_count().min(longest + 3)).map(pose).collect();
+    let poses: Vec<Poser> = (0..motion.frame_count().min(2 * longest + 2)).map(pose).collect();
     let limb_change = |a: Shape, b: Shape| {
         let segments = Limb::ALL.into_iter().flat_map(|limb| a.segments(limb).into_iter().zip(b.segments(limb)));
         segments.map(|(a, b)| rotation::angle_between_directions(a, b)).sum::<f32>() / 8.0
@@ -52,16 +52,18 @@ pub(super) fn calibration_frames(probe: &Probe, bones: &BoneMap) -> usize {
     let is_set_up = poses[0].shape().is_t_pose()
         || limb_change(poses[0].shape(), Shape { bones, positions: &probe.rest }) < movement::SAME_AS_REST;
     let steps: Vec<f32> = poses.windows(2).map(|pair| limb_change(pair[0].shape(), pair[1].shape())).collect();
-    // It ends where the limbs, which have come far, go on much more slowly than they did.
-    let ends_at = |&frame: &usize| {
-        let way = limb_change(poses[0].shape(), poses[frame].shape());
-        let fastest = steps[..frame].iter().copied().fold(0.0, f32::max);
-        let least_way = if frame == 1 { movement::LEAST_JUMP } else { movement::LEAST_BLEND };
-        way > least_way
-            && fastest * motion.rate().hertz() as f32 > movement::LEAST_JUMP * movement::LEAST_CALIBRATED_HERTZ as f32
-            && fastest > movement::LEAST_JUMP_RATIO * steps[frame].max(steps[frame + 1])
-    };
-    (1..steps.len().saturating_sub(1)).find(ends_at).filter(|_| is_set_up).unwrap_or(0)
+    let [first, second, third, ..] = steps[..] else { return 0 };
+    let is_jump = first > movement::LEAST_JUMP.max(movement::LEAST_JUMP_RATIO * second.max(third));
+    // A blend sets off at speed, as no performer does, and goes far faster than what follows it.
+    let usual = filter::median(steps[steps.len() / 2..].iter().copied()).unwrap_or(0.0);
+    let fast = (movement::LEAST_JUMP_RATIO * usual).max(movement::LEAST_BLEND_SPEED / motion.rate().hertz() as f32);
+    let blend = steps.iter().take_while(|&&step| step > fast).count();
+    let is_blend = blend <= longest && limb_change(poses[0].shape(), poses[blend].shape()) > movement::LEAST_BLEND;
+    match (is_set_up, is_jump, is_blend) {
+        (true, true, _) => 1,
+        (true, false, true) => blend,
+        _ => 0,
+    }
 }
 
 pub(super) fn choose<'a>(

@@ -1,6 +1,7 @@
 //! The stages before the bake.
 
-use anim_scene::{Motion, Profile, Repair};
+use anim_math::Transform;
+use anim_scene::{Motion, Profile, Repair, Skeleton};
 use clip_format::Touch;
 use contact_detect::{ContactSettings, Contacts, Feet, Heights};
 use muscle_space::Rig;
@@ -72,13 +73,15 @@ impl Rigged {
         if source.keep_heights {
             profile.mending.level = When::Never;
         }
-        let skipped = if profile.allows(Repair::Calibration) { calibration_frames } else { 0 };
-        if skipped > 0 {
-            let what = match skipped {
-                1 => "the first frame is a calibration pose, so it is".to_owned(),
-                _ => format!("the first {skipped} frames come from a calibration pose, so they are"),
-            };
-            notes.add("calibration-frame", format!("{what} left out of the motion"));
+        let posed = if profile.allows(Repair::Calibration) { calibration_frames } else { 0 };
+        let skipped = posed.min(1);
+        if posed > 0 {
+            let mut text = "the first frame is a calibration pose, so it is left out of the motion".to_owned();
+            if posed > 1 {
+                text += &format!(", and the {} that blend from it take the pose in which they end", posed - 1);
+                motion = without_blend(rig.skeleton(), &motion, posed).unwrap_or(motion);
+            }
+            notes.add("calibration-frame", text);
             motion.drop_leading_frames(skipped);
         }
         let is_stance_fixed = matches!(stance_source, StanceSource::Given | StanceSource::CalibrationFrame);
@@ -160,4 +163,17 @@ impl Capture {
         let heights = if self.keeps_heights { Heights::Exact } else { Heights::Rough };
         Ok(foot_clean::feet_of(&self.rig, &self.motion)?.with_heights(heights))
     }
+}
+
+/// The frames before `first_sound` in its pose and at its speed. They stay, so that the capture keeps its timing.
+fn without_blend(skeleton: &Skeleton, motion: &Motion, first_sound: usize) -> Option<Motion> {
+    let [sound, next] = [0, 1].map(|later| motion.local_pose(skeleton, first_sound + later));
+    let write = |frame: usize, pose: &mut [Transform]| {
+        motion.write_local_pose(skeleton, frame.max(first_sound), pose);
+        let early = first_sound.saturating_sub(frame) as f32;
+        for (joint, (sound, next)) in pose.iter_mut().zip(sound.iter().zip(&next)) {
+            joint.translation -= (next.translation - sound.translation) * early;
+        }
+    };
+    Motion::record(&motion.name, motion.rate(), motion.frame_count(), skeleton, write).ok()
 }
