@@ -5,7 +5,7 @@ use clip_format::{BodyPart, MuscleClip, Rest};
 use muscle_space::Bone;
 use surefoot::report::{BodyReport, TouchReport};
 use surefoot::{BakeSettings, BodyMethod, ClipFormat, FeetMethod, File, Output, Source};
-use surefoot_tests::{CLIPS, Played, changed, codes, in_memory, put_on, reference, scene, source};
+use surefoot_tests::{CLIPS, Played, changed, codes, in_memory, put_on, reference, rig_of, scene, source};
 
 fn fitted(motion: Source) -> Output {
     put_on(&source("stout.glb"), motion, |_| {})
@@ -124,7 +124,7 @@ fn a_stored_clip_gives_what_its_source_does_and_an_older_one_nearly_so() {
         let mut info = clip.info().clone();
         (info.stance, info.touches) = (Vec::new(), None);
         let older = fitted(in_memory("older.muscle", clip.with_info(info).unwrap().to_bytes()));
-        assert!(body(&direct).touches.iter().all(|own| touch(&older, &own.part, &own.on).after.gap_cm < Some(1.5)));
+        assert!(body(&direct).touches.iter().all(|own| touch(&older, &own.part, &own.on).after.gap_cm.unwrap() < 1.5));
     }
 }
 
@@ -168,7 +168,7 @@ fn a_hand_on_a_table_holds_still_at_its_own_height() {
     });
     let output = fitted(raised);
     let hold = touch(&output, "LeftHand", "Hold");
-    assert!(hold.before.slide_cm_s > Some(1.0) && hold.after.slide_cm_s < Some(0.3), "{hold:?}");
+    assert!(hold.before.slide_cm_s > Some(1.0) && hold.after.slide_cm_s.unwrap() < 0.3, "{hold:?}");
     assert!(Played::of(&output.bytes).track(Bone::LeftHand).iter().all(|wrist| wrist.y > 0.2));
 }
 
@@ -195,4 +195,34 @@ fn one_or_two_frames_are_fitted_too() {
         });
         assert!(lowest_vertices(&output).iter().all(|height| height.abs() < 0.01));
     }
+}
+
+#[test]
+fn starting_a_frame_later_leaves_the_rest_as_it_was() {
+    let Played { rig, motion, .. } = Played::of(&reference("clap.bvh").bytes);
+    let [whole, trimmed] = [0, 1].map(|skipped| {
+        let mut motion = motion.clone();
+        motion.drop_leading_frames(skipped);
+        Played::of(&fitted(surefoot_tests::as_bvh(&rig, &motion)).bytes).track(Bone::LeftHand)
+    });
+    let apart_m = whole.iter().rev().zip(trimmed[15..].iter().rev()).map(|(a, b)| (a - b).norm());
+    assert!(apart_m.fold(0.0, f32::max) < 0.003);
+}
+
+#[test]
+fn no_hand_pops_where_an_arm_twists_round_for_a_frame() {
+    let flipping = || {
+        let mut clap = changed("clap", |frame, pose| {
+            let arm = rig_of(&scene(&reference("clap.bvh").bytes)).bones()[Bone::LeftUpperArm].unwrap();
+            pose[arm].rotation *= anim_math::rotation::about(Vec3::x(), if frame == 12 { 2.5 } else { 0.0 });
+        });
+        clap.kind = Some(surefoot::SourceKind::Authored);
+        clap
+    };
+    let [unfitted, fitted] = [BodyMethod::Off, BodyMethod::Fit].map(|body| {
+        let output = put_on(&source("stout.glb"), flipping(), |settings| settings.body = Some(body));
+        let hand = Played::of(&output.bytes).track(Bone::LeftHand);
+        Vec::from_iter(hand.windows(2).map(|pair| (pair[1] - pair[0]).norm()))
+    });
+    assert!(fitted.iter().zip(unfitted).all(|(fitted_m, unfitted_m)| fitted_m - unfitted_m < 0.06));
 }

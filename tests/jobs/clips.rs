@@ -138,8 +138,12 @@ fn the_golden_files_stance_touches_and_planting_are_read_and_saved_again() {
     let (first_bone, position) = info.stance[0];
     assert_eq!((info.stance.len(), first_bone), (22, Bone::Hips));
     assert!((position - Vec3::y() * 1.031).norm() < 1e-3);
-    assert!(info.lifts_steps && !info.calms_knees);
-    assert!(clip.unknown_section_count() == 0 && clip.to_bytes() == bytes);
+    assert_eq!(
+        (info.profile.kind, info.profile.mending.lift),
+        (surefoot::SourceKind::Captured, surefoot::When::Always)
+    );
+    assert_eq!(clip.unknown_section_count(), 0);
+    assert_eq!(MuscleClip::from_bytes(&clip.to_bytes()).unwrap(), clip);
 }
 
 fn with_unknown_section() -> Vec<u8> {

@@ -2,7 +2,7 @@
 
 use anim_math::{Quat, Side, Transform, Vec3, rotation};
 use muscle_space::Bone;
-use surefoot::{ClipFormat, Output, Source, When};
+use surefoot::{ClipFormat, Output, Source, SourceKind, When};
 use surefoot_tests::*;
 
 fn onto_slim(motion: Source) -> Output {
@@ -65,10 +65,19 @@ fn each_fault_of_rotations_is_mended_with_its_note_and_can_be_kept() {
         ),
         (|_, pose| turned(pose, rotation::about(Vec3::x(), 0.15)), "world-levelled"),
         (|frame, pose| pose[0].translation.y += 0.002 * frame as f32, "world-levelled"),
-        (|_, pose| pose[0].translation = Vec3::zeros(), "travel-recovered"),
+        (
+            |frame, pose| {
+                pose[0].translation = Vec3::zeros();
+                // As no estimate does, the clip ends in the pose in which it began. That would make it a cycle.
+                pose[1].rotation *= rotation::about(Vec3::y(), 0.0002 * frame as f32);
+            },
+            "travel-recovered",
+        ),
     ];
     for (index, (damage, code)) in cases.into_iter().enumerate() {
         let mut damaged = changed("turn", damage);
+        damaged.kind = Some(if code == "travel-recovered" { SourceKind::Estimated } else { SourceKind::Captured });
+        damaged.mending.lift = When::Never;
         let output = onto_slim(damaged.clone());
         assert!(codes(&output).contains(&code), "{index}: {:?}", output.report.notes);
         assert!(miss_m(&output, source("turn.bvh")) < 0.08, "{index}: {}", miss_m(&output, source("turn.bvh")));

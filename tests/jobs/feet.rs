@@ -195,7 +195,8 @@ fn a_characters_own_clip_keeps_its_height_when_its_feet_never_reach_the_floor() 
         let mut motion = in_memory("chair.glb", file.to_glb().unwrap());
         motion.animation = Some(name);
         let played = Played::of(&onto(motion, &source("slim.glb"), Format::Glb, FeetMethod::Clean));
-        assert!((played.track(Bone::Hips)[0].y - 1.03 - lift).abs() < 1e-3, "{frames} frames at {lift}");
+        let height_m = played.track(Bone::Hips)[0].y;
+        assert!((height_m - 1.03 - lift).abs() < 1e-3, "{frames} frames at {lift}: {height_m}");
     }
 }
 

@@ -42,6 +42,7 @@ fn a_ramp_keeps_its_climb() {
 #[test]
 fn a_slightly_tilted_room_is_made_level_unless_heights_are_to_be_kept() {
     let mut room = ramp(0.006);
+    room.kind = Some(surefoot::SourceKind::Captured);
     assert!(climb(&on_slim(room.clone()).bytes).abs() < 0.01);
     room.keep_heights = true;
     assert!((climb(&on_slim(room.clone()).bytes) - climb(&room.file.bytes)).abs() < 0.01);

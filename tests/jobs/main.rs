@@ -3,6 +3,7 @@
 
 mod animating;
 mod arrays;
+mod believing;
 mod body;
 mod clips;
 mod controller;

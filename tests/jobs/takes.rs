@@ -68,3 +68,10 @@ fn a_trigger_that_can_show_nothing_is_named_in_a_note() {
         assert!(codes(&output) == ["trigger-idle"] && output.report.notes[0].contains("\"walk.bvh\""));
     }
 }
+
+#[test]
+fn a_character_stops_at_a_step_that_is_too_high() {
+    let text = "duration = 5\n[ground]\nprofile = [[2, 0], [2, 0.6]]\n[[track]]\n[[track.trigger]]\nat = 0\nclip = 'walk.bvh'\nloop = true";
+    let hips = Played::of(&perform(text).unwrap()).track(Bone::Hips);
+    assert!((1.4..2.0).contains(&hips[hips.len() - 1].z));
+}

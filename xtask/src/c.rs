@@ -11,6 +11,8 @@ use surefoot::locomotion::{Moves, Steering};
 
 /// Both sides run the same code on the same numbers, and C prints enough digits to tell.
 const TOLERANCE: f32 = 1e-6;
+/// What docs/c.md says is enough for every call.
+const STACK_KB: u32 = 256;
 const TICK_S: f64 = 1.0 / 60.0;
 
 fn own(path: &str) -> PathBuf {
@@ -45,7 +47,8 @@ pub(crate) fn run(is_built: bool) -> Result<()> {
     crate::output(Command::new("cmake").args(["--build", "build"]).current_dir(outside))?;
 
     for (program, expected) in [("steer", steered(outside)?), ("engine", layered(outside)?)] {
-        let printed = crate::output(Command::new(outside.join("build").join(program)).current_dir(outside))?;
+        let on_a_small_stack = format!("ulimit -s {STACK_KB} && exec build/{program}");
+        let printed = crate::output(Command::new("sh").args(["-c", &on_a_small_stack]).current_dir(outside))?;
         let numbers = printed.lines().filter(|line| line.starts_with("  ")).flat_map(str::split_whitespace);
         let found = numbers.map(str::parse).collect::<Result<Vec<f32>, _>>()?;
         let expected = Vec::from_iter(expected.iter().flat_map(|matrix| [12, 13, 14].map(|index| matrix[index])));

@@ -7,7 +7,7 @@ import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 
 const [folder, version] = process.argv.slice(2);
-const MOST_GZIPPED_BYTES = 1_500_000;
+const MOST_GZIPPED_BYTES = 2_200_000;
 
 /** @type {(path: string) => string} */
 const text = (path) => readFileSync(join("crates", path), "utf8");

@@ -20,7 +20,7 @@ const PLANTING_S: f32 = 0.07;
 /// The feet pass from their own clean-up to the solve, and back, over this time.
 const HANDING_OVER_S: f32 = 0.5;
 /// A source that is further than this under its floor has fallen past it, and the floor goes down with it.
-const FALLEN_M: f32 = 0.3;
+const FALLEN_M: f32 = 0.25;
 
 pub(crate) struct Job<'a> {
     pub played: Played<'a>,

@@ -29,8 +29,8 @@ pub(crate) const PALMS_APART_M: f32 = 0.09;
 const WRIST_HEIGHTS_M: [f32; 2] = [0.16, 0.35];
 /// Shoulders that are further than this beside the feet need another support.
 const BEYOND_FEET_M: f32 = 0.65;
-/// The thigh and the shin hold a resting knee this much higher than its own flesh would.
-const UNDER_KNEE_M: f32 = 0.03;
+/// The thigh and the shin hold a resting knee this much higher than its own flesh would: kneeling, and lying.
+const UNDER_KNEE_M: [f32; 2] = [0.02, 0.075];
 const CROUCHED_M: f32 = 0.5;
 /// The feet may misjudge the floor of a body that lies by this much.
 const FLOOR_DOUBT_M: f32 = 0.3;
@@ -135,14 +135,17 @@ impl Survey {
                 under(top_m, CROUCHED_M).min(near(part, lowest_m - self.floor_m))
             }
             (BodyPart::Knee(_), _) => {
-                self.on_floor(part, frame, near(part, height_m(figure.joint_of(part)) - UNDER_KNEE_M))
+                let [kneeling_m, lying_m] = UNDER_KNEE_M;
+                let is_lying = near(BodyPart::Seat, height_m(figure.joint_of(BodyPart::Seat)));
+                let held_m = kneeling_m.max(lying_m * is_lying);
+                self.on_floor(part, frame, near(part, height_m(figure.joint_of(part)) - held_m))
             }
             _ => self.on_floor(part, frame, near(part, height_m(figure.joint_of(part)))),
         }
     }
 
     fn on_floor(&self, part: BodyPart, frame: usize, nearness: f32) -> f32 {
-        let has_fallen_past = self.frames[frame].figure.joint_of(part).y - self.floor_m < -FLOOR_DOUBT_M;
+        let has_fallen_past = self.frames[frame].lowest_m - self.floor_m < -FLOOR_DOUBT_M;
         self.resting(if has_fallen_past { 0.0 } else { nearness }, RESTING, frame, |figure| figure.joint_of(part))
     }
 

@@ -10,7 +10,7 @@ use crate::nodes::Node;
 use crate::record::{CREATION_TIME, FILE_ID, Record};
 use crate::{Layout, RATE_PROPERTY};
 
-const CREATOR: &str = "Surefoot";
+pub(crate) const CREATOR: &str = "Surefoot";
 const TICKS_A_SECOND: f64 = 46_186_158_000.0;
 /// The rates that have a `TimeMode` of their own.
 const TIME_MODES: [(f64, i32); 7] = [(120.0, 1), (100.0, 2), (60.0, 3), (50.0, 4), (48.0, 5), (30.0, 6), (24.0, 11)];
@@ -44,7 +44,7 @@ pub(crate) fn records(nodes: &[Node], motions: &[&Motion], layout: &Layout) -> V
         Record::of("Take", &*printable(&motion.name)).holding([span("LocalTime"), span("ReferenceTime")])
     };
     vec![
-        header(),
+        header(0),
         Record::of("FileId", FILE_ID),
         Record::of("CreationTime", CREATION_TIME),
         Record::of("Creator", CREATOR),
@@ -149,9 +149,11 @@ fn curve(keys: &[Key], axis: usize) -> Vec<Record> {
     ]
 }
 
-pub(crate) fn header() -> Record {
+/// Its time is always in the same hour, within which it holds `mark`.
+pub(crate) fn header(mark: u32) -> Record {
     let time = [("Version", 1000), ("Year", 1970), ("Month", 1), ("Day", 1), ("Hour", 10)];
-    let time = time.into_iter().chain(["Minute", "Second", "Millisecond"].map(|part| (part, 0)));
+    let in_hour = [("Minute", mark / 60_000 % 60), ("Second", mark / 1000 % 60), ("Millisecond", mark % 1000)];
+    let time = time.into_iter().chain(in_hour.map(|(part, value)| (part, value as i32)));
     Record::new("FBXHeaderExtension").holding([
         Record::of("FBXHeaderVersion", 1003),
         Record::of("FBXVersion", 7400),

@@ -57,5 +57,11 @@ pub fn write<'a>(
 /// Whether `bytes` begin as a file from [`write()`] does.
 #[doc(hidden)]
 pub fn wrote(bytes: &[u8]) -> bool {
-    record::start(&[document::header()]).is_ok_and(|start| bytes.starts_with(&start))
+    let creator = document::CREATOR.as_bytes();
+    bytes.get(..marked_start(0).len()).is_some_and(|start| start.windows(creator.len()).any(|text| text == creator))
+}
+
+/// The first bytes of a file that carries `mark`. They can take the place of those of any file that this crate wrote.
+pub fn marked_start(mark: u32) -> Vec<u8> {
+    record::start(&[document::header(mark)]).unwrap_or_default()
 }

@@ -20,6 +20,8 @@ const LEAST_TURN: f32 = 0.005;
 /// No take is shorter than the first, and few are shorter than the second.
 const SHORTEST_TAKE_S: f64 = 1.0;
 const SHORT_TAKE_S: f64 = 2.0;
+/// A longer take that closes may be a capture that was padded with a T-pose at each end.
+const LONGEST_LOOP_S: f64 = 15.0;
 /// In skeleton heights over `PIN_STEP_S`: a pinned joint moves less than the first, and its parent more than the second.
 const PINNED: f32 = 2e-5;
 const UNPINNED: f32 = 2e-3;
@@ -35,7 +37,9 @@ pub fn source_kind(scene: &Scene, motions: &[&Motion], clip_count: usize) -> Sou
     let count_of = |has_sign: &dyn Fn(&Motion) -> bool| motions().filter(|motion| has_sign(motion)).count();
     let mostly = |has_sign: &dyn Fn(&Motion) -> bool| 2 * count_of(has_sign) >= motions().count();
     // No performer ends in exactly the pose in which they began.
-    if mostly(&closes) || mostly(&|motion| motion.duration_s() < SHORTEST_TAKE_S) {
+    if mostly(&|motion| closes(motion) && motion.duration_s() < LONGEST_LOOP_S)
+        || mostly(&|motion| motion.duration_s() < SHORTEST_TAKE_S)
+    {
         return SourceKind::Authored;
     }
     let tremor = filter::median(motions().filter_map(tremor));

@@ -6,6 +6,8 @@ use std::fmt::Display;
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+const NEEDED_STACK: usize = 4 << 20;
+
 /// How a call went.
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +90,8 @@ pub(crate) fn give<T>(name: &str, place: Out<T>, make: impl FnOnce() -> Outcome<
 /// The same for a handle, which is null after a failure.
 pub(crate) fn give_new<T>(name: &str, mut place: Out<*mut T>, make: impl FnOnce() -> Outcome<T>) -> SurefootStatus {
     place.iter_mut().for_each(|place| _ = place.write(std::ptr::null_mut()));
-    give(name, place, || Ok(Box::into_raw(Box::new(make()?))))
+    // Reading and solving need more stack than an engine's worker thread has.
+    give(name, place, || stacker::maybe_grow(NEEDED_STACK, 2 * NEEDED_STACK, || Ok(Box::into_raw(Box::new(make()?)))))
 }
 
 pub(crate) unsafe fn items<'a, T>(name: &str, first: *const T, count: usize) -> Outcome<&'a [T]> {

@@ -325,3 +325,43 @@ fn without_an_output_the_page_goes_to_the_browser() {
     assert!(done.status.success() && err.contains("open the page yourself"), "{err}");
     assert!(fs::read_to_string(out.trim().strip_prefix("wrote ").unwrap()).unwrap().starts_with("<!doctype html>"));
 }
+
+#[test]
+fn in_a_folder_only_a_result_of_the_same_source_is_replaced_unasked() {
+    let desk = Desk::new();
+    fs::create_dir(desk.0.path().join("other")).unwrap();
+    desk.write("other/walk.bvh", desk.read("walk.bvh"));
+    let formats = ["glb", "bvh", "fbx"].map(|format| format!("retarget --to stout.glb --format {format}"));
+    for job in formats.iter().map(String::as_str).chain(["bake", "bake --format anim"]) {
+        desk.ok(&format!("{job} walk.bvh -o out/"));
+        desk.ok(&format!("{job} walk.bvh --mirror -o out/"));
+        let refused = desk.run(&format!("{job} other/walk.bvh -o out/"));
+        assert!(refused.status == 1 && refused.err.contains("--replace"), "{job}: {}", refused.err);
+        desk.ok(&format!("{job} other/walk.bvh --replace -o out/"));
+    }
+    assert!(
+        desk.ok("inspect out/walk.bvh").contains("at 30 fps") && desk.ok("inspect out/walk.fbx").contains("at 30 fps")
+    );
+}
+
+#[test]
+fn no_job_replaces_a_file_of_another_kind_or_a_motion_of_its_own_folder() {
+    let desk = Desk::new();
+    let manifest = "[[clip]]\nfile = 'walk.bvh'\n";
+    desk.write("library.toml", manifest);
+    assert_eq!(desk.run("rig stout.glb -o library.toml").status, 1);
+    assert_eq!(desk.text("library.toml"), manifest);
+
+    let walk = desk.read("walk.bvh");
+    assert!(desk.run("retarget . --to stout.glb -o walk.bvh").err.contains("is also an input"));
+    assert!(desk.read("walk.bvh") == walk);
+}
+
+#[test]
+fn a_clip_that_fails_is_named_and_stops_no_other() {
+    let desk = Desk::new();
+    desk.write("library.toml", "[[clip]]\nfile = 'walk.bvh'\nname = 'late'\nstart = 9\n[[clip]]\nfile = 'walk.bvh'\n");
+    let outcome = desk.run("retarget library.toml --to stout.glb -o library.glb");
+    assert!(outcome.status == 1 && outcome.err.contains("\"late\" is left out"), "{}", outcome.err);
+    assert_eq!(desk.json("inspect library.glb")["clips"][0]["name"], "walk");
+}

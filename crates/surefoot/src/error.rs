@@ -42,8 +42,8 @@ pub enum Cause {
     SeveralMotions,
     #[error("is over {} GB, which is the most that is read; split it", crate::File::MAX_BYTES / 1_000_000_000)]
     TooLarge,
-    #[error("lasts {duration_s:.3} s, so it has no frame from {start_s} s to {end_s:.3} s; times are in seconds")]
-    Span { start_s: f64, end_s: f64, duration_s: f64 },
+    #[error("lasts {duration_s:.3} s, so it has no frame from {start_s} s on; times are in seconds")]
+    Span { start_s: f64, duration_s: f64 },
     #[cfg(feature = "fbx")]
     #[error(transparent)]
     Fbx(#[from] fbx_io::FbxError),

@@ -63,8 +63,11 @@ pub(crate) const STEEP_FOOT: f32 = 0.7;
 pub(crate) const LONG_FOOT: f32 = 0.25;
 /// In radians. The top of a skull lies within this of the neck's line at rest.
 pub(crate) const SKULL_CONTINUES: f32 = 0.5;
-/// In radians from upright: a skull is borne naturally up to the first, and is plainly bowed from the second.
-pub(crate) const SKULL_TILTS: [f32; 2] = [0.35, 0.55];
+/// In radians from upright: a skull is borne naturally up to the first, and is plainly bowed from the second. No
+/// neck bows past the third.
+pub(crate) const SKULL_TILTS: [f32; 3] = [0.35, 0.55, 1.2];
+/// 2°.
+pub(crate) const DRAWN_SKULL: f32 = 0.9994;
 /// In radians. A modelled hand this near to the T keeps its own angle, as its knuckles need not lie level.
 pub(crate) const OWN_HAND_ANGLE: f32 = 0.4;
 /// In radians. An End Site further off than this from its finger points nowhere.

@@ -171,9 +171,13 @@ fn raise_bowed_head(rest: &Poser, poser: &mut Poser) {
         |child: usize| rotation::angle_between_directions(rest.world[child].translation - rest.at(Head), neck);
     let top = probe::best(rest.skeleton.children(head).iter().copied(), |&child| -off_neck(child));
     let Some(top) = top.filter(|&top| off_neck(top) < bearing::SKULL_CONTINUES) else { return };
+    // One that was drawn lies along an axis. One that was fitted to markers may lean any way on a level head.
+    if rest.local[top].translation.normalize().amax() < bearing::DRAWN_SKULL {
+        return;
+    }
     let raising = rotation::to_vector(rotation::arc(poser.world[top].translation - poser.at(Head), Vec3::y()));
-    let [natural, bowed] = bearing::SKULL_TILTS;
-    let raising = raising * curve::smoothstep(natural, bowed, raising.norm());
+    let [natural, bowed, impossible] = bearing::SKULL_TILTS;
+    let raising = raising * curve::smoothstep(natural, bowed, raising.norm()) * f32::from(raising.norm() < impossible);
     poser.turn(Head, rotation::from_vector(raising));
     poser.note(raising.norm(), || "raised the head, which is bowed throughout,".into());
 }

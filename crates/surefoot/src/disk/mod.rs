@@ -100,11 +100,11 @@ pub fn write_result_of(
     std::fs::create_dir_all(folder).map_err(Cause::Write).blame(path)?;
     let mark = provenance::mark_of(source, folder);
     if let Some(old) = existing(&place)?.filter(|_| !replaces_any && !inputs.contains(path))
-        && !provenance::is_of_same_source(&old, &bytes, &mark)
+        && !provenance::is_of_same_source(&old, &bytes, mark)
     {
         return Err(Error::new(path, Cause::OfAnotherSource(source.to_owned())));
     }
-    write_whole(path, &provenance::marked(bytes, &mark).blame(path)?, inputs)
+    write_whole(path, &provenance::marked(bytes, mark).blame(path)?, inputs)
 }
 
 /// What a result would replace.

@@ -35,7 +35,7 @@ impl Edits {
             let (rate, duration_s) = (clip.info().rate, skipped_s + clip.duration_s());
             let (start_s, end_s) = (self.start_s.unwrap_or(0.0), self.end_s.unwrap_or(duration_s));
             if !(start_s <= end_s && start_s < duration_s + rate.time_s(1) / 2.0) {
-                return Err(Cause::Span { start_s, end_s, duration_s });
+                return Err(Cause::Span { start_s, duration_s });
             }
             let frame =
                 |time_s: f64| (((time_s - skipped_s) * rate.hertz()).round() as usize).min(clip.frame_count() - 1);

@@ -147,7 +147,10 @@ impl Job<'_> {
         let Self { clip, rig, settings, .. } = *self;
         // The clip starts over the origin, but the character's own centre of mass lies a little elsewhere.
         let centred = settings.edits.from_origin.then(|| RootTrack::start_of(rig, &given).removed_from(rig, &given));
-        let (centred, parts) = (centred.transpose()?, settings.root_parts.of_clip(clip));
+        let centred = centred.transpose()?;
+        let mut parts = settings.root_parts.of_clip(clip);
+        // A loop of stairs that kept its climb in the pose would jump back at its seam.
+        parts.height |= parts.travel && clip.info().looping && retarget::climb_of(clip) != 0.0;
         let motion = centred.as_ref().unwrap_or(&given);
         let track = || RootTrack::new(rig, motion, parts);
         let travelling = |motion| Placed { motion, in_world: None, speed_m_s: None };
