@@ -56,8 +56,8 @@ fn sampling_playing_and_locking_allocate_nothing() {
         for tick in 0..100 {
             clip.sample(f64::from(tick) * 0.021, &mut frame);
             rig.play(&frame.pose, Placement::Pelvis, &mut posture);
-            retarget::reach_goals(&rig, &frame.pose, Placement::Pelvis, &Default::default(), &mut posture);
-            retarget::look_at(&rig, &mut posture, Vec3::x(), &Default::default());
+            muscle_space::reach_goals(&rig, &frame.pose, Placement::Pelvis, &Default::default(), &mut posture);
+            muscle_space::look_at(&rig, &mut posture, Vec3::x(), &Default::default());
             lock.update(
                 0.021,
                 &LockInput::new(Vec3::z(), tick % 20 < 10),

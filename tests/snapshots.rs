@@ -3,7 +3,7 @@
 
 use muscle_space::Bone;
 use surefoot::report::Report;
-use surefoot::{CleanMethod, FeetMethod, Format, RetargetSettings};
+use surefoot::{CleanMethod, FeetMethod, Format, JobOptions};
 use surefoot_tests::{CLIPS, Played, sliding, source};
 
 fn footing(title: String, report: &Report) -> String {
@@ -35,10 +35,10 @@ fn feet_after_retargeting() {
         .into_iter()
         .flat_map(|clip| [FeetMethod::Clean, FeetMethod::Lock, FeetMethod::Goals].map(|feet| (clip, feet)))
     {
-        let mut settings = RetargetSettings::default();
+        let mut settings = JobOptions::default();
         settings.feet = feet;
         let output =
-            surefoot::retarget(&[source(&format!("{clip}.bvh"))], &source("stout.glb"), Format::Glb, &settings)
+            surefoot_tests::retarget_under(&[source(&format!("{clip}.bvh"))], &source("stout.glb"), Format::Glb, &settings)
                 .unwrap();
         text += &footing(format!("{clip}, {feet:?}"), &output.report);
     }
@@ -60,7 +60,7 @@ fn feet_after_cleaning() {
 #[test]
 fn contacts() {
     let labels = |clip| {
-        format!("# {clip}\n{}", surefoot::contacts(&source(&format!("{clip}.bvh")), &Default::default()).unwrap().csv)
+        format!("# {clip}\n{}", surefoot::contacts(&source(&format!("{clip}.bvh"))).unwrap().csv)
     };
     insta::assert_snapshot!(CLIPS.map(labels).concat());
 }
@@ -68,12 +68,7 @@ fn contacts() {
 #[test]
 fn poses_on_the_stout_mannequin() {
     let table = |clip| {
-        let output = surefoot::retarget(
-            &[source(&format!("{clip}.bvh"))],
-            &source("stout.glb"),
-            Format::Glb,
-            &RetargetSettings::default(),
-        );
+        let output = surefoot::retarget(&[source(&format!("{clip}.bvh"))], &source("stout.glb"), Format::Glb);
         format!("# {clip}\n{}", poses(&Played::of(&output.unwrap().bytes), 10))
     };
     insta::assert_snapshot!(CLIPS.map(table).concat());
@@ -87,6 +82,6 @@ fn rig_file() {
 #[test]
 fn walk_to_run_to_turn_under_a_wave() {
     let take = surefoot::File::read(concat!(env!("CARGO_MANIFEST_DIR"), "/reference/stroll.toml")).unwrap();
-    let performance = surefoot::perform(&take, &source("stout.glb"), Format::Glb, &Default::default()).unwrap();
+    let performance = surefoot::perform(&surefoot::Source::new(take), &surefoot::Character::open(&source("stout.glb")).unwrap(), Format::Glb, false).unwrap();
     insta::assert_snapshot!(poses(&Played::of(&performance.output.bytes), 15));
 }

@@ -7,7 +7,7 @@ use anim_math::{Transform, Vec3};
 use anim_scene::{Motion, Scene};
 use gltf_io::{Gltf, ReadSettings};
 use muscle_space::{Bone, Posture, Rig};
-use surefoot::{CleanMethod, CleanSettings, File, Format, Output, RetargetSettings, Source};
+use surefoot::{CleanMethod, File, Format, JobOptions, Output, Source};
 
 /// The reference clips that travel.
 pub const CLIPS: [&str; 4] = ["walk", "run", "turn", "jump"];
@@ -86,9 +86,7 @@ impl Played {
 
 /// A motion with its feet mended, as BVH.
 pub fn cleaned(motion: &Source, method: CleanMethod) -> Output {
-    let mut settings = CleanSettings::default();
-    settings.method = method;
-    surefoot::clean(motion, Format::Bvh, &settings).unwrap()
+    surefoot::clean(&motion.clone().with(|options| options.clean_method = method), Format::Bvh).unwrap()
 }
 
 /// A motion as a BVH input.
@@ -112,15 +110,25 @@ pub fn sliding(clip: &str, stride: f32) -> Source {
 }
 
 /// A motion on a character, as a GLB.
-pub fn put_on(character: &Source, motion: Source, change: impl FnOnce(&mut RetargetSettings)) -> Output {
-    let mut settings = RetargetSettings::default();
-    change(&mut settings);
-    surefoot::retarget(&[motion], character, Format::Glb, &settings).unwrap()
+pub fn put_on(character: &Source, motion: Source, change: impl FnOnce(&mut JobOptions)) -> Output {
+    surefoot::retarget(&[motion.with(change)], character, Format::Glb).unwrap()
+}
+
+/// Motions on a character, all under the same options.
+pub fn retarget_under(motions: &[Source], character: &Source, format: Format, options: &JobOptions) -> Result<Output, surefoot::Error> {
+    let motions = motions.iter().map(|motion| motion.clone().with(|own| own.clone_from(options)));
+    surefoot::retarget(&Vec::from_iter(motions), character, format)
+}
+
+/// A take, whose clips are those of `tests/reference`, on a character of that folder.
+pub fn performed(take: impl Into<Vec<u8>>, character: &str, format: Format) -> Result<Output, surefoot::Error> {
+    let take = in_memory(concat!(env!("CARGO_MANIFEST_DIR"), "/reference/take.toml"), take);
+    Ok(surefoot::perform(&take, &surefoot::Character::open(&source(character))?, format, false)?.output)
 }
 
 /// The code of each note.
 pub fn codes(output: &Output) -> Vec<&str> {
-    output.report.notes.iter().map(|note| surefoot::report::note_code(note)).collect()
+    output.report.notes.iter().map(|note| note.code.name()).collect()
 }
 
 /// The bones of SMPL's 22 joints, in its order.
@@ -173,7 +181,7 @@ pub fn npy(shape: &[usize], values: impl IntoIterator<Item = f32>) -> Vec<u8> {
 /// A `.npy` file as an input at the reference clips' rate.
 pub fn at_30_hz(bytes: Vec<u8>) -> Source {
     let mut source = in_memory("points.npy", bytes);
-    source.rate = Some(anim_math::FrameRate::THIRTY);
+    source.options.source_fps = Some(anim_math::FrameRate::THIRTY);
     source
 }
 

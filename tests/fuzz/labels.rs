@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 use surefoot::{ClipFormat, File, Source};
 
 static WALK: LazyLock<File> = LazyLock::new(|| {
-    let mut coarse = surefoot::BakeSettings::default();
-    (coarse.rate, coarse.tolerance_mm) = (surefoot::FrameRate::new(2.0), 0.0);
-    let clip = surefoot::bake(&Source::new(surefoot::samples::walk()), ClipFormat::Muscle, &coarse);
+    let mut walk = Source::new(surefoot::samples::walk());
+    walk.options.fps = surefoot::FrameRate::new(2.0);
+    walk.options.tolerance_mm = surefoot::Millimetres(0.0);
+    let clip = surefoot::bake(&walk, ClipFormat::Muscle);
     File { path: "walk.muscle".into(), bytes: clip.expect("it is sound").bytes }
 });
 
@@ -17,5 +18,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let bytes = &bytes[..bytes.len().min(2048)];
     let mut walk = Source::new(WALK.clone());
     walk.contacts = Some(File { path: "labels.csv".into(), bytes: bytes.into() });
-    let _ = surefoot::contacts(&walk, &Default::default());
+    let _ = surefoot::contacts(&walk);
 });

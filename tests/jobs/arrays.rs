@@ -17,7 +17,7 @@ fn npz(entries: &[(&str, Vec<u8>)]) -> Vec<u8> {
 }
 
 fn converted(source: &Source) -> Played {
-    Played::of(&surefoot::convert(source, Format::Glb, &Default::default()).unwrap().bytes)
+    Played::of(&surefoot::convert(source, Format::Glb).unwrap().bytes)
 }
 
 fn refusal(bytes: Vec<u8>) -> String {
@@ -108,7 +108,7 @@ fn smpl_poses_of_each_variant_turn_the_same_joints_and_a_lost_frame_is_bridged()
                 ("mocap_frame_rate", npy(&[], [60.0])),
             ]),
         );
-        let cleaned = surefoot::clean(&archive, Format::Glb, &Default::default()).unwrap();
+        let cleaned = surefoot::clean(&archive, Format::Glb).unwrap();
         let played = Played::of(&cleaned.bytes);
         assert!(played.motion.rate().hertz() == 60.0 && codes(&cleaned).contains(&"steadied"));
         let posture = &played.postures[9];
@@ -159,7 +159,7 @@ fn markers_are_found_by_name_and_every_kind_of_gap_is_bridged() {
     }
     let trc = in_memory("markers.trc", text.clone());
     assert!(miss_m(&converted(&trc), &points) < 0.04);
-    assert!(surefoot::inspect(&trc).unwrap().report.notes[0].contains("4 frames lack a point"));
+    assert!(surefoot::inspect(&trc).unwrap().report.notes[0].to_string().contains("4 frames lack a point"));
     assert!(refusal(text.replace("RWrist", "Racket").into()).contains("the right wrist"));
     assert!(refusal(text.replacen("\r\n503\t0\t", "\r\n503\t0\tx", 1).into()).contains("line 10"));
 }

@@ -4,7 +4,7 @@ use anim_math::{Side, Vec3};
 use clip_format::{BodyPart, MuscleClip, Rest};
 use muscle_space::Bone;
 use surefoot::report::{BodyReport, TouchReport};
-use surefoot::{BakeSettings, BodyMethod, ClipFormat, FeetMethod, File, Output, Source};
+use surefoot::{JobOptions, BodyMethod, ClipFormat, FeetMethod, File, Output, Source};
 use surefoot_tests::{CLIPS, Played, changed, codes, in_memory, put_on, reference, rig_of, scene, source};
 
 fn fitted(motion: Source) -> Output {
@@ -19,10 +19,10 @@ fn touch<'a>(output: &'a Output, part: &str, on: &str) -> &'a TouchReport {
     body(output).touches.iter().find(|touch| touch.part == part && touch.on == on).unwrap()
 }
 
-fn baked(motion: &Source, change: impl FnOnce(&mut BakeSettings)) -> Vec<u8> {
-    let mut settings = BakeSettings::default();
+fn baked(motion: &Source, change: impl FnOnce(&mut JobOptions)) -> Vec<u8> {
+    let mut settings = JobOptions::default();
     change(&mut settings);
-    surefoot::bake(motion, ClipFormat::Muscle, &settings).unwrap().bytes
+    surefoot::bake(&motion.clone().with(|own| own.clone_from(&settings)), ClipFormat::Muscle).unwrap().bytes
 }
 
 /// The lowest vertex in each frame, by plain skinning that shares nothing with the fit.
@@ -116,7 +116,7 @@ fn the_fit_is_the_default_only_for_cleaned_feet() {
 #[test]
 fn a_stored_clip_gives_what_its_source_does_and_an_older_one_nearly_so() {
     for name in ["clap.bvh", "push_up.bvh"] {
-        let (direct, bytes) = (fitted(source(name)), baked(&source(name), |settings| settings.tolerance_mm = 0.0));
+        let (direct, bytes) = (fitted(source(name)), baked(&source(name), |settings| settings.tolerance_mm = surefoot::Millimetres(0.0)));
         let stored = fitted(in_memory("clip.muscle", bytes.clone()));
         assert!(Played::of(&direct.bytes).furthest_from(&Played::of(&stored.bytes)) < 0.001, "{name}");
 
@@ -133,7 +133,7 @@ fn touches_follow_a_trim_and_a_mirror() {
     let mut clap = source("clap.bvh");
     let labels = "joint,start_s,end_s,rests_on\nLeftToes,0,2.2,\nRightToes,0,2.2,\nLeftHand,0.2,0.6,LeftHip\nRightHand,0,0.1,Head\n";
     clap.contacts = Some(File { path: "labels.csv".into(), bytes: labels.into() });
-    let bytes = baked(&clap, |settings| (settings.edits.start_s, settings.edits.mirror) = (Some(0.4), true));
+    let bytes = baked(&clap, |settings| (settings.start, settings.mirror) = (Some(surefoot::Seconds(0.4)), true));
     let touches = MuscleClip::from_bytes(&bytes).unwrap().info().touches.clone().unwrap();
     assert_eq!((touches.len(), touches[0].part), (1, BodyPart::Hand(Side::Right)));
     assert_eq!((touches[0].on, touches[0].start_s), (Rest::Part(BodyPart::Hip(Side::Right)), 0.0));
@@ -147,8 +147,8 @@ fn labels_go_out_and_back_and_a_touch_that_is_out_of_reach_is_named() {
         clap.contacts = Some(File { path: "labels.csv".into(), bytes: text.into() });
         fitted(clap)
     };
-    let written = surefoot::contacts_and_touches(&source("clap.bvh"), &Default::default()).unwrap().csv;
-    assert!(!surefoot::contacts(&source("clap.bvh"), &Default::default()).unwrap().csv.contains("Hand"));
+    let written = surefoot::contacts(&source("clap.bvh").with(|options| options.touches = true)).unwrap().csv;
+    assert!(!surefoot::contacts(&source("clap.bvh")).unwrap().csv.contains("Hand"));
     let found = Played::of(&fitted(source("clap.bvh")).bytes);
     assert!(Played::of(&with_labels(&written).bytes).furthest_from(&found) < 0.002);
 
@@ -156,7 +156,7 @@ fn labels_go_out_and_back_and_a_touch_that_is_out_of_reach_is_named() {
     assert!(body(&with_labels(&without)).touches.is_empty());
     let unreachable = with_labels(&(without + "LeftHand,1.7,2.0,RightKnee\n"));
     assert!(codes(&unreachable).contains(&"touch-given-up"));
-    assert!(unreachable.report.notes.iter().any(|note| note.contains("LeftHand on RightKnee from 1.70 s to 2.00 s")));
+    assert!(unreachable.report.notes.iter().any(|note| note.to_string().contains("LeftHand on RightKnee from 1.70 s to 2.00 s")));
 }
 
 #[test]
@@ -191,7 +191,7 @@ fn a_long_span_is_solved_in_windows_that_leave_no_seam() {
 fn one_or_two_frames_are_fitted_too() {
     for end_s in [0.0, 0.04] {
         let output = put_on(&source("stout.glb"), source("push_up.bvh"), |settings| {
-            (settings.edits.start_s, settings.edits.end_s) = (Some(1.0), Some(1.0 + end_s));
+            (settings.start, settings.end) = (Some(surefoot::Seconds(1.0)), Some(surefoot::Seconds(1.0 + end_s)));
         });
         assert!(lowest_vertices(&output).iter().all(|height| height.abs() < 0.01));
     }
@@ -216,7 +216,7 @@ fn no_hand_pops_where_an_arm_twists_round_for_a_frame() {
             let arm = rig_of(&scene(&reference("clap.bvh").bytes)).bones()[Bone::LeftUpperArm].unwrap();
             pose[arm].rotation *= anim_math::rotation::about(Vec3::x(), if frame == 12 { 2.5 } else { 0.0 });
         });
-        clap.kind = Some(surefoot::SourceKind::Authored);
+        clap.options.source_kind = Some(surefoot::SourceKind::Authored);
         clap
     };
     let [unfitted, fitted] = [BodyMethod::Off, BodyMethod::Fit].map(|body| {

@@ -5,7 +5,7 @@ use clip_format::{BodyPart, ClipBuilder, ClipError, Frame, MuscleClip, Rest, Tou
 use muscle_space::{Bone, Placement, Posture, Rig};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use surefoot::{BakeSettings, ClipFormat, FeetMethod, Format, RetargetSettings};
+use surefoot::{JobOptions, ClipFormat, FeetMethod, Format};
 use surefoot_tests::*;
 
 /// Files of released format versions. They are never regenerated: every later release must open them.
@@ -52,7 +52,7 @@ fn no_joint_and_no_point_near_one_moves_further_than_the_tolerance() {
             };
             assert!(goals(&a).iter().zip(goals(&b)).all(|(a, b)| (a - b).norm() <= tolerance_m * rig.size()));
         }
-        assert_eq!(retarget::contacts_of(&exact), retarget::contacts_of(&loaded));
+        assert_eq!(clip_edit::contacts_of(&exact), clip_edit::contacts_of(&loaded));
     }
 }
 
@@ -156,10 +156,10 @@ fn with_unknown_section() -> Vec<u8> {
 #[test]
 fn an_unknown_section_is_dropped_with_a_note_only_where_the_frames_change() {
     for (mirror, end_s, kept) in [(false, None, 1), (true, None, 0), (false, Some(0.5), 0)] {
-        let mut settings = BakeSettings::default();
-        (settings.edits.mirror, settings.edits.end_s) = (mirror, end_s);
+        let mut settings = JobOptions::default();
+        (settings.mirror, settings.end) = (mirror, Option::map(end_s, surefoot::Seconds));
         let baked =
-            surefoot::bake(&in_memory("later.muscle", with_unknown_section()), ClipFormat::Muscle, &settings).unwrap();
+            surefoot::bake(&in_memory("later.muscle", with_unknown_section()).clone().with(|own| own.clone_from(&settings)), ClipFormat::Muscle).unwrap();
         assert_eq!(MuscleClip::from_bytes(&baked.bytes).unwrap().unknown_section_count(), kept);
         assert_eq!(codes(&baked), ["sections-dropped"][kept..]);
     }
@@ -172,14 +172,14 @@ fn a_stored_clips_animation_is_named_after_its_file() {
 }
 
 fn as_unity(clip: &str) -> String {
-    String::from_utf8(surefoot::bake(&source(clip), ClipFormat::Unity, &Default::default()).unwrap().bytes).unwrap()
+    String::from_utf8(surefoot::bake(&source(clip), ClipFormat::Unity).unwrap().bytes).unwrap()
 }
 
 #[test]
 fn what_a_unity_clip_bakes_into_its_pose_is_no_root_motion() {
     let root_travel = |setting: &str| {
         let anim = as_unity("walk.bvh").replace("    m_LoopTime:", &format!("    {setting}\n    m_LoopTime:"));
-        let root_motion = |settings: &mut RetargetSettings| settings.root_motion = surefoot::RootMotion::Root;
+        let root_motion = |settings: &mut JobOptions| settings.root_motion = surefoot::RootMotion::Root;
         let result = put_on(&source("stout.glb"), in_memory("walk.anim", anim), root_motion).bytes;
         let (played, hips) = (scene(&result), Played::of(&result).track(muscle_space::Bone::Hips));
         assert!(hips[66].z - hips[0].z > 1.0);
@@ -216,13 +216,13 @@ fn an_unknown_section_is_carried_along_and_a_newer_version_is_named() {
 
 #[test]
 fn a_clip_goes_through_unitys_format_and_plays_planted() {
-    let settings = BakeSettings::default();
+    let settings = JobOptions::default();
     let anim =
-        || in_memory("walk.anim", surefoot::bake(&source("walk.bvh"), ClipFormat::Unity, &settings).unwrap().bytes);
+        || in_memory("walk.anim", surefoot::bake(&source("walk.bvh").clone().with(|own| own.clone_from(&settings)), ClipFormat::Unity).unwrap().bytes);
     let onto = |motion, feet| {
-        let mut settings = RetargetSettings::default();
+        let mut settings = JobOptions::default();
         (settings.feet, settings.placement) = (feet, Placement::CentreOfMass);
-        surefoot::retarget(&[motion], &source("stout.glb"), Format::Glb, &settings).unwrap()
+        surefoot_tests::retarget_under(&[motion], &source("stout.glb"), Format::Glb, &settings).unwrap()
     };
     let [through, direct] =
         [anim(), source("walk.bvh")].map(|motion| Played::of(&onto(motion, FeetMethod::Goals).bytes));

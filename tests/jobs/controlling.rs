@@ -129,3 +129,23 @@ fn a_clip_tells_of_its_end_once_and_a_loop_never() {
         assert_eq!(heard.count(), ends, "{ending:?}");
     }
 }
+
+#[test]
+fn a_skill_from_outside_gives_a_whole_pose_whose_feet_are_locked_as_it_travels() {
+    let rig = muscle_space::Rig::standard();
+    let mut whole = animator::WholePose::default();
+    whole.pose = rig.extract(rig.stance());
+    whole.velocity_m_s = animator::Vec3::z() * 0.05;
+    whole.contacts = [[1.0; 2], [0.0; 2]];
+    let mut animator = animator::Animator::new(rig);
+    let skill = move |tick: &mut animator::Context, body: &animator::BodyDofs| body.set_pose(tick, &whole);
+    animator.add_skill(animator.base_layer(), "live", skill, Default::default());
+    animator.play("live").unwrap();
+    let mut toes_after = |ticks: usize| {
+        (0..ticks).for_each(|_| animator.update(1.0 / 60.0, &animator::Surface::level(0.0)));
+        let bones = [muscle_space::Bone::LeftToes, muscle_space::Bone::RightToes];
+        bones.map(|bone| animator.place().point(animator.posture().position(bone)).z)
+    };
+    let (before, after) = (toes_after(10), toes_after(60));
+    assert!((after[0] - before[0]).abs() < 0.005 && (after[1] - before[1] - 0.05).abs() < 0.005, "{before:?} {after:?}");
+}

@@ -85,7 +85,7 @@ impl Twins {
             let apart =
                 matrices.iter().zip(&expected).map(|(own, expected)| (own - expected).amax()).fold(0.0, f32::max);
             assert!(
-                apart < 1e-3 && matrices.iter().flatten().all(|entry| entry.is_finite()),
+                apart < 1e-4 && matrices.iter().flatten().all(|entry| entry.is_finite()),
                 "{apart} apart on {:?}",
                 self.crowd.instructions
             );

@@ -4,18 +4,18 @@ use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use surefoot::{BakeSettings, ClipFormat, File, Format, Source};
+use surefoot::{JobOptions, ClipFormat, File, Format, Source};
 use surefoot_tests::{in_memory, reference, source};
 
 static MOTIONS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
-    let mut unity = BakeSettings::default();
-    unity.edits.end_s = Some(0.1);
-    let convert = |format| surefoot::convert(&source("run.bvh"), format, &Default::default()).unwrap().bytes;
+    let mut unity = JobOptions::default();
+    unity.end = Some(surefoot::Seconds(0.1));
+    let convert = |format| surefoot::convert(&source("run.bvh"), format).unwrap().bytes;
     vec![
         reference("run.bvh").bytes,
         convert(Format::Gltf),
         convert(Format::Vrma),
-        surefoot::bake(&source("run.bvh"), ClipFormat::Unity, &unity).unwrap().bytes,
+        surefoot::bake(&source("run.bvh").clone().with(|own| own.clone_from(&unity)), ClipFormat::Unity).unwrap().bytes,
         include_bytes!("../golden/stout_by_blender.fbx").into(),
         include_bytes!("../golden/stout_by_gltfpack.glb").into(),
     ]
@@ -49,14 +49,14 @@ proptest! {
     #[test]
     fn a_damaged_motion(kind in 0..6usize, damage in damage()) {
         let motion = Source::new(damaged(&MOTIONS[kind], &damage));
-        prop_assert!(names_its_file(surefoot::retarget(&[motion], &source("stout.glb"), Format::Glb, &Default::default())));
+        prop_assert!(names_its_file(surefoot::retarget(&[motion], &source("stout.glb"), Format::Glb)));
     }
 
     #[test]
     fn damaged_labels_rig_files_and_takes(damage in damage()) {
         let mut run = source("run.bvh");
         run.contacts = Some(damaged(&reference("run.csv").bytes, &damage));
-        prop_assert!(names_its_file(surefoot::clean(&run, Format::Bvh, &Default::default())));
+        prop_assert!(names_its_file(surefoot::clean(&run, Format::Bvh)));
         run.rig = Some(damaged(surefoot::rig(&run).unwrap().rig_file.as_bytes(), &damage));
         prop_assert!(surefoot::rig(&run).err().is_none_or(|error| !error.to_string().is_empty()));
                 prop_assert!(names_its_file(performed(damaged(TAKE, &damage))));
@@ -68,11 +68,11 @@ const TAKE: &[u8] = b"fps = 20\nduration = 0.5\n[[track]]\nmask = \"arms\"\n[[tr
 
 fn performed(take: File) -> Result<surefoot::Performance, surefoot::Error> {
     static RUN: LazyLock<File> = LazyLock::new(|| {
-        let clip = surefoot::bake(&source("run.bvh"), ClipFormat::Muscle, &Default::default()).unwrap();
+        let clip = surefoot::bake(&source("run.bvh"), ClipFormat::Muscle).unwrap();
         File { path: "run.muscle".into(), bytes: clip.bytes }
     });
     let take = Source::in_memory(take, [RUN.clone()]);
-    surefoot::perform_take(&take, &source("stout.glb"), Format::Glb, &Default::default())
+    surefoot::perform(&take, &surefoot::Character::open(&source("stout.glb")).unwrap(), Format::Glb, false)
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn past_a_limit_comes_a_refusal_that_names_it() {
     ];
     for (text, limit) in cases {
         let error =
-            surefoot::convert(&in_memory("huge.bvh", text), Format::Glb, &Default::default()).unwrap_err().to_string();
+            surefoot::convert(&in_memory("huge.bvh", text), Format::Glb).unwrap_err().to_string();
         assert!(error.contains(limit), "{error}");
     }
 }

@@ -3,13 +3,13 @@
 use anim_math::{Vec3, horizontal, rotation};
 use muscle_space::Bone;
 use surefoot::report::ClipReport;
-use surefoot::{Format, FrameRate, RetargetSettings, RootMotion, Source};
+use surefoot::{Format, FrameRate, JobOptions, RootMotion, Source};
 use surefoot_tests::{Played, as_bvh, reference, source};
 
-fn edited(motion: Source, change: impl Fn(&mut RetargetSettings)) -> (Played, ClipReport) {
-    let mut settings = RetargetSettings::default();
+fn edited(motion: Source, change: impl Fn(&mut JobOptions)) -> (Played, ClipReport) {
+    let mut settings = JobOptions::default();
     change(&mut settings);
-    let mut output = surefoot::retarget(&[motion], &source("stout.glb"), Format::Glb, &settings).unwrap();
+    let mut output = surefoot_tests::retarget_under(&[motion], &source("stout.glb"), Format::Glb, &settings).unwrap();
     (Played::of(&output.bytes), output.report.clips.remove(0))
 }
 
@@ -33,22 +33,22 @@ fn stray_walk() -> Source {
 fn a_part_is_those_frames_of_the_whole() {
     let (whole, _) = edited(source("turn.bvh"), |settings| settings.feet = surefoot::FeetMethod::Off);
     let (part, report) = edited(source("turn.bvh"), |settings| {
-        (settings.feet, settings.edits.start_s, settings.edits.end_s) =
-            (surefoot::FeetMethod::Off, Some(0.5), Some(2.0));
+        (settings.feet, settings.start, settings.end) =
+            (surefoot::FeetMethod::Off, Some(surefoot::Seconds(0.5)), Some(surefoot::Seconds(2.0)));
     });
     assert_eq!(report.frames, 46);
     assert!((part.track(Bone::Head)[20] - whole.track(Bone::Head)[35]).norm() < 1e-3);
     assert!(report.footsteps.unwrap().iter().all(|step| (0.0..=1.5).contains(&step.time_s)));
 
-    let mut late = RetargetSettings::default();
-    late.edits.start_s = Some(30.0);
-    let error = surefoot::retarget(&[source("turn.bvh")], &source("stout.glb"), Format::Glb, &late).unwrap_err();
+    let mut late = JobOptions::default();
+    late.start = Some(surefoot::Seconds(30.0));
+    let error = surefoot_tests::retarget_under(&[source("turn.bvh")], &source("stout.glb"), Format::Glb, &late).unwrap_err();
     assert!(error.to_string().contains("no frame from 30 s"), "{error}");
 }
 
 #[test]
 fn from_the_origin_it_starts_there_facing_forward() {
-    let (played, _) = edited(stray_walk(), |settings| settings.edits.from_origin = true);
+    let (played, _) = edited(stray_walk(), |settings| settings.from_origin = true);
     assert!(horizontal(played.rig.centre_of_mass(&played.postures[0])).norm() < 1e-4);
     assert!(rotation::heading(played.rig.extract(&played.postures[0]).body.rotation).abs() < 0.02);
 }
@@ -57,7 +57,7 @@ fn from_the_origin_it_starts_there_facing_forward() {
 fn a_loop_is_one_stride_that_meets_itself_with_the_feet_planted_at_any_rate() {
     for hertz in [30.0, 47.0] {
         let (played, report) = edited(stray_walk(), |settings| {
-            (settings.edits.find_loop, settings.edits.from_origin, settings.rate) = (true, true, FrameRate::new(hertz));
+            (settings.find_loop, settings.from_origin, settings.fps) = (true, true, FrameRate::new(hertz));
         });
         assert!(report.looping && report.footsteps.unwrap().len() == 2 && report.feet.unwrap().after.slide_cm_s < 0.2);
         let cycle = played.rig.cycle_of(&played.motion).unwrap();
@@ -73,8 +73,8 @@ fn a_loop_is_one_stride_that_meets_itself_with_the_feet_planted_at_any_rate() {
 
 #[test]
 fn a_loop_in_place_keeps_its_feet_still_when_it_is_moved_at_the_reported_speed() {
-    let in_place = |settings: &mut RetargetSettings| {
-        (settings.edits.find_loop, settings.root_motion) = (true, RootMotion::InPlace)
+    let in_place = |settings: &mut JobOptions| {
+        (settings.find_loop, settings.root_motion) = (true, RootMotion::InPlace)
     };
     let (played, report) = edited(stray_walk(), in_place);
     let step = Vec3::z() * report.speed_m_s.unwrap() / 30.0;

@@ -38,7 +38,7 @@ fn clean_clips_pass_every_stage_unchanged() {
     for clip in CLIPS.into_iter().chain(["wave", "clap", "push_up"]) {
         let mut unmended = source(&format!("{clip}.bvh"));
         let output = onto_slim(unmended.clone());
-        [unmended.mending.steady, unmended.mending.level, unmended.mending.travel, unmended.mending.lift] =
+        [unmended.options.steady, unmended.options.level, unmended.options.travel, unmended.options.lift] =
             [When::Never; 4];
         assert!(output.bytes == onto_slim(unmended).bytes, "{clip}");
     }
@@ -76,8 +76,8 @@ fn each_fault_of_rotations_is_mended_with_its_note_and_can_be_kept() {
     ];
     for (index, (damage, code)) in cases.into_iter().enumerate() {
         let mut damaged = changed("turn", damage);
-        damaged.kind = Some(if code == "travel-recovered" { SourceKind::Estimated } else { SourceKind::Captured });
-        damaged.mending.lift = When::Never;
+        damaged.options.source_kind = Some(if code == "travel-recovered" { SourceKind::Estimated } else { SourceKind::Captured });
+        damaged.options.lift = When::Never;
         let output = onto_slim(damaged.clone());
         assert!(codes(&output).contains(&code), "{index}: {:?}", output.report.notes);
         assert!(miss_m(&output, source("turn.bvh")) < 0.08, "{index}: {}", miss_m(&output, source("turn.bvh")));
@@ -89,7 +89,7 @@ fn each_fault_of_rotations_is_mended_with_its_note_and_can_be_kept() {
             "{index}"
         );
 
-        [damaged.mending.steady, damaged.mending.level, damaged.mending.travel] = [When::Never; 3];
+        [damaged.options.steady, damaged.options.level, damaged.options.travel] = [When::Never; 3];
         assert!(!codes(&onto_slim(damaged)).contains(&code));
     }
 }
@@ -99,7 +99,7 @@ fn a_clip_in_place_stays_so_unless_travel_is_forced() {
     let mut in_place = sliding("walk", 0.0);
     let travel_m = |motion: Source| Played::of(&onto_slim(motion).bytes).track(Bone::Hips).last().unwrap().z;
     assert!(travel_m(in_place.clone()).abs() < 0.05);
-    in_place.mending.travel = When::Always;
+    in_place.options.travel = When::Always;
     assert!((travel_m(in_place) / travel_m(source("walk.bvh")) - 1.0).abs() < 0.08);
 }
 
@@ -142,7 +142,7 @@ fn a_hand_on_an_arm_that_straightens_does_not_spin() {
         pose[20] = pose[20].lerp(&straight, (frame as f32 / 30.0 - 0.5).clamp(0.0, 1.0));
     }
     let mut motion = as_npy(&points);
-    motion.mending.steady = When::Never;
+    motion.options.steady = When::Never;
     let postures = Played::of(&onto_slim(motion).bytes).postures;
     let turned = |posture: &muscle_space::Posture| {
         rotation::angle_between(posture.turn(Bone::LeftHand), postures[45].turn(Bone::LeftHand))
@@ -164,14 +164,14 @@ fn gliding_feet_come_to_step_in_points_and_through_a_stored_clip() {
             Side::BOTH.map(|side| Vec::from_iter(frames[10 + side.index()..].iter().step_by(22).copied()));
         contact_detect::skating_ratio([&left, &right], anim_math::FrameRate::THIRTY)
     };
-    let planted = surefoot::plant_points(&as_npy(&points), &Default::default()).unwrap();
+    let planted = surefoot::plant_points(&as_npy(&points)).unwrap();
     assert!(
         skating(points.as_flattened()) > 0.2 && skating(&planted.takes[0]) < 0.05,
         "{}",
         skating(&planted.takes[0])
     );
 
-    let clip = surefoot::bake(&as_npy(&points), ClipFormat::Muscle, &Default::default()).unwrap().bytes;
+    let clip = surefoot::bake(&as_npy(&points), ClipFormat::Muscle).unwrap().bytes;
     let (direct, stored) = (onto_slim(as_npy(&points)), onto_slim(in_memory("clip.muscle", clip)));
     assert!(codes(&direct).contains(&"steps-lifted"));
     assert!(stored.report.clips[0].feet.as_ref().unwrap().after.skating_pct < 5.0);

@@ -120,7 +120,7 @@ fn of_two_figures_an_option_picks_the_character_and_the_animation_picks_the_perf
     let mut pair = exported(&scene);
     assert_eq!(codes(&put_on(&pair, source("turn.bvh"), |_| {})), ["several-figures"]);
 
-    pair.figure = Some("extra:Hips".into());
+    pair.options.source_figure = Some("extra:Hips".into());
     let result = turning(&pair);
     assert_plays_as_tidy(&result, "extra:");
     assert!(track(&result, "Head").windows(2).all(|pair| pair[0] == pair[1]));
@@ -178,7 +178,7 @@ fn a_bvh_with_its_bone_lengths_in_position_channels_plays_as_its_ordinary_twin()
 
 #[test]
 fn a_root_joint_is_added_where_the_hips_have_none_above_them() {
-    let as_glb = surefoot::convert(&source("walk.bvh"), Format::Gltf, &Default::default()).unwrap().bytes;
+    let as_glb = surefoot::convert(&source("walk.bvh"), Format::Gltf).unwrap().bytes;
     let mut json: Value = serde_json::from_slice(&as_glb).unwrap();
     let armature = json["scenes"][0]["nodes"][0].as_u64().unwrap() as usize;
     (json["scenes"][0]["nodes"], json["nodes"][armature]) = (json!([0]), json!({}));

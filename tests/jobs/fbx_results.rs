@@ -4,7 +4,7 @@ use anim_math::{FrameRate, Transform, Vec3, rotation};
 use anim_scene::{Joint, Motion, Skeleton};
 use surefoot::fbx_io::Fbx;
 use surefoot::fbx_write::{self, Layout};
-use surefoot::{Format, RetargetSettings, RootMotion};
+use surefoot::{Format, JobOptions, RootMotion};
 use surefoot_tests::*;
 
 const BY_BLENDER: &[u8] = include_bytes!("../golden/stout_by_blender.fbx");
@@ -89,9 +89,9 @@ fn a_joint_keeps_to_its_arc_between_keys_through_gimbal_lock() {
 #[test]
 fn a_library_is_a_take_each_with_its_root_motion_and_a_note_of_the_mesh() {
     for character in [in_memory("stout.fbx", BY_BLENDER), source("stout.glb")] {
-        let (motions, mut settings) = (["walk.bvh", "turn.bvh"].map(source), RetargetSettings::default());
+        let (motions, mut settings) = (["walk.bvh", "turn.bvh"].map(source), JobOptions::default());
         settings.root_motion = RootMotion::Root;
-        let output = surefoot::retarget(&motions, &character, Format::Fbx, &settings).unwrap();
+        let output = surefoot_tests::retarget_under(&motions, &character, Format::Fbx, &settings).unwrap();
         let (result, skeleton) = (Fbx::read(&output.bytes).unwrap(), output.skeleton.clone().unwrap());
         assert!(codes(&output).contains(&"mesh-not-written") && surefoot::is_own_result(&output.bytes));
         assert_eq!(result.animation_names(), ["walk", "turn"]);
@@ -109,6 +109,6 @@ fn a_library_is_a_take_each_with_its_root_motion_and_a_note_of_the_mesh() {
 #[test]
 fn a_gltf_is_converted_with_its_animation() {
     let animated = put_on(&source("stout.glb"), source("walk.bvh"), |_| {});
-    let converted = surefoot::convert(&in_memory("walk.glb", animated.bytes), Format::Fbx, &Default::default());
+    let converted = surefoot::convert(&in_memory("walk.glb", animated.bytes), Format::Fbx);
     assert_eq!(Fbx::read(&converted.unwrap().bytes).unwrap().motion(0).unwrap().frame_count(), 67);
 }

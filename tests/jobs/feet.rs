@@ -4,7 +4,7 @@ use anim_math::{FrameRate, Rigid, Side, Vec3, horizontal, rotation};
 use anim_scene::Motion;
 use contact_detect::{Contact, Contacts, Part};
 use muscle_space::{Bone, Limb, Rig};
-use surefoot::{CleanMethod, FeetMethod, File, Format, RetargetSettings, Source};
+use surefoot::{CleanMethod, FeetMethod, File, Format, JobOptions, Source};
 use surefoot_tests::*;
 
 fn parse(csv: &str) -> Contacts {
@@ -37,9 +37,9 @@ fn drift(played: &Played, contacts: &Contacts) -> f32 {
 }
 
 fn onto(motion: Source, character: &Source, format: Format, feet: FeetMethod) -> Vec<u8> {
-    let mut settings = RetargetSettings::default();
+    let mut settings = JobOptions::default();
     settings.feet = feet;
-    surefoot::retarget(&[motion], character, format, &settings).unwrap().bytes
+    surefoot_tests::retarget_under(&[motion], character, format, &settings).unwrap().bytes
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn found_contacts_cover_the_true_ones_and_little_else() {
     for (clip, stride) in CLIPS.into_iter().flat_map(|clip| [(clip, 1.0), (clip, 1.25), (clip, 0.0)]) {
         let motion = sliding(clip, stride);
         let frames = Played::of(&motion.file.bytes).postures.len();
-        let found = parse(&surefoot::contacts(&motion, &Default::default()).unwrap().csv);
+        let found = parse(&surefoot::contacts(&motion).unwrap().csv);
         for side in Side::BOTH {
             let [found, truth] =
                 [&found, &truth(clip)].map(|contacts| contacts.flags(side, Part::Toes, FrameRate::THIRTY, frames));
@@ -149,7 +149,7 @@ fn a_squat_keeps_its_toes_on_a_leg_of_other_proportions() {
         rig.move_bone(&mut posture, Bone::Hips, lowered, Default::default());
         for limb in [Limb::LeftLeg, Limb::RightLeg] {
             let foot = Rigid { position: rig.stance().position(limb.bones()[2]), ..Rigid::default() };
-            let _ = retarget::reach(&rig, &mut posture, limb, foot, &retarget::GoalSettings::uniform(1.0, 0.0));
+            let _ = muscle_space::reach(&rig, &mut posture, limb, foot, &muscle_space::GoalSettings::uniform(1.0, 0.0));
         }
         rig.write_local_pose(&posture, joints);
     });
@@ -166,7 +166,7 @@ fn a_squat_keeps_its_toes_on_a_leg_of_other_proportions() {
 fn a_rig_without_toes_is_planted_by_a_stand_in() {
     let rig = with_legs(0.52, false);
     let output =
-        surefoot::retarget(&[source("walk.bvh")], &at_rest(&rig), Format::Bvh, &RetargetSettings::default()).unwrap();
+        surefoot::retarget(&[source("walk.bvh")], &at_rest(&rig), Format::Bvh).unwrap();
     let played = Played::of(&output.bytes);
     assert!(drift(&played, &truth("walk")) < 0.004, "{}", drift(&played, &truth("walk")));
 }
@@ -193,7 +193,7 @@ fn a_characters_own_clip_keeps_its_height_when_its_feet_never_reach_the_floor() 
         )
         .unwrap();
         let mut motion = in_memory("chair.glb", file.to_glb().unwrap());
-        motion.animation = Some(name);
+        motion.options.animation = Some(name);
         let played = Played::of(&onto(motion, &source("slim.glb"), Format::Glb, FeetMethod::Clean));
         let height_m = played.track(Bone::Hips)[0].y;
         assert!((height_m - 1.03 - lift).abs() < 1e-3, "{frames} frames at {lift}: {height_m}");
@@ -235,9 +235,9 @@ fn every_job_goes_by_the_same_contacts_where_an_ankle_is_turned_over() {
         });
     let faulty = as_bvh(&rig, &faulty.unwrap());
     let retargeted =
-        surefoot::retarget(std::slice::from_ref(&faulty), &source("slim.glb"), Format::Glb, &Default::default());
+        surefoot::retarget(std::slice::from_ref(&faulty), &source("slim.glb"), Format::Glb);
     let reports = [
-        surefoot::contacts(&faulty, &Default::default()).unwrap().report,
+        surefoot::contacts(&faulty).unwrap().report,
         cleaned(&faulty, CleanMethod::Direct).report,
         retargeted.unwrap().report,
     ];

@@ -2,18 +2,18 @@
 
 use muscle_space::Bone;
 use serde_json::Value;
-use surefoot::{ConvertSettings, Format, FrameRate, RetargetSettings, Source};
+use surefoot::{JobOptions, Format, FrameRate, Source};
 use surefoot_tests::{Played, in_memory, reference, scene, source};
 
 const FBX: &[u8] = include_bytes!("../golden/stout_by_blender.fbx");
 const PACKED: &[u8] = include_bytes!("../golden/stout_by_gltfpack.glb");
 
 fn converted(source: &Source, format: Format) -> Vec<u8> {
-    surefoot::convert(source, format, &ConvertSettings::default()).unwrap().bytes
+    surefoot::convert(source, format).unwrap().bytes
 }
 
-fn onto(character: &Source, motions: &[Source], format: Format, settings: &RetargetSettings) -> Vec<u8> {
-    surefoot::retarget(motions, character, format, settings).unwrap().bytes
+fn onto(character: &Source, motions: &[Source], format: Format, settings: &JobOptions) -> Vec<u8> {
+    surefoot_tests::retarget_under(motions, character, format, settings).unwrap().bytes
 }
 
 fn json(glb: &[u8]) -> Value {
@@ -22,8 +22,8 @@ fn json(glb: &[u8]) -> Value {
 
 /// What the two golden files were made from.
 fn original() -> Played {
-    let mut settings = RetargetSettings::default();
-    settings.rate = FrameRate::new(15.0);
+    let mut settings = JobOptions::default();
+    settings.fps = FrameRate::new(15.0);
     Played::of(&onto(&source("stout.glb"), &[source("walk.bvh")], Format::Glb, &settings))
 }
 
@@ -95,8 +95,8 @@ fn a_vrma_holds_only_what_its_specification_allows() {
     for target in file["animations"][0]["channels"].as_array().unwrap().iter().map(|channel| &channel["target"]) {
         assert!(target["path"] == "rotation" || target["path"] == "translation" && target["node"] == *hips, "{target}");
     }
-    let mut rigid = RetargetSettings::default();
-    rigid.stretch = 0.0;
+    let mut rigid = JobOptions::default();
+    rigid.stretch = surefoot::Percent(0.0);
     assert!(
         Played::of(&bytes).furthest_from(&Played::of(&onto(
             &source("stout.glb"),
@@ -109,7 +109,7 @@ fn a_vrma_holds_only_what_its_specification_allows() {
 
 #[test]
 fn a_second_run_replaces_an_animation_and_leaves_none_of_its_bytes() {
-    let (clips, settings) = (["walk.bvh", "run.bvh", "jump.bvh"].map(source), RetargetSettings::default());
+    let (clips, settings) = (["walk.bvh", "run.bvh", "jump.bvh"].map(source), JobOptions::default());
     let library = onto(&source("stout.glb"), &clips, Format::Glb, &settings);
     let mut again = library.clone();
     for clip in [1, 0, 2, 1] {
@@ -142,11 +142,11 @@ fn a_track_that_rests_is_left_out_and_footsteps_go_into_the_extras() {
 
 #[test]
 fn thinned_keys_stay_within_the_stated_error_and_keep_the_rate() {
-    let mut settings = RetargetSettings::default();
-    settings.rate = FrameRate::new(120.0);
+    let mut settings = JobOptions::default();
+    settings.fps = FrameRate::new(120.0);
     let whole = onto(&source("stout.glb"), &[source("turn.bvh")], Format::Glb, &settings);
     for mm in [0.2, 3.0] {
-        settings.reduce_mm = Some(mm);
+        settings.reduce = Some(surefoot::Millimetres(mm));
         let thin = onto(&source("stout.glb"), &[source("turn.bvh")], Format::Glb, &settings);
         let (played, character) = (Played::of(&thin), reference("stout.glb").bytes.len());
         assert!(played.furthest_from(&Played::of(&whole)) / played.rig.size() < mm / 1000.0);
@@ -166,7 +166,7 @@ fn a_motion_of_another_skeleton_is_refused_by_all_that_can_fail() {
         let messages = [
             retarget::bake(&rig, &motion, &Default::default()).unwrap_err().to_string(),
             retarget::on_bare_bones(&rig, rig.stance(), &motion).unwrap_err().to_string(),
-            retarget::RootTrack::start_of(&rig, &motion).removed_from(&rig, &motion).unwrap_err().to_string(),
+            clip_edit::RootTrack::start_of(&rig, &motion).removed_from(&rig, &motion).unwrap_err().to_string(),
             foot_clean::feet_of(&rig, &motion).unwrap_err().to_string(),
             bvh_io::write(rig.skeleton(), &motion, &Default::default()).unwrap_err().to_string(),
             file.append(&motion, &Default::default()).unwrap_err().to_string(),

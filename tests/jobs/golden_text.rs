@@ -30,7 +30,7 @@ fn every_line_of_a_first_take_still_has_its_effect() {
     let text = String::from_utf8(take.bytes.clone()).unwrap();
     let perform = |text: String| {
         let file = File { bytes: text.into(), ..take.clone() };
-        surefoot::perform(&file, &source("stout.glb"), Format::Bvh, &Default::default())
+        surefoot::perform(&surefoot::Source::new(file), &surefoot::Character::open(&source("stout.glb")).unwrap(), Format::Bvh, false)
             .ok()
             .map(|done| done.output.bytes)
     };
@@ -47,5 +47,5 @@ fn every_line_of_a_first_take_still_has_its_effect() {
 fn first_labels_open_whole() {
     let (labels, mut walk) = (golden("v1_labels.csv"), source("walk.bvh"));
     walk.contacts = Some(labels.clone());
-    assert_eq!(surefoot::contacts(&walk, &Default::default()).unwrap().csv.as_bytes(), labels.bytes);
+    assert_eq!(surefoot::contacts(&walk).unwrap().csv.as_bytes(), labels.bytes);
 }

@@ -42,9 +42,9 @@ fn a_ramp_keeps_its_climb() {
 #[test]
 fn a_slightly_tilted_room_is_made_level_unless_heights_are_to_be_kept() {
     let mut room = ramp(0.006);
-    room.kind = Some(surefoot::SourceKind::Captured);
+    room.options.source_kind = Some(surefoot::SourceKind::Captured);
     assert!(climb(&on_slim(room.clone()).bytes).abs() < 0.01);
-    room.keep_heights = true;
+    room.options.keep_heights = true;
     assert!((climb(&on_slim(room.clone()).bytes) - climb(&room.file.bytes)).abs() < 0.01);
 }
 
@@ -95,6 +95,6 @@ fn someone_who_lies_on_the_floor_is_not_stood_up_and_an_option_overrules_the_mot
     });
     let head = |motion: &Source| Played::of(&on_slim(motion.clone()).bytes).track(Bone::Head)[0].y;
     assert!(head(&lying) < 0.4);
-    lying.up = Some(Direction::MinusZ);
+    lying.options.source_up = Some(Direction::MinusZ);
     assert!(head(&lying) > 1.3);
 }

@@ -5,7 +5,7 @@ use anim_scene::Motion;
 use gltf_io::Gltf;
 use muscle_space::Bone;
 use serde_json::{Value, json};
-use surefoot::{ConvertSettings, Format, RetargetSettings, Source};
+use surefoot::{JobOptions, Format, Source};
 use surefoot_tests::*;
 
 fn json_of(bytes: &[u8]) -> Value {
@@ -84,9 +84,9 @@ fn crouch(interpolation: &str) -> Vec<Channel<'_>> {
 }
 
 fn at_thirty(source: &Source) -> Source {
-    let mut settings = ConvertSettings::default();
-    settings.rate = Some(FrameRate::THIRTY);
-    in_memory("baked.glb", surefoot::convert(source, Format::Glb, &settings).unwrap().bytes)
+    let mut settings = JobOptions::default();
+    settings.fps = Some(FrameRate::THIRTY);
+    in_memory("baked.glb", surefoot::convert(&source.clone().with(|own| own.clone_from(&settings)), Format::Glb).unwrap().bytes)
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn sparse_curves_play_as_the_same_curves_baked() {
 fn a_stray_key_is_refused_with_its_time_and_never_sampled() {
     let mut channels = crouch("LINEAR");
     channels[0].2[4] = 90_000.0;
-    let error = surefoot::retarget(&[keyed(&[&channels])], &source("stout.glb"), Format::Glb, &Default::default());
+    let error = surefoot::retarget(&[keyed(&[&channels])], &source("stout.glb"), Format::Glb);
     assert!(error.unwrap_err().to_string().contains("90000"));
 }
 
@@ -114,14 +114,14 @@ fn other_channels_and_extras_last_through_edits_or_are_told_of() {
     let mut channels = crouch("LINEAR");
     channels.push((pointer.clone(), "STEP", vec![0.0, 1.25], vec![0.0, 1.0]));
     let fading = keyed(&[&channels]);
-    let mended = surefoot::clean(&fading, Format::Glb, &Default::default()).unwrap().bytes;
+    let mended = surefoot::clean(&fading, Format::Glb).unwrap().bytes;
     for bytes in [at_thirty(&fading).file.bytes, mended] {
         let json = json_of(&bytes);
         let animation = json["animations"].as_array().unwrap().last().unwrap();
         assert!(animation["channels"].as_array().unwrap().iter().any(|channel| channel["target"] == pointer));
         assert_eq!(animation["extras"]["artist"], "unknown");
     }
-    assert_eq!(codes(&surefoot::convert(&fading, Format::Bvh, &Default::default()).unwrap()), ["channels-dropped"]);
+    assert_eq!(codes(&surefoot::convert(&fading, Format::Bvh).unwrap()), ["channels-dropped"]);
     assert_eq!(codes(&put_on(&source("stout.glb"), fading, |_| {})), ["channels-dropped"]);
 }
 
@@ -130,7 +130,7 @@ fn every_clip_of_a_library_keys_each_joint_that_any_moves() {
     let nod = [(target("Head", "rotation"), "LINEAR", vec![0.0, 1.0], vec![0.0, 0.0, 0.0, 1.0, 0.28, 0.0, 0.0, 0.96])];
     let clips = keyed(&[&crouch("LINEAR"), &nod]);
     let library =
-        surefoot::retarget(&[clips], &source("stout.glb"), Format::Glb, &RetargetSettings::default()).unwrap();
+        surefoot::retarget(&[clips], &source("stout.glb"), Format::Glb).unwrap();
     let json = json_of(&library.bytes);
     let [first, second] = [0, 1].map(|index| {
         let channels = json["animations"][index]["channels"].as_array().unwrap();
@@ -142,9 +142,9 @@ fn every_clip_of_a_library_keys_each_joint_that_any_moves() {
 #[test]
 fn thinning_never_makes_a_file_larger() {
     let size = |motion: &Source, reduce_mm| {
-        let mut settings = ConvertSettings::default();
-        settings.reduce_mm = reduce_mm;
-        surefoot::convert(motion, Format::Glb, &settings).unwrap().bytes.len()
+        let mut settings = JobOptions::default();
+        settings.reduce = Option::map(reduce_mm, surefoot::Millimetres);
+        surefoot::convert(&motion.clone().with(|own| own.clone_from(&settings)), Format::Glb).unwrap().bytes.len()
     };
     for motion in [source("walk.bvh"), source("wave.bvh"), keyed(&[&crouch("CUBICSPLINE")])] {
         assert!([0.01, 1.0, 10.0].into_iter().all(|mm| size(&motion, Some(mm)) <= size(&motion, None)));
@@ -154,7 +154,7 @@ fn thinning_never_makes_a_file_larger() {
 #[test]
 fn a_vrma_stands_on_zero_wherever_its_sources_floor_was() {
     let raised = changed("walk", |_, pose| pose[0].translation.y += 0.4);
-    let result = surefoot::convert(&raised, Format::Vrma, &Default::default()).unwrap();
+    let result = surefoot::convert(&raised, Format::Vrma).unwrap();
     assert_eq!(codes(&result), ["floor-moved"]);
     assert!(Played::of(&result.bytes).furthest_from(&Played::of(&reference("walk.bvh").bytes)) < 0.01);
 }
@@ -164,7 +164,7 @@ fn a_rate_that_the_user_gives_replaces_the_files() {
     let Played { rig, motion, .. } = Played::of(&reference("walk.bvh").bytes);
     let mut slow = as_bvh(&rig, &Motion::retimed(motion, FrameRate::new(1.0 / 30.0).unwrap()));
     assert!(codes(&put_on(&source("stout.glb"), slow.clone(), |_| {})).contains(&"slow-frames"));
-    slow.rate = Some(FrameRate::THIRTY);
+    slow.options.source_fps = Some(FrameRate::THIRTY);
     let [mended, clean] = [slow, source("walk.bvh")].map(|motion| put_on(&source("stout.glb"), motion, |_| {}));
     assert!(codes(&mended).is_empty() && Played::of(&mended.bytes).furthest_from(&Played::of(&clean.bytes)) < 1e-4);
 }

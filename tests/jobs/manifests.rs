@@ -6,7 +6,7 @@ use surefoot_tests::*;
 fn library(text: impl Into<Vec<u8>>) -> Result<Output, surefoot::Error> {
     let files = ["walk.bvh", "jump.bvh", "turn.bvh"].map(reference);
     let manifest = Source::in_memory(in_memory("library.toml", text).file, files);
-    surefoot::retarget(&[manifest], &source("stout.glb"), Format::Glb, &Default::default())
+    surefoot::retarget(&[manifest], &source("stout.glb"), Format::Glb)
 }
 
 fn listed() -> String {
@@ -37,4 +37,14 @@ fn a_mistake_is_named_with_its_line() {
         let message = library(listed().replace(right, wrong)).unwrap_err().to_string();
         assert!(message.starts_with("library.toml: ") && message.contains(expected), "{message}");
     }
+}
+
+#[test]
+fn a_clip_takes_any_option_of_the_job_by_its_name() {
+    let listed = library("[[clip]]\nfile = 'walk.bvh'\nfeet = 'Off'\nfps = 15\nroot-parts = ['travel']\nlook_at = [0, 1, 2]");
+    let json = r#"{"feet": "off", "fps": "15", "rootParts": "travel", "look-at": "0,1,2"}"#;
+    let given = put_on(&source("stout.glb"), source("walk.bvh"), |options| *options = serde_json::from_str(json).unwrap());
+    assert!(listed.unwrap().bytes == given.bytes && given.report.clips[0].fps == 15.0);
+    let message = library("[[clip]]\nfile = 'walk.bvh'\nfeet = 'clen'").unwrap_err().to_string();
+    assert!(message.contains("line 3: expected feet to be one of \"clean\""), "{message}");
 }

@@ -20,7 +20,7 @@ fn with_labels(mut motion: Source, rows: &str) -> Source {
 #[test]
 fn sound_motions_get_no_note() {
     for clip in CLIPS {
-        assert_eq!(put_on(&source("stout.glb"), sliding(clip, 1.2), |_| {}).report.notes, [""; 0], "{clip}");
+        assert_eq!(put_on(&source("stout.glb"), sliding(clip, 1.2), |_| {}).report.notes, [], "{clip}");
     }
 }
 
@@ -33,7 +33,7 @@ fn a_noisy_walk_with_few_contacts_is_told_of_with_the_speed_that_its_toes_really
             local.rotation *= rotation::about(noise.normalize(), 0.09 * noise.norm());
         }
     });
-    noisy.mending.steady = surefoot::When::Never;
+    noisy.options.steady = surefoot::When::Never;
     let result = on_slim(noisy);
     assert!(codes(&result).contains(&"few-contacts"), "{:?}", result.report);
 
@@ -48,21 +48,21 @@ fn a_noisy_walk_with_few_contacts_is_told_of_with_the_speed_that_its_toes_really
 #[test]
 fn labels_that_drag_the_body_get_a_note_and_labels_in_frames_an_error() {
     let held_throughout = with_labels(source("walk.bvh"), "LeftToes,0,2.2");
-    let dragged = put_on(&source("slim.glb"), held_throughout, |settings| settings.edits.end_s = Some(2.0));
+    let dragged = put_on(&source("slim.glb"), held_throughout, |settings| settings.end = Some(surefoot::Seconds(2.0)));
     assert!(codes(&dragged).contains(&"moved-far"));
     let in_frames = with_labels(source("walk.bvh"), "LeftToes,0,13\nRightToes,13,30");
-    let error = surefoot::retarget(&[in_frames], &source("slim.glb"), Format::Glb, &Default::default()).unwrap_err();
+    let error = surefoot::retarget(&[in_frames], &source("slim.glb"), Format::Glb).unwrap_err();
     assert!(error.to_string().starts_with("labels.csv: line 2") && error.to_string().contains("frames"), "{error}");
 }
 
 #[test]
 fn a_loop_of_what_does_not_repeat_gets_a_note() {
     let looped = |motion, end_s| {
-        put_on(&source("slim.glb"), motion, |settings| (settings.edits.find_loop, settings.edits.end_s) = (true, end_s))
+        put_on(&source("slim.glb"), motion, |settings| (settings.find_loop, settings.end) = (true, end_s))
     };
-    assert_eq!(codes(&looped(source("turn.bvh"), Some(3.0))), ["poor-loop"]);
-    assert!(codes(&looped(source("jump.bvh"), Some(1.0))).contains(&"poor-loop"));
-    assert_eq!(codes(&looped(source("walk.bvh"), Some(2.0))), [""; 0]);
+    assert_eq!(codes(&looped(source("turn.bvh"), Some(surefoot::Seconds(3.0)))), ["poor-loop"]);
+    assert!(codes(&looped(source("jump.bvh"), Some(surefoot::Seconds(1.0)))).contains(&"poor-loop"));
+    assert_eq!(codes(&looped(source("walk.bvh"), Some(surefoot::Seconds(2.0)))), [""; 0]);
 }
 
 #[test]
@@ -85,30 +85,44 @@ fn nan_in_a_small_joint_is_read_as_zero_with_a_note_and_in_the_hips_is_refused()
     assert!(surefoot::read_scene(&with(|_| 4, "nan")).unwrap_err().to_string().contains("nan"));
 }
 
-/// The first argument of each call that makes a note, in the files under `folder`.
-fn codes_in(folder: &Path, found: &mut BTreeSet<String>) {
-    for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        if path.is_dir() {
-            codes_in(&path, found);
-        } else if path.extension().is_some_and(|ending| ending == "rs") {
-            let text: String = std::fs::read_to_string(path).unwrap().split_whitespace().collect();
-            let calls = ["note(\"", ".add(\""].into_iter().flat_map(|call| text.split(call).skip(1));
-            let words = calls.filter_map(|rest| rest.split_once("\",")).map(|(code, _)| code.to_owned());
-            found.extend(words.filter(|word| word.starts_with(char::is_lowercase)));
-        }
-    }
-}
-
 #[test]
 fn the_manual_lists_exactly_the_codes_that_notes_have() {
-    let (workspace, mut found) = (Path::new(env!("CARGO_MANIFEST_DIR")).join(".."), BTreeSet::new());
-    for member in std::fs::read_dir(workspace.join("crates")).unwrap() {
-        codes_in(&member.unwrap().path().join("src"), &mut found);
-    }
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let found = BTreeSet::from_iter(surefoot::NoteCode::ALL.iter().map(|code| code.name().to_owned()));
     let page = std::fs::read_to_string(workspace.join("docs/notes.md")).unwrap();
     let listed =
         page.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` |")).map(|(code, _)| code.to_owned());
     assert_eq!(listed.collect::<BTreeSet<_>>(), found);
     let by_symptom = std::fs::read_to_string(workspace.join("docs/troubleshooting.md")).unwrap();
     assert_eq!(found.iter().find(|code| !by_symptom.contains(&format!("`{code}`"))), None);
+}
+
+#[test]
+fn a_note_has_its_clip_and_its_time_and_each_remedy_is_an_option() {
+    let mut unreachable = with_labels(source("clap.bvh"), "");
+    unreachable.contacts.as_mut().unwrap().bytes = "joint,start_s,end_s,rests_on\nLeftHand,1.7,2.0,RightKnee\n".into();
+    let notes = put_on(&source("stout.glb"), unreachable, |_| {}).report.notes;
+    let note = notes.iter().find(|note| note.code == surefoot::NoteCode::TouchGivenUp).unwrap();
+    assert_eq!((note.file.as_deref(), note.clip.as_deref()), (Some(Path::new("clap.bvh")), Some("clap")));
+    assert!((note.time_s.unwrap() - 1.7).abs() < 1e-3 && note.to_string().contains("; --contacts corrects"));
+
+    for remedy in surefoot::NoteCode::ALL.iter().flat_map(|code| code.remedies()) {
+        let value = remedy.value.map_or(serde_json::Value::Null, |word| if word == "true" { true.into() } else { word.into() });
+        let is_a_file = ["contacts", "source_rig"].contains(&remedy.option);
+        assert!(is_a_file || surefoot::JobOptions::default().set(remedy.option, &value).is_ok(), "{remedy:?}");
+    }
+}
+
+#[test]
+fn a_watcher_hears_of_each_stage_and_can_cancel() {
+    use std::ops::ControlFlow;
+    let (sender, stages) = std::sync::mpsc::channel();
+    let mut walk = source("walk.bvh");
+    walk.watcher = Some(surefoot::Watcher::new(move |progress| {
+        sender.send(progress.stage).unwrap();
+        if progress.stage == surefoot::Stage::Play { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }));
+    let error = surefoot::retarget(&[walk], &source("slim.glb"), Format::Glb).unwrap_err();
+    assert!(matches!(*error.cause, surefoot::Cause::Cancelled));
+    assert_eq!(Vec::from_iter(stages), [surefoot::Stage::Prepare, surefoot::Stage::Bake, surefoot::Stage::Play]);
 }

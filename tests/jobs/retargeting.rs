@@ -6,8 +6,10 @@ use gltf_io::Gltf;
 use muscle_space::Bone::{self, *};
 use muscle_space::{Limb, Muscle, Placement, Posture, Rig};
 use proptest::prelude::*;
-use retarget::{GazeWeights, PlaySettings, RootParts, RootTrack};
-use surefoot::{FeetMethod, Format, RetargetSettings, Source};
+use retarget::{PlaySettings};
+use muscle_space::{GazeWeights};
+use clip_edit::{RootParts, RootTrack};
+use surefoot::{FeetMethod, Format, JobOptions, Source};
 use surefoot_tests::*;
 
 fn turn(axis: Vec3, degrees: f32) -> Quat {
@@ -56,10 +58,10 @@ fn found(edit: impl FnOnce(&mut Vec<Joint>)) -> Rig {
     rig_of(&Scene::new(Skeleton::new(joints).unwrap()))
 }
 
-fn job(motion: Source, character: &Source, edit: impl FnOnce(&mut RetargetSettings)) -> Played {
-    let mut settings = RetargetSettings::default();
+fn job(motion: Source, character: &Source, edit: impl FnOnce(&mut JobOptions)) -> Played {
+    let mut settings = JobOptions::default();
     edit(&mut settings);
-    Played::of(&surefoot::retarget(&[motion], character, Format::Glb, &settings).unwrap().bytes)
+    Played::of(&surefoot_tests::retarget_under(&[motion], character, Format::Glb, &settings).unwrap().bytes)
 }
 
 #[test]
@@ -81,7 +83,7 @@ fn a_round_trip_gives_the_motion_back_by_either_placement() {
 fn a_baked_clip_plays_as_its_source_does_with_no_skeleton_at_hand() {
     let clip = in_memory(
         "turn.muscle",
-        surefoot::bake(&source("turn.bvh"), surefoot::ClipFormat::Muscle, &Default::default()).unwrap().bytes,
+        surefoot::bake(&source("turn.bvh"), surefoot::ClipFormat::Muscle).unwrap().bytes,
     );
     let [direct, baked] = [source("turn.bvh"), clip]
         .map(|motion| job(motion, &source("stout.glb"), |settings| settings.feet = FeetMethod::Off));
@@ -92,7 +94,7 @@ fn a_baked_clip_plays_as_its_source_does_with_no_skeleton_at_hand() {
 fn the_result_is_the_characters_own_file_with_one_animation_more() {
     let character = source("stout.glb");
     let output =
-        surefoot::retarget(&[source("walk.bvh"), source("run.bvh")], &character, Format::Glb, &Default::default())
+        surefoot::retarget(&[source("walk.bvh"), source("run.bvh")], &character, Format::Glb)
             .unwrap();
     let [before, after] = [&character.file.bytes, &output.bytes].map(|bytes| gltf::Gltf::from_slice(bytes).unwrap());
     assert_eq!(after.animations().map(|animation| animation.name().unwrap()).collect::<Vec<_>>(), ["walk", "run"]);
@@ -200,7 +202,7 @@ fn sparse_keys_last_until_the_last_one() {
     .unwrap();
     let source = in_memory("keys.glb", file.to_glb().unwrap());
     let played = job(source.clone(), &source, |settings| {
-        (settings.feet, settings.rate) = (FeetMethod::Off, Some(FrameRate::THIRTY))
+        (settings.feet, settings.fps) = (FeetMethod::Off, Some(FrameRate::THIRTY))
     });
     assert_eq!(played.motion.duration_s(), 1.0);
     assert!((played.track(Hips)[30].z - 2.0).abs() < 1e-4);
@@ -264,7 +266,7 @@ fn a_limb_stretches_by_its_setting_and_no_more() {
     for stretch in [0.0, 0.05] {
         let (mut posture, far) =
             (rig.stance().clone(), anim_math::Rigid { position: Vec3::new(3.0, 1.44, 0.0), ..Default::default() });
-        let _ = retarget::reach(&rig, &mut posture, Limb::LeftArm, far, &retarget::GoalSettings::uniform(1.0, stretch));
+        let _ = muscle_space::reach(&rig, &mut posture, Limb::LeftArm, far, &muscle_space::GoalSettings::uniform(1.0, stretch));
         let shown = Played::new(&rig, posed(&rig, 1, |_, written| *written = posture.clone()));
         assert!((shown.track(LeftHand)[0].x - 0.19 - 0.55 * (1.0 + stretch)).abs() < 1e-4);
     }
@@ -276,7 +278,7 @@ fn a_gaze_is_shared_and_stays_within_the_ranges() {
     let look = |target: Vec3| {
         let mut posture = rig.stance().clone();
         (
-            retarget::look_at(&rig, &mut posture, target, &GazeWeights::default()).reached(),
+            muscle_space::look_at(&rig, &mut posture, target, &GazeWeights::default()).reached(),
             rig.extract(&posture),
             posture,
         )
@@ -296,8 +298,8 @@ fn a_gaze_is_shared_and_stays_within_the_ranges() {
 fn mirroring_swaps_the_feet_and_twice_is_exact() {
     let Played { rig, motion, .. } = Played::of(&reference("turn.bvh").bytes);
     let clip = retarget::bake(&rig, &motion, &Default::default()).unwrap().clip;
-    let mirrored = retarget::mirrored(&clip).unwrap();
-    assert!(retarget::mirrored(&mirrored).unwrap() == clip);
+    let mirrored = clip_edit::mirrored(&clip).unwrap();
+    assert!(clip_edit::mirrored(&mirrored).unwrap() == clip);
     assert_eq!([&clip, &mirrored].map(|clip| clip.info().events[0].name.as_str()), ["RightFootstep", "LeftFootstep"]);
     assert!(mirrored.frame(99).pose.body.position.x < -1.0);
 }

@@ -4,7 +4,7 @@ use anim_math::{Transform, Vec3, rotation};
 use anim_scene::{Motion, Scene, Skeleton};
 use muscle_space::Bone;
 use rig_detect::StanceSource;
-use surefoot::{FeetMethod, File, Format, RetargetSettings, Source};
+use surefoot::{FeetMethod, File, Format, JobOptions, Source};
 use surefoot_tests::*;
 
 fn with_rig(mut source: Source, text: impl Into<Vec<u8>>) -> Source {
@@ -12,10 +12,10 @@ fn with_rig(mut source: Source, text: impl Into<Vec<u8>>) -> Source {
     source
 }
 
-fn on_slim(motion: Source) -> (Played, Vec<String>) {
-    let mut settings = RetargetSettings::default();
+fn on_slim(motion: Source) -> (Played, Vec<surefoot::Note>) {
+    let mut settings = JobOptions::default();
     settings.feet = FeetMethod::Off;
-    let output = surefoot::retarget(&[motion], &source("slim.glb"), Format::Glb, &settings).unwrap();
+    let output = surefoot_tests::retarget_under(&[motion], &source("slim.glb"), Format::Glb, &settings).unwrap();
     (Played::of(&output.bytes), output.report.notes)
 }
 
@@ -73,7 +73,7 @@ fn a_few_overrides_leave_the_rest_to_be_found() {
 #[test]
 fn a_range_in_a_rig_file_narrows_the_motion() {
     let swing = |character: Source| {
-        let output = surefoot::retarget(&[source("run.bvh")], &character, Format::Glb, &Default::default()).unwrap();
+        let output = surefoot::retarget(&[source("run.bvh")], &character, Format::Glb).unwrap();
         let played = Played::of(&output.bytes);
         played.postures.iter().map(|posture| posture.position(Bone::LeftLowerArm).x).fold(f32::MAX, f32::min)
     };
@@ -117,15 +117,15 @@ fn a_skeleton_without_a_stance_takes_one_from_its_motion() {
 fn a_take_that_never_stands_is_a_guess_until_another_takes_rig_file_mends_it() {
     let lying = || {
         let mut tipped = without_a_stance("walk.bvh", 1.5);
-        tipped.up = Some(surefoot::Direction::PlusY);
+        tipped.options.source_up = Some(surefoot::Direction::PlusY);
         tipped
     };
-    assert!(on_slim(lying()).1[0].contains("the T-stance is a guess"));
+    assert!(on_slim(lying()).1[0].text.contains("the T-stance is a guess"));
     let standing = surefoot::rig(&without_a_stance("walk.bvh", 0.0)).unwrap().rig_file;
     let (played, notes) = on_slim(with_rig(lying(), standing));
     let mut given = scene(&lying().file.bytes);
     let mut upright = rig_detect::Overrides::default();
-    upright.up = lying().up;
+    upright.up = lying().options.source_up;
     let given = Played::new(&rig_detect::detect(&given, &upright).unwrap().rig, given.motions.remove(0));
     assert!(notes.is_empty() && played.furthest_from(&given) < 0.04, "{notes:?}");
 }
@@ -138,14 +138,14 @@ fn a_calibration_frame_is_used_dropped_and_told_of() {
     };
     let calibrated = Motion::record("walk", motion.rate(), motion.frame_count() + 1, rig.skeleton(), pose_at).unwrap();
     let (played, notes) = on_slim(as_bvh(&rig, &calibrated));
-    assert!(notes[0].contains("calibration") && played.furthest_from(&on_slim(source("walk.bvh")).0) < 2e-3);
+    assert!(notes[0].to_string().contains("calibration") && played.furthest_from(&on_slim(source("walk.bvh")).0) < 2e-3);
 
     let mut scene = Scene::new(rig.skeleton().clone());
     scene.motions.push(calibrated.clone());
     assert_eq!(rig_detect::detect(&scene, &Default::default()).unwrap().stance_source, StanceSource::CalibrationFrame);
     // Label times count from the file's first frame.
     assert!(
-        surefoot::contacts(&as_bvh(&rig, &calibrated), &Default::default()).unwrap().csv.contains("LeftToes,0.0333,")
+        surefoot::contacts(&as_bvh(&rig, &calibrated)).unwrap().csv.contains("LeftToes,0.0333,")
     );
 }
 

@@ -64,12 +64,7 @@ fn a_useless_mesh_gets_stock_solids_and_a_note_and_is_still_fitted() {
         assert_eq!(shape.fault(), Some(&fault));
         assert!(shape.solids().any(|solid| solid.bone() == Bone::LeftHand && solid.is_stock()));
 
-        let output = surefoot::retarget(
-            &[source("push_up.bvh")],
-            &Source::of_scene(character),
-            Format::Bvh,
-            &Default::default(),
-        )
+        let output = surefoot::retarget(&[source("push_up.bvh")], &Source::of_scene(character), Format::Bvh)
         .unwrap();
         let body = output.report.clips[0].body.as_ref().unwrap();
         assert!(codes(&output).contains(&"stock-solids"));
@@ -154,7 +149,7 @@ fn a_take_turns_the_guard_on_and_never_uses_the_fit() {
     let wrist_m = |line: &str| {
         let text = format!("duration = 1\n{line}\n[[track]]\n[[track.trigger]]\nat = 0\nclip = \"wave.bvh\"\n");
         let take = Source::in_memory(in_memory("take.toml", text).file, [reference("wave.bvh")]);
-        let output = surefoot::perform_take(&take, &character, Format::Glb, &Default::default()).unwrap().output;
+        let output = surefoot::perform(&take, &surefoot::Character::open(&character).unwrap(), Format::Glb, false).unwrap().output;
         assert!(output.report.clips[0].body.is_none());
         Played::of(&output.bytes).track(Bone::LeftHand)[10].x
     };

@@ -117,7 +117,7 @@ fn a_crowd_takes_turns_to_search_and_goes_where_it_is_wanted() {
 fn a_take_steers_and_its_mistakes_are_named() {
     let perform = |text: &str| {
         let take = Source::in_memory(in_memory("take.toml", text).file, [surefoot::samples::moves()]);
-        surefoot::perform_take(&take, &source("stout.glb"), Format::Glb, &Default::default())
+        surefoot::perform(&take, &surefoot::Character::open(&source("stout.glb")).unwrap(), Format::Glb, false)
     };
     let text = "duration = 5\n[[track]]\n[[track.trigger]]\nat = 0\nlocomotion = 'mannequin.moves'\n\
                 [[steer]]\nat = 1\nvelocity = [0.8, 0]";
@@ -134,7 +134,7 @@ fn what_cannot_be_used_is_named_and_skipped_and_a_set_of_nothing_is_refused() {
     let made =
         surefoot::moves(&[source("walk.bvh"), source("push_up.bvh"), in_memory("torn.bvh", "HIERARCHY")]).unwrap();
     assert_eq!(codes(&made), ["clip-skipped"; 2]);
-    assert!(made.report.notes[0].contains("push_up") && made.report.notes[1].contains("torn.bvh"));
+    assert!(made.report.notes[0].to_string().contains("push_up") && made.report.notes[1].to_string().contains("torn.bvh"));
     let coverage = Moves::from_bytes(&made.bytes).unwrap().coverage();
     assert!(coverage.gaits.len() == 1 && coverage.lacks.iter().any(|lack| lack.contains("stand")), "{coverage:?}");
     assert!(surefoot::moves(&[source("push_up.bvh")]).unwrap_err().to_string().contains("push_up"));

@@ -3,13 +3,12 @@
 use anim_math::{FrameRate, Vec3, rotation};
 use anim_scene::Motion;
 use surefoot::stage::Staging;
-use surefoot::{Format, RetargetSettings, RootMotion, Source, Target, View};
+use surefoot::{Format, JobOptions, RootMotion, Source, Character, View};
 use surefoot_tests::*;
 
-fn view_of(motion: &Source, change: impl FnOnce(&mut RetargetSettings)) -> View {
-    let mut settings = RetargetSettings::default();
-    change(&mut settings);
-    Target::open(&source("stout.glb"), Format::Glb, &settings).unwrap().retarget_with_views(motion).unwrap().1.remove(0)
+fn view_of(motion: &Source, change: impl FnOnce(&mut JobOptions)) -> View {
+    let motion = &motion.clone().with(change);
+    Character::open(&source("stout.glb")).unwrap().retarget_with_views(motion, Format::Glb).unwrap().1.remove(0)
 }
 
 /// The turning walk with its left toes rolled, which no muscle holds: far in frame 15, and less so in frame 60.
@@ -28,15 +27,15 @@ fn lossy() -> Source {
 fn a_part_has_only_its_own_losses_at_the_times_when_they_show() {
     let losses = |start_s, end_s| {
         let view = view_of(&lossy(), |settings| {
-            (settings.edits.start_s, settings.edits.end_s, settings.rate) = (start_s, end_s, FrameRate::new(48.0));
+            (settings.start, settings.end, settings.fps) = (start_s, end_s, FrameRate::new(48.0));
         });
         let times_s = Staging::of(&view).loss_times_s.clone().unwrap();
         let losses = view.report.losses.iter().zip(times_s);
         Vec::from_iter(losses.map(|(loss, time_s)| (loss.frame, loss.size.round(), (time_s * 100.0).round())))
     };
     assert_eq!(losses(None, None), [(15, 34.0, 50.0)]);
-    assert_eq!(losses(Some(1.2), None), [(60, 17.0, 80.0)]);
-    assert_eq!(losses(Some(0.8), Some(1.8)), []);
+    assert_eq!(losses(Some(surefoot::Seconds(1.2)), None), [(60, 17.0, 80.0)]);
+    assert_eq!(losses(Some(surefoot::Seconds(0.8)), Some(surefoot::Seconds(1.8))), []);
 }
 
 #[test]
@@ -56,8 +55,8 @@ fn a_clip_in_place_slides_as_its_figures_say() {
 fn copied_rotations_are_marked_inside_the_body_and_the_result_far_less() {
     let mut wide = source("stout.glb");
     wide.rig = Some(in_memory("wide.toml", "[solids]\nHips = 1.7").file);
-    let target = Target::open(&wide, Format::Glb, &Default::default()).unwrap();
-    let view = target.retarget_with_views(&source("walk.bvh")).unwrap().1.remove(0);
+    let target = Character::open(&wide).unwrap();
+    let view = target.retarget_with_views(&source("walk.bvh"), Format::Glb).unwrap().1.remove(0);
     let Staging { before, result, .. } = Staging::of(&view);
     let marks = [before.as_ref().unwrap(), result]
         .map(|act| act.traces.as_ref().unwrap().inside.iter().flatten().flatten().count());

@@ -19,12 +19,18 @@ fn own(path: &str) -> PathBuf {
     crate::workspace().join("crates/surefoot-c").join(path)
 }
 
-/// The header, as the crate's code gives it.
-pub(crate) fn header() -> Result<(PathBuf, String)> {
+/// Writes the header as the crate's code gives it, or with `check` only makes sure that it is so.
+pub(crate) fn write_header(check: bool) -> Result<()> {
     let config = cbindgen::Config::from_file(own("cbindgen.toml")).map_err(anyhow::Error::msg)?;
     let mut text = Vec::new();
     cbindgen::Builder::new().with_config(config).with_src(own("src/lib.rs")).generate()?.write(&mut text);
-    Ok((own("include/surefoot.h"), String::from_utf8(text)?))
+    let path = own("include/surefoot.h");
+    if !check {
+        fs::write(&path, &text)?;
+    }
+    let is_current = fs::read_to_string(path)?.replace('\r', "") == String::from_utf8(text)?;
+    ensure!(is_current, "surefoot.h is stale; run `cargo xtask header`");
+    Ok(())
 }
 
 pub(crate) fn run(is_built: bool) -> Result<()> {

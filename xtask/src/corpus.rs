@@ -6,7 +6,7 @@ use std::time::Instant;
 use anim_math::filter;
 use anyhow::{Result, ensure};
 use surefoot::report::ClipReport;
-use surefoot::{File, Format, RetargetSettings, Source};
+use surefoot::{File, Format, Source};
 
 const COLUMNS: [&str; 6] = ["slide before", "slide cm/s", "sink before", "sink cm", "lost mm", "time ms"];
 /// The most that any pair may have in a column, at human size.
@@ -36,7 +36,7 @@ pub(crate) fn run(folder: &Path) -> Result<()> {
         motions.iter().flat_map(|motion| characters.iter().map(move |character| (motion, character)))
     {
         let start = Instant::now();
-        match surefoot::retarget(std::slice::from_ref(motion), character, Format::Glb, &RetargetSettings::default()) {
+        match surefoot::retarget(std::slice::from_ref(motion), character, Format::Glb) {
             Ok(output) => {
                 let milliseconds = start.elapsed().as_secs_f32() * 1000.0;
                 for row in output.report.clips.iter().filter_map(|clip| figures(clip, milliseconds)) {

@@ -7,7 +7,7 @@ use anim_math::{FrameRate, Transform, Vec3, rotation};
 use anim_scene::{JointKind, Motion, Skeleton};
 use anyhow::{Context, Result, ensure};
 use surefoot::fbx_io::Fbx;
-use surefoot::{File, Format, RetargetSettings, RootMotion, Source};
+use surefoot::{File, Format, JobOptions, RootMotion, Source};
 
 const TOLERANCE_MM: f32 = 2.0;
 /// Results are made at 24 Hz and compared at 60, so most comparisons fall between keys.
@@ -32,10 +32,10 @@ pub(crate) fn run(data: Option<&Path>) -> Result<()> {
     for (index, Case { motions, character, root_motion }) in cases(data)?.into_iter().enumerate() {
         let title = format!("{} on {}", stem(&motions[0]), stem(&character));
         let (motions, character) = (Vec::from_iter(motions.into_iter().map(Source::new)), Source::new(character));
-        let mut settings = RetargetSettings::default();
-        (settings.root_motion, settings.rate) = (root_motion, FrameRate::new(MADE_HERTZ));
-        let glb = surefoot::retarget(&motions, &character, Format::Glb, &settings)?;
-        let fbx = surefoot::retarget(&motions, &character, Format::Fbx, &settings)?.bytes;
+        let mut settings = JobOptions::default();
+        (settings.root_motion, settings.fps) = (root_motion, FrameRate::new(MADE_HERTZ));
+        let glb = crate::retarget_under(&motions, &character, Format::Glb, &settings)?;
+        let fbx = crate::retarget_under(&motions, &character, Format::Fbx, &settings)?.bytes;
         let path = folder.join(format!("{index}.fbx"));
         surefoot::write_whole(&path, &fbx, &Default::default())?;
 

@@ -6,7 +6,7 @@ use anim_scene::{Motion, Scene};
 use anyhow::{Context, Result};
 use gltf_io::Gltf;
 use serde_json::{Value, json};
-use surefoot::{File, Format, RetargetSettings, Source};
+use surefoot::{File, Format, JobOptions, Source};
 
 /// The frames that are compared in each result.
 const SAMPLES: usize = 12;
@@ -39,10 +39,10 @@ pub(crate) fn run(characters: Option<&Path>) -> Result<()> {
             surefoot::write_whole(&path, bytes, &Default::default()).map(|()| path)
         };
         // Without stretch, every format can hold the same poses.
-        let mut settings = RetargetSettings::default();
-        settings.stretch = 0.0;
-        let result = |format, settings: &RetargetSettings| {
-            surefoot::retarget(&motion, &character, format, settings).map(|output| output.bytes)
+        let mut settings = JobOptions::default();
+        settings.stretch = surefoot::Percent(0.0);
+        let result = |format, settings: &JobOptions| {
+            crate::retarget_under(&motion, &character, format, settings).map(|output| output.bytes)
         };
         let (glb, is_vrm) = (result(Format::Glb, &settings)?, Format::of(&character.file.path) == Some(Format::Vrm));
         let (expected, main) = (poses(&glb)?, save(if is_vrm { ".vrm" } else { ".glb" }, &glb)?);
@@ -54,7 +54,7 @@ pub(crate) fn run(characters: Option<&Path>) -> Result<()> {
         }
         let bvh = result(Format::Bvh, &settings)?;
         cases.push(json!({"file": save(".bvh", &bvh)?, "poses": poses(&bvh)?}));
-        settings.reduce_mm = Some(0.5);
+        settings.reduce = Some(surefoot::Millimetres(0.5));
         cases.push(
             json!({"file": save(".thin.glb", &result(Format::Glb, &settings)?)?, "original": main, "poses": expected}),
         );

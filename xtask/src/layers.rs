@@ -1,18 +1,19 @@
-//! A crate depends only on lower floors.
+//! A crate depends only on lower layers.
 
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
 /// From the ground up. docs/architecture.md says what each is for.
-const FLOORS: &[&[&str]] = &[
+const LAYERS: &[&[&str]] = &[
     &["anim-math", "saved-text", "motion-match"],
     &["anim-scene", "ik-solvers", "contact-detect", "pbd-cleanup", "skill-layers"],
     &["foot-lock", "muscle-space", "bvh-io", "fbx-write", "gltf-io", "point-io"],
     &["body-shape", "clip-format", "fbx-io", "foot-shape", "motion-mend"],
-    &["rig-detect", "foot-clean"],
-    &["retarget"],
-    &["animator", "body-fit", "unity-anim"],
-    &["locomotion"],
+    &["rig-detect", "foot-clean", "clip-edit"],
+    // The run time stands beside the offline retarget, and so can't come to depend on that.
+    &["retarget", "animator", "unity-anim"],
+    &["body-fit", "locomotion"],
+    &["controller"],
     &["surefoot"],
     &["viewer", "bevy-surefoot"],
     &["surefoot-cli", "surefoot-py", "surefoot-c", "surefoot-web"],
@@ -27,19 +28,19 @@ pub(crate) fn run() -> Result<()> {
     Ok(())
 }
 
-fn floor(package: &Value) -> Option<usize> {
-    FLOORS.iter().position(|crates| crates.iter().any(|name| package["name"] == *name))
+fn layer(package: &Value) -> Option<usize> {
+    LAYERS.iter().position(|crates| crates.iter().any(|name| package["name"] == *name))
 }
 
 fn faults(package: &Value) -> Vec<String> {
-    let Some(own) = floor(package) else {
-        return vec![format!("{} has no floor; give it one in {}", package["name"], file!())];
+    let Some(own) = layer(package) else {
+        return vec![format!("{} has no layer; give it one in {}", package["name"], file!())];
     };
     let dependencies = package["dependencies"].as_array().into_iter().flatten();
-    let upward = dependencies.filter(|dependency| floor(dependency).is_some_and(|floor| floor >= own));
+    let upward = dependencies.filter(|dependency| layer(dependency).is_some_and(|layer| layer >= own));
     upward
         .map(|dependency| {
-            format!("{} depends on {}, which is not on a lower floor", package["name"], dependency["name"])
+            format!("{} depends on {}, which is not on a lower layer", package["name"], dependency["name"])
         })
         .collect()
 }

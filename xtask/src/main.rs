@@ -1,6 +1,5 @@
 //! Chores of the workspace. Run `cargo xtask --help`.
 
-mod api;
 mod bench;
 mod c;
 mod corpus;
@@ -22,6 +21,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
+use surefoot::{Format, JobOptions, Output, Source};
 
 /// Chores of the Surefoot workspace.
 #[derive(Parser)]
@@ -41,11 +41,11 @@ enum Task {
     },
     /// Put every capture in a folder on every character in it, and hold the figures to their limits
     Corpus { folder: PathBuf },
-    /// Check that each crate depends only on lower floors
+    /// Check that each crate depends only on lower layers
     Layers,
-    /// Hold the public API and the command's options against each release, and list them in tests/api
-    Api {
-        /// Write nothing, and fail if a listing differs from what would be written
+    /// Write the C header from the code
+    Header {
+        /// Write nothing, and fail if it differs from what would be written
         #[arg(long)]
         check: bool,
     },
@@ -53,11 +53,9 @@ enum Task {
     Features,
     /// Use each of the ten core crates alone from a project outside the checkout, and check what it brings
     CherryPick,
-    /// Run the Rust of the manual in projects outside the checkout
-    Guides,
     /// Package every crate, and try the command as installed from the packages and from git
     Package,
-    /// Run what only a release needs: the four above, the wheel, and the README's installs
+    /// Run what only a release needs: the three above, the wheel, and the README's installs
     ReleaseCheck,
     /// Time the run time and the offline jobs against their peers
     Bench(bench::Options),
@@ -100,10 +98,9 @@ fn main() -> Result<()> {
         Task::Snapshot { accept } => snapshot::run(accept),
         Task::Corpus { folder } => corpus::run(&folder),
         Task::Layers => layers::run(),
-        Task::Api { check } => api::run(check),
+        Task::Header { check } => c::write_header(check),
         Task::Features => features::run(),
         Task::CherryPick => outside::cherry_pick::run(),
-        Task::Guides => outside::guides::run(),
         Task::Package => outside::package::run(),
         Task::ReleaseCheck => release::run(),
         Task::Interop { characters } => interop::run(characters.as_deref()),
@@ -140,6 +137,12 @@ fn program() -> Result<PathBuf> {
     }
     run(cargo().args(["build", "--quiet", "--release", "--package", "surefoot-cli"]))?;
     Ok(std::env::current_exe()?.with_file_name("surefoot"))
+}
+
+/// Motions on a character, all under the same options.
+fn retarget_under(motions: &[Source], character: &Source, format: Format, options: &JobOptions) -> Result<Output, surefoot::Error> {
+    let motions = motions.iter().map(|motion| motion.clone().with(|own| own.clone_from(options)));
+    surefoot::retarget(&Vec::from_iter(motions), character, format)
 }
 
 /// What a command prints.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 use surefoot::stage::{Act, Staging};
-use surefoot::{File, Format, PerformSettings, RetargetSettings, Source, Target};
+use surefoot::{File, Format, Source, Character};
 
 /// What a joint and a file are called in the pages. It must stay text.
 const MARKUP: &str = "</script><img src=x onerror=alert(1)>";
@@ -16,9 +16,9 @@ pub(crate) fn run() -> Result<()> {
     let turn = String::from_utf8(reference("turn.bvh")?.bytes)?;
     let renamed = turn.replace("JOINT Head", &format!("JOINT {MARKUP}"));
     let motion = Source::new(File { path: "<!--<script>&amp;.bvh".into(), bytes: renamed.into() });
-    let target = Target::open(&Source::new(reference("stout.glb")?), Format::Glb, &RetargetSettings::default())?;
-    let mut views = target.retarget_with_views(&motion)?.1;
-    let clip = surefoot::bake(&Source::new(reference("run.bvh")?), surefoot::ClipFormat::Muscle, &Default::default())?;
+    let target = Character::open(&Source::new(reference("stout.glb")?))?;
+    let mut views = target.retarget_with_views(&motion, Format::Glb)?.1;
+    let clip = surefoot::bake(&Source::new(reference("run.bvh")?), surefoot::ClipFormat::Muscle)?;
     for file in [
         File { path: "run.muscle".into(), bytes: clip.bytes },
         with_a_loss(reference("walk.bvh")?)?,
@@ -27,10 +27,10 @@ pub(crate) fn run() -> Result<()> {
         views.extend(surefoot::view(&Source::new(file))?);
     }
     let pushing = Source::new(File { path: format!("/{FOLDER}/push_up.bvh").into(), ..reference("push_up.bvh")? });
-    views.extend(target.retarget_with_views(&pushing)?.1);
+    views.extend(target.retarget_with_views(&pushing, Format::Glb)?.1);
     let mut walk = Source::new(File { path: format!("{FOLDER}/walk.bvh").into(), ..reference("walk.bvh")? });
     // This gives it a note, which begins with its path.
-    walk.mending.steady = surefoot::When::Always;
+    walk.options.steady = surefoot::When::Always;
     views.extend(surefoot::view(&walk)?);
     views.extend(on_stairs()?);
     views.extend(surefoot::view(&Source::new(painted(&reference("stout.glb")?)?))?);
@@ -47,7 +47,7 @@ pub(crate) fn run() -> Result<()> {
         "lossFrame": views[2].report.losses.first().map(|loss| loss.frame),
     });
     let folder = crate::workspace().join("target/pages");
-    let page = viewer::page_with_failures(&views, &[format!("/home/{FOLDER}/torn.bvh: is empty")]);
+    let page = viewer::page(&views, &[format!("/home/{FOLDER}/torn.bvh: is empty")]);
     for (name, text) in [("page.html", page), ("expected.json", expected.to_string())] {
         surefoot::write_whole(&folder.join(name), text.as_bytes(), &Default::default())?;
     }
@@ -72,9 +72,8 @@ fn on_stairs() -> Result<Option<surefoot::View>> {
     let text = "fps = 30\nduration = 16\n[[track]]\n[[track.trigger]]\nat = 0\nclip = 'walk.bvh'\nloop = true\n\
                 [ground]\nprofile = [[1, 0], [1, 0.1], [1.5, 0.1], [1.5, 0.2], [2, 0.2], [4, 0.6]]";
     let take = Source::in_memory(File { path: "stairs.toml".into(), bytes: text.into() }, [surefoot::samples::walk()]);
-    let (character, mut settings) = (Source::new(surefoot::samples::stout_mannequin()), PerformSettings::default());
-    settings.with_view = true;
-    Ok(surefoot::perform_take(&take, &character, Format::Glb, &settings)?.view)
+    let character = Character::open(&Source::new(surefoot::samples::stout_mannequin()))?;
+    Ok(surefoot::perform(&take, &character, Format::Glb, true)?.view)
 }
 
 /// The character with green vertices whose alpha is zero, in a material that is opaque.

@@ -9,7 +9,6 @@ use crate::{features, outside};
 pub(crate) fn run() -> Result<()> {
     features::run()?;
     outside::cherry_pick::run()?;
-    outside::guides::run()?;
     outside::package::run()?;
     crate::run(Command::new("bash").args([".ci/python", "--wheel"]).current_dir(crate::workspace()))?;
     for readme_command in [

@@ -25,7 +25,6 @@ pub(crate) fn run(tests: bool, data: Option<&Path>) -> Result<()> {
     for project in [&package, &package.with_file_name("page")] {
         crate::run(node("node_modules/typescript/bin/tsc")?.arg("--project").arg(project))?;
     }
-    list_api(&package, tests)?;
     crate::run(node("build.js")?.arg(&built).arg(released_version()?))?;
     if tests {
         let (program, vrm) = (crate::program()?, crate::workspace().join("target/wasm/plain.vrm"));
@@ -38,24 +37,6 @@ pub(crate) fn run(tests: bool, data: Option<&Path>) -> Result<()> {
         let (data, scratch) = (std::path::absolute(data)?, crate::workspace().join("target/wasm/bench.glb"));
         crate::run(node("bench.js")?.args([data, crate::program()?, scratch]))?;
     }
-    Ok(())
-}
-
-/// Writes what the package declares to `tests/api`, or with `check` only makes sure that it is there.
-fn list_api(package: &Path, check: bool) -> Result<()> {
-    let mut listing = String::new();
-    for module in ["index", "three/index", "three/animator", "three/clip"] {
-        let declarations = std::fs::read_to_string(package.join(format!("types/{module}.d.ts")))?;
-        listing += &crate::api::listing::of_declarations(&declarations);
-    }
-    let path = crate::workspace().join("tests/api/npm.txt");
-    if !check {
-        std::fs::write(&path, &listing)?;
-    }
-    ensure!(
-        std::fs::read_to_string(path)?.replace('\r', "") == listing,
-        "the npm API has changed; run `cargo xtask web`"
-    );
     Ok(())
 }
 

@@ -9,15 +9,12 @@
 //!
 //! The types are nalgebra's. The features `glam` and `mint` add `From` conversions to those libraries.
 
-#[doc(hidden)]
 pub mod banded;
 pub mod curve;
-#[doc(hidden)]
 pub mod euler;
 pub mod filter;
 mod floor;
 mod inertial;
-#[doc(hidden)]
 pub mod lanes;
 mod rate;
 pub mod rest;

@@ -101,7 +101,7 @@ impl Transform {
         self.child_rotations(world.into()).into()
     }
 
-    #[doc(hidden)]
+    /// [`child_rotation`](Self::child_rotation) for one rotation in each lane.
     #[inline]
     pub fn child_rotations<L: Lane>(&self, world: Q<L>) -> Q<L> {
         self.reflect(Q::constant(world.w, self.rotation.inverse()) * world)

@@ -15,8 +15,8 @@
 mod keys;
 mod mesh;
 mod motion;
+mod note;
 mod profile;
-#[doc(hidden)]
 pub mod reading;
 mod skeleton;
 
@@ -24,6 +24,7 @@ use anim_math::Vec3;
 pub use keys::Keys;
 pub use mesh::{Influence, Mesh};
 pub use motion::{Motion, Track};
+pub use note::{Note, NoteCode, Remedy, Spelling};
 pub use profile::{Mending, Profile, Repair, SourceKind, When};
 pub use skeleton::{Joint, JointKind, Skeleton};
 
@@ -43,7 +44,6 @@ pub struct Scene {
     /// The file's own word on which joint is which human bone, such as `("LeftUpperLeg", 12)`.
     pub bone_hints: Vec<(String, usize)>,
     /// The roots that a viewer would not show, such as those outside a glTF's default scene.
-    #[doc(hidden)]
     pub hidden_roots: Vec<usize>,
     /// Whether the rest pose is known to be as its maker modelled it. A skin or a bone map says so anyway.
     pub rest_is_modelled: bool,
@@ -52,7 +52,7 @@ pub struct Scene {
     /// The file's up axis, if its format says.
     pub up: Option<Vec3>,
     /// What was odd about the file, without stopping it from being read. Each ends in its code, in brackets.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 impl Scene {

@@ -98,6 +98,18 @@ pub struct Motion {
     tracks: Vec<Track>,
 }
 
+impl From<Motion> for std::borrow::Cow<'_, Motion> {
+    fn from(motion: Motion) -> Self {
+        Self::Owned(motion)
+    }
+}
+
+impl<'a> From<&'a Motion> for std::borrow::Cow<'a, Motion> {
+    fn from(motion: &'a Motion) -> Self {
+        Self::Borrowed(motion)
+    }
+}
+
 impl Motion {
     /// More than nine hours at 120 Hz.
     pub const MAX_FRAMES: usize = 4_000_000;
@@ -138,7 +150,6 @@ impl Motion {
 
     /// Changes some `joints` where they lie, frame after frame. `change` is handed a local pose that is right for those.
     /// Plumbing between Surefoot's crates, with no promise of stability.
-    #[doc(hidden)]
     pub fn edited(
         mut self,
         skeleton: &Skeleton,
@@ -169,7 +180,6 @@ impl Motion {
 
     /// Whether so many `keys`, or stored frames, may be sampled at `rate` for `duration_s`. A stray key or a wrong
     /// frame time would otherwise let a small file take all the memory.
-    #[doc(hidden)]
     pub fn check_sampling(keys: usize, duration_s: f64, rate: FrameRate) -> Result<(), SceneError> {
         /// Over half an hour at 30 Hz, which any file may have.
         const FREE_FRAMES: usize = 60_000;

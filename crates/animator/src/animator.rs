@@ -6,7 +6,7 @@ use fearless_simd::dispatch;
 use foot_lock::{Ground, LockSettings};
 use foot_shape::Shoe;
 use muscle_space::{Posture, Rig, kernels};
-use retarget::{GazeWeights, GoalSettings};
+use muscle_space::{GazeWeights, GoalSettings};
 use skill_layers::{Call, Character, Fade, Handle, LayerId, LayerSettings, SkillId, SkillSettings};
 
 use crate::events::MOST_EVENTS;

@@ -81,19 +81,16 @@ impl Clip {
     }
 
     /// With a root that goes smoothly, and leaves the body's sway in the pose. It is for steering.
-    #[doc(hidden)]
     pub fn with_smooth_root(clip: MuscleClip) -> Result<Self, AnimatorError> {
         Self::prepared(clip, true)
     }
 
     /// Where the root is in the clip's own space, in leg lengths.
-    #[doc(hidden)]
     pub fn root_at(&self, time_s: f64) -> Rigid {
         self.0.roots.at(Row::locate(&self.0.clip, time_s))
     }
 
     /// The root's step and turn over `span_s`, in leg lengths and in its heading at `from_s`.
-    #[doc(hidden)]
     pub fn travel(&self, from_s: f64, span_s: f64, looping: bool) -> (Vec3, f32) {
         self.0.roots.travel(self.moment(from_s, looping), self.moment(from_s + span_s, looping))
     }
@@ -130,7 +127,7 @@ impl Clip {
             footsteps,
             ends: Default::default(),
             ends_meet: true,
-            climb: retarget::climb_of(&clip),
+            climb: clip_edit::climb_of(&clip),
             clip,
         };
         let mut clip = Self(prepared.into());
@@ -294,7 +291,7 @@ fn footfalls([left, right]: [Vec<f64>; 2], duration_s: f64) -> Vec<f64> {
 fn completed(mut clip: MuscleClip) -> Result<MuscleClip, AnimatorError> {
     let first = clip.frame(0);
     if first.pose.pelvis.is_none() {
-        clip = retarget::with_pelvis(&clip, &Rig::standard())?;
+        clip = clip_edit::with_pelvis(&clip, &Rig::standard())?;
     }
-    Ok(if first.grounding.is_none() { retarget::with_contacts(&clip, &Rig::standard(), None)? } else { clip })
+    Ok(if first.grounding.is_none() { clip_edit::with_contacts(&clip, &Rig::standard(), None)? } else { clip })
 }

@@ -127,7 +127,6 @@ impl MixTrack {
     }
 }
 
-#[doc(hidden)]
 impl ClipMix {
     /// A mix of one track, which can be cut to others.
     pub fn cutting(track: MixTrack) -> Self {

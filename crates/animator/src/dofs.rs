@@ -2,7 +2,7 @@
 
 use anim_math::{Rigid, Vec3};
 use fearless_simd::Level;
-use muscle_space::{Limb, Muscle};
+use muscle_space::{Limb, Muscle, MusclePose};
 use skill_layers::{Character, Context, Dof, DofId, Value};
 
 use crate::mask::{Mask, Part};
@@ -31,6 +31,20 @@ impl Value for Target {
         self.weight.add_change(&from.weight, &to.weight, factor);
         self.turn_weight.add_change(&from.turn_weight, &to.turn_weight, factor);
     }
+}
+
+/// One tick of a motion that is no clip.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct WholePose {
+    /// With its pelvis, relative to a root that is on the ground under it and faces +Z.
+    pub pose: MusclePose,
+    /// The root's, in its own heading.
+    pub velocity_m_s: Vec3,
+    /// The root's, in radians a second about +Y.
+    pub turn_rate: f32,
+    /// How firmly the toes and the heel of the left foot are planted, from 0 to 1, and then those of the right.
+    pub contacts: [[f32; 2]; 2],
 }
 
 /// What a [`BodySkill`](crate::BodySkill) reads and writes.
@@ -107,6 +121,18 @@ impl BodyDofs {
         let mut muscles = context.get(self.muscles[group]).copied().unwrap_or_default();
         muscles.set(slot, value);
         context.set(self.muscles[group], muscles);
+    }
+
+    /// Writes a whole pose with its root motion and its contacts, as a clip does. So a network, a ragdoll or a live
+    /// performer can be a skill, and gets its feet locked.
+    pub fn set_pose(&self, context: &mut Context, whole: &WholePose) {
+        let mut sample = Sample::of_pose(&whole.pose);
+        sample.body.velocity = whole.velocity_m_s / self.leg_length_m;
+        sample.body.turn_rate = whole.turn_rate;
+        for (foot, [toes, heel]) in sample.feet.iter_mut().zip(whole.contacts) {
+            *foot = FootState { toes, heel, ..*foot };
+        }
+        self.write(context, &sample, None);
     }
 
     /// Has the character look at a point in the world.

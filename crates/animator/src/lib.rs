@@ -29,7 +29,6 @@ mod blend_space;
 mod body_skill;
 mod clip;
 mod crowd;
-#[doc(hidden)]
 pub mod cuts;
 mod dofs;
 mod events;
@@ -56,7 +55,7 @@ pub use body_shape::{ArmGuard, Shape};
 pub use body_skill::{BodySkill, Bound, Cloneable};
 pub use clip::Clip;
 pub use crowd::{Crowd, CrowdSettings, Member, MemberId};
-pub use dofs::BodyDofs;
+pub use dofs::{BodyDofs, WholePose};
 pub use events::Event;
 pub use foot_lock::{Ground, LockSettings, Surface};
 pub use mask::Mask;
@@ -74,7 +73,7 @@ pub use clip_format;
 pub use foot_lock;
 pub use ik_solvers;
 pub use muscle_space;
-pub use retarget;
+pub use clip_edit;
 pub use skill_layers;
 
 /// Why an animator can't do as asked.
@@ -91,5 +90,5 @@ pub enum AnimatorError {
     #[error(transparent)]
     Clip(#[from] clip_format::ClipError),
     #[error(transparent)]
-    Retarget(#[from] retarget::RetargetError),
+    Edit(#[from] clip_edit::EditError),
 }

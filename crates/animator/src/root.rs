@@ -4,7 +4,7 @@ use anim_math::lanes::{Lane, V3, Yaw};
 use anim_math::nalgebra::Complex;
 use anim_math::{Floor, Rigid, Vec3, filter, lanes, rotation};
 use clip_format::MuscleClip;
-use retarget::{RootParts, RootTrack};
+use clip_edit::{RootParts, RootTrack};
 
 use crate::clip::Moment;
 
@@ -112,7 +112,7 @@ impl RootPath {
     fn straighten(&mut self) {
         let last = self.frames.len() - 1;
         let (start, end) = (self.frames[0].z, self.frames[last].z);
-        let squared_up = retarget::squared_up(self.at((0, 0.0)), self.at((last, 0.0)));
+        let squared_up = clip_edit::squared_up(self.at((0, 0.0)), self.at((last, 0.0)));
         let straight = rotation::unwrap(rotation::heading(squared_up), start);
         if (end - start).abs() < SAME_HEADING && self.frames.iter().all(|root| (root.z - straight).abs() < WIDEST_SWAY)
         {

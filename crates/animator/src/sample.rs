@@ -129,7 +129,10 @@ impl Sample {
         let (mut bare, mut posture) = (rig.extract(rig.stance()), Posture::default());
         bare.clear_muscles();
         rig.play(&bare, Placement::Pelvis, &mut posture);
-        let pose = rig.extract(&posture);
+        Self::of_pose(&rig.extract(&posture))
+    }
+
+    pub(crate) fn of_pose(pose: &MusclePose) -> Self {
         let values =
             std::array::from_fn(|index| Muscle::from_index(index).and_then(|muscle| pose.get(muscle)).unwrap_or(0.0));
         Self {

@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 use foot_shape::LegPose;
 use muscle_space::kernels::{self, Bones, Build};
 use muscle_space::{Bone, Limb, Placement, Posture, Rig};
-use retarget::GoalSettings;
+use muscle_space::GoalSettings;
 use skill_layers::{Character, CloneError};
 
 use crate::dofs::Target;
@@ -96,11 +96,11 @@ impl<S: Simd> Group for Solo<'_, S> {
         let target = |dof| character.get(dof).filter(|target: &&Target| target.weight > 0.0);
         if let Some(given) = &sample.goals.0 {
             goals.weights.iter_mut().zip(given.ends).for_each(|(weight, end)| *weight *= end.weight);
-            retarget::reach_goals(rig, &sample.placing(), Placement::Pelvis, &goals, posture);
+            muscle_space::reach_goals(rig, &sample.placing(), Placement::Pelvis, &goals, posture);
         }
         if let Some(gaze) = target(self.dofs.gaze) {
             let point = walker.place().inverse().point(gaze.place.position);
-            retarget::look_at(rig, posture, point, &self.settings.gaze.scaled(gaze.weight));
+            muscle_space::look_at(rig, posture, point, &self.settings.gaze.scaled(gaze.weight));
         }
         *reaching = [0.0; 2];
         for limb in Limb::ALL {
@@ -111,7 +111,7 @@ impl<S: Simd> Group for Solo<'_, S> {
             if limb.is_leg() {
                 reaching[limb.side().index()] = target.weight.min(1.0);
             }
-            let _ = retarget::reach(rig, posture, limb, goal, &GoalSettings::uniform(target.weight, goals.stretch));
+            let _ = muscle_space::reach(rig, posture, limb, goal, &GoalSettings::uniform(target.weight, goals.stretch));
         }
     }
 

@@ -1,11 +1,12 @@
 use std::collections::HashMap;
 
-use animator::{Animator, Bound, ClipPlayer, Limb, LookAt, Side};
+use animator::{Animator, Limb, Side};
 use bevy_asset::{AssetId, Handle};
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};
 use bevy_transform::components::Transform;
-use locomotion::{Moves, Steering, SteeringSettings};
+use controller::{Controller, SkillId};
+use locomotion::{Moves, SteeringSettings};
 
 use crate::{ClipAsset, MovesAsset};
 
@@ -112,18 +113,18 @@ impl RootMotion {
 /// The plugin adds it to a [`Humanoid`] whose rig it has found.
 #[derive(Component, Debug)]
 pub struct Animated {
-    pub(crate) animator: Animator,
+    pub(crate) controller: Controller,
     /// The entity of each joint of the skeleton, and the joints that are written.
     pub(crate) joints: Vec<Entity>,
     pub(crate) driven: Vec<usize>,
     pub(crate) pose: Vec<animator::Transform>,
     /// Each clip that was ever played, with its skill, and the one that plays now with its count of restarts.
-    pub(crate) players: HashMap<AssetId<ClipAsset>, (animator::Clip, animator::Handle<Bound<ClipPlayer>>)>,
+    pub(crate) players: HashMap<AssetId<ClipAsset>, (animator::Clip, SkillId)>,
     pub(crate) playing: Option<(AssetId<ClipAsset>, u32)>,
     /// The set that it was last steered by, with its skill, and whether that has the lead now.
-    pub(crate) steering: Option<(Moves, animator::Handle<Bound<Steering>>)>,
+    pub(crate) steering: Option<(Moves, SkillId)>,
     pub(crate) is_steered: bool,
-    pub(crate) gaze: animator::Handle<Bound<LookAt>>,
+    pub(crate) gaze: Option<SkillId>,
     /// The entity in the world at the start of this frame, and its parent.
     pub(crate) world: Transform,
     pub(crate) parent: Transform,
@@ -134,17 +135,17 @@ pub struct Animated {
 impl Animated {
     /// The character's animator. Its lengths are the world's over the entity's scale.
     pub fn animator(&self) -> &Animator {
-        &self.animator
+        &self.controller.animator
     }
 
     /// The same, for layers, blend spaces, IK and skills of your own.
     pub fn animator_mut(&mut self) -> &mut Animator {
-        &mut self.animator
+        &mut self.controller.animator
     }
 
     /// The entity of a wrist or an ankle, to attach things to.
     pub fn end_of(&self, limb: Limb) -> Option<Entity> {
-        let joint = self.animator.rig().bones()[limb.bones()[2]]?;
+        let joint = self.controller.animator.rig().bones()[limb.bones()[2]]?;
         self.joints.get(joint).copied()
     }
 
@@ -154,7 +155,7 @@ impl Animated {
 
     /// The turn from the way that the character was modelled to +Z.
     pub(crate) fn facing(&self) -> Quat {
-        self.animator.rig().description().to_model.rotation.into()
+        self.controller.animator.rig().description().to_model.rotation.into()
     }
 
     /// The asset of a clip that it has played.

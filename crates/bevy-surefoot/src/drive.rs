@@ -41,7 +41,7 @@ pub(crate) fn animate<G: ReadOnlySystemParam + 'static>(
         (root_motion.translation, root_motion.rotation) =
             (Vec3::from(before.rotation * step.position) * scale, step.rotation.into());
         own.turned = (animator.place().rotation * before.rotation.inverse()).into();
-        own.animator.events().iter().for_each(|event| messages.tell(character, &own, event));
+        own.controller.animator.events().iter().for_each(|event| messages.tell(character, &own, event));
     }
 }
 
@@ -63,7 +63,7 @@ impl Messages<'_> {
                 self.ends.write(ClipEnded { character, clip: own.asset_of(clip) });
             }
             Event::Airborne | Event::Landed => {
-                self.ground.write(GroundChanged { character, is_airborne: own.animator.is_airborne() });
+                self.ground.write(GroundChanged { character, is_airborne: own.controller.animator.is_airborne() });
             }
             named => {
                 self.named.write(ClipEvent { character, name: named.name().to_owned() });
@@ -80,11 +80,11 @@ pub(crate) fn write_transforms(
         let own = own.into_inner();
         if let Some(mut transform) = transforms.get_mut(character).ok().filter(|_| root_motion.moves_itself) {
             let (position, to_parent) =
-                (Vec3::from(own.animator.place().position) * own.scale(), own.parent.compute_affine().inverse());
+                (Vec3::from(own.controller.animator.place().position) * own.scale(), own.parent.compute_affine().inverse());
             transform.translation = to_parent.transform_point3(position);
             transform.rotation = (own.parent.rotation.inverse() * own.turned * own.world.rotation).normalize();
         }
-        own.animator.write_local_pose(&mut own.pose);
+        own.controller.animator.write_local_pose(&mut own.pose);
         for &joint in &own.driven {
             if let Ok(mut transform) = transforms.get_mut(own.joints[joint]) {
                 (transform.translation, transform.rotation) =

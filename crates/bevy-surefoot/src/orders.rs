@@ -1,14 +1,14 @@
-//! Components into the animator's skills.
+//! Components into the controller's skills.
 
-use animator::skill_layers::State;
-use animator::{Call, ClipPlayer, Ending, Rigid};
+use animator::{ClipPlayer, Rigid};
 use bevy_asset::Assets;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_math::Vec3;
 use bevy_transform::components::Transform;
 use bevy_transform::helper::TransformHelper;
-use locomotion::{Moves, Steering};
+use controller::{Command, Parameter, Skill, SkillId, SkillOptions, Steer};
+use locomotion::Moves;
 
 use crate::{Animated, ClipAsset, LooksAt, MovesAsset, Playing, Steered};
 
@@ -46,73 +46,82 @@ pub(crate) fn follow(
     }
 }
 
+impl Animated {
+    /// The default fades are never refused.
+    fn add(&mut self, name: &str, skill: Skill, options: &SkillOptions) -> Option<SkillId> {
+        self.controller.add(name, skill, options).ok()
+    }
+
+    /// The game may have removed a skill through the animator, and then there is nothing to do.
+    fn send(&mut self, skill: SkillId, command: Command) {
+        self.controller.send(skill, command).ok();
+    }
+}
+
 fn stop(own: &mut Animated) {
     if let Some(&(_, skill)) = own.playing.take().and_then(|(last, _)| own.players.get(&last)) {
-        own.animator.character_mut().call(skill, Call::Stop);
+        own.send(skill, Command::Stop);
     }
-    if let Some((_, skill)) = own.steering.as_ref().filter(|_| std::mem::take(&mut own.is_steered)) {
-        own.animator.character_mut().call(*skill, Call::Stop);
+    if let Some(&(_, skill)) = own.steering.as_ref().filter(|_| std::mem::take(&mut own.is_steered)) {
+        own.send(skill, Command::Stop);
     }
 }
 
 fn steer(own: &mut Animated, steered: &Steered, moves: &Moves, controller: Option<Transform>) {
-    let (scale, from_modelled, animator) = (own.scale(), own.facing().inverse(), &mut own.animator);
     let known = own.steering.as_ref().filter(|(known, _)| std::ptr::eq(known.index(), moves.index()));
     let known = known.map(|&(_, skill)| skill);
-    let skill = known.unwrap_or_else(|| {
-        animator.add_skill(animator.base_layer(), "steering", Steering::new(moves), Default::default())
-    });
+    let added = || own.add("steering", Skill::Moves(moves.clone()), &SkillOptions::default());
+    let Some(skill) = known.or_else(added) else { return };
     if known.is_none() || !own.is_steered {
-        animator.character_mut().call(skill, Call::Activate);
-        (own.steering, own.is_steered, own.playing) = (Some((moves.clone(), skill)), true, None);
+        own.send(skill, Command::Play);
+        own.steering = Some((moves.clone(), skill));
+        own.is_steered = true;
+        own.playing = None;
     }
-    if let Some(steering) = animator.skill_mut(skill) {
-        (steering.velocity, steering.settings) = ((steered.velocity / scale).into(), steered.settings);
-        steering.facing = steered.facing.filter(|way| way.x != 0.0 || way.z != 0.0).map(|way| way.x.atan2(way.z));
-        steering.controller = controller.map(|place| Rigid {
-            position: (place.translation / scale).into(),
-            rotation: (place.rotation * from_modelled).into(),
-        });
-    }
+    let steer = Steer {
+        velocity: (steered.velocity / own.scale()).into(),
+        facing: steered.facing.filter(|way| way.x != 0.0 || way.z != 0.0).map(|way| way.x.atan2(way.z)),
+        controller: controller.map(|place| Rigid {
+            position: (place.translation / own.scale()).into(),
+            rotation: (place.rotation * own.facing().inverse()).into(),
+        }),
+        settings: steered.settings,
+    };
+    own.send(skill, Command::Set(Parameter::Steer(steer)));
 }
 
 fn play(own: &mut Animated, playing: &Playing, clips: &Assets<ClipAsset>) {
-    let (id, Some(ClipAsset(clip))) = (playing.clip.id(), clips.get(&playing.clip)) else { return };
+    let id = playing.clip.id();
+    let Some(ClipAsset(clip)) = clips.get(&playing.clip) else { return };
     // An asset that was reloaded is another clip under the same id.
-    let known = own
-        .players
-        .get(&id)
-        .filter(|(known, _)| std::ptr::eq(known.muscle_clip(), clip.muscle_clip()))
-        .map(|&(_, skill)| skill);
+    let known = own.players.get(&id).filter(|(known, _)| std::ptr::eq(known.muscle_clip(), clip.muscle_clip()));
+    let known = known.map(|&(_, skill)| skill);
     let starts = own.playing.replace((id, playing.restarts)) != Some((id, playing.restarts)) || known.is_none();
-    let animator = own.animator_mut();
-    let skill = known.unwrap_or_else(|| {
-        animator.add_skill(
-            animator.base_layer(),
-            &clip.muscle_clip().info().name,
-            ClipPlayer::once(clip),
-            Default::default(),
-        )
-    });
-    if let Some(player) = animator.skill_mut(skill) {
-        (player.speed, player.mirror) = (playing.speed, playing.mirror);
-        player.ending = if playing.looping { Ending::Loop } else { Ending::Hold };
-    }
+    let mut options = SkillOptions::default();
+    options.looping = playing.looping;
+    options.speed = playing.speed;
+    options.mirror = playing.mirror;
+    let added = || own.add(&clip.muscle_clip().info().name, Skill::Clip(ClipPlayer::once(clip)), &options);
+    let Some(skill) = known.or_else(added) else { return };
+    own.send(skill, Command::Set(Parameter::Playback(options)));
     if starts {
-        animator.character_mut().call(skill, Call::Activate);
+        own.send(skill, Command::Play);
         own.players.insert(id, (clip.clone(), skill));
         own.is_steered = false;
     }
 }
 
 fn look(own: &mut Animated, target: Option<Vec3>) {
-    let (gaze, scale) = (own.gaze, own.scale());
-    let animator = own.animator_mut();
-    let is_looking = animator.character().state(gaze) == State::Active;
-    if target.is_some() != is_looking {
-        animator.character_mut().call(gaze, if is_looking { Call::Stop } else { Call::Activate });
+    let target = target.map(|target| (target / own.scale()).into());
+    let mut on_top = SkillOptions::default();
+    on_top.layer = 1;
+    on_top.priority = 1;
+    own.gaze = own.gaze.or_else(|| own.add("gaze", Skill::Gaze(Default::default()), &on_top));
+    let Some(gaze) = own.gaze else { return };
+    if target.is_some() != own.controller.is_playing(gaze) {
+        own.send(gaze, if target.is_some() { Command::Play } else { Command::Stop });
     }
-    if let Some((skill, target)) = animator.skill_mut(gaze).zip(target) {
-        skill.target = (target / scale).into();
+    if let Some(target) = target {
+        own.send(gaze, Command::Set(Parameter::Target(target)));
     }
 }

@@ -1,9 +1,10 @@
 //! Finding the rig among a character's entities.
 
 use anim_scene::{Joint, JointKind, Scene, Skeleton};
-use animator::{Animator, LookAt, Rig};
+use animator::Rig;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
+use controller::Controller;
 
 use crate::{Animated, Humanoid};
 
@@ -113,10 +114,7 @@ fn animate(rig: Rig, joints: Vec<Entity>) -> Animated {
         (0..pose.len()).filter(|joint| description.stance[*joint] != pose[*joint] && !driven.contains(joint)).collect();
     driven.extend(settled);
 
-    let mut animator = Animator::new(rig);
-    let (layer, mut on_top) = (animator.add_layer(), animator::SkillSettings::default());
-    on_top.priority = 1;
-    let gaze = animator.add_skill(layer, "gaze", LookAt::new(Default::default()), on_top);
-    let (players, playing, steering, is_steered, world, parent, turned) = Default::default();
-    Animated { animator, joints, driven, pose, players, playing, steering, is_steered, gaze, world, parent, turned }
+    let (players, playing, steering, is_steered, gaze, world, parent, turned) = Default::default();
+    let controller = Controller::new(rig);
+    Animated { controller, joints, driven, pose, players, playing, steering, is_steered, gaze, world, parent, turned }
 }

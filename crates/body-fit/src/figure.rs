@@ -4,7 +4,7 @@ use anim_math::{Rigid, Side, Vec3};
 use body_shape::surface::{BODY_BONES, Posed};
 use clip_format::{BodyPart, Frame, MuscleClip};
 use muscle_space::{Bone, Limb, Placement, Posture, Rig};
-use retarget::GoalSettings;
+use muscle_space::GoalSettings;
 
 /// On a source with 0.85 m legs, how far the palm is from the wrist, and the skull's middle from the head's joint.
 const TO_MIDDLE_M: f32 = 0.07;
@@ -125,7 +125,7 @@ impl<'a> Performer<'a> {
         if self.follows_goals {
             let mut hands = GoalSettings::default();
             hands.weights = [0.0, 0.0, 1.0, 1.0];
-            retarget::reach_goals(rig, &frame.pose, Placement::Pelvis, &hands, &mut posture);
+            muscle_space::reach_goals(rig, &frame.pose, Placement::Pelvis, &hands, &mut posture);
         }
 
         let place = |bone| Rigid { position: posture.position(bone) / rig.size(), rotation: posture.turn(bone) };

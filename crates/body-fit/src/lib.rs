@@ -32,7 +32,6 @@ use contact_detect::Footholds;
 pub use finish::Turned;
 use job::Job;
 pub use labels::find_touches;
-#[doc(hidden)]
 pub use measure::deepest_inside;
 pub use measure::{Faults, Kept};
 use muscle_space::Rig;

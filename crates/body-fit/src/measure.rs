@@ -140,7 +140,6 @@ pub(crate) fn scan(job: &Job, motion: &Motion) -> (Faults, Vec<Freedom>) {
 
 /// For each arm, the point of its hand or forearm that is deepest in the body, if one is more than slightly so.
 /// `joints` are in model space. Plumbing for the viewer.
-#[doc(hidden)]
 pub fn deepest_inside(shape: &Shape, joints: &[Transform]) -> [Option<Vec3>; 2] {
     let (mut points, mut distances_m) = ([None; 2], [0.0; 2]);
     gaps::each_intrusion(&Posed::new(shape, joints), -SLIGHT_M * shape.size(), |intrusion| {

@@ -115,7 +115,7 @@ impl ArmGuard {
         self.apply_in_lanes(&mut posture.bones);
     }
 
-    #[doc(hidden)]
+    /// The same for one character in each lane.
     #[inline(always)]
     pub fn apply_in_lanes<L: Lane>(&self, bones: &mut Bones<L>) {
         for (side, (probes, carried)) in Side::BOTH.into_iter().zip(self.arms.iter().zip(&self.carried)) {

@@ -36,7 +36,6 @@ pub use anim_scene;
 pub use muscle_space;
 
 /// A shape in a pose, as `body-fit` needs it. Plumbing between Surefoot's crates, with no promise of stability.
-#[doc(hidden)]
 pub mod surface {
     pub use crate::hull::Face;
     pub use crate::patches::{Patch, Point};
@@ -91,7 +90,6 @@ impl Shape {
     }
 
     /// How many joints the skeleton has that it was made for.
-    #[doc(hidden)]
     pub fn joint_count(&self) -> usize {
         self.joint_count
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use anim_scene::reading::note;
+use anim_scene::{Note, NoteCode};
 use anim_scene::{JointKind, Skeleton};
 
 use crate::channel::{Channel, Layout};
@@ -53,10 +53,9 @@ impl<'a> Gaps<'a> {
         }
     }
 
-    pub(crate) fn note(&self) -> Option<String> {
+    pub(crate) fn note(&self) -> Option<Note> {
         let (first, more) = (self.skeleton.name(*self.filled.first()?), self.filled.len() - 1);
-        Some(note(
-            "not-a-number",
+        Some(Note::new(NoteCode::NotANumber,
             format!("the rotations of {first:?} and {more} more joints hold nan, which is read as 0"),
         ))
     }

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
+use anim_scene::{Note, NoteCode};
 use anim_math::FrameRate;
-use anim_scene::reading::note;
 use anim_scene::{Motion, SceneError, Skeleton};
 
 use crate::BvhError;
@@ -17,7 +17,7 @@ pub(crate) fn parse(
     mut cursor: Cursor,
     skeleton: &Skeleton,
     layout: &Layout,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Note>,
 ) -> Result<Option<Motion>, BvhError> {
     cursor.expect("MOTION")?;
     cursor.expect("Frames")?;
@@ -47,7 +47,7 @@ pub(crate) fn parse(
     let frames = each_row(&rows, line, declared, &mut gaps, |row| recorder.push(row))?;
     if frames as u64 != declared {
         let text = format!("the header says {declared} frames, but there are {frames} rows; all {frames} are used");
-        notes.push(note("frame-count", text));
+        notes.push(Note::new(NoteCode::FrameCount, text));
     }
     notes.extend(gaps.note());
     Motion::new("", rate, frames, recorder.finish()).map(Some).map_err(|source| BvhError::Scene { line, source })

@@ -110,7 +110,7 @@ fn a_wrong_frame_count_gives_the_rows_and_a_warning() {
     for declared in [1, 3] {
         let scene = read(&CLEAN.replace("Frames: 2", &format!("Frames: {declared}")));
         assert_eq!(scene.motions[0].frame_count(), 2);
-        assert!(scene.notes[0].contains(&format!("says {declared} frames, but there are 2 rows")));
+        assert!(scene.notes[0].to_string().contains(&format!("says {declared} frames, but there are 2 rows")));
     }
 }
 

@@ -146,7 +146,6 @@ impl MuscleClip {
     }
 
     /// How many sections it holds that this release doesn't know. They last for as long as its frames are unchanged.
-    #[doc(hidden)]
     pub fn unknown_section_count(&self) -> usize {
         self.sections.len()
     }

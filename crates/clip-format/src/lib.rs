@@ -16,7 +16,6 @@ mod compress;
 mod container;
 mod curve;
 #[cfg(feature = "muscle-file")]
-#[doc(hidden)]
 pub mod envelope;
 mod frame;
 #[cfg(feature = "muscle-file")]
@@ -31,7 +30,6 @@ mod touch;
 pub use builder::ClipBuilder;
 pub use clip::{ClipInfo, Event, InPose, MuscleClip};
 pub use frame::{Frame, Grounding};
-#[doc(hidden)]
 pub use row::Row;
 pub use touch::{BodyPart, Rest, Touch};
 

@@ -80,7 +80,6 @@ impl Touch {
 
     /// With left and right exchanged.
     #[must_use]
-    #[doc(hidden)]
     pub fn mirrored(self) -> Self {
         let on = match self.on {
             Rest::Part(BodyPart::Hand(_)) => return self,
@@ -91,7 +90,6 @@ impl Touch {
     }
 
     /// What lies of it between `from_s` and `to_s`, counted from the first of those.
-    #[doc(hidden)]
     pub fn within(self, from_s: f32, to_s: f32) -> Option<Self> {
         let (start_s, end_s) = (self.start_s.max(from_s) - from_s, self.end_s.min(to_s) - from_s);
         (start_s <= end_s).then_some(Self { start_s, end_s, ..self })

@@ -95,7 +95,6 @@ impl Fbx {
     }
 
     /// Whether the file is left-handed, and so was mirrored as it was read.
-    #[doc(hidden)]
     pub fn is_mirrored(&self) -> bool {
         self.root.metadata.mirror_axis != ufbx::MirrorAxis::None
     }

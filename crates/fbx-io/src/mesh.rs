@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use anim_scene::{Note, NoteCode};
 use anim_math::{Transform, Vec3, normalize_or};
-use anim_scene::reading::note;
 use anim_scene::{Influence, Mesh};
 use ufbx::{Material, Matrix, MeshPart, Node};
 
@@ -18,10 +18,10 @@ struct Reader<'a> {
     joint_of_node: HashMap<usize, usize>,
     /// Each embedded image by its file, so that materials share it.
     images: HashMap<u32, Arc<[u8]>>,
-    notes: &'a mut Vec<String>,
+    notes: &'a mut Vec<Note>,
 }
 
-pub(crate) fn read_all(file: &Fbx, notes: &mut Vec<String>) -> Vec<Mesh> {
+pub(crate) fn read_all(file: &Fbx, notes: &mut Vec<Note>) -> Vec<Mesh> {
     let instances = || {
         file.nodes()
             .enumerate()
@@ -31,7 +31,7 @@ pub(crate) fn read_all(file: &Fbx, notes: &mut Vec<String>) -> Vec<Mesh> {
     if instances().map(|(.., mesh)| mesh.num_indices + 100 * mesh.material_parts.len()).sum::<usize>()
         > anim_scene::reading::MOST_MESH_ELEMENTS
     {
-        notes.push(note("mesh-unread", "the meshes have too many vertices, so they are left out"));
+        notes.push(Note::new(NoteCode::MeshUnread, "the meshes have too many vertices, so they are left out"));
         return Vec::new();
     }
     let world = file.skeleton.world_pose(file.skeleton.rest_pose());
@@ -157,7 +157,7 @@ impl Reader<'_> {
                 "the texture {:?} is no embedded PNG or JPEG, so its base colour is used",
                 saved_text::excerpt(&texture.relative_filename)
             );
-            let warning = note("texture-unread", warning);
+            let warning = Note::new(NoteCode::TextureUnread, warning);
             self.notes.extend((!self.notes.contains(&warning)).then_some(warning));
             return;
         }

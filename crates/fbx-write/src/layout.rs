@@ -13,7 +13,6 @@ pub struct Layout {
     /// The length of the skeleton's unit.
     pub metres_per_unit: f64,
     /// By name. A joint that has none gets a plain one.
-    #[doc(hidden)]
     pub models: Vec<(String, Model)>,
 }
 

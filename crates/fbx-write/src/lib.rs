@@ -21,7 +21,6 @@ mod record;
 
 use anim_scene::{Motion, SceneError, Skeleton};
 pub use layout::Layout;
-#[doc(hidden)]
 pub use layout::Model;
 
 // The crates whose types show here.
@@ -29,7 +28,6 @@ pub use anim_math;
 pub use anim_scene;
 
 /// The property in which a take has its own frame rate. FBX has one rate for a file, and keys may lie between frames.
-#[doc(hidden)]
 pub const RATE_PROPERTY: &str = "SurefootFrameRate";
 
 /// Why a file can't be written.
@@ -55,7 +53,6 @@ pub fn write<'a>(
 }
 
 /// Whether `bytes` begin as a file from [`write()`] does.
-#[doc(hidden)]
 pub fn wrote(bytes: &[u8]) -> bool {
     let creator = document::CREATOR.as_bytes();
     bytes.get(..marked_start(0).len()).is_some_and(|start| start.windows(creator.len()).any(|text| text == creator))

@@ -130,23 +130,15 @@ fn on_floor(rig: &Rig, feet: [Foot; 2], motion: &Motion) -> Result<Feet, CleanEr
 }
 
 /// Plants the toes on `footholds`. A motion with no contacts, or one frame, comes back unchanged.
-pub fn clean(
+///
+/// It takes a motion or a reference to one. One that it may keep is not copied.
+pub fn clean<'a>(
     rig: &Rig,
-    motion: &Motion,
+    motion: impl Into<Cow<'a, Motion>>,
     footholds: &Footholds,
     settings: &CleanSettings,
 ) -> Result<Cleaned, CleanError> {
-    clean_or_reuse(rig, Cow::Borrowed(motion), footholds, settings)
-}
-
-/// [`clean`], which makes no copy of a motion that it may keep.
-#[doc(hidden)]
-pub fn clean_or_reuse(
-    rig: &Rig,
-    motion: Cow<Motion>,
-    footholds: &Footholds,
-    settings: &CleanSettings,
-) -> Result<Cleaned, CleanError> {
+    let motion = motion.into();
     let expected = motion.frame_count();
     let mut lengths = footholds.planted.iter().map(Vec::len).chain(footholds.ground_m.iter().map(Vec::len));
     if let Some(found) = lengths.find(|&length| length != expected) {

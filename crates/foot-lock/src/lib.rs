@@ -10,7 +10,6 @@
 #![doc = include_str!("../examples/hold.rs")]
 //! ```
 
-#[doc(hidden)]
 pub mod kernels;
 mod lock;
 mod relief;

@@ -3,7 +3,6 @@
 //! A [`Shoe`] says where a foot's pivot and corners are, and how it must turn to clear the floor. A [`ShodLeg`] is a
 //! posed leg in that shoe, which can be stood on a target. It is plumbing between Surefoot's crates, with no promise
 //! of stability.
-#![doc(hidden)]
 
 mod clearing;
 mod leg;

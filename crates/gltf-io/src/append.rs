@@ -83,7 +83,6 @@ impl Gltf {
 
     /// Gives each of the animations `names` a key for every part of `joints` that any animation of the file moves.
     /// Some engines leave a joint without keys as the animation before had it.
-    #[doc(hidden)]
     pub fn key_alike(&mut self, names: &[&str], joints: impl Fn(usize) -> bool) {
         let moved_by = |index: usize| -> BTreeSet<(usize, Part)> {
             let target = |channel: &Value| {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use anim_scene::{Note, NoteCode};
 use serde_json::{Value, json};
 
 use crate::GltfError;
@@ -13,7 +14,7 @@ pub(crate) fn gather(
     json: &mut Value,
     binary_chunk: Option<&[u8]>,
     open: Open,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Note>,
 ) -> Result<Vec<u8>, GltfError> {
     let mut bytes = Vec::new();
     let mut kept = vec![json!({})];
@@ -75,14 +76,14 @@ fn relocate(view: &mut Value, moves: &[(usize, usize)]) {
 }
 
 /// A texture that can't be had doesn't stop the motion: its link is kept, with a warning.
-fn embed_images(json: &mut Value, bytes: &mut Vec<u8>, open: Open, notes: &mut Vec<String>) {
+fn embed_images(json: &mut Value, bytes: &mut Vec<u8>, open: Open, notes: &mut Vec<Note>) {
     for index in 0..schema::list(json, "images").len() {
         let Some(uri) = json["images"][index]["uri"].as_str().filter(|uri| !uri.starts_with("data:")) else { continue };
         let content = match load(uri, format!("images[{index}]"), open) {
             Ok(content) => content,
             Err(error) => {
                 notes
-                    .push(anim_scene::reading::note("texture-unread", format!("{error}; the result only links to it")));
+                    .push(Note::new(NoteCode::TextureUnread, format!("{error}; the result only links to it")));
                 continue;
             }
         };

@@ -31,7 +31,6 @@ fn axis(name: &Value) -> Option<Vec3> {
 
 impl Gltf {
     /// `motion` with each joint that has a `VRMC_node_constraint` turned as that says. `None` if the file has none.
-    #[doc(hidden)]
     pub fn constrained(&self, motion: &Motion) -> Result<Option<Motion>, GltfError> {
         let (skeleton, constraints) = (&self.skeleton, self.constraints());
         if constraints.is_empty() {

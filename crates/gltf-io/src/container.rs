@@ -67,7 +67,6 @@ impl Gltf {
     }
 
     /// The same around the file's own data, which for a long motion is too much to copy.
-    #[doc(hidden)]
     pub fn into_glb(mut self) -> Result<Vec<u8>, GltfError> {
         if let Cow::Owned(compacted) = self.compacted() {
             self = compacted;

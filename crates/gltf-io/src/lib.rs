@@ -40,6 +40,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use anim_scene::{Note};
 use anim_math::Transform;
 use anim_scene::{Scene, SceneError, Skeleton};
 pub use append::AppendSettings;
@@ -110,7 +111,7 @@ pub struct Gltf {
     released: HashSet<usize>,
     /// The bytes of each compressed view, once it has been read.
     decoded_views: Vec<OnceLock<Option<Decoded>>>,
-    notes: Vec<String>,
+    notes: Vec<Note>,
 }
 
 impl Gltf {
@@ -138,7 +139,7 @@ impl Gltf {
         Self::of_parts(json, bytes, notes)
     }
 
-    fn of_parts(json: Value, bytes: Vec<u8>, notes: Vec<String>) -> Result<Self, GltfError> {
+    fn of_parts(json: Value, bytes: Vec<u8>, notes: Vec<Note>) -> Result<Self, GltfError> {
         let (skeleton, node_of_joint, joint_of_node) = nodes::skeleton(&json)?;
         let decoded_views = vec![OnceLock::new(); schema::list(&json, "bufferViews").len()];
         let (animation_of_name, released) = Default::default();
@@ -161,7 +162,6 @@ impl Gltf {
 
     /// The file with a new node of this name in the place of a root joint, which then hangs from it. Joints get new
     /// indices. `None` if there is no such root.
-    #[doc(hidden)]
     pub fn with_node_above(&self, root: usize, name: &str) -> Option<Self> {
         self.skeleton.joints().get(root).filter(|joint| joint.parent.is_none())?;
         let (mut json, old) = (self.json.clone(), self.node_of_joint[root]);

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use anim_scene::{Note, NoteCode};
 use anim_math::nalgebra::Matrix4;
 use anim_math::{Transform, Vec3};
 use anim_scene::{Influence, Mesh};
@@ -22,7 +23,7 @@ type Binding = (u16, Matrix4<f32>);
 type Image = OnceCell<Option<Arc<[u8]>>>;
 
 /// A mesh that can't be read is left out with a warning, since the skeleton can be animated without it.
-pub(crate) fn read_all(file: &Gltf, notes: &mut Vec<String>) -> Vec<Mesh> {
+pub(crate) fn read_all(file: &Gltf, notes: &mut Vec<Note>) -> Vec<Mesh> {
     let world = file.skeleton.world_pose(file.skeleton.rest_pose());
     let (mut meshes, mut budget) = (Vec::new(), anim_scene::reading::MOST_MESH_ELEMENTS);
     let images: Vec<_> = (0..schema::list(&file.json, "images").len()).map(|_| OnceCell::new()).collect();
@@ -30,7 +31,7 @@ pub(crate) fn read_all(file: &Gltf, notes: &mut Vec<String>) -> Vec<Mesh> {
         (0..world.len()).filter_map(|joint| read_node(file, joint, &world, &images, &mut budget, &mut meshes).err());
     if let Some(error) = failures.last() {
         let text = format!("a mesh can't be read, so it is not used to find the soles ({error})");
-        notes.push(anim_scene::reading::note("mesh-unread", text));
+        notes.push(Note::new(NoteCode::MeshUnread, text));
     }
     meshes
 }

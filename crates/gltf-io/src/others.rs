@@ -28,7 +28,6 @@ impl OtherChannels {
 
     /// The same for a copy whose motion begins `seconds` later.
     #[must_use]
-    #[doc(hidden)]
     pub fn later(self, seconds: f64) -> Self {
         Self { start_s: self.start_s + seconds, ..self }
     }

@@ -15,13 +15,11 @@ impl Gltf {
     }
 
     /// Whether it is a VRM animation, which is what a `.vrma` holds.
-    #[doc(hidden)]
     pub fn is_vrm_animation(&self) -> bool {
         self.json["extensions"][ANIMATION].is_object()
     }
 
     /// Whether it is a VRM animation with expressions or a gaze.
-    #[doc(hidden)]
     pub fn has_vrm_face(&self) -> bool {
         ["expressions", "lookAt"].into_iter().any(|part| self.json["extensions"][ANIMATION][part].is_object())
     }

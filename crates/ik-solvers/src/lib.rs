@@ -12,7 +12,6 @@
 
 mod aim;
 mod ground;
-#[doc(hidden)]
 pub mod kernels;
 mod leg;
 mod two_bone;

@@ -4,7 +4,7 @@ use anim_math::{FrameRate, Rigid, Vec3, filter};
 use animator::Clip;
 use clip_format::{ClipBuilder, Frame, MuscleClip};
 use muscle_space::Rig;
-use retarget::Cycle;
+use clip_edit::Cycle;
 
 use crate::MovesError;
 use crate::file::SLOWEST_HERTZ;
@@ -54,9 +54,9 @@ impl Footage {
     pub fn of(clip: &MuscleClip) -> Result<Self, MovesError> {
         // This gives it the pelvis and the contacts that it may lack.
         let clip = Clip::new(clip.clone())?;
-        let mut clip = retarget::from_origin(clip.muscle_clip())?;
+        let mut clip = clip_edit::from_origin(clip.muscle_clip())?;
         if !(SLOWEST_HERTZ..=FASTEST_HERTZ).contains(&clip.info().rate.hertz()) {
-            clip = retarget::resampled(&clip, FrameRate::THIRTY)?;
+            clip = clip_edit::resampled(&clip, FrameRate::THIRTY)?;
         }
         let mut footage = Self { parts: Vec::new(), loops: Vec::new(), left_out_s: clip.duration_s() };
         let is_on_foot: Vec<bool> = clip.frames().map(|frame| is_on_foot(&frame)).collect();
@@ -69,12 +69,12 @@ impl Footage {
         }
         let mut info = clip.info().clone();
         info.looping = false;
-        let clip = clip.with_info(info).map_err(retarget::RetargetError::from)?;
+        let clip = clip.with_info(info).map_err(clip_edit::EditError::from)?;
         if clip.duration_s() < SHORTEST_S {
             return Err(MovesError::TooShort);
         }
         for run in filter::runs(&is_on_foot).filter(|run| clip.info().rate.time_s(run.len() - 1) >= SHORTEST_S) {
-            let part = levelled(&retarget::from_origin(&retarget::trimmed(&clip, run.start..=run.end - 1)?)?)?;
+            let part = levelled(&clip_edit::from_origin(&clip_edit::trimmed(&clip, run.start..=run.end - 1)?)?)?;
             if touches_ground(&part) {
                 footage.left_out_s -= part.duration_s();
                 footage.loops.extend(steady_loop(&part)?);
@@ -108,7 +108,7 @@ fn is_on_foot(Frame { pose, grounding, .. }: &Frame) -> bool {
 }
 
 /// The clip with every support on the floor. Otherwise a character would hover for as long as it played.
-fn levelled(clip: &MuscleClip) -> Result<MuscleClip, retarget::RetargetError> {
+fn levelled(clip: &MuscleClip) -> Result<MuscleClip, clip_edit::EditError> {
     let support = |frame: Frame| frame.grounding.map_or(0.0, |feet| (feet.supports[0] + feet.supports[1]) / 2.0);
     let heights = filter::gaussian(&Vec::from_iter(clip.frames().map(support)), clip.info().rate.frames(DRIFT_S));
     let mut builder = ClipBuilder::like(clip, clip.info().clone(), clip.frame_times());
@@ -135,7 +135,7 @@ fn stored(clip: &MuscleClip) -> MuscleClip {
 
 fn steady_loop(part: &MuscleClip) -> Result<Option<Loop>, MovesError> {
     let (cycle, whole) = (Cycle::of(part)?, Clip::with_smooth_root(part.clone())?);
-    let closed = retarget::from_origin(&retarget::closed(&retarget::trimmed(part, cycle.frames.clone())?)?)?;
+    let closed = clip_edit::from_origin(&clip_edit::closed(&clip_edit::trimmed(part, cycle.frames.clone())?)?)?;
     let looped = Clip::new(closed.clone())?;
     let (velocity, rate) = (velocity(&looped), part.info().rate);
     let speed_at = |frame: &usize| {

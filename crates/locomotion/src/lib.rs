@@ -38,7 +38,7 @@ pub use animator;
 pub use clip_format;
 pub use motion_match;
 pub use muscle_space;
-pub use retarget;
+pub use clip_edit;
 
 /// Why a clip can't join a set, or a set can't be made or loaded.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -64,7 +64,7 @@ pub enum MovesError {
     #[error(transparent)]
     Animator(#[from] animator::AnimatorError),
     #[error(transparent)]
-    Retarget(#[from] retarget::RetargetError),
+    Edit(#[from] clip_edit::EditError),
     #[error(transparent)]
     Match(#[from] motion_match::MatchError),
 }

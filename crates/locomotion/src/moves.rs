@@ -116,7 +116,6 @@ impl Moves {
     }
 
     /// What is searched.
-    #[doc(hidden)]
     pub fn index(&self) -> &Index {
         &self.0.index
     }

@@ -98,7 +98,6 @@ impl Marker {
 }
 
 /// For each of a layout's names, the bone that carries that point, if the name is known.
-#[doc(hidden)]
 pub fn bone_of_marker(names: &[String]) -> Vec<Option<Bone>> {
     Marker::all(names).into_iter().map(|marker| marker.map(Marker::bone)).collect()
 }

@@ -15,7 +15,8 @@ mod build;
 mod description;
 mod extract;
 mod fingers;
-#[doc(hidden)]
+mod gaze;
+mod goals;
 pub mod kernels;
 mod muscle;
 mod play;
@@ -28,6 +29,8 @@ mod trunk;
 
 pub use bone::{Bone, BoneMap, Limb, PerBone};
 pub use description::{Follower, RigDescription, RigError, RigSettings, Sole, TwistJoint, TwistShares};
+pub use gaze::{GazeWeights, look_at};
+pub use goals::{GoalSettings, reach, reach_goals};
 pub use muscle::{Axis, Muscle, MuscleRange, MuscleSet};
 pub use play::Placement;
 pub use pose::{MusclePose, Proportions, TRANSLATING_BONES};
@@ -38,3 +41,4 @@ pub use trunk::TrunkAxes;
 // The crates whose types show here.
 pub use anim_math;
 pub use anim_scene;
+pub use ik_solvers;

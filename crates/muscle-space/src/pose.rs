@@ -75,7 +75,6 @@ impl MusclePose {
     }
 
     /// Replaces every muscle. The values of those that are not `known` must be zero.
-    #[doc(hidden)]
     #[inline]
     pub fn set_all(&mut self, values: &[f32; Muscle::COUNT], known: MuscleSet) {
         (self.values, self.known) = (*values, known);

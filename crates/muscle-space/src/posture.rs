@@ -10,7 +10,7 @@ use crate::kernels::Bones;
 /// Turns are the same whatever axes a skeleton gives its joints. A bone that the rig lacks holds nothing of use.
 #[derive(Clone, Debug)]
 pub struct Posture {
-    #[doc(hidden)]
+    /// As the kernels take them.
     pub bones: Bones<f32>,
 }
 

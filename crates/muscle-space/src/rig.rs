@@ -119,7 +119,6 @@ impl Rig {
 
     /// Each joint that does not hang from the bone that carries it, with that bone: a follower, or a limb under a
     /// control. Whoever moves a bone in a local pose must move these too.
-    #[doc(hidden)]
     pub fn loose_joints(&self) -> &[(usize, Bone)] {
         &self.loose_joints
     }
@@ -260,7 +259,7 @@ impl Rig {
         }
     }
 
-    #[doc(hidden)]
+    /// Its lengths and axes, as the kernels take them.
     pub fn build(&self) -> &Build {
         &self.build
     }

@@ -2,6 +2,7 @@
 
 use std::io::{Cursor, Read};
 
+use anim_scene::{Note, NoteCode};
 use anim_math::FrameRate;
 use zip::ZipArchive;
 
@@ -111,7 +112,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Content, PointError> {
                 if known(entry).is_none() && entries.len() > 1 {
                     let text =
                         format!("its entry {entry:?} is taken for the motion; name another \"positions\" to take that");
-                    points.notes.push(anim_scene::reading::note("entry-guessed", text));
+                    points.notes.push(Note::new(NoteCode::EntryGuessed, text));
                 }
                 return Ok(Content::Points(points));
             }

@@ -19,6 +19,7 @@ mod layouts;
 mod smpl;
 mod trc;
 
+use anim_scene::{Note, NoteCode};
 use anim_math::{FrameRate, Vec3};
 use anim_scene::Scene;
 
@@ -49,7 +50,7 @@ pub struct Points {
     /// The length of the file's unit, if it says.
     pub metres_per_unit: Option<f32>,
     /// What was guessed or odd. Each ends in its code, in brackets.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 /// Why a file can't be read.
@@ -122,11 +123,11 @@ pub fn read(bytes: &[u8]) -> Result<Content, PointError> {
 }
 
 /// The rate that a file states, or else `usual` with a note.
-fn rate_or(stated: Option<FrameRate>, usual_hertz: f64, notes: &mut Vec<String>) -> FrameRate {
+fn rate_or(stated: Option<FrameRate>, usual_hertz: f64, notes: &mut Vec<Note>) -> FrameRate {
     stated.unwrap_or_else(|| {
         let text =
-            format!("it states no rate, so {usual_hertz} frames a second are taken; --source-fps gives the true one");
-        notes.push(anim_scene::reading::note("rate-guessed", text));
+            format!("it states no rate, so {usual_hertz} frames a second are taken");
+        notes.push(Note::new(NoteCode::RateGuessed, text));
         FrameRate::new(usual_hertz).unwrap_or(FrameRate::THIRTY)
     })
 }

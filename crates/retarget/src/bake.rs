@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 
 use anim_scene::{Motion, Profile, Repair};
+use clip_edit::Survey;
 use clip_format::{ClipBuilder, ClipInfo, Frame, MuscleClip};
 use contact_detect::{Contacts, Heights};
 use muscle_space::kernels::frames::{self, FEW};
 use muscle_space::{Bone, Placement, Posture, Rig};
 
 use crate::RetargetError;
-use crate::grounding::{self, Survey};
+use crate::grounding;
 use crate::loss::{Loss, Tally};
 
 /// What goes into a clip.

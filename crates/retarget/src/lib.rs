@@ -12,42 +12,25 @@
 
 mod bake;
 mod bare;
-mod cycle;
-mod edit;
 mod faults;
-mod gaze;
-mod goals;
 mod grounding;
 mod loss;
-mod mirror;
-mod pelvis;
 mod play;
-mod root_motion;
-mod seam;
 
 pub use bake::{BakeSettings, Baked, bake};
 pub use bare::on_bare_bones;
 pub use clip_format::MuscleClip;
-#[doc(hidden)]
-pub use edit::squared_up;
-pub use edit::{from_origin, in_place, resampled, trimmed};
-pub use gaze::{GazeWeights, look_at};
-pub use goals::{GoalSettings, reach, reach_goals};
-pub use grounding::{contacts_of, find_contacts, footholds, with_contacts};
+pub use grounding::{find_contacts, footholds};
 pub use loss::{Amount, Loss, LossKind};
-pub use mirror::mirrored;
 pub use muscle_space::{Placement, Rig};
-pub use pelvis::with_pelvis;
 pub use play::{PlaySettings, play};
-pub use root_motion::{RootParts, RootTrack, headings, root_of};
-pub use seam::{Cycle, climb_of, closed, looped, rotated};
 
 // The crates whose types show here.
 pub use anim_math;
 pub use anim_scene;
+pub use clip_edit;
 pub use clip_format;
 pub use contact_detect;
-pub use ik_solvers;
 pub use muscle_space;
 
 /// Why a motion can't be baked or played.
@@ -55,10 +38,6 @@ pub use muscle_space;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum RetargetError {
-    #[error("the motion has fewer than three frames, so no loop can be made of it")]
-    NoCycle,
-    #[error("the character has no joint above its hips to carry the root motion")]
-    NoRootJoint,
     #[error(transparent)]
     Contacts(#[from] contact_detect::ContactError),
     #[error(transparent)]

@@ -2,11 +2,12 @@
 
 use anim_math::{FrameRate, Transform, Vec3, filter, rotation};
 use anim_scene::Motion;
+use clip_edit::frame_times;
 use clip_format::{Frame, MuscleClip};
 use muscle_space::kernels::frames::{self, FEW};
-use muscle_space::{Bone, MusclePose, Placement, Posture, Rig};
+use muscle_space::{Bone, GazeWeights, GoalSettings, MusclePose, Placement, Posture, Rig, look_at, reach_goals};
 
-use crate::{GazeWeights, GoalSettings, RetargetError, look_at, reach_goals};
+use crate::RetargetError;
 
 const HIP_SMOOTHING_S: f32 = 0.05;
 
@@ -41,21 +42,9 @@ impl Default for PlaySettings {
     }
 }
 
-/// The result's rate, and the time in the clip of each of its frames.
-pub(crate) fn frame_times(
-    clip: &MuscleClip,
-    settings: &PlaySettings,
-) -> (FrameRate, impl ExactSizeIterator<Item = f64> + Clone + use<>) {
-    let rate = settings.rate.unwrap_or(clip.info().rate);
-    let frames = ((clip.duration_s() * rate.hertz()).round() as usize).min(Motion::MAX_FRAMES) + 1;
-    // A loop must end on its seam, even between two frames of the new rate.
-    let pace = if clip.info().looping && frames > 1 { clip.duration_s() / rate.time_s(frames - 1) } else { 1.0 };
-    (rate, (0..frames).map(move |frame| rate.time_s(frame) * pace))
-}
-
 /// Plays the whole clip on `rig`.
 pub fn play(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Result<Motion, RetargetError> {
-    let (rate, mut times) = frame_times(clip, settings);
+    let (rate, mut times) = frame_times(clip, settings.rate);
     Motion::check_sampling(clip.frame_count(), clip.duration_s(), rate)?;
     let turning_alike = clip.info().trunk_axes.map_or_else(|| rig.clone(), |axes| rig.with_trunk_axes(&axes));
     let rig = &frames::without_resting_fingers(turning_alike, &clip.frame(0).pose);
@@ -113,7 +102,7 @@ fn smooth_hip_lines(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Ve
     if excess < 0.01 || settings.placement != Placement::Pelvis {
         return Vec::new();
     }
-    let ((rate, times), mut frame) = (frame_times(clip, settings), Frame::default());
+    let ((rate, times), mut frame) = (frame_times(clip, settings.rate), Frame::default());
     let line = |time_s| {
         clip.sample(time_s, &mut frame);
         frame.pose.pelvis.map(|pelvis| pelvis.rotation * Vec3::x())

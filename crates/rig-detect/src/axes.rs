@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use anim_scene::{Note, NoteCode};
 use anim_math::{HUMAN_LEG_M, Transform, Vec3, rotation};
-use anim_scene::reading::note;
 use anim_scene::{Motion, SourceKind};
 use motion_mend::{Belief, UpSettings};
 use muscle_space::{Bone, BoneMap};
@@ -82,7 +82,7 @@ pub(crate) fn find(
     bones: &BoneMap,
     overrides: &Overrides,
     performer: Option<SourceKind>,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Note>,
 ) -> Result<Axes, DetectError> {
     let rest = Shape { bones, positions: &probe.rest };
     let rest_up = rest.is_stance().then(|| Direction::nearest(rest.at(Bone::Head) - rest.middle(Bone::LeftFoot)));
@@ -125,21 +125,18 @@ fn up_in_motion(
     bones: &BoneMap,
     motion: &Motion,
     settings: &UpSettings,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Note>,
 ) -> Direction {
-    const REMEDY: &str = "--source-up, or `up` in a rig file, overrules that";
     let presumed = Direction::nearest(settings.presumed);
     let found = motion_mend::find_up(probe.skeleton, bones, motion, settings);
     let up = Direction::nearest(found.axis);
     if let Some(rival) = found.rival.map(Direction::nearest) {
-        notes.push(note(
-            "up-unsure",
-            format!("the motion doesn't show whether {up} or {rival} is up, and {up} is taken; {REMEDY}"),
+        notes.push(Note::new(NoteCode::UpUnsure,
+            format!("the motion doesn't show whether {up} or {rival} is up, and {up} is taken"),
         ));
     } else if up != presumed {
-        notes.push(note(
-            "up-found",
-            format!("the motion stands along {up} and not {presumed}, so {up} is taken for up; {REMEDY}"),
+        notes.push(Note::new(NoteCode::UpFound,
+            format!("the motion stands along {up} and not {presumed}, so {up} is taken for up"),
         ));
     }
     up

@@ -1,7 +1,7 @@
 //! From a figure's bones to its rig: axes, T-stance, soles and twist.
 
+use anim_scene::{Note, NoteCode};
 use anim_math::{Transform, Vec3};
-use anim_scene::reading::note;
 use anim_scene::{Motion, Scene, Skeleton, SourceKind};
 use muscle_space::{Bone, BoneMap, Follower, Rig, RigDescription};
 
@@ -53,9 +53,8 @@ pub(crate) fn detect(
         description.floor_m = soles::stated_floor_m(&probe, &bones, to_model);
     }
     if made.source == StanceSource::Guess {
-        let text = "the T-stance is a guess, because the rest pose is no stance and the motion never stands; a rig file \
-                    made from another take of the same skeleton will mend it";
-        notes.push(note("stance-guessed", text));
+        let text = "the T-stance is a guess, because the rest pose is no stance and the motion never stands";
+        notes.push(Note::new(NoteCode::StanceGuessed, text));
     }
     Ok(Detected {
         rig: Rig::new(stored.clone(), description)?,

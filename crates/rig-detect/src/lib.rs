@@ -31,6 +31,7 @@ mod soles;
 mod stance;
 mod twist;
 
+use anim_scene::{Note};
 use anim_scene::{Motion, Scene, SourceKind};
 pub use axes::{Axes, Direction};
 pub use bones::Certainty;
@@ -60,12 +61,11 @@ pub struct Detected {
     /// How many frames at the start of the scene's first motion are for calibration, and no part of the motion.
     pub calibration_frames: usize,
     /// Whether a skin or a bone map vouches for the rest pose.
-    #[doc(hidden)]
     pub is_modelled: bool,
     /// Those of the [`Overrides`], for whoever makes the body's shape.
     pub solid_scales: Vec<(Bone, f32)>,
     /// What a user should know before trusting the rig. Each ends in its code, in brackets.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 /// Why a skeleton makes no rig.

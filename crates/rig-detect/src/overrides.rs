@@ -39,7 +39,6 @@ impl Overrides {
     /// The bones and the T-stance of `rig`, for a copy of its skeleton that has lost its rest pose, as an
     /// animation-only file has. `None` unless `skeleton` has each of its bones by name, with the same offsets
     /// and in another pose.
-    #[doc(hidden)]
     pub fn of_twin(rig: &Rig, skeleton: &Skeleton) -> Option<Self> {
         let (own, mut overrides) = (rig.skeleton(), Self::default());
         let mut is_posed = false;

@@ -186,7 +186,7 @@ fn names_on_the_wrong_side_give_way_to_the_shape() {
     })
     .unwrap();
     assert_eq!(found.rig.bones(), Rig::standard().bones());
-    assert!(found.notes[0].contains("named left are on the body's right"));
+    assert!(found.notes[0].to_string().contains("named left are on the body's right"));
 }
 
 #[test]

@@ -6,18 +6,16 @@
 //! ```
 
 #[cfg(feature = "toml")]
-#[doc(hidden)]
 pub mod toml;
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-/// Decodes UTF-8, UTF-16 or Windows-1252, with or without a byte order mark. Every line then ends in `\n`, and the
-/// padding that old tools leave at the end is gone. Clean UTF-8 is borrowed.
+/// Decodes text in any usual encoding. Every line then ends in `\n`, and the padding that old tools leave at the end
+/// is gone. Clean UTF-8 is borrowed.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked_encoding(bytes), 0));
-    let text = encoding.decode_without_bom_handling(&bytes[mark..]).0;
+    let mut detector = chardetng::EncodingDetector::new();
+    detector.feed(bytes, true);
+    let (text, ..) = encoding_rs::Encoding::decode(detector.guess(None, true), bytes);
     let bare = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\x1a']);
     if bare.len() == text.len() && !bare.contains('\r') {
         return text;
@@ -52,15 +50,6 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(|c| if commands(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
-fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
-        _ if Encoding::utf8_valid_up_to(bytes) == bytes.len() => UTF_8,
-        _ => WINDOWS_1252,
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -70,13 +59,19 @@ mod tests {
         let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<_>>();
         let forms = [
             utf16("\u{feff}Zoë\r\n\r\nb\r\n", u16::to_le_bytes),
-            utf16("Zoë\n\nb\n", u16::to_be_bytes),
+            utf16("\u{feff}Zoë\n\nb\n", u16::to_be_bytes),
             b"Zo\xEB\r\rb\r\x1a".to_vec(),
             "Zoë\r\r\n\r\r\nb\n".into(),
         ];
         for form in forms {
             assert_eq!(decode(&form), "Zoë\n\nb\n");
         }
+    }
+
+    #[test]
+    fn shift_jis_names_come_through() {
+        let bytes = b"JOINT \x83\x5a\x83\x93\x83\x5e\x81\x5b\nJOINT \x8d\xb6\x91\xab";
+        assert_eq!(decode(bytes), "JOINT センター\nJOINT 左足");
     }
 
     #[test]

@@ -1,5 +1,4 @@
 //! TOML as people type it: keys in any letter case, and errors that give the line and the nearest known word.
-//! Plumbing between Surefoot's crates, with no promise of stability.
 
 #![allow(missing_debug_implementations)]
 
@@ -27,6 +26,12 @@ pub struct Entry<'a> {
     line_ends: &'a [usize],
     key: &'a str,
     value: &'a Spanned<DeValue<'a>>,
+}
+
+/// The one of `known` that is spelt most like `word`.
+pub fn nearest<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> &'k str {
+    let word = crate::excerpt(word).to_lowercase();
+    known.into_iter().min_by_key(|known| strsim::damerau_levenshtein(&known.to_lowercase(), &word)).unwrap_or("")
 }
 
 fn line_at(line_ends: &[usize], offset: usize) -> usize {
@@ -78,10 +83,7 @@ impl<'a> Entry<'a> {
     /// An error for a `word` that is no known `kind` of thing, with the nearest that is.
     pub fn unknown<'k>(&self, kind: &str, word: &str, known: impl IntoIterator<Item = &'k str>) -> TomlError {
         let word = crate::excerpt(word);
-        let nearest = known
-            .into_iter()
-            .min_by_key(|known| strsim::damerau_levenshtein(&known.to_lowercase(), &word.to_lowercase()));
-        self.error(format!("there is no {kind} {word:?}; did you mean {:?}?", nearest.unwrap_or("")))
+        self.error(format!("there is no {kind} {word:?}; did you mean {:?}?", nearest(&word, known)))
     }
 
     fn expected(&self, what: &str) -> TomlError {
@@ -109,23 +111,28 @@ impl<'a> Entry<'a> {
         self.entries().ok()?.into_iter().find(|entry| entry.is_called(key))
     }
 
-    fn is_called(&self, key: &str) -> bool {
+    /// Whether its key is this one, in any letter case.
+    pub fn is_called(&self, key: &str) -> bool {
         self.key.replace(['-', ' '], "_").eq_ignore_ascii_case(key)
     }
 
-    /// The values of a table that may hold these keys and no others.
-    pub fn fields<const N: usize>(&self, keys: [&str; N]) -> Result<[Option<Self>; N], TomlError> {
-        let mut found = [None; N];
-        for entry in self.entries()? {
-            let slot = keys
-                .iter()
-                .position(|key| entry.is_called(key))
-                .ok_or_else(|| entry.unknown("key", entry.key, keys))?;
-            if found[slot].replace(entry).is_some() {
-                return Err(entry.error(format!("{} is given twice", keys[slot])));
+    /// A table that may hold these keys and no others, to be read by [`get`](Self::get).
+    pub fn with_keys(self, keys: &[&str]) -> Result<Self, TomlError> {
+        let entries = self.entries()?;
+        for (index, entry) in entries.iter().enumerate() {
+            let key = keys.iter().find(|key| entry.is_called(key));
+            let key = key.ok_or_else(|| entry.unknown("key", entry.key, keys.iter().copied()))?;
+            if entries[..index].iter().any(|earlier| earlier.is_called(key)) {
+                return Err(entry.error(format!("{key} is given twice")));
             }
         }
-        Ok(found)
+        Ok(self)
+    }
+
+    /// The values of a table of a few keys, in their order.
+    pub fn fields<const N: usize>(&self, keys: [&str; N]) -> Result<[Option<Self>; N], TomlError> {
+        let table = self.with_keys(&keys)?;
+        Ok(keys.map(|key| table.get(key)))
     }
 
     /// A string.

@@ -204,7 +204,6 @@ impl Character {
     }
 
     /// The skills that ran in the last update, in the order that they were added.
-    #[doc(hidden)]
     pub fn updated_skills(&self) -> &[SkillId] {
         &self.calls.ran
     }

@@ -2,64 +2,76 @@
 
 use crate::{Call, Character};
 
-/// One call at one time.
+/// One call at one time. A game that has more to say than a [`Call`] gives its own type.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
-pub struct Trigger {
+pub struct Trigger<C = Call> {
     /// Counted from the sequencer's start.
     pub time_s: f64,
     /// The skill's name.
     pub skill: String,
     /// What is done to it.
-    pub call: Call,
+    pub call: C,
 }
 
-impl Trigger {
+impl<C> Trigger<C> {
     /// A call to the skill of this name.
-    pub fn new(time_s: f64, skill: impl Into<String>, call: Call) -> Self {
+    pub fn new(time_s: f64, skill: impl Into<String>, call: C) -> Self {
         Self { time_s, skill: skill.into(), call }
     }
 }
 
 /// A performance. With the feature `serde`, it serialises.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct TriggerTrack {
+pub struct TriggerTrack<C = Call> {
     /// Calls at the same time are made in this order.
-    pub triggers: Vec<Trigger>,
+    pub triggers: Vec<Trigger<C>>,
+}
+
+impl<C> Default for TriggerTrack<C> {
+    fn default() -> Self {
+        Self { triggers: Vec::new() }
+    }
 }
 
 /// What a sequencer asks for next.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cue<'a> {
+pub enum Cue<'a, C = Call> {
     /// Call the skill of this name.
-    Call(&'a str, Call),
+    Call(&'a str, C),
     /// Update by this many seconds.
     Advance(f64),
 }
 
 /// Plays tracks, and records a new one over them.
-#[derive(Clone, Debug, Default)]
-pub struct Sequencer {
-    queue: Vec<Trigger>,
+#[derive(Clone, Debug)]
+pub struct Sequencer<C = Call> {
+    queue: Vec<Trigger<C>>,
     played: usize,
     time_s: f64,
-    live: TriggerTrack,
+    live: TriggerTrack<C>,
     live_played: usize,
 }
 
-impl Sequencer {
+impl<C: Copy> Default for Sequencer<C> {
+    fn default() -> Self {
+        Self::new(&[])
+    }
+}
+
+impl<C: Copy> Sequencer<C> {
     /// At time zero. Of calls at the same time, a later track's come later, and so win.
-    pub fn new(tracks: &[TriggerTrack]) -> Self {
-        let mut queue: Vec<Trigger> = tracks
+    pub fn new(tracks: &[TriggerTrack<C>]) -> Self {
+        let mut queue: Vec<Trigger<C>> = tracks
             .iter()
             .flat_map(|track| &track.triggers)
             .filter(|trigger| trigger.time_s.is_finite())
             .cloned()
             .collect();
         queue.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
-        Self { queue, ..Self::default() }
+        Self { queue, played: 0, time_s: 0.0, live: TriggerTrack::default(), live_played: 0 }
     }
 
     /// The time that has been played.
@@ -68,17 +80,17 @@ impl Sequencer {
     }
 
     /// Makes a call now, and records it. It is played just as it will be played back.
-    pub fn perform(&mut self, skill: impl Into<String>, call: Call) {
+    pub fn perform(&mut self, skill: impl Into<String>, call: C) {
         self.live.triggers.push(Trigger::new(self.time_s, skill, call));
     }
 
     /// What has been performed, as a new track.
-    pub fn recording(&self) -> &TriggerTrack {
+    pub fn recording(&self) -> &TriggerTrack<C> {
         &self.live
     }
 
     /// Plays `dt_s`, and splits the step at each trigger within it, so that no tick rate moves a call.
-    pub fn advance(&mut self, dt_s: f64, mut cue: impl FnMut(Cue)) {
+    pub fn advance(&mut self, dt_s: f64, mut cue: impl FnMut(Cue<C>)) {
         let mut left_s = if dt_s > 0.0 && dt_s.is_finite() { dt_s } else { 0.0 };
         let end_s = self.time_s + left_s;
         loop {
@@ -93,7 +105,9 @@ impl Sequencer {
         cue(Cue::Advance(left_s));
         self.time_s = end_s;
     }
+}
 
+impl Sequencer {
     /// Plays `dt_s` on a character. A trigger for a skill that it lacks is passed over.
     pub fn update(&mut self, character: &mut Character, dt_s: f64) {
         self.advance(dt_s, |cue| match cue {

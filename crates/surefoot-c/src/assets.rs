@@ -4,12 +4,11 @@ use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
-use surefoot::anim_math::{Transform, Vec3, rotation};
-use surefoot::anim_scene::{Joint, Scene, Skeleton};
-use surefoot::animator::{Clip, Rig};
-use surefoot::locomotion::Moves;
-use surefoot::muscle_space::Bone;
-use surefoot::{BodyMethod, File, Format, RetargetSettings, Source, Target};
+use controller::animator::anim_math::{Transform, Vec3, rotation};
+use anim_scene::{Joint, Note, Scene, Skeleton};
+use controller::animator::{Clip, Rig};
+use controller::locomotion::Moves;
+use controller::animator::muscle_space::Bone;
 
 use crate::boundary::*;
 use crate::values::*;
@@ -80,13 +79,20 @@ unsafe impl Growing for SurefootJointInfo {}
 unsafe impl Growing for SurefootClipInfo {}
 
 impl SurefootRig {
-    fn of(mut character: Source, rig_file: Option<&str>) -> Outcome<Self> {
-        let mut settings = RetargetSettings::default();
-        settings.body = Some(BodyMethod::Off);
-        character.rig = rig_file.map(|text| File { path: "rig_file".into(), bytes: text.into() });
-        let target = Target::open(&character, Format::Glb, &settings).map_err(bad_data)?;
-        let names = target.rig().skeleton().joints().iter().map(|joint| c_text(&joint.name)).collect();
-        Ok(Self { rig: target.rig().clone().into(), names, notes: c_text(&target.notes().join("\n")) })
+    pub(crate) fn new(rig: Rig, notes: &[Note]) -> Self {
+        let names = rig.skeleton().joints().iter().map(|joint| c_text(&joint.name)).collect();
+        let lines = Vec::from_iter(notes.iter().map(|note| note.line(as_field)));
+        Self { rig: rig.into(), names, notes: c_text(&lines.join("\n")) }
+    }
+}
+
+/// A remedy as a field of a file, or as a key of a job's JSON.
+pub(crate) fn as_field(remedy: &anim_scene::Remedy) -> String {
+    match (remedy.option, remedy.value) {
+        ("source_rig", _) => "`rig_file`".into(),
+        (option, None) => format!("{option:?}"),
+        (option, Some("true")) => format!("{option:?}: true"),
+        (option, Some(word)) => format!("{option:?}: {word:?}"),
     }
 }
 
@@ -120,23 +126,11 @@ pub unsafe extern "C" fn surefoot_rig_from_joints(
 ) -> SurefootStatus {
     give_new("rig", rig, || unsafe {
         let skeleton = read("skeleton", needed("skeleton", (!skeleton.is_null()).then_some(skeleton))?)?;
-        let mut source = Source::of_scene(skeleton.scene()?);
-        source.file.path = "skeleton".into();
-        SurefootRig::of(source, text("skeleton.rig_file", skeleton.rig_file)?)
-    })
-}
-
-/// Finds the rig of a GLB, VRM, FBX or BVH file. `rig_file` is the text of one, or null.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn surefoot_rig_from_bytes(
-    bytes: *const u8,
-    byte_count: usize,
-    rig_file: *const c_char,
-    rig: Option<&mut MaybeUninit<*mut SurefootRig>>,
-) -> SurefootStatus {
-    give_new("rig", rig, || unsafe {
-        let file = File { path: "character".into(), bytes: items("bytes", bytes, byte_count)?.to_vec() };
-        SurefootRig::of(Source::in_memory(file, []), text("rig_file", rig_file)?)
+        let read = |text: &str| rig_detect::rig_file::read(text.as_bytes());
+        let overrides = text("skeleton.rig_file", skeleton.rig_file)?.map(read).transpose();
+        let overrides = overrides.map_err(|cause| bad_data(format!("rig_file: {cause}")))?.unwrap_or_default();
+        let found = rig_detect::detect(&skeleton.scene()?, &overrides);
+        found.map(|found| SurefootRig::new(found.rig, &found.notes)).map_err(|cause| bad_data(format!("skeleton: {cause}")))
     })
 }
 

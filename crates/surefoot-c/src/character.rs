@@ -2,20 +2,17 @@
 
 use std::mem::MaybeUninit;
 
-use surefoot::anim_math::{Mat4, Transform};
-use surefoot::animator::{Animator, LayerId};
+use controller::animator::anim_math::{Mat4, Transform};
+use controller::Controller;
 
 use crate::assets::SurefootRig;
 use crate::boundary::*;
-use crate::skills::Skill;
 use crate::values::*;
 
 /// One character, with layers of skills.
 pub struct SurefootAnimator {
-    pub(crate) animator: Animator,
-    /// C knows each of these by its place.
-    pub(crate) layers: Vec<LayerId>,
-    pub(crate) skills: Vec<Skill>,
+    pub(crate) controller: Controller,
+    pub(crate) layer_count: u16,
     joints: Vec<Transform>,
 }
 
@@ -39,11 +36,10 @@ pub unsafe extern "C" fn surefoot_animator_new(
 ) -> SurefootStatus {
     give_new("animator", animator, || {
         let (rig, options) = (&needed("rig", rig)?.rig, unsafe { read("options", options)? });
-        let mut animator = Animator::new(rig.clone());
-        animator.settings.moves_itself = !options.is_moved_by_game;
-        animator.settings.lock.take_if(|_| options.has_free_feet);
-        let (layers, joints) = (vec![animator.base_layer()], rig.skeleton().rest_pose().to_vec());
-        Ok(SurefootAnimator { animator, layers, skills: Vec::new(), joints })
+        let mut controller = Controller::new(rig.clone());
+        controller.animator.settings.moves_itself = !options.is_moved_by_game;
+        controller.animator.settings.lock.take_if(|_| options.has_free_feet);
+        Ok(SurefootAnimator { controller, layer_count: 1, joints: rig.skeleton().rest_pose().to_vec() })
     })
 }
 
@@ -54,9 +50,9 @@ pub extern "C" fn surefoot_animator_clone(
     copy: Option<&mut MaybeUninit<*mut SurefootAnimator>>,
 ) -> SurefootStatus {
     give_new("copy", copy, || {
-        let SurefootAnimator { animator, layers, skills, joints } = needed("animator", animator)?;
-        let animator = animator.try_clone().map_err(bad_argument)?;
-        Ok(SurefootAnimator { animator, layers: layers.clone(), skills: skills.clone(), joints: joints.clone() })
+        let own = needed("animator", animator)?;
+        let controller = own.controller.try_clone().map_err(bad_argument)?;
+        Ok(SurefootAnimator { controller, joints: own.joints.clone(), ..*own })
     })
 }
 
@@ -73,7 +69,7 @@ pub extern "C" fn surefoot_animator_set_place(
 ) -> SurefootStatus {
     call(|| {
         let (position, heading) = place.finite("place")?;
-        needed("animator", animator)?.animator.set_place(position, heading);
+        needed("animator", animator)?.controller.animator.set_place(position, heading);
         Ok(())
     })
 }
@@ -86,7 +82,7 @@ pub unsafe extern "C" fn surefoot_animator_update(
     ground: *const SurefootGround,
 ) -> SurefootStatus {
     call(|| {
-        needed("animator", animator)?.animator.update(seconds, &unsafe { read("ground", ground)? });
+        needed("animator", animator)?.controller.animator.update(seconds, &unsafe { read("ground", ground)? });
         Ok(())
     })
 }
@@ -97,7 +93,7 @@ pub unsafe extern "C" fn surefoot_animator_state(
     state: *mut SurefootState,
 ) -> SurefootStatus {
     call(|| {
-        let own = &needed("animator", animator)?.animator;
+        let own = &needed("animator", animator)?.controller.animator;
         let (place, root_motion) = (own.place().into(), own.root_motion().into());
         unsafe { write("state", state, SurefootState { size: 0, place, root_motion, event_count: own.events().len() }) }
     })
@@ -111,7 +107,7 @@ pub unsafe extern "C" fn surefoot_animator_event(
     event: *mut SurefootEvent,
 ) -> SurefootStatus {
     call(|| {
-        let own = SurefootEvent::of(needed("animator", animator)?.animator.events().get(index), index)?;
+        let own = SurefootEvent::of(needed("animator", animator)?.controller.animator.events().get(index), index)?;
         unsafe { write("event", event, own) }
     })
 }
@@ -126,7 +122,7 @@ pub unsafe extern "C" fn surefoot_animator_local_pose(
     call(|| {
         let own = needed("animator", animator)?;
         let theirs = unsafe { room("joints", joints, joint_count, own.joints.len())? };
-        own.animator.write_local_pose(&mut own.joints);
+        own.controller.animator.write_local_pose(&mut own.joints);
         theirs.iter_mut().zip(&own.joints).for_each(|(theirs, &ours)| *theirs = ours.into());
         Ok(())
     })
@@ -141,7 +137,7 @@ pub unsafe extern "C" fn surefoot_animator_matrices(
 ) -> SurefootStatus {
     call(|| {
         let own = needed("animator", animator)?;
-        own.animator.write_model_matrices(unsafe { matrix_room(matrices, joint_count, own.joints.len())? });
+        own.controller.animator.write_model_matrices(unsafe { matrix_room(matrices, joint_count, own.joints.len())? });
         Ok(())
     })
 }

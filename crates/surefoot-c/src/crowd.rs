@@ -3,9 +3,9 @@
 use std::mem::MaybeUninit;
 
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
-use surefoot::anim_math::Mat4;
-use surefoot::animator::{ClipMix, Crowd, Member, MemberId, MixTrack};
-use surefoot::locomotion::Steering;
+use controller::animator::anim_math::Mat4;
+use controller::animator::{ClipMix, Crowd, Member, MemberId, MixTrack};
+use controller::locomotion::Steering;
 
 use crate::assets::{self, SurefootClip, SurefootMoves, SurefootRig};
 use crate::boundary::*;
@@ -132,7 +132,7 @@ pub unsafe extern "C" fn surefoot_crowd_steer(
     call(|| {
         let (_, steering) = needed("crowd", crowd)?.members.get_mut(key(member)).ok_or_else(|| no_such(member))?;
         let steering = steering.as_mut().ok_or_else(|| bad_argument(format!("the member {member} is not steered")))?;
-        unsafe { SurefootWish::tell(wish, steering) }
+        unsafe { SurefootWish::read(wish) }.map(|steer| steer.apply_to(steering))
     })
 }
 

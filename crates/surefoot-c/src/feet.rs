@@ -2,9 +2,9 @@
 
 use std::mem::MaybeUninit;
 
-use surefoot::anim_math::HUMAN_LEG_M;
-use surefoot::animator::foot_lock::{FootLock, LockInput, LockSettings};
-use surefoot::animator::ik_solvers::{Leg, LegSettings, Reach, solve_leg};
+use controller::animator::anim_math::HUMAN_LEG_M;
+use controller::animator::foot_lock::{FootLock, LockInput, LockSettings};
+use controller::animator::ik_solvers::{Leg, LegSettings, Reach, solve_leg};
 
 use crate::boundary::*;
 use crate::values::*;
@@ -76,7 +76,7 @@ pub unsafe extern "C" fn surefoot_lock_update(
         let (SurefootLock(lock, settings), ground) = (needed("lock", lock)?, read("ground", ground)?);
         let held = lock.update(seconds, &LockInput::new(toe.finite("toe")?, is_planted), &ground, settings);
         let (has_ground, ground) =
-            (held.ground.is_some(), held.ground.unwrap_or(surefoot::animator::Surface::level(0.0)));
+            (held.ground.is_some(), held.ground.unwrap_or(controller::animator::Surface::level(0.0)));
         let (toe, is_locked, ground) = (held.toe.into(), held.is_locked, ground.into());
         write("hold", hold, SurefootHold { size: 0, toe, is_locked, has_ground, ground })
     })

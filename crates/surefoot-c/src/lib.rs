@@ -12,6 +12,7 @@ pub mod boundary;
 pub mod character;
 pub mod crowd;
 pub mod feet;
+#[cfg(feature = "importers")]
 pub mod offline;
 pub mod skills;
 pub mod values;

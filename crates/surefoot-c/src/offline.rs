@@ -1,11 +1,14 @@
 //! The offline jobs, from bytes to bytes. They touch no disk.
 
-use std::ffi::{CString, c_char};
+use std::ffi::{CString, c_char, c_void};
 use std::mem::MaybeUninit;
+use std::ops::ControlFlow;
 use std::path::Path;
 
-use surefoot::{BakeSettings, ClipFormat, Edits, File, Format, FrameRate, Output, RetargetSettings, Source, words};
+use serde_json::{Map, Value, json};
+use surefoot::{Character, ClipFormat, File, Format, Output, Progress, Source, Watcher};
 
+use crate::assets::{SurefootRig, as_field};
 use crate::boundary::*;
 
 /// A finished file, and its report.
@@ -26,9 +29,11 @@ pub struct SurefootFile {
     pub animation: *const c_char,
     /// The text of a rig file, or null.
     pub rig_file: *const c_char,
+    /// The text of a label file, or null.
+    pub contacts: *const c_char,
 }
 
-/// The command's options of the same names. `surefoot_bake` uses those from `fps` on.
+/// The command's options of the same names. Each job reads those that concern it.
 #[repr(C)]
 pub struct SurefootJobOptions {
     pub size: usize,
@@ -46,6 +51,11 @@ pub struct SurefootJobOptions {
     pub find_loop: bool,
     pub mirror: bool,
     pub from_origin: bool,
+    /// Any of the command's options as JSON, such as {"steady": "off", "reduce": 1}, or null. They overrule the above.
+    pub json: *const c_char,
+    /// It is called before each stage of each clip, or is null. Returning false cancels the job.
+    pub progress: Option<unsafe extern "C" fn(context: *mut c_void, clip: *const c_char) -> bool>,
+    pub context: *mut c_void,
 }
 
 /// Both last as long as their result.
@@ -68,32 +78,69 @@ unsafe fn source(name: &str, file: *const SurefootFile) -> Outcome<Source> {
         let (path, bytes) =
             (Path::new(text("name", file.name)?.unwrap_or(name)), items("bytes", file.bytes, file.byte_count)?);
         let mut source = Source::in_memory(File { path: path.into(), bytes: bytes.to_vec() }, []);
-        source.animation = text("animation", file.animation)?.map(str::to_owned);
+        source.options.animation = text("animation", file.animation)?.map(str::to_owned);
         source.rig = text("rig_file", file.rig_file)?.map(|text| File { path: "rig_file".into(), bytes: text.into() });
+        source.contacts = text("contacts", file.contacts)?.map(|text| File { path: "contacts".into(), bytes: text.into() });
         Ok(source)
     }
 }
 
-unsafe fn choice<T: Copy>(name: &str, word: *const c_char, choices: &[(&str, T)]) -> Outcome<Option<T>> {
-    unsafe { text(name, word)? }.map(|word| words::choice(name, word, choices).map_err(bad_argument)).transpose()
-}
-
 impl SurefootJobOptions {
-    fn timing(&self) -> Outcome<(Option<FrameRate>, Edits)> {
-        let given = |name, value| or_usual(name, value, 0.0).map(|value| (value != 0.0).then_some(f64::from(value)));
-        let rate = |fps| FrameRate::new(fps).ok_or_else(|| bad_argument(format!("`options.fps` is {fps}")));
-        let mut edits = Edits::default();
-        (edits.start_s, edits.end_s) = (given("options.start", self.start)?, given("options.end", self.end)?);
-        (edits.find_loop, edits.mirror, edits.from_origin) = (self.find_loop, self.mirror, self.from_origin);
-        Ok((given("options.fps", self.fps)?.map(rate).transpose()?, edits))
+    /// By name, without those that are left at zero.
+    unsafe fn given(&self) -> Outcome<Map<String, Value>> {
+        let mut given = Map::new();
+        for (name, word) in [("format", self.format), ("feet", self.feet), ("body", self.body), ("root_motion", self.root_motion)] {
+            given.insert(name.into(), json!(unsafe { text(name, word)? }));
+        }
+        for (name, number) in [("fps", self.fps), ("start", self.start), ("end", self.end)] {
+            given.insert(name.into(), json!((or_usual(name, number, 0.0)? != 0.0).then_some(number)));
+        }
+        for (name, flag) in [("loop", self.find_loop), ("mirror", self.mirror), ("from_origin", self.from_origin)] {
+            given.insert(name.into(), flag.into());
+        }
+        let more = unsafe { text("options.json", self.json)? }.map(serde_json::from_str::<Map<_, _>>).transpose();
+        given.extend(more.map_err(|cause| bad_argument(format!("`options.json`: {cause}")))?.unwrap_or_default());
+        Ok(given)
+    }
+
+    /// The motion under the options that are `given`.
+    unsafe fn motion(&self, file: *const SurefootFile, given: &Map<String, Value>) -> Outcome<Source> {
+        let mut source = unsafe { source("motion", file)? };
+        source.options = source.options.with(given).map_err(bad_argument)?;
+        // The job runs on the caller's thread, so the pointer never leaves that.
+        let context = self.context.expose_provenance();
+        source.watcher = self.progress.map(|progress| {
+            Watcher::new(move |Progress { clip, .. }| {
+                let goes_on = unsafe { progress(std::ptr::with_exposed_provenance_mut(context), c_text(clip).as_ptr()) };
+                if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            })
+        });
+        Ok(source)
     }
 }
 
 impl SurefootResult {
     fn of(output: Result<Output, surefoot::Error>) -> Outcome<Self> {
         let Output { bytes, report, .. } = output.map_err(bad_data)?;
-        Ok(Self { bytes, report: c_text(&serde_json::to_string(&report).map_err(bad_data)?) })
+        Ok(Self { bytes, report: c_text(&surefoot::report::to_json(&report, &report.notes, as_field).to_string()) })
     }
+}
+
+/// Finds the rig of a GLB, VRM, FBX or BVH file. `rig_file` is the text of one, or null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn surefoot_rig_from_bytes(
+    bytes: *const u8,
+    byte_count: usize,
+    rig_file: *const c_char,
+    rig: Option<&mut MaybeUninit<*mut SurefootRig>>,
+) -> SurefootStatus {
+    give_new("rig", rig, || unsafe {
+        let file = File { path: "character".into(), bytes: items("bytes", bytes, byte_count)?.to_vec() };
+        let mut source = Source::in_memory(file, []);
+        source.rig = text("rig_file", rig_file)?.map(|text| File { path: "rig_file".into(), bytes: text.into() });
+        let character = Character::open(&source).map_err(bad_data)?;
+        Ok(SurefootRig::new(character.rig().clone(), &character.notes()))
+    })
 }
 
 /// Puts a motion on a character. `options` may be null.
@@ -105,15 +152,11 @@ pub unsafe extern "C" fn surefoot_retarget(
     result: Option<&mut MaybeUninit<*mut SurefootResult>>,
 ) -> SurefootStatus {
     give_new("result", result, || unsafe {
-        let (options, mut settings) = (read("options", options)?, RetargetSettings::default());
-        let format = choice("options.format", options.format, &words::formats())?.unwrap_or(Format::Glb);
-        settings.feet = choice("options.feet", options.feet, words::FEET)?.unwrap_or(settings.feet);
-        settings.body = choice("options.body", options.body, words::BODY)?;
-        let root_motion = choice("options.root_motion", options.root_motion, words::ROOT_MOTION)?;
-        settings.root_motion = root_motion.unwrap_or(settings.root_motion);
-        (settings.rate, settings.edits) = options.timing()?;
-        let (motion, character) = (source("motion", motion)?, source("character", character)?);
-        SurefootResult::of(surefoot::retarget(&[motion], &character, format, &settings))
+        let options = read("options", options)?;
+        let mut given = options.given()?;
+        let format = Format::take_from(&mut given).map_err(bad_argument)?;
+        let motion = options.motion(motion, &given)?;
+        SurefootResult::of(surefoot::retarget(&[motion], &source("character", character)?, format))
     })
 }
 
@@ -125,9 +168,10 @@ pub unsafe extern "C" fn surefoot_bake(
     result: Option<&mut MaybeUninit<*mut SurefootResult>>,
 ) -> SurefootStatus {
     give_new("result", result, || unsafe {
-        let mut settings = BakeSettings::default();
-        (settings.rate, settings.edits) = read("options", options)?.timing()?;
-        SurefootResult::of(surefoot::bake(&source("motion", motion)?, ClipFormat::Muscle, &settings))
+        let options = read("options", options)?;
+        let mut given = options.given()?;
+        given.remove("format");
+        SurefootResult::of(surefoot::bake(&options.motion(motion, &given)?, ClipFormat::Muscle))
     })
 }
 

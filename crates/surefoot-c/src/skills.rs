@@ -2,12 +2,9 @@
 
 use std::mem::MaybeUninit;
 
-use surefoot::anim_math::{Rigid, Vec3, rotation};
-use surefoot::animator::skill_layers::SkillId;
-use surefoot::animator::{
-    BlendSpace, BodySkill, Bound, Call, ClipPlayer, Ending, Fade, Handle, LookAt, Mask, SkillSettings,
-};
-use surefoot::locomotion::{Steering, SteeringSettings};
+use controller::animator::anim_math::{Rigid, Vec3, rotation};
+use controller::animator::{BlendSpace, ClipPlayer, Mask};
+use controller::{Command, Parameter, Skill, SkillId, SkillOptions, Steer};
 
 use crate::assets::{self, SurefootClip, SurefootMoves};
 use crate::boundary::*;
@@ -39,7 +36,6 @@ const MASKS: [(u32, Mask); 11] = [
     (SUREFOOT_MASK_LEFT_LEG, Mask::LEFT_LEG),
     (SUREFOOT_MASK_RIGHT_LEG, Mask::RIGHT_LEG),
 ];
-const USUAL_FADE_S: f32 = 0.2;
 
 /// Where a skill lies, and how it comes and goes. On a layer, the newest skill wins.
 #[repr(C)]
@@ -93,88 +89,42 @@ unsafe impl Growing for SurefootSkillOptions {}
 unsafe impl Growing for SurefootClipOptions {}
 unsafe impl Growing for SurefootWish {}
 
-#[derive(Clone, Copy)]
-pub(crate) enum Skill {
-    Clip(Handle<Bound<ClipPlayer>>),
-    Blend(Handle<Bound<BlendSpace>>),
-    Steering(Handle<Bound<Steering>>),
-    Gaze(Handle<Bound<LookAt>>),
-    Removed,
-}
-
 impl SurefootWish {
-    pub(crate) unsafe fn tell(wish: *const Self, steering: &mut Steering) -> Outcome {
+    pub(crate) unsafe fn read(wish: *const Self) -> Outcome<Steer> {
         let wish = unsafe { read("wish", needed("wish", (!wish.is_null()).then_some(wish))?)? };
-        let (velocity, (position, heading)) =
-            (wish.velocity.finite("wish.velocity")?, wish.controller.finite("wish.controller")?);
-        let facing = or_usual("wish.facing", wish.facing, 0.0)?;
-        let usual_s = SteeringSettings::default().half_life_s;
-        steering.settings.half_life_s = or_usual("wish.half_life", wish.half_life, usual_s)?;
-        (steering.velocity, steering.facing) = (velocity, wish.has_facing.then_some(facing));
-        steering.controller =
-            wish.has_controller.then(|| Rigid { position, rotation: rotation::about(Vec3::y(), heading) });
-        Ok(())
+        let (position, heading) = wish.controller.finite("wish.controller")?;
+        let mut steer = Steer {
+            velocity: wish.velocity.finite("wish.velocity")?,
+            facing: wish.has_facing.then_some(or_usual("wish.facing", wish.facing, 0.0)?),
+            controller: wish.has_controller.then(|| Rigid { position, rotation: rotation::about(Vec3::y(), heading) }),
+            ..Steer::default()
+        };
+        steer.settings.half_life_s = or_usual("wish.half_life", wish.half_life, steer.settings.half_life_s)?;
+        Ok(steer)
     }
 }
 
 impl SurefootAnimator {
-    unsafe fn add<S: BodySkill>(
-        &mut self,
-        skill: S,
-        options: *const SurefootSkillOptions,
-        kind: fn(Handle<Bound<S>>) -> Skill,
-    ) -> Outcome<u32> {
-        let options = unsafe { read("options", options)? };
-        let layer = self.layers.get(options.layer as usize);
-        let layer = *layer.ok_or_else(|| bad_argument(format!("there is no layer {}", options.layer)))?;
-        let fade = |name, seconds| or_usual(name, seconds, USUAL_FADE_S).map(|seconds| Fade::eased(seconds.max(0.0)));
-        let mut settings = SkillSettings::fading(
-            fade("options.fade_in", options.fade_in)?,
-            fade("options.fade_out", options.fade_out)?,
-        );
-        if options.mask >> MASKS.len() != 0 {
-            return Err(bad_argument(format!("`options.mask` is {:#x}, which has bits of no mask", options.mask)));
+    /// `options` has what is said of a clip already.
+    unsafe fn add(&mut self, skill: Skill, given: *const SurefootSkillOptions, mut options: SkillOptions) -> Outcome<u32> {
+        let given = unsafe { read("options", given)? };
+        let layer = u16::try_from(given.layer).ok().filter(|&layer| layer < self.layer_count);
+        options.layer = layer.ok_or_else(|| bad_argument(format!("there is no layer {}", given.layer)))?;
+        options.fade_in = or_usual("options.fade_in", given.fade_in, options.fade_in)?.max(0.0);
+        options.fade_out = or_usual("options.fade_out", given.fade_out, options.fade_out)?.max(0.0);
+        if given.mask >> MASKS.len() != 0 {
+            return Err(bad_argument(format!("`options.mask` is {:#x}, which has bits of no mask", given.mask)));
         }
-        let mask = MASKS.iter().filter(|(bit, _)| options.mask & bit != 0).map(|&(_, mask)| mask).reduce(|a, b| a | b);
-        settings.mask = mask.map(|mask| self.animator.dofs().mask(mask));
-        (settings.inertialize, settings.plays_on) = (options.inertializes, options.plays_on);
-        let id = self.skills.len() as u32;
-        self.skills.push(kind(self.animator.add_skill(layer, &id.to_string(), skill, settings)));
-        Ok(id)
-    }
-
-    fn skill(&self, id: u32) -> Skill {
-        self.skills.get(id as usize).copied().unwrap_or(Skill::Removed)
-    }
-
-    fn any_skill(&self, id: u32) -> Outcome<SkillId> {
-        match self.skill(id) {
-            Skill::Clip(own) => Ok(own.into()),
-            Skill::Blend(own) => Ok(own.into()),
-            Skill::Steering(own) => Ok(own.into()),
-            Skill::Gaze(own) => Ok(own.into()),
-            Skill::Removed => Err(no_such("skill", id)),
-        }
-    }
-
-    fn call(&mut self, id: u32, call: Call) -> Outcome {
-        let skill = self.any_skill(id)?;
-        self.animator.character_mut().call(skill, call);
-        Ok(())
+        let masks = MASKS.iter().filter(|(bit, _)| given.mask & bit != 0).map(|&(_, mask)| mask);
+        options.mask = masks.reduce(|a, b| a | b).unwrap_or(Mask::WHOLE_BODY);
+        options.inertialize = given.inertializes;
+        options.play_on = given.plays_on;
+        Ok(self.controller.add("", skill, &options).map_err(bad_argument)?.0)
     }
 }
 
-fn no_such(kind: &str, id: u32) -> Failure {
-    bad_argument(format!("the animator has no {kind} with the id {id}"))
-}
-
-/// The skill of an id, if it is of that kind.
-macro_rules! skill_mut {
-    ($animator:ident, $id:ident, $kind:ident, $called:literal) => {{
-        let own = needed("animator", $animator)?;
-        let found = if let Skill::$kind(handle) = own.skill($id) { own.animator.skill_mut(handle) } else { None };
-        found.ok_or_else(|| no_such($called, $id))?
-    }};
+fn send(animator: Option<&mut SurefootAnimator>, skill: u32, command: Command) -> Outcome {
+    needed("animator", animator)?.controller.send(SkillId(skill), command).map_err(bad_argument)
 }
 
 /// Adds a layer over the others.
@@ -185,8 +135,8 @@ pub extern "C" fn surefoot_animator_add_layer(
 ) -> SurefootStatus {
     give("layer", layer, || {
         let own = needed("animator", animator)?;
-        own.layers.push(own.animator.add_layer());
-        Ok(own.layers.len() as u32 - 1)
+        own.layer_count = own.layer_count.checked_add(1).ok_or_else(|| bad_argument("there are too many layers"))?;
+        Ok(u32::from(own.layer_count) - 1)
     })
 }
 
@@ -200,16 +150,16 @@ pub unsafe extern "C" fn surefoot_animator_add_clip(
     skill: Option<&mut MaybeUninit<u32>>,
 ) -> SurefootStatus {
     give("skill", skill, || {
-        let (mut player, playing) = (ClipPlayer::once(&needed("clip", clip)?.0), unsafe { read("playing", playing)? });
-        player.speed = or_usual("playing.speed", playing.speed, 1.0)?;
-        player.start_s = or_usual("playing.start", playing.start, 0.0)?.into();
-        (player.mirror, player.additive) = (playing.is_mirrored, playing.is_additive);
-        player.ending = match (playing.loops, playing.stops_itself) {
-            (true, _) => Ending::Loop,
-            (false, true) => Ending::Stop,
-            (false, false) => Ending::Hold,
-        };
-        unsafe { needed("animator", animator)?.add(player, options, Skill::Clip) }
+        let player = ClipPlayer::once(&needed("clip", clip)?.0);
+        let playing = unsafe { read("playing", playing)? };
+        let mut of_clip = SkillOptions::default();
+        of_clip.speed = or_usual("playing.speed", playing.speed, 1.0)?;
+        of_clip.start = or_usual("playing.start", playing.start, 0.0)?.into();
+        of_clip.looping = playing.loops;
+        of_clip.hold = Some(!playing.stops_itself);
+        of_clip.mirror = playing.is_mirrored;
+        of_clip.additive = playing.is_additive;
+        unsafe { needed("animator", animator)?.add(Skill::Clip(player), options, of_clip) }
     })
 }
 
@@ -227,12 +177,12 @@ pub unsafe extern "C" fn surefoot_animator_add_blend(
     give("skill", skill, || unsafe {
         let (own, clips) = (needed("animator", animator)?, assets::clips(clips, clip_count)?);
         let space = if points.is_null() {
-            BlendSpace::by_speed(&clips, own.animator.rig())
+            BlendSpace::by_speed(&clips, own.controller.animator.rig())
         } else {
             let points = items("points", points.cast::<[f32; 2]>(), clip_count)?;
             BlendSpace::plane(&Vec::from_iter(points.iter().copied().zip(clips)))
         };
-        own.add(space.map_err(bad_argument)?, options, Skill::Blend)
+        own.add(Skill::Blend(space.map_err(bad_argument)?), options, SkillOptions::default())
     })
 }
 
@@ -245,7 +195,7 @@ pub unsafe extern "C" fn surefoot_animator_add_steering(
     skill: Option<&mut MaybeUninit<u32>>,
 ) -> SurefootStatus {
     give("skill", skill, || unsafe {
-        needed("animator", animator)?.add(Steering::new(&needed("moves", moves)?.0), options, Skill::Steering)
+        needed("animator", animator)?.add(Skill::Moves(needed("moves", moves)?.0.clone()), options, SkillOptions::default())
     })
 }
 
@@ -258,31 +208,26 @@ pub unsafe extern "C" fn surefoot_animator_add_gaze(
     skill: Option<&mut MaybeUninit<u32>>,
 ) -> SurefootStatus {
     give("skill", skill, || unsafe {
-        needed("animator", animator)?.add(LookAt::new(target.finite("target")?), options, Skill::Gaze)
+        needed("animator", animator)?.add(Skill::Gaze(target.finite("target")?), options, SkillOptions::default())
     })
 }
 
 /// Starts a skill from its beginning, at the next update.
 #[unsafe(no_mangle)]
 pub extern "C" fn surefoot_animator_play(animator: Option<&mut SurefootAnimator>, skill: u32) -> SurefootStatus {
-    call(|| needed("animator", animator)?.call(skill, Call::Activate))
+    call(|| send(animator, skill, Command::Play))
 }
 
 /// Fades a skill out.
 #[unsafe(no_mangle)]
 pub extern "C" fn surefoot_animator_stop(animator: Option<&mut SurefootAnimator>, skill: u32) -> SurefootStatus {
-    call(|| needed("animator", animator)?.call(skill, Call::Stop))
+    call(|| send(animator, skill, Command::Stop))
 }
 
 /// Takes a skill out at once. Its id is not used again.
 #[unsafe(no_mangle)]
 pub extern "C" fn surefoot_animator_remove(animator: Option<&mut SurefootAnimator>, skill: u32) -> SurefootStatus {
-    call(|| {
-        let own = needed("animator", animator)?;
-        own.animator.remove_skill(own.any_skill(skill)?);
-        own.skills[skill as usize] = Skill::Removed;
-        Ok(())
-    })
+    call(|| send(animator, skill, Command::Remove))
 }
 
 /// Changes how fast a clip plays. Here 0 pauses it.
@@ -292,10 +237,7 @@ pub extern "C" fn surefoot_animator_set_speed(
     skill: u32,
     speed: f32,
 ) -> SurefootStatus {
-    call(|| {
-        skill_mut!(animator, skill, Clip, "clip").speed = or_usual("speed", speed, 0.0)?;
-        Ok(())
-    })
+    call(|| send(animator, skill, Command::Set(Parameter::Speed(or_usual("speed", speed, 0.0)?))))
 }
 
 /// Moves a blend's point.
@@ -306,10 +248,7 @@ pub extern "C" fn surefoot_animator_set_blend(
     x: f32,
     y: f32,
 ) -> SurefootStatus {
-    call(|| {
-        skill_mut!(animator, skill, Blend, "blend").set_point([or_usual("x", x, 0.0)?, or_usual("y", y, 0.0)?]);
-        Ok(())
-    })
+    call(|| send(animator, skill, Command::Set(Parameter::Point([or_usual("x", x, 0.0)?, or_usual("y", y, 0.0)?]))))
 }
 
 /// The wish holds until the next.
@@ -319,7 +258,7 @@ pub unsafe extern "C" fn surefoot_animator_steer(
     skill: u32,
     wish: *const SurefootWish,
 ) -> SurefootStatus {
-    call(|| unsafe { SurefootWish::tell(wish, skill_mut!(animator, skill, Steering, "steering")) })
+    call(|| send(animator, skill, Command::Set(Parameter::Steer(unsafe { SurefootWish::read(wish)? }))))
 }
 
 /// Moves a gaze's point.
@@ -329,8 +268,5 @@ pub extern "C" fn surefoot_animator_look_at(
     skill: u32,
     target: SurefootVec3,
 ) -> SurefootStatus {
-    call(|| {
-        skill_mut!(animator, skill, Gaze, "gaze").target = target.finite("target")?;
-        Ok(())
-    })
+    call(|| send(animator, skill, Command::Set(Parameter::Target(target.finite("target")?))))
 }

@@ -2,8 +2,8 @@
 
 use std::ffi::{c_char, c_void};
 
-use surefoot::anim_math::{Quat, Rigid, Side, Transform, Vec3, rotation};
-use surefoot::animator::{Event, Ground, Surface};
+use controller::animator::anim_math::{Quat, Rigid, Side, Transform, Vec3, rotation};
+use controller::animator::{Event, Ground, Surface};
 
 use crate::boundary::{Growing, Outcome, bad_argument};
 
@@ -158,7 +158,7 @@ impl From<SurefootSurface> for Surface {
 impl SurefootVec3 {
     pub(crate) fn finite(self, name: &str) -> Outcome<Vec3> {
         Some(self.into())
-            .filter(surefoot::anim_math::is_finite)
+            .filter(controller::animator::anim_math::is_finite)
             .ok_or_else(|| bad_argument(format!("`{name}` is not finite")))
     }
 }

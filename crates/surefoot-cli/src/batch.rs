@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use surefoot::anim_scene::{Note, NoteCode};
 use anyhow::{Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde::Serialize;
 use surefoot::View;
-use surefoot::anim_scene::reading::note;
-use surefoot::report::{Report, note_code};
+use surefoot::report::Report;
 use surefoot::{Cause, Inputs, Names, Output, Source};
 
 use crate::arguments::Common;
@@ -106,11 +106,12 @@ impl<'a> Batch<'a> {
         let mut summary = Summary::default();
         if let Some(first) = in_the_way.first() {
             let text = format!(
-                "{}: it and {} more lie where the results go, and are taken for earlier ones; name a file to have it read",
-                first.display(),
+                "it and {} more lie where the results go, and are taken for earlier ones; name a file to have it read",
                 in_the_way.len() - 1
             );
-            summary.report.notes.push(note("results-skipped", text));
+            let mut note = Note::new(NoteCode::ResultsSkipped, text);
+            note.file = Some(first.clone());
+            summary.report.notes.push(note);
         }
         // One that can't be told to be ours may be someone's work, and is kept safe as an input is.
         in_the_way.retain(|path| !folders::is_own_result(path));
@@ -171,7 +172,7 @@ impl<'a> Batch<'a> {
     pub(crate) fn write_page(&mut self, path: &Path, views: &[View]) -> Result<()> {
         if !views.is_empty() {
             let errors = Vec::from_iter(self.summary.failures.iter().map(|failure| failure.error.clone()));
-            saving::bytes(path, viewer::page_with_failures(views, &errors).as_bytes(), &self.inputs)?;
+            saving::bytes(path, viewer::page(views, &errors).as_bytes(), &self.inputs)?;
             self.summary.written.push(path.to_owned());
         }
         Ok(())
@@ -225,7 +226,7 @@ impl<'a> Batch<'a> {
         let printed =
             print::outcome(&summary, &summary.report.notes, common, |summary| print::report(&summary.report, &written));
         summary.failures.iter().for_each(|failure| print::aside("failed", &failure.error));
-        let failed_clips = summary.report.notes.iter().filter(|note| note_code(note) == "clip-failed").count();
+        let failed_clips = summary.report.notes.iter().filter(|note| note.code == NoteCode::ClipFailed).count();
         let failed_files = HashSet::<&String>::from_iter(summary.failures.iter().map(|failure| &failure.file)).len();
         let files = HashSet::<&Path>::from_iter(motions.iter().map(Input::path)).len();
         ensure!(failed_files == 0, "{failed_files} of {files} files failed");

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::CommandFactory;
-use surefoot::{ClipFormat, File, Format, Gathered, Inputs, Output, Source, Target};
+use surefoot::{Character, ClipFormat, File, Format, Gathered, Inputs, JobOptions, Output, Source};
 
 use crate::arguments::{self as typed, About, Arguments, Command, Common};
 use crate::batch::{Batch, Failure, Input};
@@ -42,23 +42,20 @@ fn open(path: &Path, rig: Option<&PathBuf>, common: &Common) -> Result<Source> {
     Ok(source)
 }
 
-fn open_motion(path: &Path, about: &About, common: &Common) -> Result<Source> {
+fn open_motion(path: &Path, about: &About, options: &JobOptions, common: &Common) -> Result<Source> {
     let mut source = open(path, about.source_rig.as_ref(), common)?;
-    (source.contacts, source.animation) =
-        (about.contacts.as_ref().map(File::read).transpose()?, about.animation.clone());
-    source.keep_heights = about.keep_heights;
-    source.kind = about.source_kind.map(Into::into);
-    let mending = &mut source.mending;
-    [mending.steady, mending.level, mending.travel, mending.lift] =
-        [about.steady, about.level, about.travel, about.lift].map(Into::into);
-    about.reading.apply(&mut source);
+    source.contacts = about.contacts.as_ref().map(File::read).transpose()?;
+    source.options.clone_from(options);
     Ok(source)
 }
 
 fn open_character(character: &typed::Character, common: &Common) -> Result<Source> {
-    let mut source = open(&character.to, character.target_rig.as_ref(), common)?;
-    source.figure.clone_from(&character.target_figure);
-    Ok(source)
+    let source = open(&character.to, character.target_rig.as_ref(), common)?;
+    Ok(source.with(|options| options.source_figure.clone_from(&character.target_figure)))
+}
+
+fn refuse_format<T>() -> T {
+    typed::refuse("--format is for a folder, and differs from the output's ending")
 }
 
 fn inputs_of(source: &Source) -> Inputs {
@@ -73,7 +70,7 @@ fn finish(path: &Path, output: &Output, source: &Source, common: &Common) -> Res
 
 fn demo(folder: &Path) -> Result<()> {
     let mut demo = surefoot::demo()?;
-    let page = File { path: "demo.html".into(), bytes: viewer::page(&demo.views).into() };
+    let page = File { path: "demo.html".into(), bytes: viewer::page(&demo.views, &[]).into() };
     demo.files.push((page, "a page that shows it all"));
     // Its files have everyday names, so in a folder that is not its own they may be someone's work.
     if !folder.join("demo.html").exists()
@@ -89,22 +86,26 @@ fn demo(folder: &Path) -> Result<()> {
 
 fn retarget(call: &typed::Retarget) -> Result<()> {
     let typed::Retarget { character, about, common, .. } = call;
-    let format = call.output.format(call.format, Format::Glb);
+    let format = call.output.format(call.format, Format::Glb).unwrap_or_else(refuse_format);
     let others: Vec<&Path> =
         [&character.to].into_iter().chain(&character.target_rig).map(PathBuf::as_path).chain(about.files()).collect();
-    let open = |path: &Path| open_motion(path, about, common);
-    let (source, mut settings) = (open_character(character, common)?, call.settings());
+    let open = |path: &Path| open_motion(path, about, &call.options.0, common);
+    let source = open_character(character, common)?;
     let mut batch =
         Batch::new(&call.motions, Sought::Motions, &others, call.output.path(), Some(format.ending()), open)?;
     batch.replaces_any = call.replace;
-    settings.root_joint =
-        batch.motions.iter().any(|input| matches!(input, Input::Listed(part) if part.wants_root_joint()));
-    let target = Target::open(&source, format, &settings)?;
+    let wants_root = |input: &Input| match input {
+        Input::Listed(part) => part.wants_root_joint(),
+        Input::File(_) => call.options.0.root_motion == surefoot::RootMotion::Root,
+    };
+    let target =
+        if batch.motions.iter().any(wants_root) { Character::open_with_root(&source) } else { Character::open(&source) }?;
+    target.check(format)?;
     let work = |source: &Source| {
         Ok(if call.report.is_some() {
-            target.retarget_with_views(source)?
+            target.retarget_with_views(source, format)?
         } else {
-            (target.retarget(source)?, Vec::new())
+            (target.retarget(source, format)?, Vec::new())
         })
     };
     let mut views = Vec::new();
@@ -113,7 +114,7 @@ fn retarget(call: &typed::Retarget) -> Result<()> {
         Place::Folder(folder) => batch.each(work, |batch, source, (played, shown)| {
             views.extend(shown);
             batch.summary.report.notes.extend(played.notes);
-            let outputs = played.animations.into_iter().map(|animation| target.write(vec![animation]));
+            let outputs = played.animations.into_iter().map(|animation| target.write(vec![animation], format));
             batch.write_each(folder, format.ending(), source, outputs);
             Ok(())
         }),
@@ -137,7 +138,7 @@ fn retarget(call: &typed::Retarget) -> Result<()> {
                 );
             }
             if !animations.is_empty() {
-                batch.write(path.clone(), target.write(animations)?)?;
+                batch.write(path.clone(), target.write(animations, format)?)?;
             }
         }
     }
@@ -150,7 +151,7 @@ fn view(call: &typed::View) -> Result<()> {
         Some(page) => page.clone(),
         None => tempfile::Builder::new().prefix("surefoot-").tempdir()?.keep().join("view.html"),
     };
-    let open = |path: &Path| open_motion(path, &call.about, &call.common);
+    let open = |path: &Path| open_motion(path, &call.about, &call.options.0, &call.common);
     let (mut batch, mut views) = (
         Batch::new(&call.files, Sought::CharactersToo, &call.about.files().collect::<Vec<_>>(), &page, None, open)?,
         Vec::new(),
@@ -170,15 +171,15 @@ fn view(call: &typed::View) -> Result<()> {
 }
 
 fn bake(call: &typed::Bake) -> Result<()> {
-    let (settings, others) = (call.settings(), call.about.files().collect::<Vec<_>>());
-    let format = call.output.format(call.format.map(Into::into), ClipFormat::Muscle);
-    let open = |path: &Path| open_motion(path, &call.about, &call.common);
+    let others = Vec::from_iter(call.about.files());
+    let format = call.output.format(call.format, ClipFormat::Muscle).unwrap_or_else(refuse_format);
+    let open = |path: &Path| open_motion(path, &call.about, &call.options.0, &call.common);
     let mut batch =
         Batch::new(&call.motions, Sought::Motions, &others, call.output.path(), Some(format.ending()), open)?;
     batch.replaces_any = call.replace;
     match &call.output {
         Place::Folder(folder) => batch.each(
-            |source| Ok(surefoot::bake_each(source, format, &settings)?),
+            |source| Ok(surefoot::bake_each(source, format)?),
             |batch, source, outputs| {
                 batch.write_each(folder, format.ending(), source, outputs.into_iter().map(Ok));
                 Ok(())
@@ -188,7 +189,7 @@ fn bake(call: &typed::Bake) -> Result<()> {
             typed::refuse("a clip file holds one motion, so for several the output must be a folder")
         }
         Place::File(file, _) => batch.each(
-            |source| Ok(surefoot::bake(source, format, &settings)?),
+            |source| Ok(surefoot::bake(source, format)?),
             |batch, _, output| batch.write(file.clone(), output),
         ),
     }
@@ -196,7 +197,7 @@ fn bake(call: &typed::Bake) -> Result<()> {
 }
 
 fn moves(call: &typed::Moves) -> Result<()> {
-    let open = |path: &Path| open_motion(path, &call.about, &call.common);
+    let open = |path: &Path| open_motion(path, &call.about, &call.options.0, &call.common);
     let mut batch =
         Batch::new(&call.motions, Sought::Motions, &call.about.files().collect::<Vec<_>>(), &call.output, None, open)?;
     Gathered::check_duration(batch.sum(Gathered::duration_s), &call.output)?;
@@ -216,43 +217,34 @@ fn moves(call: &typed::Moves) -> Result<()> {
     batch.finish(&call.common)
 }
 
-fn perform(typed::Perform { take, character, output, report: page, thinning, common }: typed::Perform) -> Result<()> {
-    let source = open_character(&character, &common)?;
-    let mut settings = surefoot::PerformSettings::default();
-    (settings.reduce_mm, settings.with_view) = (thinning.reduce, page.is_some());
-    let performance = surefoot::perform(&File::read(&take)?, &source, output.format, &settings)?;
+fn perform(typed::Perform { take, character, output, report: page, options, common }: typed::Perform) -> Result<()> {
+    let target = Character::open(&open_character(&character, &common)?)?;
+    let source = open(&take, None, &common)?.with(|own| *own = options.0);
+    let performance = surefoot::perform(&source, &target, output.format, page.is_some())?;
     let report = &performance.output.report;
     let read = performance.clips.iter().chain([&take, &character.to]).chain(&character.target_rig);
     let inputs = Inputs::new(read.map(PathBuf::as_path));
     saving::bytes(&output.path, &performance.output.bytes, &inputs)?;
     if let Some(page) = &page {
-        saving::bytes(page, viewer::page(performance.view.as_slice()).as_bytes(), &inputs)?;
+        saving::bytes(page, viewer::page(performance.view.as_slice(), &[]).as_bytes(), &inputs)?;
     }
     let written: Vec<&Path> = [&output.path].into_iter().chain(&page).map(PathBuf::as_path).collect();
     print::outcome(report, &report.notes, &common, |report| print::report(report, &written))
 }
 
 fn convert(call: typed::Convert) -> Result<()> {
-    let mut source = open(&call.file, call.source_rig.as_ref(), &call.common)?;
-    call.reading.apply(&mut source);
-    let mut settings = surefoot::ConvertSettings::default();
-    (source.animation, settings.rate, settings.reduce_mm) = (call.animation, call.keys.fps, call.keys.thinning.reduce);
-    finish(&call.output.path, &surefoot::convert(&source, call.output.format, &settings)?, &source, &call.common)
+    let source = open(&call.file, call.source_rig.as_ref(), &call.common)?.with(|own| *own = call.options.0);
+    finish(&call.output.path, &surefoot::convert(&source, call.output.format)?, &source, &call.common)
 }
 
 fn clean(call: &typed::Clean) -> Result<()> {
-    let source = open_motion(&call.motion, &call.about, &call.common)?;
-    let mut settings = surefoot::CleanSettings::default();
-    settings.method = call.method.into();
-    finish(&call.output.path, &surefoot::clean(&source, call.output.format, &settings)?, &source, &call.common)
+    let source = open_motion(&call.motion, &call.about, &call.options.0, &call.common)?;
+    finish(&call.output.path, &surefoot::clean(&source, call.output.format)?, &source, &call.common)
 }
 
 fn contacts(call: typed::Contacts) -> Result<()> {
-    let source = open_motion(&call.motion, &call.about, &call.common)?;
-    let mut settings = surefoot::ContactSettings::default();
-    settings.method = call.method.into();
-    let label = if call.touches { surefoot::contacts_and_touches } else { surefoot::contacts };
-    let labels = label(&source, &settings)?;
+    let source = open_motion(&call.motion, &call.about, &call.options.0, &call.common)?;
+    let labels = surefoot::contacts(&source)?;
     let plot = call.plot.map(|path| path.unwrap_or_else(|| call.output.with_extension("svg")));
     anyhow::ensure!(
         plot.as_ref() != Some(&call.output),
@@ -266,9 +258,7 @@ fn contacts(call: typed::Contacts) -> Result<()> {
 }
 
 fn rig(call: typed::Rig) -> Result<()> {
-    let mut source = open(&call.file, call.source_rig.as_ref(), &call.common)?;
-    source.animation = call.animation;
-    call.reading.apply(&mut source);
+    let source = open(&call.file, call.source_rig.as_ref(), &call.common)?.with(|own| *own = call.options.0);
     let rig = surefoot::rig(&source)?;
     call.output.iter().try_for_each(|path| saving::bytes(path, rig.rig_file.as_bytes(), &inputs_of(&source)))?;
     print::outcome(&rig, &rig.notes, &call.common, |rig| print::rig(rig, call.output.as_deref()))

@@ -2,9 +2,9 @@
 
 mod arguments;
 mod batch;
-mod choices;
 mod commands;
 mod folders;
+mod options;
 mod print;
 mod saving;
 mod values;

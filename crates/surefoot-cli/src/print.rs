@@ -4,9 +4,9 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use surefoot::Demo;
+use surefoot::{Demo, Note};
 use surefoot::report::{
-    BodyReport, ClipReport, FeetReport, Inspection, MovesReport, Reduction, Report, RigReport, TouchFigures, note_code,
+    BodyReport, ClipReport, FeetReport, Inspection, MovesReport, Reduction, Report, RigReport, TouchFigures,
 };
 
 use crate::arguments::Common;
@@ -33,13 +33,13 @@ pub(crate) fn aside(kind: &str, text: &str) {
 
 pub(crate) fn outcome<T: serde::Serialize>(
     value: &T,
-    notes: &[String],
+    notes: &[Note],
     common: &Common,
     describe: impl FnOnce(&T) -> Vec<String>,
 ) -> Result<()> {
-    notes.iter().for_each(|note| aside("note", note));
+    notes.iter().for_each(|note| aside("note", &note.to_string()));
     if common.json { emit(&(serde_json::to_string_pretty(value)? + "\n")) } else { lines(&describe(value)) }?;
-    let mut codes: Vec<&str> = notes.iter().map(|note| note_code(note)).collect();
+    let mut codes: Vec<&str> = notes.iter().map(|note| note.code.name()).collect();
     codes.retain(|code| !common.allow.iter().any(|allowed| allowed == code));
     codes.sort_unstable();
     codes.dedup();

@@ -1,9 +1,9 @@
-//! Paths and numbers, as they are typed.
+//! Paths and formats, as they are typed.
 
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use surefoot::{ClipFormat, Format, FrameRate, Vec3};
+use surefoot::{ClipFormat, Format};
 
 fn endings() -> impl Iterator<Item = &'static str> {
     Format::ALL.iter().map(|format| format.ending())
@@ -17,6 +17,11 @@ fn wrong_ending() -> String {
 pub(crate) fn format() -> impl TypedValueParser<Value = Format> {
     let of_ending = |ending: String| Format::of(&Path::new("file").with_extension(ending)).ok_or_else(wrong_ending);
     PossibleValuesParser::new(endings()).try_map(of_ending)
+}
+
+pub(crate) fn clip_format() -> impl TypedValueParser<Value = ClipFormat> {
+    let of_ending = |ending: String| ClipFormat::of(&Path::new("file").with_extension(ending)).unwrap_or_default();
+    PossibleValuesParser::new([ClipFormat::Muscle, ClipFormat::Unity].map(ClipFormat::ending)).map(of_ending)
 }
 
 /// A path whose ending names a format.
@@ -51,13 +56,11 @@ impl<F: Copy + PartialEq> Place<F> {
         path
     }
 
-    pub(crate) fn format(&self, asked: Option<F>, usual: F) -> F {
+    /// `None` if it is a file of another format than the one that was `asked` for.
+    pub(crate) fn format(&self, asked: Option<F>, usual: F) -> Option<F> {
         match *self {
-            Self::File(_, own) if asked.is_some_and(|asked| asked != own) => {
-                crate::arguments::refuse("--format is for a folder, and differs from the output's ending")
-            }
-            Self::File(_, own) => own,
-            Self::Folder(_) => asked.unwrap_or(usual),
+            Self::File(_, own) => asked.is_none_or(|asked| asked == own).then_some(own),
+            Self::Folder(_) => Some(asked.unwrap_or(usual)),
         }
     }
 }
@@ -77,36 +80,4 @@ pub(crate) fn ending_in(text: &str, ending: &str) -> Result<PathBuf, String> {
     } else {
         Err(format!("it must end in .{ending}"))
     }
-}
-
-pub(crate) fn number_within(text: &str, least: f32, most: f32) -> Result<f32, String> {
-    text.parse()
-        .ok()
-        .filter(|number| (least..=most).contains(number))
-        .ok_or(format!("it must be a number from {least} to {most}"))
-}
-
-pub(crate) fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|time: &f64| time.is_finite() && *time >= 0.0)
-        .ok_or("it must be a time in seconds from 0 up")
-}
-
-pub(crate) fn frame_rate(text: &str) -> Result<FrameRate, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|hertz| (1.0..=2000.0).contains(hertz))
-        .and_then(FrameRate::new)
-        .ok_or("it must be from 1 to 2000")
-}
-
-pub(crate) fn point(text: &str) -> Result<Vec3, String> {
-    let numbers: Vec<f32> =
-        text.split(',').map(|part| number_within(part.trim(), -1e6, 1e6)).collect::<Result<_, _>>()?;
-    <[f32; 3]>::try_from(numbers).map(Vec3::from).map_err(|_| "it must be three numbers, as in 0,1.6,3".into())
-}
-
-pub(crate) fn axis(text: &str) -> Result<surefoot::Direction, &'static str> {
-    surefoot::Direction::from_name(text).ok_or("it must be one of +X, +Y, +Z, -X, -Y and -Z")
 }

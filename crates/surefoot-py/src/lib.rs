@@ -7,7 +7,7 @@ mod points;
 mod scenes;
 mod steering;
 
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
 
 pyo3::create_exception!(surefoot, SurefootError, PyValueError, "A file or an array can't be used.");
@@ -22,12 +22,27 @@ fn failure(error: surefoot::Error) -> PyErr {
         surefoot::Cause::Read(cause) | surefoot::Cause::Write(cause) => {
             std::io::Error::new(cause.kind(), error.to_string()).into()
         }
+        surefoot::Cause::Cancelled => PyKeyboardInterrupt::new_err(()),
         _ => refusal(error),
     }
 }
 
-fn json(value: &impl serde::Serialize) -> PyResult<String> {
-    serde_json::to_string(value).map_err(refusal)
+/// A report as JSON, whose notes name Python's own keywords.
+fn report(report: &impl serde::Serialize, notes: &[surefoot::Note]) -> String {
+    let as_keyword = |remedy: &surefoot::Remedy| {
+        let value = match (remedy.option, remedy.value) {
+            (_, None) => "...".into(),
+            ("feet" | "body" | "root_motion" | "source_kind", Some(word)) => format!("{word:?}"),
+            (_, Some("off")) => "False".into(),
+            _ => "True".to_owned(),
+        };
+        match remedy.option {
+            "feet" | "body" | "root_motion" => format!("{}={value}", remedy.option),
+            "start" => format!("Edits(start={value})"),
+            option => format!("Source({}={value})", option.trim_start_matches("source_")),
+        }
+    };
+    surefoot::report::to_json(report, notes, as_keyword).to_string()
 }
 
 #[pymodule]

@@ -9,7 +9,7 @@ use surefoot::report::FootFigures;
 
 use crate::arrays::{self, Floats};
 use crate::scenes::Input;
-use crate::{failure, json, refusal};
+use crate::{failure, refusal, report};
 
 /// The arguments that the three functions share, as a dict.
 #[derive(FromPyObject)]
@@ -63,10 +63,10 @@ fn steadied(positions: &[Vec3], joints: usize, rate: FrameRate, finding: &mut Co
 #[pyfunction]
 pub(crate) fn plant_points(py: Python, input: Input) -> PyResult<(Vec<Floats>, String)> {
     py.detach(|| {
-        let planted = surefoot::plant_points(&input.open()?, &Default::default()).map_err(failure)?;
+        let planted = surefoot::plant_points(&input.open()?).map_err(failure)?;
         Ok((
             planted.takes.iter().map(|take| Floats(take.iter().flatten().copied().collect())).collect(),
-            json(&planted.report)?,
+            report(&planted.report, &planted.report.notes),
         ))
     })
 }
@@ -110,5 +110,5 @@ pub(crate) fn measure_points(py: Python, points: Points) -> PyResult<(usize, Str
         Ok((contact_detect::measure(feet, &Footholds::new(feet, contacts)), feet.size()))
     };
     let (footing, size) = py.detach(|| points.with(false, measure))?;
-    Ok((footing.stances, json(&FootFigures::new(footing, size))?))
+    Ok((footing.stances, serde_json::json!(FootFigures::new(footing, size)).to_string()))
 }

@@ -1,11 +1,12 @@
 //! Skeletons and motions as arrays, and what a job takes as an input.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anim_scene::{Joint, JointKind, Motion, Scene, Skeleton};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use surefoot::{File, Source, When};
+use surefoot::{File, Source, Watcher};
 
 use crate::arrays::{self, Floats};
 use crate::{failure, refusal};
@@ -91,14 +92,9 @@ pub(crate) struct Input {
     content: Content,
     rig: Option<Content>,
     contacts: Option<Content>,
-    animation: Option<String>,
     allow_outside_files: bool,
-    figure: Option<String>,
-    up: Option<String>,
-    fps: Option<f64>,
-    keep_heights: bool,
-    /// Steady, level, travel and lift. `None` leaves a stage to its own measure.
-    mending: [Option<bool>; 4],
+    /// As JSON.
+    options: String,
 }
 
 impl Content {
@@ -117,15 +113,12 @@ impl Input {
             |content: Option<Content>| content.map(|content| content.open().map(|source| source.file)).transpose();
         let mut source = self.content.open()?;
         (source.rig, source.contacts) = (file(self.rig)?, file(self.contacts)?);
-        (source.animation, source.allow_outside_files) = (self.animation, self.allow_outside_files);
-        let axis = |name: String| {
-            surefoot::Direction::from_name(&name)
-                .ok_or_else(|| refusal(format!("expected up to be an axis such as \"+Z\", found {name:?}")))
-        };
-        (source.up, source.rate) = (self.up.map(axis).transpose()?, self.fps.map(arrays::frame_rate).transpose()?);
-        (source.figure, source.keep_heights) = (self.figure, self.keep_heights);
-        let mending = &mut source.mending;
-        [mending.steady, mending.level, mending.travel, mending.lift] = self.mending.map(When::from);
+        source.allow_outside_files = self.allow_outside_files;
+        source.options = source.options.with(&serde_json::from_str(&self.options).map_err(refusal)?).map_err(refusal)?;
+        // So Ctrl-C ends a long job.
+        let is_interrupted = || Python::attach(|py| py.check_signals().is_err());
+        let watch = move |_: surefoot::Progress| if is_interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        source.watcher = Some(Watcher::new(watch));
         Ok(source)
     }
 }

@@ -2,9 +2,10 @@
 
 use anim_math::{Rigid, Transform, Vec3, rotation};
 use pyo3::prelude::*;
-use surefoot::animator::{Animator, Bound, Handle, Profile, Surface};
-use surefoot::locomotion::{Moves, Steering};
-use surefoot::{Format, Target};
+use surefoot::Character;
+use surefoot::animator::{Profile, Surface};
+use surefoot::controller::{Command, Controller, Skill, Steer};
+use surefoot::locomotion::Moves;
 
 use crate::arrays::Floats;
 use crate::scenes::{Content, Input};
@@ -12,8 +13,7 @@ use crate::{failure, refusal};
 
 #[pyclass]
 pub(crate) struct Steered {
-    animator: Animator,
-    steering: Handle<Bound<Steering>>,
+    controller: Controller,
     ground: Option<Profile>,
     joints: Vec<Transform>,
 }
@@ -35,39 +35,39 @@ impl Steered {
             let file = moves.open()?.file;
             let moves =
                 Moves::from_bytes(&file.bytes).map_err(|cause| refusal(format!("{}: {cause}", file.path.display())))?;
-            let target = Target::open(&character.open()?, Format::Glb, &Default::default()).map_err(failure)?;
+            let rig = Character::open(&character.open()?).map_err(failure)?.rig().clone();
             let in_order = |corners| Profile::new(corners).ok_or_else(|| refusal("expected ground in order along +Z"));
-            let (mut animator, joints) = (Animator::new(target.rig().clone()), target.rig().skeleton().rest_pose());
-            let steering = animator.add_skill(animator.base_layer(), "move", Steering::new(&moves), Default::default());
-            animator.play("move").map_err(refusal)?;
-            Ok(Self { animator, steering, ground: profile.map(in_order).transpose()?, joints: joints.to_vec() })
+            let joints = rig.skeleton().rest_pose().to_vec();
+            let mut controller = Controller::new(rig);
+            let skill = controller.add("move", Skill::Moves(moves), &Default::default()).map_err(refusal)?;
+            controller.send(skill, Command::Play).map_err(refusal)?;
+            Ok(Self { controller, ground: profile.map(in_order).transpose()?, joints })
         })
     }
 
     fn names(&self) -> Vec<String> {
-        self.animator.rig().skeleton().joints().iter().map(|joint| joint.name.clone()).collect()
+        self.controller.animator.rig().skeleton().joints().iter().map(|joint| joint.name.clone()).collect()
     }
 
     /// `controller` is x, z and a heading.
     fn tick(&mut self, dt_s: f64, velocity: [f32; 2], facing: Option<f32>, controller: Option<[f32; 3]>) -> Pose {
-        if let Some(steering) = self.animator.skill_mut(self.steering) {
-            (steering.velocity, steering.facing) = (Vec3::new(velocity[0], 0.0, velocity[1]), facing);
-            steering.controller = controller.map(|[x, z, heading]| Rigid {
-                position: Vec3::new(x, 0.0, z),
-                rotation: rotation::about(Vec3::y(), heading),
-            });
-        }
+        let controller = controller.map(|[x, z, heading]| Rigid {
+            position: Vec3::new(x, 0.0, z),
+            rotation: rotation::about(Vec3::y(), heading),
+        });
+        let velocity = Vec3::new(velocity[0], 0.0, velocity[1]);
+        self.controller.steer(Steer { velocity, facing, controller, ..Steer::default() });
         match &self.ground {
-            Some(profile) => self.animator.update(dt_s, profile),
-            None => self.animator.update(dt_s, &Surface::level(0.0)),
+            Some(profile) => self.controller.animator.update(dt_s, profile),
+            None => self.controller.animator.update(dt_s, &Surface::level(0.0)),
         }
-        self.animator.write_model_pose(&mut self.joints);
-        let (root, mut place, mut joints) = (self.animator.place(), Floats::default(), Floats::default());
+        self.controller.animator.write_model_pose(&mut self.joints);
+        let (root, mut place, mut joints) = (self.controller.animator.place(), Floats::default(), Floats::default());
         place.push_place(root);
         for joint in &self.joints {
             joints.push_place(root * Rigid { position: joint.translation, rotation: joint.rotation });
         }
-        let events = self.animator.events().iter().map(|event| event.name().to_owned()).collect();
-        Pose { place, heading: self.animator.heading(), joints, events }
+        let events = self.controller.animator.events().iter().map(|event| event.name().to_owned()).collect();
+        Pose { place, heading: self.controller.animator.heading(), joints, events }
     }
 }

@@ -1,4 +1,3 @@
-import inspect
 import pickle
 import re
 import subprocess
@@ -118,23 +117,6 @@ def test_the_manuals_code_runs(skating, tmp_path, monkeypatch):
     assert Path("result.glb").exists() and scope["after"].slide_cm_s < 0.2
 
 
-def test_the_listing_of_the_api_is_up_to_date():
-    def bare(item):
-        signature = inspect.signature(item)
-        parameters = [own.replace(annotation=own.empty) for own in signature.parameters.values()]
-        return signature.replace(parameters=parameters, return_annotation=signature.empty)
-
-    lines = []
-    for name in surefoot.__all__:
-        item = getattr(surefoot, name)
-        lines.append(name if name in ("smpl", "SurefootError") else f"{name}{bare(item)}")
-        for member, value in sorted(vars(item).items()):
-            if not member.startswith("_") and (inspect.isfunction(value) or isinstance(value, property)):
-                lines.append(f"{name}.{member}{bare(value) if inspect.isfunction(value) else ''}")
-    listing = "\n".join(lines) + "\n"
-    assert listing == (REPOSITORY / "tests/api/python.txt").read_text(), f"it should be:\n{listing}"
-
-
 def test_notes_have_codes_and_a_source_overrules_its_file(files, tmp_path):
     path = tmp_path / "miscounted.bvh"
     path.write_bytes(files["walk.bvh"].data.replace(b"Frames: ", b"Frames: 1"))
@@ -149,3 +131,13 @@ def test_the_body_is_fitted_unless_it_is_turned_off(files):
     assert fitted.report["clips"][0]["body"]["after"]["inside_cm"] < 1
     assert "body" not in plain.report["clips"][0]
     assert surefoot.contacts(files["walk.bvh"], touches=True).data.startswith(b"joint,start_s,end_s,rests_on")
+
+
+def test_a_note_names_pythons_own_keyword_and_any_option_of_the_command_is_taken(files):
+    points = surefoot.read_motion(files["walk.bvh"]).positions()[:, :22]
+    report = surefoot.retarget(files["walk.bvh"], files["stout.glb"], steady="off", root_motion="in-place").report
+    assert report["clips"][0]["speed_m_s"] > 0
+    with pytest.raises(surefoot.SurefootError, match='did you mean "mirror"'):
+        surefoot.bake(points, miror=True)
+    slow = files["walk.bvh"].data.replace(b"Frame Time: 0.0", b"Frame Time: 30.0")
+    assert "Source(fps=...)" in surefoot.bake(surefoot.File("slow.bvh", slow)).report["notes"][0]

@@ -15,7 +15,7 @@ def test_a_skating_walk_is_planted_and_keeps_its_bones(skating):
     before, after = (surefoot.foot_slide(own, fps=30, contacts=contacts) for own in (skating, planted))
     assert before.slide_cm_s > 10 and after.slide_cm_s < 0.2 and after.stances == before.stances >= 4
     assert contacts[5, 0] and not contacts[5, 1]
-    np.testing.assert_allclose(bone_lengths(planted, smpl.PARENTS), bone_lengths(skating, smpl.PARENTS), rtol=0.01)
+    np.testing.assert_allclose(bone_lengths(planted, smpl.PARENTS), bone_lengths(skating, smpl.PARENTS), rtol=1e-3)
 
 
 def test_type_memory_order_unit_and_up_axis_change_nothing(skating):

@@ -18,6 +18,7 @@ export { useWasm } from "./engine.js";
  * @property {string} [figure] Take the figure that has this joint.
  * @property {"+X" | "-X" | "+Y" | "-Y" | "+Z" | "-Z"} [up] Its up axis.
  * @property {number} [fps] The rate at which its frames were taken.
+ * @property {"authored" | "captured" | "estimated"} [kind] How its motion was made.
  * @property {boolean} [keepHeights] Make no floor level.
  * @property {boolean} [steady] Filter noise, or don't. Like the next three, it is done where needed by default.
  * @property {boolean} [level] Take out a camera's tilt.

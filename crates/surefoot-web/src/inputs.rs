@@ -1,11 +1,9 @@
 //! Files, and what the user says of them.
 
-use serde::Deserialize;
-use surefoot::{Direction, File, Source, When};
+use surefoot::{File, Source};
 use wasm_bindgen::prelude::*;
 
 use crate::Outcome;
-use crate::options::{frame_rate, parse};
 
 #[wasm_bindgen]
 pub struct NamedFile(pub(crate) File);
@@ -16,21 +14,6 @@ impl NamedFile {
     pub fn new(name: &str, bytes: Vec<u8>) -> Self {
         Self(File { path: name.into(), bytes })
     }
-}
-
-/// `About` of `index.js`, without its files.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-struct About {
-    animation: Option<String>,
-    figure: Option<String>,
-    up: Option<String>,
-    fps: Option<f64>,
-    keep_heights: bool,
-    steady: Option<bool>,
-    level: Option<bool>,
-    travel: Option<bool>,
-    lift: Option<bool>,
 }
 
 #[wasm_bindgen]
@@ -46,21 +29,14 @@ impl Input {
         contacts: Option<NamedFile>,
         about: &str,
     ) -> Outcome<Self> {
-        let About { animation, figure, up, fps, keep_heights, steady, level, travel, lift } = parse(about)?;
-        let axis = |name: String| {
-            Direction::from_name(&name)
-                .ok_or_else(|| JsError::new(&format!("expected up to be an axis such as \"+Z\", found {name:?}")))
-        };
         let mut source = Source::in_memory(file.0, linked.into_iter().map(|file| file.0));
-        (source.rig, source.contacts) = (rig.map(|file| file.0), contacts.map(|file| file.0));
-        (source.animation, source.figure, source.keep_heights) = (animation, figure, keep_heights);
-        (source.up, source.rate) = (up.map(axis).transpose()?, frame_rate(fps)?);
-        let mending = &mut source.mending;
-        [mending.steady, mending.level, mending.travel, mending.lift] = [steady, level, travel, lift].map(When::from);
+        source.rig = rig.map(|file| file.0);
+        source.contacts = contacts.map(|file| file.0);
+        for (key, value) in serde_json::from_str::<serde_json::Map<_, _>>(about)? {
+            // On an input these need no word for whose they are.
+            let of_source = if ["figure", "up", "fps", "kind"].contains(&&*key) { "source_" } else { "" };
+            source.options.set(&format!("{of_source}{key}"), &value)?;
+        }
         Ok(Self(source))
     }
-}
-
-pub(crate) fn sources(inputs: Vec<Input>) -> Vec<Source> {
-    inputs.into_iter().map(|input| input.0).collect()
 }

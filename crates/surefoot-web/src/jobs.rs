@@ -4,12 +4,12 @@ use serde_json::Value;
 use surefoot::anim_math::Transform;
 use surefoot::anim_scene::JointKind;
 use surefoot::rig_detect::joint_label;
-use surefoot::{Cause, Format, Output, Target};
+use surefoot::{Cause, ClipFormat, Format, Output};
 use wasm_bindgen::prelude::*;
 
 use crate::Outcome;
-use crate::inputs::{Input, sources};
-use crate::options::{Options, parse};
+use crate::inputs::Input;
+use crate::options::{all_under, report, under};
 
 #[wasm_bindgen]
 pub struct Finished(Output);
@@ -20,8 +20,8 @@ impl Finished {
         self.0.bytes.clone()
     }
 
-    pub fn report(&self) -> Outcome<String> {
-        Ok(serde_json::to_string(&self.0.report)?)
+    pub fn report(&self) -> String {
+        report(&self.0.report, &self.0.report.notes).to_string()
     }
 
     /// A joint's local transform in each frame of the first motion, as [`flat`] has it.
@@ -40,45 +40,46 @@ pub(crate) fn flat(Transform { translation: t, rotation: r, scale: s }: Transfor
 
 #[wasm_bindgen]
 pub fn retarget(motions: Vec<Input>, character: Input, options: &str) -> Outcome<Finished> {
-    let (format, settings) = parse::<Options>(options)?.retargeting()?;
-    Ok(Finished(surefoot::retarget(&sources(motions), &character.0, format, &settings)?))
+    let mut options = serde_json::from_str(options)?;
+    let format = Format::take_from(&mut options)?;
+    Ok(Finished(surefoot::retarget(&all_under(&options, motions)?, &character.0, format)?))
 }
 
 /// [`retarget`] of one animation, whose keys are wanted.
 #[wasm_bindgen(js_name = retargetOne)]
 pub fn retarget_one(motion: Input, character: Input, options: &str) -> Outcome<Finished> {
-    let target = Target::open(&character.0, Format::Glb, &parse::<Options>(options)?.retargeting()?.1)?;
-    let played = target.retarget(&motion.0)?;
-    if played.animations.len() > 1 {
-        let names = played.animations.into_iter().map(|animation| animation.report.name).collect();
-        return Err(JsError::new(&format!("{}: {}", motion.0.file.path.display(), Cause::SeveralAnimations { names })));
+    let path = motion.0.file.path.clone();
+    let finished = retarget(vec![motion], character, options)?;
+    if let clips @ [_, _, ..] = &finished.0.report.clips[..] {
+        let names = clips.iter().map(|clip| clip.name.clone()).collect();
+        return Err(JsError::new(&format!("{}: {}", path.display(), Cause::SeveralAnimations { names })));
     }
-    let mut output = target.write(played.animations)?;
-    output.report.notes.extend(played.notes);
-    Ok(Finished(output))
+    Ok(finished)
 }
 
 #[wasm_bindgen]
 pub fn bake(motion: Input, options: &str) -> Outcome<Finished> {
-    let (format, settings) = parse::<Options>(options)?.baking()?;
-    Ok(Finished(surefoot::bake(&motion.0, format, &settings)?))
+    let mut options = serde_json::from_str(options)?;
+    let format = ClipFormat::take_from(&mut options)?;
+    Ok(Finished(surefoot::bake(&under(&options, motion)?, format)?))
 }
 
 #[wasm_bindgen]
 pub fn moves(motions: Vec<Input>) -> Outcome<Finished> {
-    Ok(Finished(surefoot::moves(&sources(motions))?))
+    Ok(Finished(surefoot::moves(&all_under(&Default::default(), motions)?)?))
 }
 
 #[wasm_bindgen]
 pub fn inspect(file: Input) -> Outcome<String> {
-    Ok(serde_json::to_string(&surefoot::inspect(&file.0)?)?)
+    let inspection = surefoot::inspect(&file.0)?;
+    Ok(report(&inspection, &inspection.report.notes).to_string())
 }
 
 #[wasm_bindgen]
 pub fn rig(file: &Input) -> Outcome<String> {
-    let report = surefoot::rig(&file.0)?;
-    let mut json = serde_json::to_value(&report)?;
-    json["rig_file"] = Value::String(report.rig_file);
+    let rig = surefoot::rig(&file.0)?;
+    let mut json = report(&rig, &rig.notes);
+    json["rig_file"] = Value::String(rig.rig_file);
     Ok(json.to_string())
 }
 

@@ -1,15 +1,17 @@
 //! What the page shows, gathered a motion at a time so that it can tell how far it is.
 
-use surefoot::{Target, View};
+use surefoot::{Character, Format, JobOptions, RootMotion, View};
 use wasm_bindgen::prelude::*;
 
 use crate::Outcome;
 use crate::inputs::Input;
-use crate::options::{Options, parse};
+use crate::options::{Given, as_key, under};
 
 #[wasm_bindgen]
 pub struct Showing {
-    target: Target,
+    character: Character,
+    format: Format,
+    options: Given,
     views: Vec<View>,
     errors: Vec<String>,
 }
@@ -18,25 +20,29 @@ pub struct Showing {
 impl Showing {
     #[wasm_bindgen(constructor)]
     pub fn new(character: Input, options: &str) -> Outcome<Self> {
-        let (format, settings) = parse::<Options>(options)?.retargeting()?;
-        Ok(Self { target: Target::open(&character.0, format, &settings)?, views: Vec::new(), errors: Vec::new() })
+        let mut options = serde_json::from_str(options)?;
+        let format = Format::take_from(&mut options)?;
+        let wants_root = JobOptions::default().with(&options)?.root_motion == RootMotion::Root;
+        let character = if wants_root { Character::open_with_root(&character.0) } else { Character::open(&character.0) }?;
+        character.check(format)?;
+        Ok(Self { character, format, options, views: Vec::new(), errors: Vec::new() })
     }
 
     /// Gives the name of each clip that it adds. A motion that fails adds none, and is listed.
-    pub fn add(&mut self, motion: Input) -> Vec<String> {
+    pub fn add(&mut self, motion: Input) -> Outcome<Vec<String>> {
         let known = self.views.len();
-        match self.target.retarget_with_views(&motion.0) {
+        match self.character.retarget_with_views(&under(&self.options, motion)?, self.format) {
             Ok((_, views)) => self.views.extend(views),
             Err(error) => self.errors.push(error.to_string()),
         }
-        self.views[known..].iter().map(|view| view.report.name.clone()).collect()
+        Ok(self.views[known..].iter().map(|view| view.report.name.clone()).collect())
     }
 
     pub fn content(&self) -> String {
-        viewer::content(&self.views, &self.errors)
+        viewer::content(&self.views, &self.errors, as_key)
     }
 
     pub fn page(&self) -> String {
-        viewer::page_with_failures(&self.views, &self.errors)
+        viewer::page(&self.views, &self.errors)
     }
 }

@@ -7,7 +7,7 @@ use crate::{Cause, Error, Format, Source};
 impl Source {
     /// The indices of the animations to take: at least one.
     pub(crate) fn chosen_animations(&self, document: &Document) -> Result<Vec<usize>, Error> {
-        self.animations_called(self.animation.as_ref(), document)
+        self.animations_called(self.options.animation.as_ref(), document)
     }
 
     /// The index of the animation of this name, or without a name those of all.
@@ -45,7 +45,7 @@ impl Source {
 
     /// [`animations_for`](Self::animations_for) a job that also takes a skeleton with none.
     pub(crate) fn any_animations_for(&self, document: &Document, format: Format) -> Result<Vec<usize>, Error> {
-        if document.animation_names().is_empty() && self.animation.is_none() {
+        if document.animation_names().is_empty() && self.options.animation.is_none() {
             return Ok(Vec::new());
         }
         self.animations_for(document, format)

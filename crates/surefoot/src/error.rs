@@ -20,6 +20,10 @@ pub struct Error {
 pub enum Cause {
     #[error("can't be read: {0}")]
     Read(std::io::Error),
+    #[error("was not finished, since the job was cancelled")]
+    Cancelled,
+    #[error(transparent)]
+    Options(#[from] crate::options::OptionError),
     #[error("can't be written: {0}")]
     Write(std::io::Error),
     #[error("is also an input, and would be overwritten; choose another name for the result")]
@@ -55,6 +59,10 @@ pub enum Cause {
     Take { line: usize, cause: String },
     #[error(transparent)]
     FbxWrite(#[from] fbx_write::WriteError),
+    #[error(transparent)]
+    Edit(#[from] clip_edit::EditError),
+    #[error(transparent)]
+    Controller(#[from] controller::ControllerError),
     #[error(transparent)]
     Animator(#[from] animator::AnimatorError),
     #[error("{}{}", .0, if matches!(.0, DetectError::NotHumanoid { .. }) { "; if it is one, name its bones in a rig file" } else { "" })]

@@ -12,7 +12,7 @@ use crate::error::Blame;
 use crate::formats::fbx_result;
 use crate::formats::writing::Writer;
 use crate::report::{ClipReport, FootstepReport, Report};
-use crate::{Cause, Error, Format, Output};
+use crate::{Cause, Error, Format, Millimetres, Output};
 
 /// A motion that is ready to be written.
 #[derive(Clone, Debug)]
@@ -20,13 +20,15 @@ pub struct Animation {
     pub(crate) motion: Motion,
     /// What else it held, if it is an edited copy of an animation of the glTF that it goes back into.
     pub(crate) others: Option<OtherChannels>,
+    /// How far thinning its keys may move anything.
+    pub(crate) reduce: Option<Millimetres>,
     /// What there is to say of it. Its name is the one that the animation gets.
     pub report: ClipReport,
 }
 
 impl Animation {
     pub(crate) fn new(motion: Motion) -> Self {
-        Self { report: ClipReport::of_motion(&motion), motion, others: None }
+        Self { report: ClipReport::of_motion(&motion), motion, others: None, reduce: None }
     }
 
     pub(crate) fn with_footsteps(mut self, steps: impl IntoIterator<Item = (Side, f64)>) -> Self {
@@ -47,7 +49,6 @@ pub(crate) struct Export<'a> {
     /// What brings a new glTF to metres and +Y up.
     pub to_metres: Transform,
     pub format: Format,
-    pub reduce_mm: Option<f32>,
     /// Whether the motions were made for this skeleton by us, and are not its own.
     pub is_new_motion: bool,
 }
@@ -63,7 +64,6 @@ impl<'a> Export<'a> {
             rig: Some(rig),
             to_metres: Transform { scale, ..to_model },
             format,
-            reduce_mm: None,
             is_new_motion: true,
         }
     }
@@ -89,7 +89,7 @@ impl<'a> Export<'a> {
     /// Errors and notes are of `path`, which is the skeleton's.
     pub(crate) fn write(&self, animations: Vec<Animation>, mut report: Report, path: &Path) -> Result<Output, Error> {
         if self.format == Format::Fbx {
-            fbx_result::note_losses(self, &mut report.about(path));
+            fbx_result::note_losses(self, &animations, &mut report.about(path));
         }
         self.output(animations, report).blame(path)
     }

@@ -1,20 +1,22 @@
 //! Puts any humanoid motion on any humanoid character, with the feet planted.
 //!
 //! Each job of the `surefoot` command is one function here, from bytes to bytes. They only join the crates below,
-//! each of which can be used alone. A job takes its inputs as [`Source`]s, then the format of its result, and then its
-//! settings. With sources made by [`Source::in_memory`], it touches no disk. The default features `fbx` and `meshopt` compile C and C++.
+//! each of which can be used alone. A job takes its inputs as [`Source`]s, each with its own [`JobOptions`], and then the
+//! format of its result. With sources made by [`Source::in_memory`], it touches no disk. The default features `fbx` and
+//! `meshopt` compile C and C++.
 //!
 //! ```
-//! use surefoot::{Format, RetargetSettings, Source, samples};
+//! use surefoot::{Format, Source, samples};
 //!
-//! let (walk, character) = (Source::new(samples::walk()), Source::new(samples::stout_mannequin()));
-//! let output = surefoot::retarget(&[walk], &character, Format::Glb, &RetargetSettings::default())?;
+//! let walk = Source::new(samples::walk()).with(|options| options.mirror = true);
+//! let output = surefoot::retarget(&[walk], &Source::new(samples::stout_mannequin()), Format::Glb)?;
 //!
 //! let feet = output.report.clips[0].feet.as_ref().unwrap();
 //! assert!(feet.after.slide_cm_s < 0.2);
 //! # Ok::<(), surefoot::Error>(())
 //! ```
 
+mod character;
 mod choosing;
 mod disk;
 mod document;
@@ -27,19 +29,20 @@ mod labels;
 mod manifest;
 mod names;
 mod notes;
+pub mod options;
 mod plot;
+mod progress;
 pub mod report;
 pub mod samples;
 mod source;
 mod stages;
 mod take;
 mod view;
-#[doc(hidden)]
-pub mod words;
 
 pub use anim_math::{FrameRate, Vec3};
-pub use anim_scene::{Mending, SourceKind, When};
-pub use contact_detect::{ContactMethod, ContactSettings, Thresholds};
+pub use anim_scene::{Note, NoteCode, Remedy, SourceKind, Spelling, When};
+pub use character::Character;
+pub use contact_detect::ContactMethod;
 pub use disk::{Inputs, is_own_result, write_result_of, write_whole};
 pub use error::{Cause, Error};
 pub use export::Animation;
@@ -47,28 +50,27 @@ pub use file::File;
 pub use foot_clean::CleanMethod;
 pub use formats::reading::motion_endings;
 pub use formats::writing::{ClipFormat, Format};
-pub use jobs::bake::{BakeSettings, bake, bake_each};
-pub use jobs::clean::{CleanSettings, clean};
-pub use jobs::contacts::{Labels, contacts, contacts_and_touches};
-pub use jobs::convert::{ConvertSettings, convert};
+pub use jobs::bake::{bake, bake_each};
+pub use jobs::clean::clean;
+pub use jobs::contacts::{Labels, contacts};
+pub use jobs::convert::convert;
 pub use jobs::demo::{Demo, demo};
 pub use jobs::inspect::inspect;
 pub use jobs::moves::{Gathered, moves};
-pub use jobs::perform::{PerformSettings, Performance, perform, perform_take};
+pub use jobs::perform::{Performance, perform};
 pub use jobs::points::{PlantedPoints, plant_points};
 pub use jobs::read::{read_clip, read_scene};
-pub use jobs::retarget::{Retargeted, Target, retarget};
+pub use jobs::retarget::{Retargeted, retarget};
 pub use jobs::rig::rig;
 pub use jobs::view::view;
 pub use manifest::is_manifest;
 pub use muscle_space::Placement;
-#[doc(hidden)]
 pub use names::Names;
-pub use retarget::RootParts;
+pub use clip_edit::RootParts;
 pub use rig_detect::Direction;
 pub use source::Source;
-pub use stages::edits::Edits;
-pub use stages::settings::{BodyMethod, FeetMethod, RetargetSettings, RootMotion};
+pub use options::{BodyMethod, FeetMethod, HandsMethod, JobOptions, Millimetres, Percent, RootMotion, Seconds};
+pub use progress::{Progress, Stage, Watcher};
 pub use view::View;
 
 // The crates whose types show here.
@@ -78,8 +80,10 @@ pub use animator;
 pub use body_fit;
 pub use body_shape;
 pub use bvh_io;
+pub use clip_edit;
 pub use clip_format;
 pub use contact_detect;
+pub use controller;
 #[cfg(feature = "fbx")]
 pub use fbx_io;
 pub use fbx_write;
@@ -93,8 +97,7 @@ pub use retarget::{self};
 pub use rig_detect;
 pub use unity_anim;
 
-/// The inside of a [`View`]. Plumbing between Surefoot's crates, with no promise of stability.
-#[doc(hidden)]
+/// The inside of a [`View`].
 pub mod stage {
     pub use crate::view::{Act, Figure, Footprint, Staging, Traces};
 }

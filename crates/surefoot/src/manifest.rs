@@ -1,40 +1,41 @@
-//! A manifest: the clips of a library, each with its own name, trim, loop and root motion, as TOML.
+//! A manifest: the clips of a library, each with its own name and options, as TOML.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use retarget::RootParts;
 use saved_text::toml::{Document, Entry, TomlError};
+use serde_json::Value;
 
 use crate::error::Blame;
 use crate::formats::writing::ends_in;
-use crate::{Cause, Edits, Error, RetargetSettings, RootMotion, Source, words};
+use crate::options::{OptionError, Scope};
+use crate::{Cause, Error, JobOptions, RootMotion, Source};
 
 /// The most that a `.muscle` file's readers and the engines take for a name.
 const LONGEST_NAME_BYTES: usize = 255;
+/// A clip's keys that are no options.
+const OWN_KEYS: [&str; 4] = ["file", "name", "source_rig", "contacts"];
 
 /// One `[[clip]]` of a manifest, or all that is taken of any other source.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cut {
     line: usize,
-    /// Relative to the manifest. `None` stands for the source itself.
-    pub file: Option<PathBuf>,
-    pub animation: Option<String>,
-    pub wishes: Wishes,
+    pub reading: Reading,
+    pub name: Option<String>,
+    /// The job's own, where the manifest is silent.
+    pub options: JobOptions,
 }
 
-/// What a manifest says of one clip. Where it is silent, the job's own settings hold.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Wishes {
-    pub name: Option<String>,
-    start_s: Option<f64>,
-    end_s: Option<f64>,
-    find_loop: Option<bool>,
-    mirror: Option<bool>,
-    from_origin: Option<bool>,
-    pub root_motion: Option<RootMotion>,
-    pub root_parts: Option<RootParts>,
+/// Cuts for which this is the same are made from one reading of their file. Paths are relative to the manifest.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Reading {
+    /// `None` stands for the source itself.
+    file: Option<PathBuf>,
+    rig: Option<PathBuf>,
+    contacts: Option<PathBuf>,
+    /// What the manifest says of reading and repairing it.
+    said: Vec<(&'static str, String)>,
 }
 
 /// Whether a motion's path is that of a manifest.
@@ -61,64 +62,51 @@ impl Source {
     /// The files that a manifest lists. Any other source, and a manifest that can't be read, lists none.
     pub fn listed_paths(&self) -> Vec<PathBuf> {
         let cuts = cuts_of(self).unwrap_or_default();
-        cuts.iter().filter_map(|cut| Some(self.path_beside(cut.file.as_ref()?))).collect()
+        let paths = cuts.iter().flat_map(|Cut { reading, .. }| [&reading.file, &reading.rig, &reading.contacts]);
+        paths.flatten().map(|path| self.path_beside(path)).collect()
     }
 
-    /// Whether a clip that it lists wants its root motion on a root joint.
+    /// Whether it, or a clip that it lists, wants its root motion on a root joint.
     pub fn wants_root_joint(&self) -> bool {
-        cuts_of(self).unwrap_or_default().iter().any(|cut| cut.wishes.root_motion == Some(RootMotion::Root))
+        cuts_of(self).unwrap_or_default().iter().any(|cut| cut.options.root_motion == RootMotion::Root)
     }
 }
 
 /// The clips that `source` stands for. None of their files is read yet.
 pub(crate) fn cuts_of(source: &Source) -> Result<Vec<Cut>, Error> {
+    source.options.check().blame(source.path())?;
     if !is_manifest(source.path()) {
-        return Ok(vec![Cut::default()]);
+        return Ok(vec![Cut { options: source.options.clone(), ..Cut::default() }]);
     }
-    let parsed = parse(&source.file.bytes).map_err(|TomlError { line, cause }| Cause::Manifest { line, cause });
+    let parsed = parse(&source.file.bytes, &source.options).map_err(|TomlError { line, cause }| Cause::Manifest { line, cause });
     let mut cuts = parsed.blame(source.path())?;
     Ok(cuts.drain(source.listed.clone().unwrap_or(0..cuts.len())).collect())
 }
 
 /// For each cut, the index of the last one that is of the same file.
 pub(crate) fn last_uses(cuts: &[Cut]) -> Vec<usize> {
-    let last: HashMap<_, usize> = cuts.iter().enumerate().map(|(index, cut)| (&cut.file, index)).collect();
-    cuts.iter().map(|cut| last[&cut.file]).collect()
+    let last: HashMap<_, usize> = cuts.iter().enumerate().map(|(index, cut)| (&cut.reading, index)).collect();
+    cuts.iter().map(|cut| last[&cut.reading]).collect()
 }
 
 impl Cut {
     /// Its file, with all that was said of the `source` that it is of.
     pub(crate) fn open<'a>(&self, source: &'a Source) -> Result<Cow<'a, Source>, Error> {
-        let Some(file) = &self.file else { return Ok(Cow::Borrowed(source)) };
-        let found = source.beside(file).map_err(|error| Cause::Manifest { line: self.line, cause: error.to_string() });
+        let Some(file) = &self.reading.file else { return Ok(Cow::Borrowed(source)) };
+        let read = |path: &PathBuf| {
+            let at_fault = |error: Error| Cause::Manifest { line: self.line, cause: error.to_string() };
+            source.beside(path).map(|found| found.file).map_err(at_fault).blame(source.path())
+        };
         let mut listed = source.clone();
-        listed.file = found.blame(source.path())?.file;
+        listed.file = read(file)?;
+        listed.rig = self.reading.rig.as_ref().map(read).transpose()?.or(listed.rig);
+        listed.contacts = self.reading.contacts.as_ref().map(read).transpose()?.or(listed.contacts);
+        listed.options.clone_from(&self.options);
         Ok(Cow::Owned(listed))
     }
 }
 
-impl Wishes {
-    pub(crate) fn edits(&self, usual: Edits) -> Edits {
-        Edits {
-            start_s: self.start_s.or(usual.start_s),
-            end_s: self.end_s.or(usual.end_s),
-            find_loop: self.find_loop.unwrap_or(usual.find_loop),
-            mirror: self.mirror.unwrap_or(usual.mirror),
-            from_origin: self.from_origin.unwrap_or(usual.from_origin),
-        }
-    }
-
-    pub(crate) fn settings(&self, usual: &RetargetSettings) -> RetargetSettings {
-        RetargetSettings {
-            edits: self.edits(usual.edits),
-            root_motion: self.root_motion.unwrap_or(usual.root_motion),
-            root_parts: self.root_parts.unwrap_or(usual.root_parts),
-            ..usual.clone()
-        }
-    }
-}
-
-fn parse(bytes: &[u8]) -> Result<Vec<Cut>, TomlError> {
+fn parse(bytes: &[u8], usual: &JobOptions) -> Result<Vec<Cut>, TomlError> {
     let text = saved_text::decode(bytes);
     let document = Document::parse(&text)?;
     let [entries] = document.root().fields(["clip"])?;
@@ -128,9 +116,9 @@ fn parse(bytes: &[u8]) -> Result<Vec<Cut>, TomlError> {
     }
     let (mut clips, mut lines_by_name) = (Vec::new(), HashMap::new());
     for entry in entries {
-        let clip = cut(entry)?;
+        let clip = cut(entry, usual)?;
         // Names become those of files, where letter case may not count.
-        if let Some(name) = &clip.wishes.name
+        if let Some(name) = &clip.name
             && let Some(line) = lines_by_name.insert(name.to_lowercase(), clip.line)
         {
             return Err(entry.error(format!("the clip of line {line} is called {name:?} already")));
@@ -140,33 +128,30 @@ fn parse(bytes: &[u8]) -> Result<Vec<Cut>, TomlError> {
     Ok(clips)
 }
 
-fn cut(entry: Entry) -> Result<Cut, TomlError> {
-    let keys =
-        ["file", "animation", "name", "start", "end", "loop", "mirror", "from_origin", "root_motion", "root_parts"];
-    let [file, animation, name, start, end, find_loop, mirror, from_origin, root_motion, root_parts] =
-        entry.fields(keys)?;
-    let file = file.ok_or_else(|| entry.error("a clip needs a `file`"))?;
-    let (start_s, end_s) = (start.map(|start| start.seconds()).transpose()?, end.map(|end| end.seconds()).transpose()?);
-    if let Some(end) = end.filter(|_| end_s < start_s) {
-        return Err(end.error("`end` comes before `start`"));
+fn cut(entry: Entry, usual: &JobOptions) -> Result<Cut, TomlError> {
+    let keys = Vec::from_iter(OWN_KEYS.into_iter().chain(JobOptions::ALL.iter().map(|info| info.name)));
+    let entry = entry.with_keys(&keys)?;
+    let file = entry.get("file").ok_or_else(|| entry.error("a clip needs a `file`"))?;
+    let path = |key: &str| entry.get(key).map(|path| path.path()).transpose();
+    let mut reading = Reading { file: path("file")?, rig: path("source_rig")?, contacts: path("contacts")?, said: Vec::new() };
+    let mut options = usual.clone();
+    for (info, given) in JobOptions::ALL.iter().filter_map(|info| Some((info, entry.get(info.name)?))) {
+        let value = as_json(given);
+        options.set(info.name, &value).map_err(|error| given.error(error.to_string()))?;
+        if matches!(info.scope, Scope::Read | Scope::Repair) && info.name != "animation" {
+            reading.said.push((info.name, value.to_string()));
+        }
     }
-    let flag = |entry: Option<Entry>| entry.map(|entry| entry.flag()).transpose();
-    let wishes = Wishes {
-        name: name.map(clip_name).transpose()?,
-        start_s,
-        end_s,
-        find_loop: flag(find_loop)?,
-        mirror: flag(mirror)?,
-        from_origin: flag(from_origin)?,
-        root_motion: root_motion.map(|place| place.one_of("place for root motion", words::ROOT_MOTION)).transpose()?,
-        root_parts: root_parts.map(parts).transpose()?,
-    };
-    Ok(Cut {
-        line: file.line(),
-        file: Some(file.path()?),
-        animation: animation.map(|name| name.text().map(str::to_owned)).transpose()?,
-        wishes,
-    })
+    options.check().map_err(|error: OptionError| entry.get("end").unwrap_or(entry).error(error.to_string()))?;
+    Ok(Cut { line: file.line(), reading, name: entry.get("name").map(clip_name).transpose()?, options })
+}
+
+fn as_json(entry: Entry) -> Value {
+    let as_list = || entry.items().map(|items| items.into_iter().map(as_json).collect());
+    let as_table = || entry.entries().map(|all| all.into_iter().map(|own| (own.key(), as_json(own))).collect());
+    let as_plain = entry.text().map(Value::from).or(entry.flag().map(Value::from)).or(entry.number().map(Value::from));
+    // What is left is a date, or a number that is not finite. No option takes those.
+    as_plain.or_else(|_| as_list()).or_else(|_| as_table()).unwrap_or("no number".into())
 }
 
 fn clip_name(entry: Entry) -> Result<String, TomlError> {
@@ -175,10 +160,4 @@ fn clip_name(entry: Entry) -> Result<String, TomlError> {
         return Err(entry.error(format!("a name must have from 1 to {LONGEST_NAME_BYTES} bytes")));
     }
     Ok(name.to_owned())
-}
-
-fn parts(entry: Entry) -> Result<RootParts, TomlError> {
-    words::named_root_parts(
-        entry.one_or_many().into_iter().map(|part| part.one_of("part of root motion", words::ROOT_PARTS)),
-    )
 }

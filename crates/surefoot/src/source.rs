@@ -5,15 +5,15 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anim_math::FrameRate;
-use anim_scene::{Motion, Scene, SourceKind};
-use rig_detect::Direction;
+use anim_scene::{NoteCode};
+use anim_scene::{Motion, Scene};
 
 use crate::document::{Content, Document};
 use crate::error::Blame;
 use crate::formats::reading::Reader;
 use crate::report::Report;
-use crate::{Cause, Error, File, Mending, labels};
+use crate::progress::{Progress, Stage, Watcher};
+use crate::{Cause, Error, File, JobOptions, labels};
 
 /// So few frames may be poses that are held for seconds each.
 const SLOW_FRAMES: usize = 10;
@@ -28,20 +28,10 @@ pub struct Source {
     pub rig: Option<File>,
     /// A label file that replaces the contacts that would be found, and the touches too if it has a column for them.
     pub contacts: Option<File>,
-    /// The one animation to take. Without it, a job takes them all, or asks if it can't.
-    pub animation: Option<String>,
-    /// Any joint of the figure to take, or one that it hangs from, in a file that has several.
-    pub figure: Option<String>,
-    /// The file's up axis, in place of the one that would be found.
-    pub up: Option<Direction>,
-    /// The rate at which its frames are played, in place of the file's own.
-    pub rate: Option<FrameRate>,
-    /// Make no floor level, and keep every contact at its own height.
-    pub keep_heights: bool,
-    /// How its motion was made, in place of the kind that would be found.
-    pub kind: Option<SourceKind>,
-    /// What is done for a motion that shakes, tilts, stays on the spot or drags its feet.
-    pub mending: Mending,
+    /// What is done with its motion.
+    pub options: JobOptions,
+    /// It is told of each stage of a job, and may cancel that.
+    pub watcher: Option<Watcher>,
     /// Follow a glTF's links to files outside its own folder.
     pub allow_outside_files: bool,
     /// For a manifest, the clips to take, if not all.
@@ -59,13 +49,8 @@ impl Source {
             file,
             rig: None,
             contacts: None,
-            animation: None,
-            figure: None,
-            up: None,
-            rate: None,
-            keep_heights: false,
-            kind: None,
-            mending: Mending::default(),
+            options: JobOptions::default(),
+            watcher: None,
             allow_outside_files: false,
             listed: None,
             scene: None,
@@ -82,6 +67,20 @@ impl Source {
     pub fn of_scene(scene: Scene) -> Self {
         let path = scene.motions.first().map_or("skeleton", |motion| &motion.name).into();
         Self { scene: Some(scene), ..Self::new(File { path, bytes: Vec::new() }) }
+    }
+
+    /// The same with other options.
+    #[must_use]
+    pub fn with(mut self, change: impl FnOnce(&mut JobOptions)) -> Self {
+        change(&mut self.options);
+        self
+    }
+
+    /// Tells its watcher that a stage begins.
+    pub(crate) fn begin(&self, stage: Stage, clip: &str) -> Result<(), Cause> {
+        let progress = Progress { file: self.path(), clip, stage };
+        let is_cancelled = self.watcher.as_ref().is_some_and(|watcher| (watcher.0)(progress).is_break());
+        if is_cancelled { Err(Cause::Cancelled) } else { Ok(()) }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -106,7 +105,7 @@ impl Source {
                 linked.iter().find(|file| file.is_at(&path)).ok_or_else(missing)?.clone()
             }
         };
-        Ok(Self { linked: self.linked.clone(), allow_outside_files: self.allow_outside_files, ..Self::new(file) })
+        Ok(Self { linked: self.linked.clone(), watcher: self.watcher.clone(), allow_outside_files: self.allow_outside_files, ..Self::new(file) })
     }
 
     pub(crate) fn open(&self, report: &mut Report) -> Result<Content, Error> {
@@ -116,16 +115,15 @@ impl Source {
             Content::Skeletal(document) => document.scene.notes.iter().for_each(|note| notes.pass_on(note)),
             Content::Clip(clip) => {
                 let names_another = |name: &String| *name != clip.info().name && *name != self.file.stem();
-                let of_skeleton = self.rig.is_some() || self.figure.is_some() || self.up.is_some();
-                if of_skeleton || self.animation.as_ref().is_some_and(names_another) {
+                let of_skeleton = self.rig.is_some() || self.options.source_figure.is_some() || self.options.source_up.is_some();
+                if of_skeleton || self.options.animation.as_ref().is_some_and(names_another) {
                     let text = "a clip has no skeleton and one animation, so a rig file, a figure, an up axis or an \
                                 animation's name has no effect";
-                    notes.add("option-unused", text);
+                    notes.add(NoteCode::OptionUnused, text);
                 }
                 if let Some(name) = clip.curve_names().next() {
                     let more = clip.curve_names().count() - 1;
-                    notes.add(
-                        "curves-unused",
+                    notes.add(NoteCode::CurvesUnused,
                         format!("curves that are not muscles move no bone: {name:?}, and {more} more"),
                     );
                 }
@@ -152,15 +150,15 @@ impl Source {
         report: &mut Report,
     ) -> Result<Motion, Error> {
         let motion = document.take_motion(index).blame(self.path())?;
-        if let Some(rate) = self.rate {
+        if let Some(rate) = self.options.source_fps {
             return Ok(motion.retimed(rate));
         }
         if motion.rate().hertz() < 1.0 && motion.frame_count() > SLOW_FRAMES {
             let text = format!(
-                "each frame lasts {:.0} s, which may be a slip; --source-fps gives the true rate",
+                "each frame lasts {:.0} s, which may be a slip",
                 motion.rate().step_s()
             );
-            report.about(self.path()).add("slow-frames", text);
+            report.about(self.path()).add(NoteCode::SlowFrames, text);
         }
         Ok(motion)
     }

@@ -2,32 +2,25 @@
 
 use anim_math::{FrameRate, Vec3};
 use animator::{Mask, Profile};
+use controller::{SkillOptions, Steer};
 use saved_text::toml::{Document, Entry, TomlError};
 
 /// Longer than any performance, and short enough that a slip of the finger doesn't fill the memory.
 const MOST_FRAMES: f64 = 1e6;
-const USUAL_FADE_S: f64 = 0.2;
+const TRIGGER_KEYS: [&str; 9] =
+    ["at", "until", "locomotion", "fade_in", "fade_out", "inertialize", "play_on", "reference", "reference_at"];
+/// A trigger with `locomotion` has none of these.
+const CLIP_KEYS: [&str; 7] = ["clip", "animation", "start", "speed", "loop", "mirror", "additive"];
 
 pub(crate) struct Take {
     pub rate: FrameRate,
     pub duration_s: f64,
     pub guards_arms: bool,
     pub ground: Option<Profile>,
-    pub tracks: Vec<Track>,
-    pub wishes: Vec<Wish>,
-}
-
-/// Where a character that is steered should go, from one moment on.
-pub(crate) struct Wish {
-    pub at_s: f64,
-    pub velocity: Vec3,
-    /// In radians.
-    pub facing: Option<f32>,
-}
-
-pub(crate) struct Track {
-    pub mask: Mask,
+    /// Those of all tracks. Each has its track's layer and mask.
     pub triggers: Vec<Trigger>,
+    /// Where a steered character should go, from each of these times on.
+    pub steers: Vec<(f64, Steer)>,
 }
 
 pub(crate) struct Trigger {
@@ -39,18 +32,10 @@ pub(crate) struct Trigger {
     pub animation: Option<String>,
     pub at_s: f64,
     pub until_s: Option<f64>,
-    pub start_s: f64,
-    pub fade_in_s: f32,
-    pub fade_out_s: f32,
-    pub speed: f32,
-    pub looping: bool,
-    pub mirror: bool,
-    pub additive: bool,
+    pub options: SkillOptions,
     /// The file, and the time in it, of the pose from which an additive clip is a change.
     pub reference: Option<String>,
     pub reference_s: f64,
-    pub inertialize: bool,
-    pub plays_on: bool,
 }
 
 /// A motion, as a take names it.
@@ -74,7 +59,7 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Take, TomlError> {
     let text = saved_text::decode(bytes);
     let document = Document::parse(&text)?;
     let root = document.root();
-    let [fps, duration, arm_guard, ground, tracks, wishes] =
+    let [fps, duration, arm_guard, ground, tracks, steers] =
         root.fields(["fps", "duration", "arm_guard", "ground", "track", "steer"])?;
     let rate = |fps: Entry| {
         FrameRate::new(fps.number()?)
@@ -89,26 +74,26 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Take, TomlError> {
     }
     let tracks = tracks.ok_or_else(|| root.error("a take needs a [[track]]"))?;
     let guards_arms = arm_guard.map_or(Ok(false), |entry| entry.flag())?;
-    let tracks: Vec<Track> = tracks.items()?.into_iter().map(track).collect::<Result<_, _>>()?;
-    let is_steered = tracks.iter().flat_map(|track| &track.triggers).any(|trigger| trigger.is_steered);
-    if let Some(wishes) = wishes.filter(|_| !is_steered) {
-        return Err(wishes.error("[[steer]] needs a trigger with `locomotion`, which names a .moves file"));
+    let mut triggers = Vec::new();
+    for (layer, entry) in (0..=u16::MAX).zip(tracks.items()?) {
+        triggers.extend(track(entry, layer)?);
     }
-    let wishes =
-        wishes.map_or(Ok(Vec::new()), |wishes| wishes.items())?.into_iter().map(wish).collect::<Result<_, _>>()?;
-    Ok(Take { rate, duration_s, guards_arms, ground: ground.map(profile).transpose()?, tracks, wishes })
+    let is_steered = triggers.iter().any(|trigger| trigger.is_steered);
+    if let Some(steers) = steers.filter(|_| !is_steered) {
+        return Err(steers.error("[[steer]] needs a trigger with `locomotion`, which names a .moves file"));
+    }
+    let steers =
+        steers.map_or(Ok(Vec::new()), |steers| steers.items())?.into_iter().map(steer).collect::<Result<_, _>>()?;
+    Ok(Take { rate, duration_s, guards_arms, ground: ground.map(profile).transpose()?, triggers, steers })
 }
 
-fn wish(entry: Entry) -> Result<Wish, TomlError> {
+fn steer(entry: Entry) -> Result<(f64, Steer), TomlError> {
     let [Some(at), Some(velocity), facing] = entry.fields(["at", "velocity", "facing"])? else {
         return Err(entry.error("[[steer]] needs `at`, and a `velocity` as [x, z]"));
     };
-    let ([x, z], facing) = (velocity.numbers()?, facing.map(|degrees| degrees.number()).transpose()?);
-    Ok(Wish {
-        at_s: at.seconds()?,
-        velocity: Vec3::new(x, 0.0, z),
-        facing: facing.map(|degrees| degrees.to_radians() as f32),
-    })
+    let [x, z] = velocity.numbers()?;
+    let facing = facing.map(|degrees| degrees.number()).transpose()?.map(|degrees| degrees.to_radians() as f32);
+    Ok((at.seconds()?, Steer { velocity: Vec3::new(x, 0.0, z), facing, ..Steer::default() }))
 }
 
 fn profile(ground: Entry) -> Result<Profile, TomlError> {
@@ -127,99 +112,64 @@ fn profile(ground: Entry) -> Result<Profile, TomlError> {
     Profile::new(corners).ok_or_else(|| profile.error("the profile needs at least one [z, height]"))
 }
 
-fn track(entry: Entry) -> Result<Track, TomlError> {
+fn track(entry: Entry, layer: u16) -> Result<Vec<Trigger>, TomlError> {
     let [name, masks, triggers] = entry.fields(["name", "mask", "trigger"])?;
     name.map(|name| name.text()).transpose()?;
     let masks = masks.iter().flat_map(Entry::one_or_many).map(|mask| mask.one_of("mask", Mask::NAMED));
     let masks: Vec<Mask> = masks.collect::<Result<_, _>>()?;
-    Ok(Track {
-        mask: masks.into_iter().reduce(|a, b| a | b).unwrap_or(Mask::WHOLE_BODY),
-        triggers: triggers
-            .map_or(Ok(Vec::new()), |triggers| triggers.items())?
-            .into_iter()
-            .map(trigger)
-            .collect::<Result<_, _>>()?,
-    })
+    let mut options = SkillOptions::default();
+    options.layer = layer;
+    options.mask = masks.into_iter().reduce(|a, b| a | b).unwrap_or(Mask::WHOLE_BODY);
+    let triggers = triggers.map_or(Ok(Vec::new()), |triggers| triggers.items())?;
+    triggers.into_iter().map(|entry| trigger(entry, options)).collect()
 }
 
-fn trigger(entry: Entry) -> Result<Trigger, TomlError> {
-    let keys = [
-        "clip",
-        "animation",
-        "at",
-        "until",
-        "start",
-        "fade_in",
-        "fade_out",
-        "speed",
-        "loop",
-        "mirror",
-        "additive",
-        "inertialize",
-        "play_on",
-        "reference",
-        "reference_at",
-        "locomotion",
-    ];
-    let [
-        clip,
-        animation,
-        at,
-        until,
-        start,
-        fade_in,
-        fade_out,
-        speed,
-        looping,
-        mirror,
-        additive,
-        inertialize,
-        play_on,
-        reference,
-        reference_at,
-        locomotion,
-    ] = entry.fields(keys)?;
-    let of_clips = [clip, animation, start, speed, looping, mirror, additive];
-    if let Some(stray) = of_clips.into_iter().flatten().next().filter(|_| locomotion.is_some()) {
-        return Err(
-            stray.error(format!("a trigger with `locomotion` has no `{}`; [[steer]] says how it goes", stray.key()))
-        );
+/// `options` are those of its track.
+fn trigger(entry: Entry, mut options: SkillOptions) -> Result<Trigger, TomlError> {
+    let entry = entry.with_keys(&[&CLIP_KEYS[..], &TRIGGER_KEYS].concat())?;
+    let flag = |key| entry.get(key).map_or(Ok(false), |flag| flag.flag());
+    let time = |key| entry.get(key).map(|time| time.seconds()).transpose();
+    let text = |key| entry.get(key).map(|text| text.text().map(str::to_owned)).transpose();
+
+    let locomotion = entry.get("locomotion");
+    if let Some(stray) = locomotion.and(CLIP_KEYS.into_iter().find_map(|key| entry.get(key))) {
+        let cause = format!("a trigger with `locomotion` has no `{}`; [[steer]] says how it goes", stray.key());
+        return Err(stray.error(cause));
     }
-    let (Some(clip), Some(at)) = (clip.or(locomotion), at) else {
+    let (Some(clip), Some(at_s)) = (entry.get("clip").or(locomotion), time("at")?) else {
         return Err(entry.error("a trigger needs `at` and `clip`, or `at` and `locomotion`"));
     };
-    let (at_s, until_s) = (at.seconds()?, until.map(|until| until.seconds()).transpose()?);
-    if let Some(until) = until.filter(|_| until_s <= Some(at_s)) {
+    let until_s = time("until")?;
+    if let Some(until) = entry.get("until").filter(|_| until_s <= Some(at_s)) {
         return Err(until.error("`until` must be later than `at`"));
     }
-    let flag = |entry: Option<Entry>| entry.map_or(Ok(false), |entry| entry.flag());
-    if let (Some(reference), false) = (reference.or(reference_at), flag(additive)?) {
+    if let (Some(reference), false) = (entry.get("reference").or(entry.get("reference_at")), flag("additive")?) {
         return Err(reference.error("only a clip with `additive = true` has a reference"));
     }
-    let time = |entry: Option<Entry>, usual_s| entry.map_or(Ok(usual_s), |entry| entry.seconds());
-    let fade = |entry: Option<Entry>| time(entry, USUAL_FADE_S).map(|seconds| seconds as f32);
-    let bounded = |speed: Entry| {
-        Some(speed.number()? as f32)
-            .filter(|speed| speed.abs() <= 100.0)
-            .ok_or(speed.error("speed must be from -100 to 100"))
-    };
+    if let Some(speed) = entry.get("speed") {
+        options.speed = speed.number()? as f32;
+        if options.speed.abs() > 100.0 {
+            return Err(speed.error("speed must be from -100 to 100"));
+        }
+    }
+    options.fade_in = time("fade_in")?.map_or(options.fade_in, |seconds| seconds as f32);
+    options.fade_out = time("fade_out")?.map_or(options.fade_out, |seconds| seconds as f32);
+    options.start = time("start")?.unwrap_or(0.0);
+    options.looping = flag("loop")?;
+    options.hold = until_s.map(|_| true);
+    options.mirror = flag("mirror")?;
+    options.additive = flag("additive")?;
+    options.inertialize = flag("inertialize")?;
+    options.play_on = flag("play_on")?;
     Ok(Trigger {
         line: clip.line(),
         clip: clip.text()?.to_owned(),
         is_steered: locomotion.is_some(),
-        animation: animation.map(|name| name.text().map(str::to_owned)).transpose()?,
+        animation: text("animation")?,
         at_s,
         until_s,
-        start_s: time(start, 0.0)?,
-        fade_in_s: fade(fade_in)?,
-        fade_out_s: fade(fade_out)?,
-        speed: speed.map_or(Ok(1.0), bounded)?,
-        looping: flag(looping)?,
-        mirror: flag(mirror)?,
-        additive: flag(additive)?,
-        reference: reference.map(|name| name.text().map(str::to_owned)).transpose()?,
-        reference_s: time(reference_at, 0.0)?,
-        inertialize: flag(inertialize)?,
-        plays_on: flag(play_on)?,
+        options,
+        reference: text("reference")?,
+        reference_s: time("reference_at")?.unwrap_or(0.0),
     })
 }

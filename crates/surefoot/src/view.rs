@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use anim_scene::{Note};
 use anim_math::{Side, Transform, Vec3, horizontal, rotation};
 use anim_scene::{Mesh, Motion, Scene, Skeleton};
 use animator::{Ground, Profile};
@@ -23,7 +24,7 @@ pub struct View {
     /// Its name, figures and losses.
     pub report: ClipReport,
     /// What was odd about its files.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     /// When toes and heels are planted.
     pub contacts: Contacts,
     pub(crate) staging: Staging,

@@ -28,7 +28,7 @@ pub use write::write;
 
 // The crates whose types show here.
 pub use clip_format;
-pub use retarget;
+pub use clip_edit;
 
 /// Why a file can't be read as a humanoid clip.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -52,7 +52,7 @@ pub enum UnityError {
     #[error(transparent)]
     Clip(#[from] clip_format::ClipError),
     #[error(transparent)]
-    Settings(#[from] retarget::RetargetError),
+    Settings(#[from] clip_edit::EditError),
 }
 
 /// Whether `bytes` begin as a Unity text asset does.

@@ -3,7 +3,7 @@
 use anim_math::{Rigid, Vec3, horizontal, rotation};
 use clip_format::{InPose, MuscleClip};
 use muscle_space::MusclePose;
-use retarget::RetargetError;
+use clip_edit::EditError;
 
 #[derive(Default)]
 pub(crate) struct Settings {
@@ -57,14 +57,14 @@ impl Settings {
     }
 
     /// The settings that concern the clip as a whole.
-    pub(crate) fn apply(&self, mut clip: MuscleClip) -> Result<MuscleClip, RetargetError> {
+    pub(crate) fn apply(&self, mut clip: MuscleClip) -> Result<MuscleClip, EditError> {
         let is_cycle = self.looping && clip.frame_count() > 2;
         if is_cycle && self.closes_seam {
-            clip = retarget::closed(&clip)?;
+            clip = clip_edit::closed(&clip)?;
         }
         if is_cycle && self.cycle_offset.fract() != 0.0 {
-            clip = retarget::rotated(&clip, self.cycle_offset.into())?;
+            clip = clip_edit::rotated(&clip, self.cycle_offset.into())?;
         }
-        if self.mirror { retarget::mirrored(&clip) } else { Ok(clip) }
+        if self.mirror { clip_edit::mirrored(&clip) } else { Ok(clip) }
     }
 }

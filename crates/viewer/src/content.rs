@@ -6,7 +6,7 @@ use anim_math::{Quat, Transform, Vec3, rotation};
 use anim_scene::{JointKind, Mesh};
 use muscle_space::Bone;
 use serde_json::{Value, json};
-use surefoot::View;
+use surefoot::{Spelling, View};
 use surefoot::clip_format::{BodyPart, Rest, Touch};
 use surefoot::stage::{Act, Figure, Staging, Traces};
 
@@ -24,9 +24,9 @@ struct Content {
     images: Vec<Arc<[u8]>>,
 }
 
-pub(crate) fn describe(views: &[View], errors: &[String]) -> Value {
+pub(crate) fn describe(views: &[View], errors: &[String], spelling: Spelling) -> Value {
     let mut content = Content::default();
-    let clips: Vec<Value> = views.iter().zip(titles(views)).map(|(view, title)| content.clip(view, title)).collect();
+    let clips: Vec<Value> = views.iter().zip(titles(views)).map(|(view, title)| content.clip(view, title, spelling)).collect();
     json!({
         "clips": clips,
         "failures": errors.iter().map(|error| without_folder(error)).collect::<Value>(),
@@ -75,13 +75,13 @@ fn band(touch: &Touch) -> Option<Value> {
 }
 
 impl Content {
-    fn clip(&mut self, view: &View, title: String) -> Value {
+    fn clip(&mut self, view: &View, title: String, spelling: Spelling) -> Value {
         let (staging, contacts) = (Staging::of(view), view.contacts.intervals().iter());
         json!({
             "title": title,
             "report": view.report,
             "lossTimes": staging.loss_times_s,
-            "notes": view.notes.iter().map(|note| without_folder(note)).collect::<Value>(),
+            "notes": view.notes.iter().map(|note| without_folder(&note.line(spelling))).collect::<Value>(),
             "contacts": contacts.map(|contact| json!({"side": contact.side.index(), "part": contact.part.name(), "start": contact.start_s, "end": contact.end_s})).collect::<Value>(),
             "touches": staging.touches.iter().filter_map(band).collect::<Value>(),
             "ground": staging.ground.as_ref().map(|profile| profile.corners()),

@@ -2,7 +2,7 @@
 //!
 //! ```
 //! let views = surefoot::view(&surefoot::Source::new(surefoot::samples::walk()))?;
-//! assert!(viewer::page(&views).starts_with("<!doctype html>"));
+//! assert!(viewer::page(&views, &[]).starts_with("<!doctype html>"));
 //! # Ok::<(), surefoot::Error>(())
 //! ```
 
@@ -11,7 +11,7 @@ mod naming;
 mod numbers;
 mod solid;
 
-use surefoot::View;
+use surefoot::{Remedy, Spelling, View};
 
 // The crates whose types show here.
 pub use surefoot;
@@ -27,15 +27,11 @@ const MODULES: [&str; 16] = modules![
 ];
 
 /// The whole page. It holds the names of files, and not their folders.
-pub fn page(views: &[View]) -> String {
-    page_with_failures(views, &[])
-}
-
-/// [`page`] for a batch, with the error of each file that gave no view.
-#[doc(hidden)]
-pub fn page_with_failures(views: &[View], errors: &[String]) -> String {
+///
+/// `errors` are those of the files that gave no view.
+pub fn page(views: &[View], errors: &[String]) -> String {
     // With no `<` in it, nothing that a file has named can end the element that holds it.
-    let content = content(views, errors).replace('<', "\\u003c");
+    let content = content(views, errors, Remedy::as_flag).replace('<', "\\u003c");
     include_str!("../web/page.html")
         .replace("/* style */", include_str!("../web/page.css"))
         .replace("<!-- viewer -->", include_str!("../web/viewer.html"))
@@ -43,10 +39,9 @@ pub fn page_with_failures(views: &[View], errors: &[String]) -> String {
         .replace("/* content */", &content)
 }
 
-/// What a page holds, as JSON. Plumbing for the web page, which has the viewer's script already.
-#[doc(hidden)]
-pub fn content(views: &[View], errors: &[String]) -> String {
-    content::describe(views, errors).to_string()
+/// What a page holds, as JSON. It is for the web page, which has the viewer's script already.
+pub fn content(views: &[View], errors: &[String], spelling: Spelling) -> String {
+    content::describe(views, errors, spelling).to_string()
 }
 
 /// A page on disk may not import modules, so they are joined. They share one scope, and import by name on one line.

@@ -7,7 +7,7 @@ use std::ptr::null;
 
 use animator::{Animator, Clip, ClipPlayer, Mat4, Surface};
 use anyhow::{Result, ensure};
-use surefoot::{ClipFormat, Format, Source, Target, samples};
+use surefoot::{ClipFormat, Source, Character, samples};
 use surefoot_c::boundary::SurefootStatus;
 use surefoot_c::skills::SurefootClipOptions;
 use surefoot_c::values::SurefootMatrix;
@@ -27,14 +27,14 @@ unsafe fn made<T>(make: impl FnOnce(Option<&mut MaybeUninit<*mut T>>) -> Surefoo
 
 pub(super) fn tick() -> Result<()> {
     let (stout, walk) = (samples::stout_mannequin(), Source::new(samples::walk()));
-    let walk = surefoot::bake(&walk, ClipFormat::Muscle, &Default::default())?.bytes;
-    let rig = Target::open(&Source::new(stout.clone()), Format::Glb, &Default::default())?.rig().clone();
+    let walk = surefoot::bake(&walk, ClipFormat::Muscle)?.bytes;
+    let rig = Character::open(&Source::new(stout.clone()))?.rig().clone();
     let (joints, mut in_rust) = (rig.skeleton().joints().len(), Animator::new(rig));
     in_rust.add_skill(in_rust.base_layer(), "walk", ClipPlayer::looping(&Clip::from_bytes(&walk)?), Default::default());
     in_rust.play("walk")?;
 
     let mut in_c = unsafe {
-        let rig = made(|rig| assets::surefoot_rig_from_bytes(stout.bytes.as_ptr(), stout.bytes.len(), null(), rig))?;
+        let rig = made(|rig| surefoot_c::offline::surefoot_rig_from_bytes(stout.bytes.as_ptr(), stout.bytes.len(), null(), rig))?;
         let clip = made(|clip| assets::surefoot_clip_from_bytes(walk.as_ptr(), walk.len(), clip))?;
         let mut own = made(|animator| character::surefoot_animator_new(Some(&rig), null(), animator))?;
         let looping = SurefootClipOptions { size: size_of::<SurefootClipOptions>(), loops: true, ..std::mem::zeroed() };

@@ -10,7 +10,7 @@ use contact_detect::Footholds;
 
 use muscle_space::{Bone, Muscle, Rig};
 use pbd_cleanup::{BodyTracks, LegReach, LegTracks, Solution};
-use surefoot::{BodyMethod, File, Format, RetargetSettings, Source};
+use surefoot::{BodyMethod, File, Format, Source};
 
 use super::inputs::{self, Inputs};
 use super::plan;
@@ -111,17 +111,15 @@ impl Work for Parse {
     }
 }
 
-pub(super) struct Offline([Source; 1], Source, RetargetSettings);
+pub(super) struct Offline([Source; 1], Source);
 
 impl Offline {
     pub(super) fn new(motion: &File, character: &File, body: BodyMethod) -> Self {
-        let mut settings = RetargetSettings::default();
-        settings.body = Some(body);
-        Self([Source::new(motion.clone())], Source::new(character.clone()), settings)
+        Self([Source::new(motion.clone()).with(|options| options.body = Some(body))], Source::new(character.clone()))
     }
 
     fn run(&self) -> Result<Vec<u8>> {
-        Ok(surefoot::retarget(black_box(&self.0), &self.1, Format::Glb, &self.2)?.bytes)
+        Ok(surefoot::retarget(black_box(&self.0), &self.1, Format::Glb)?.bytes)
     }
 }
 

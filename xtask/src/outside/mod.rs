@@ -1,7 +1,6 @@
 //! Surefoot as others get it: by a git URL or as packages, in a folder outside the checkout.
 
 pub(crate) mod cherry_pick;
-pub(crate) mod guides;
 pub(crate) mod package;
 
 use std::fs;

@@ -70,7 +70,7 @@ impl Performance {
                 pose.pelvis = Some(Rigid { position: above_ankle / rig.leg_length_m(), ..pelvis });
                 rig.play(&pose, Placement::Pelvis, &mut posture);
                 let mut reach = |posture: &mut Posture, limb, goal| {
-                    let reached = retarget::reach(rig, posture, limb, goal, &retarget::GoalSettings::uniform(1.0, 0.0));
+                    let reached = muscle_space::reach(rig, posture, limb, goal, &muscle_space::GoalSettings::uniform(1.0, 0.0));
                     misses.extend((reached != Reach::Reached).then_some(frame));
                 };
                 for (side, limb) in Side::BOTH.into_iter().zip(Limb::ALL) {

@@ -18,8 +18,3 @@ pub fn image_type(file: &[u8]) -> Option<&'static str> {
         _ => None,
     }
 }
-
-/// A note as every crate writes one: its text, and then its stable code in brackets.
-pub fn note(code: &'static str, text: impl std::fmt::Display) -> String {
-    format!("{text} [{code}]")
-}

@@ -10,7 +10,6 @@ pub struct MemberId(pub(super) slotmap::DefaultKey);
 
 impl MemberId {
     /// A small number that no other member of its crowd has at the same time.
-    #[doc(hidden)]
     pub fn slot(self) -> u32 {
         slotmap::Key::data(&self.0).as_ffi() as u32
     }

@@ -79,7 +79,6 @@ pub struct Crowd {
     /// They may change between any two ticks.
     pub settings: CrowdSettings,
     /// In a release build, the widest that the processor has. Tests try each.
-    #[doc(hidden)]
     pub instructions: Level,
     shared: Shared,
     rest_matrices: Vec<Mat4>,

@@ -98,7 +98,6 @@ impl Build {
 
     /// The points of `take`, frame after frame, each carried by its bone from where `before` has that to where `after`
     /// has it. A point of no known bone goes with the nearest joint.
-    #[doc(hidden)]
     pub fn carry(&self, take: &Markers, before: &Motion, after: &Motion) -> Vec<Vec3> {
         let world = |motion: &Motion, frame| self.skeleton.world_pose(&motion.local_pose(&self.skeleton, frame));
         let first = world(before, 0);

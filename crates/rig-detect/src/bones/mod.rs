@@ -7,6 +7,7 @@ mod refusal;
 mod sides;
 mod trunk;
 
+use anim_scene::{Note};
 use anim_math::Side;
 use limbs::Limbs;
 use muscle_space::{Bone, BoneMap, PerBone};
@@ -41,7 +42,7 @@ impl Certainty {
 pub(crate) fn find(
     probe: &Probe,
     overrides: &Overrides,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Note>,
 ) -> Result<(BoneMap, PerBone<Option<Certainty>>), DetectError> {
     let hints = probe.scene.bone_hints.iter().filter(|(_, joint)| *joint < probe.rest.len());
     let mut given: Vec<(Bone, Option<usize>)> =

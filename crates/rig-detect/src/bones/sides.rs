@@ -1,7 +1,7 @@
 //! Which limb of a pair is the left one.
 
+use anim_scene::{Note, NoteCode};
 use anim_math::{Side, Vec3, normalize_or};
-use anim_scene::reading::note;
 use muscle_space::{BoneMap, Limb};
 
 use super::limbs::{Chain, Limbs};
@@ -21,7 +21,7 @@ pub(super) fn sort(
     probe: &Probe,
     Limbs { mut legs, mut arms }: Limbs,
     given: &BoneMap,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Note>,
 ) -> Limbs {
     let first_is_left = |side_of: &dyn Fn(usize) -> Option<Side>| {
         let votes = |chains: [Chain; 2]| {
@@ -37,8 +37,8 @@ pub(super) fn sort(
     let names_mislead =
         by_user == 0.0 && by_name * by_shape < 0.0 && by_shape.abs() > bearing::PLAIN_FACING && !toes_agree;
     if names_mislead {
-        let text = "the joints named left are on the body's right, so the sides were taken from its shape; a rig file overrules that";
-        notes.push(note("sides-by-shape", text));
+        let text = "the joints named left are on the body's right, so the sides were taken from its shape";
+        notes.push(Note::new(NoteCode::SidesByShape, text));
     }
     let verdict = [by_user, if names_mislead { 0.0 } else { by_name }]
         .into_iter()

@@ -1,6 +1,6 @@
 //! One figure among all that a file holds.
 
-use anim_scene::reading::note;
+use anim_scene::{Note, NoteCode};
 use muscle_space::{Bone, BoneMap};
 
 use super::Layout;
@@ -61,9 +61,9 @@ pub(super) fn choose(probe: &Probe, overrides: &Overrides, follows_motion: bool)
     if has_choice {
         let (taken, others) = (&names[0], &names[1..]);
         let text = format!(
-            "of several figures, {taken:?} is taken; --source-figure or --target-figure picks one of {others:?}"
+            "of several figures, {taken:?} is taken, and not one of {others:?}"
         );
-        chosen.notes.push(note("several-figures", text));
+        chosen.notes.push(Note::new(NoteCode::SeveralFigures, text));
     }
     Ok(chosen)
 }

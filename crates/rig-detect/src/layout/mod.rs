@@ -6,6 +6,7 @@ mod followers;
 mod rehung;
 mod skin;
 
+use anim_scene::{Note};
 use anim_math::Side;
 use anim_scene::Scene;
 use muscle_space::{Bone, BoneMap, Follower, PerBone};
@@ -26,7 +27,7 @@ pub(crate) struct Layout {
     /// What puts each of its bones under the one above it.
     pub links: Vec<Link>,
     pub followers: Vec<Follower>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 /// With `follows_motion`, the figure that the motion moves comes before the one that the file shows.

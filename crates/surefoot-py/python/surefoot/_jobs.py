@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from numpy.typing import ArrayLike
-
 from . import _native
-from ._arrays import amount, floats
 from ._scenes import Motion, Skeleton
-from ._sources import AnyPath, File, Input, flat_content, flat_input, paths_in
+from ._sources import AnyPath, File, Input, flat_input, paths_in
 
 if TYPE_CHECKING:
     from ._native import _Written
@@ -30,6 +27,9 @@ class Edits:
     find_loop: bool = False
     mirror: bool = False
     from_origin: bool = False
+
+    def _options(self) -> dict[str, object]:
+        return {"loop" if name == "find_loop" else name: value for name, value in asdict(self).items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,39 +72,18 @@ def retarget(
     to: Input,
     *,
     format: Format = "glb",
-    feet: Literal["clean", "lock", "goals", "off"] = "clean",
-    body: Literal["fit", "off"] | None = None,
-    hands: Literal["off", "goals"] = "off",
-    placement: Literal["pelvis", "centre-of-mass"] = "pelvis",
-    root_motion: Literal["hips", "root", "in-place"] = "hips",
-    root_parts: Sequence[Literal["height", "travel", "heading"]] = ("travel", "heading"),
     stretch: float = 0.05,
-    translation: bool = False,
-    look_at: ArrayLike | None = None,
-    fps: float | None = None,
     reduce_mm: float | None = None,
     edits: Edits | None = None,
+    **options: object,
 ) -> Result:
     """Puts motions on the character `to`.
 
-    `body` is "fit" by default if `feet` is "clean". `stretch` is the share by which a limb at full reach may lengthen.
+    `stretch` is the share by which a limb at full reach may lengthen. `options` are the command's, such as `feet="lock"`.
     """
-    options = {
-        "feet": feet,
-        "body": body,
-        "hands": hands,
-        "placement": placement,
-        "root_motion": root_motion,
-        "root_parts": root_parts,
-        "stretch": amount("stretch", stretch),
-        "translation": translation,
-        "look_at": None if look_at is None else floats("look_at", look_at, (3,)).tolist(),
-        "fps": fps,
-        "reduce_mm": amount("reduce_mm", reduce_mm),
-        "edits": edits or Edits(),
-    }
+    options = {"stretch": 100 * stretch, "reduce": reduce_mm, **(edits or Edits())._options(), **options}
     sources = _several(motions)
-    written = _native.retarget([flat_input(source) for source in sources], flat_input(to), format, options)
+    written = _native.retarget([flat_input(source, **options) for source in sources], flat_input(to), format)
     return _result(written, format, paths_in(*sources, to))
 
 
@@ -112,21 +91,13 @@ def bake(
     motion: Input,
     *,
     format: Literal["muscle", "anim"] = "muscle",
-    tolerance_mm: float = 1.0,
     goals: bool = True,
-    translation: bool = False,
-    fps: float | None = None,
     edits: Edits | None = None,
+    **options: object,
 ) -> Result:
-    """Turns a motion into a muscle clip. `read_clip` gives its arrays."""
-    options = {
-        "tolerance_mm": amount("tolerance_mm", tolerance_mm),
-        "goals": goals,
-        "translation": translation,
-        "fps": fps,
-        "edits": edits or Edits(),
-    }
-    data, text = _native.bake(flat_input(motion), format, options)
+    """Turns a motion into a muscle clip. `read_clip` gives its arrays. `options` are the command's, such as `fps=30`."""
+    options = {"no_goals": not goals, **(edits or Edits())._options(), **options}
+    data, text = _native.bake(flat_input(motion, **options), format)
     report = json.loads(text)
     return Result(f"{report['clips'][0]['name']}.{format.lower()}", data, report, inputs=paths_in(motion))
 
@@ -140,24 +111,24 @@ def moves(motions: Input | Sequence[Input]) -> Result:
 
 def clean(motion: Input, *, format: Format = "glb", method: Literal["direct", "pbd", "lock"] = "direct") -> Result:
     """Mends the feet of a motion on its own skeleton."""
-    return _result(_native.clean(flat_input(motion), format, method), format, paths_in(motion))
+    return _result(_native.clean(flat_input(motion, clean_method=method), format), format, paths_in(motion))
 
 
 def convert(file: Input, *, format: Format, fps: float | None = None, reduce_mm: float | None = None) -> Result:
     """The same skeleton and poses in another format."""
-    written = _native.convert(flat_input(file), format, fps, amount("reduce_mm", reduce_mm))
+    written = _native.convert(flat_input(file, fps=fps, reduce=reduce_mm), format)
     return _result(written, format, paths_in(file))
 
 
 def perform(take: AnyPath | File, to: Input, *, format: Format = "glb", reduce_mm: float | None = None) -> Result:
     """Plays a take through the run time."""
-    written, clips = _native.perform(flat_content(take), flat_input(to), format, amount("reduce_mm", reduce_mm))
+    written, clips = _native.perform(flat_input(take, reduce=reduce_mm), flat_input(to), format)
     return _result(written, format, paths_in(take, to, *clips))
 
 
 def contacts(motion: Input, *, method: Literal["adaptive", "published"] = "adaptive", touches: bool = False) -> Labels:
     """When toes and heels are planted and, with `touches`, what else rests on the floor and what the hands touch."""
-    csv, svg, report = _native.contacts(flat_input(motion), method, touches)
+    csv, svg, report = _native.contacts(flat_input(motion, contact_method=method, touches=touches))
     return Labels("contacts.csv", csv.encode(), json.loads(report), plot_svg=svg, inputs=paths_in(motion))
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import io
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -74,6 +75,8 @@ class Source:
     """The file's up axis, such as "+Z", in place of the one that would be found."""
     fps: float | None = field(default=None, kw_only=True)
     """The rate at which its frames were taken, in place of the one that it states."""
+    kind: Literal["authored", "captured", "estimated"] | None = field(default=None, kw_only=True)
+    """How its motion was made, in place of the kind that would be found."""
     keep_heights: bool = field(default=False, kw_only=True)
     """Make no floor level, and keep every contact at its own height."""
     steady: bool | None = field(default=None, kw_only=True)
@@ -108,20 +111,34 @@ def flat_content(content: Content) -> _Content:
     raise TypeError(f"expected a path, File, Skeleton, Motion, MuscleClip or array, found {type(content).__name__}")
 
 
-def flat_input(given: Input) -> _Input:
+def _plain(value: object) -> object:
+    """As JSON can hold it. What is not finite becomes text, and so is refused by name."""
+    value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return str(value) if isinstance(value, float) and not np.isfinite(value) else value
+
+
+def flat_input(given: Input, /, **options: object) -> _Input:
+    """With the options of its job, by the library's names."""
     source = given if isinstance(given, Source) else Source(given)
     rig, labels = (None if file is None else flat_content(file) for file in (source.rig, source.contacts))
+    said: dict[str, object] = {
+        "animation": source.animation,
+        "source_figure": source.figure,
+        "source_up": source.up,
+        "source_fps": source.fps,
+        "source_kind": source.kind,
+    }
+    said |= {name: getattr(source, name) for name in ("steady", "level", "travel", "lift")}
+    said["keep_heights"] = source.keep_heights or None
+    options |= {name: value for name, value in said.items() if value is not None}
     return {
         "content": flat_content(source.content),
         "rig": rig,
         "contacts": labels,
-        "animation": source.animation,
         "allow_outside_files": source.allow_outside_files,
-        "figure": source.figure,
-        "up": source.up,
-        "fps": source.fps,
-        "keep_heights": source.keep_heights,
-        "mending": [source.steady, source.level, source.travel, source.lift],
+        "options": json.dumps({name: _plain(value) for name, value in options.items()}),
     }
 
 

@@ -1,3 +1,4 @@
+use anim_scene::{NoteCode};
 use anim_math::Vec3;
 use fbx_write::Layout;
 
@@ -26,18 +27,18 @@ pub(super) fn write(export: &Export, animations: &mut [Animation]) -> Result<Vec
     Ok(fbx_write::write(&document.scene.skeleton, motions, &layout)?)
 }
 
-pub(crate) fn note_losses(export: &Export, notes: &mut Notes) {
+pub(crate) fn note_losses(export: &Export, animations: &[Animation], notes: &mut Notes) {
     if !export.document.scene.meshes.is_empty() {
         let text = "its mesh is not written to an FBX result, which an engine plays on the model that it has; \
                     a .glb result has the mesh";
-        notes.add("mesh-not-written", text);
+        notes.add(NoteCode::MeshNotWritten, text);
     }
     if export.document.fbx.as_ref().is_some_and(|own| own.is_mirrored) {
         let text = "is left-handed, and the result is its right-handed image with +Y up, so their joints' frames differ; \
                     export it right-handed";
-        notes.add("handedness-changed", text);
+        notes.add(NoteCode::HandednessChanged, text);
     }
-    if export.reduce_mm.is_some() {
-        notes.add("not-thinned", "an FBX result keeps all its keys, since engines thin them as they import");
+    if animations.iter().any(|animation| animation.reduce.is_some()) {
+        notes.add(NoteCode::NotThinned, "an FBX result keeps all its keys, since engines thin them as they import");
     }
 }

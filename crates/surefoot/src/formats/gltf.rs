@@ -1,6 +1,6 @@
 use anim_math::{FrameRate, Transform};
 use anim_scene::{Keys, Motion, Skeleton};
-use gltf_io::{AppendSettings, Gltf, OtherChannels};
+use gltf_io::{AppendSettings, Gltf};
 use muscle_space::{Bone, Rig};
 use serde_json::{Value, json};
 
@@ -44,9 +44,9 @@ pub(super) fn write_text(export: &Export, animations: &mut [Animation]) -> Resul
 fn with_animations(export: &Export, animations: &mut [Animation]) -> Result<Gltf, Cause> {
     let scene = &export.document.scene;
     let mut file = export.document.gltf().cloned().map_or_else(|| Gltf::from_scene(scene, export.to_metres), Ok)?;
-    for Animation { motion, report, others, .. } in &mut *animations {
-        export.constrain(motion)?;
-        append(export, &mut file, (&scene.skeleton, export.to_metres), (motion, others.clone()), report)?;
+    for animation in &mut *animations {
+        export.constrain(&mut animation.motion)?;
+        append(export, &mut file, (&scene.skeleton, export.to_metres), animation)?;
     }
     if let Some(rig) = export.rig.filter(|_| export.is_new_motion) {
         let tops = rig.bones()[Bone::Hips].into_iter().chain(rig.loose_joints().iter().map(|&(joint, _)| joint));
@@ -64,13 +64,12 @@ pub(super) fn append(
     export: &Export,
     file: &mut Gltf,
     (skeleton, to_metres): (&Skeleton, Transform),
-    (motion, others): (&Motion, Option<OtherChannels>),
-    report: &mut ClipReport,
+    Animation { motion, others, reduce, report }: &mut Animation,
 ) -> Result<(), Cause> {
     let to_human_size = Transform { scale: to_metres.scale / export.rig.map_or(1.0, Rig::size), ..to_metres };
     let mut settings = AppendSettings::default();
-    (settings.extras, settings.others) = (extras(report), others);
-    settings.keys = export.reduce_mm.map(|mm| Keys::thin(skeleton, motion, to_human_size, mm / 1000.0));
+    (settings.extras, settings.others) = (extras(report), others.clone());
+    settings.keys = reduce.map(|mm| Keys::thin(skeleton, motion, to_human_size, mm.0 / 1000.0));
     let all = motion.tracks().iter().map(|track| track.translations.len() + track.rotations.len() + track.scales.len());
     report.reduction = settings.keys.as_ref().map(|keys| Reduction {
         keys_before: all.sum(),

@@ -1,12 +1,11 @@
 //! Arrays and markers: motion from cameras and generators.
 
-use anim_scene::reading::note;
+use anim_scene::{Note, NoteCode};
 use anim_scene::{Motion, Scene};
 use motion_mend::{Build, Markers};
 use point_io::Points;
 
 use crate::document::{Content, Document, OneMotion, Origin};
-use crate::report::note_code;
 use crate::{Cause, Source};
 
 /// Takes of bare points, and the skeleton that they were given.
@@ -38,7 +37,7 @@ pub(super) fn read(source: &Source) -> Result<Content, Cause> {
         }
         _ => return Err(Cause::NoMotion),
     };
-    document.scene.notes.retain(|note| source.rate.is_none() || note_code(note) != "rate-guessed");
+    document.scene.notes.retain(|note| source.options.source_fps.is_none() || note.code != NoteCode::RateGuessed);
     Ok(document.into())
 }
 
@@ -46,7 +45,7 @@ fn of_points(
     source: &Source,
     Points { names, takes, rate, metres_per_unit, notes, .. }: Points,
 ) -> Result<Document, Cause> {
-    let takes = takes.into_iter().map(|frames| Markers::new(&names, &frames, source.rate.unwrap_or(rate)));
+    let takes = takes.into_iter().map(|frames| Markers::new(&names, &frames, source.options.source_fps.unwrap_or(rate)));
     let takes: Vec<Markers> = takes.collect::<Result<_, _>>()?;
     let build = Build::of(&takes)?;
     let mut scene = Scene::new(build.skeleton().clone());
@@ -55,7 +54,7 @@ fn of_points(
     if lost > 0 {
         scene
             .notes
-            .push(note("gaps-bridged", format!("{lost} frames lack a point, and are bridged from those around them")));
+            .push(Note::new(NoteCode::GapsBridged, format!("{lost} frames lack a point, and are bridged from those around them")));
     }
     let names = (1..=takes.len()).map(|number| format!("{}_{number}", source.file.stem())).collect();
     Ok(Document::new(scene, PointTakes { build, takes, names }, source.file.stem()))

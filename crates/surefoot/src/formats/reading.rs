@@ -51,7 +51,6 @@ const OF_A_SCENE: Reader = Reader {
 };
 
 /// The endings of the motion files that are read, without their dots.
-#[doc(hidden)]
 pub fn motion_endings() -> impl Iterator<Item = &'static str> {
     READERS.iter().flat_map(|reader| reader.endings).copied()
 }

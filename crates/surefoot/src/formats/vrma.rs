@@ -6,13 +6,13 @@ use crate::export::{Animation, Export};
 
 pub(super) fn write(
     export: &Export,
-    Animation { motion, report, others, .. }: &mut Animation,
+    animation: &mut Animation,
 ) -> Result<Vec<u8>, Cause> {
     // A VRMA stays its own file, with its rest pose, its expressions and its gaze.
     if let Some(own) = export.document.gltf().filter(|file| file.is_vrm_animation()) {
         let mut file = own.clone();
         file.retain_animations(|_| false);
-        super::gltf::append(export, &mut file, (own.skeleton(), export.to_metres), (motion, others.clone()), report)?;
+        super::gltf::append(export, &mut file, (own.skeleton(), export.to_metres), animation)?;
         return Ok(file.into_glb()?);
     }
     let rig = export.rig.ok_or(Cause::WrongKind { found: "no humanoid", wanted: "one, for a .vrma result," })?;
@@ -21,8 +21,10 @@ pub(super) fn write(
     if export.document.gltf().is_some_and(Gltf::is_vrm) {
         rig.read_pose(&mut rig.skeleton().rest_pose().to_vec(), &mut t_pose);
     }
-    let bare = retarget::on_bare_bones(rig, &t_pose, motion)?;
+    let bare = retarget::on_bare_bones(rig, &t_pose, &animation.motion)?;
     let mut file = Gltf::vrm_animation(&bare)?;
-    super::gltf::append(export, &mut file, (&bare.skeleton, Transform::default()), (&bare.motions[0], None), report)?;
+    let mut on_bones = Animation { motion: bare.motions[0].clone(), others: None, report: animation.report.clone(), ..*animation };
+    super::gltf::append(export, &mut file, (&bare.skeleton, Transform::default()), &mut on_bones)?;
+    animation.report = on_bones.report;
     Ok(file.into_glb()?)
 }

@@ -1,5 +1,8 @@
 //! The formats that are written.
 
+use serde_json::{Map, Value};
+
+use crate::options::{OptionError, chosen};
 use std::path::Path;
 
 use super::{bvh, fbx_result, gltf, vrma};
@@ -97,4 +100,25 @@ impl ClipFormat {
 
 pub(crate) fn ends_in(path: &Path, ending: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+}
+
+/// Takes the word of a format out of a front end's options, where that stands as "format".
+fn format_among<F: Copy>(options: &mut Map<String, Value>, all: &[F], ending: fn(F) -> &'static str) -> Result<F, OptionError> {
+    let Some(found) = options.remove("format").filter(|word| !word.is_null()) else { return Ok(all[0]) };
+    let format = chosen(&found, all.iter().map(|&format| (ending(format), format)));
+    format.map_err(|expected| OptionError::Wrong { name: "format".into(), expected, found })
+}
+
+impl Format {
+    /// Takes "format" out of options as JSON. Without it, this is a GLB.
+    pub fn take_from(options: &mut Map<String, Value>) -> Result<Self, OptionError> {
+        format_among(options, Self::ALL, Self::ending)
+    }
+}
+
+impl ClipFormat {
+    /// Takes "format" out of options as JSON. Without it, this is a `.muscle`.
+    pub fn take_from(options: &mut Map<String, Value>) -> Result<Self, OptionError> {
+        format_among(options, &[Self::Muscle, Self::Unity], Self::ending)
+    }
 }

@@ -9,26 +9,18 @@ use crate::stages::capture::Capture;
 use crate::stages::{footing, own_copy};
 use crate::{Cause, Error, Format, Output, Source};
 
-/// How a motion is cleaned.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct CleanSettings {
-    /// The solver.
-    pub method: CleanMethod,
-}
-
 /// Mends the feet of a motion on its own skeleton, keeping its floor's height and its net travel.
 ///
 /// A glTF result keeps its old animations, and gets each mended one with "_clean" after its name.
-pub fn clean(source: &Source, format: Format, settings: &CleanSettings) -> Result<Output, Error> {
+pub fn clean(source: &Source, format: Format) -> Result<Output, Error> {
     let mut report = Report::default();
     let mut document =
         source.open_skeletal("a muscle clip, whose feet `surefoot retarget` mends on each character", &mut report)?;
     let (mut animations, mut rig) = (Vec::new(), None);
     for animation in source.animations_for(&document, format)? {
-        let capture = Capture::of(source, &mut document, animation, None, &Default::default(), &mut report)?;
-        let mut notes = report.about(source.path());
-        let mut mended = mend(&capture, settings.method, &mut notes).blame(source.path())?;
+        let capture = Capture::of(source, &mut document, animation, None, &mut report)?;
+        let mut notes = report.about(source.path()).of_clip(&capture.motion.name);
+        let mut mended = mend(&capture, source.options.clean_method, &mut notes).blame(source.path())?;
         mended.others = own_copy::other_channels(&document, animation, Some(format), &mut notes)
             .map(|others| others.later(capture.skipped_s));
         if format == Format::Vrma {

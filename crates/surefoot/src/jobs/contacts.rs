@@ -1,5 +1,5 @@
 use clip_format::Touch;
-use contact_detect::{ContactSettings, Footholds};
+use contact_detect::Footholds;
 use retarget::PlaySettings;
 
 use crate::document::Content;
@@ -24,21 +24,13 @@ pub struct Labels {
 
 /// Finds when toes and heels are planted. A muscle clip gives the contacts that it holds, and a source with labels
 /// gives those, so that corrections can be plotted.
-pub fn contacts(source: &Source, settings: &ContactSettings) -> Result<Labels, Error> {
-    label(source, settings, false)
-}
-
-/// [`contacts`], with what else rests on the floor and what the hands touch.
-pub fn contacts_and_touches(source: &Source, settings: &ContactSettings) -> Result<Labels, Error> {
-    label(source, settings, true)
-}
-
-fn label(source: &Source, settings: &ContactSettings, with_touches: bool) -> Result<Labels, Error> {
+pub fn contacts(source: &Source) -> Result<Labels, Error> {
+    let with_touches = source.options.touches;
     let mut report = Report::default();
     let (capture, clip) = match source.open(&mut report)? {
         Content::Skeletal(mut document) => {
             let animation = source.only_animation(&document)?;
-            let capture = Capture::of(source, &mut document, animation, None, settings, &mut report)?;
+            let capture = Capture::of(source, &mut document, animation, None, &mut report)?;
             let mut notes = report.about(source.path());
             let baked = with_touches
                 .then(|| BakedClip::of_capture(&capture, &Default::default(), &mut notes)?.with_touches(true));
@@ -52,9 +44,9 @@ fn label(source: &Source, settings: &ContactSettings, with_touches: bool) -> Res
                 rig,
                 motion,
                 skipped_s: 0.0,
-                contacts: retarget::contacts_of(&clip).unwrap_or_default(),
+                contacts: clip_edit::contacts_of(&clip).unwrap_or_default(),
                 touches: None,
-                keeps_heights: source.keep_heights,
+                keeps_heights: source.options.keep_heights,
                 profile: clip.info().profile,
             };
             (capture, with_touches.then_some(clip))

@@ -1,4 +1,5 @@
-use anim_math::{FrameRate, Transform, Vec3, rotation};
+use anim_scene::{NoteCode};
+use anim_math::{Transform, Vec3, rotation};
 
 use crate::document::Document;
 use crate::error::Blame;
@@ -8,18 +9,8 @@ use crate::stages::own_copy;
 use crate::stages::rigging::find_rig;
 use crate::{Cause, Error, Format, Output, Source};
 
-/// What changes besides the format. By default nothing does.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct ConvertSettings {
-    /// The result's frame rate, if not the source's.
-    pub rate: Option<FrameRate>,
-    /// Thin a glTF result's keys, so that nothing strays by more than this at human size.
-    pub reduce_mm: Option<f32>,
-}
-
 /// Writes the same skeleton in another format, with every frame and the same poses. It need not be a humanoid.
-pub fn convert(source: &Source, format: Format, settings: &ConvertSettings) -> Result<Output, Error> {
+pub fn convert(source: &Source, format: Format) -> Result<Output, Error> {
     let mut report = Report::default();
     let mut document =
         source.open_skeletal("a muscle clip, which `surefoot retarget` puts on a skeleton", &mut report)?;
@@ -49,9 +40,9 @@ pub fn convert(source: &Source, format: Format, settings: &ConvertSettings) -> R
     let mut animations = Vec::new();
     for (&index, mut motion) in chosen.iter().zip(motions) {
         let mut notes = report.about(source.path());
-        if let Some(rate) = settings.rate {
+        if let Some(rate) = source.options.fps {
             // The file's own curves know nothing of a rate that the user has given it.
-            let resampled = match source.rate {
+            let resampled = match source.options.source_fps {
                 Some(_) => motion.resampled(&document.scene.skeleton, rate).map_err(Cause::from),
                 None => document.resampled(&motion, index, rate),
             };
@@ -65,32 +56,33 @@ pub fn convert(source: &Source, format: Format, settings: &ConvertSettings) -> R
         animations.push(Animation { others, ..Animation::new(motion) });
     }
 
-    let write = |document: &Document, animations, reduce_mm, report| {
-        let export = Export { document, rig, to_metres, format, reduce_mm, is_new_motion: false };
+    let write = |document: &Document, mut animations: Vec<Animation>, reduce, report| {
+        animations.iter_mut().for_each(|animation| animation.reduce = reduce);
+        let export = Export { document, rig, to_metres, format, is_new_motion: false };
         export.write(animations, report, source.path())
     };
     // A glTF whose timing stays keeps its own keys.
     let mut as_keyed = None;
     if let Some(file) = document.gltf_mut() {
         file.retain_animations(|index| chosen.binary_search(&index).is_ok());
-        if format.keeps_a_gltf() && settings.rate.or(source.rate).is_none() {
+        if format.keeps_a_gltf() && source.options.fps.or(source.options.source_fps).is_none() {
             let clips = animations.iter().map(|animation| animation.report.clone()).collect();
             as_keyed = Some(write(&document, Vec::new(), None, Report { clips, ..report.clone() })?);
         }
     }
-    if let Some(output) = as_keyed.take_if(|_| settings.reduce_mm.is_none()) {
+    if let Some(output) = as_keyed.take_if(|_| source.options.reduce.is_none()) {
         return Ok(output);
     }
     document.gltf_mut().into_iter().for_each(|file| file.retain_animations(|_| false));
     let whole = match as_keyed {
-        None if settings.reduce_mm.is_some() => Some(write(&document, animations.clone(), None, report.clone())?),
+        None if source.options.reduce.is_some() => Some(write(&document, animations.clone(), None, report.clone())?),
         as_keyed => as_keyed,
     };
-    let thinned = write(&document, animations, settings.reduce_mm, report)?;
+    let thinned = write(&document, animations, source.options.reduce, report)?;
     let Some(mut whole) = whole.filter(|whole| whole.bytes.len() <= thinned.bytes.len()) else { return Ok(thinned) };
     whole
         .report
         .about(source.path())
-        .add("not-thinned", "thinning would not make the file smaller, so it keeps all its keys");
+        .add(NoteCode::NotThinned, "thinning would not make the file smaller, so it keeps all its keys");
     Ok(whole)
 }

@@ -1,9 +1,6 @@
 use crate::report::Report;
 use crate::view::View;
-use crate::{
-    BakeSettings, ClipFormat, Error, FeetMethod, File, Format, RetargetSettings, Source, Target, bake, retarget,
-    samples,
-};
+use crate::{Character, ClipFormat, Error, FeetMethod, File, Format, Source, bake, samples};
 
 /// The files of the demonstration.
 #[derive(Clone, Debug)]
@@ -19,17 +16,13 @@ pub struct Demo {
 
 /// Puts the built-in walk of a tall figure on the built-in stout one, with and without care for the feet.
 pub fn demo() -> Result<Demo, Error> {
-    let (walk, character) = ([Source::new(samples::walk())], Source::new(samples::stout_mannequin()));
-    let target = Target::open(&character, Format::Glb, &RetargetSettings::default())?;
-    let (played, views) = target.retarget_with_views(&walk[0])?;
-    let planted = target.write(played.animations)?;
-    let sliding = retarget(
-        &walk,
-        &character,
-        Format::Glb,
-        &RetargetSettings { feet: FeetMethod::Off, ..RetargetSettings::default() },
-    )?;
-    let baked = |file| bake(&Source::new(file), ClipFormat::Muscle, &BakeSettings::default()).map(|clip| clip.bytes);
+    let character = Character::open(&Source::new(samples::stout_mannequin()))?;
+    let walk = Source::new(samples::walk());
+    let (played, views) = character.retarget_with_views(&walk, Format::Glb)?;
+    let planted = character.write(played.animations, Format::Glb)?;
+    let sliding = character.retarget(&walk.with(|options| options.feet = FeetMethod::Off), Format::Glb)?;
+    let sliding = character.write(sliding.animations, Format::Glb)?;
+    let baked = |file| bake(&Source::new(file), ClipFormat::Muscle).map(|clip| clip.bytes);
     let [idle, run] = samples::idle_and_run();
     let file = |name: &str, bytes| File { path: name.into(), bytes };
     let files = vec![

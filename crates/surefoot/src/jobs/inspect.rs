@@ -1,3 +1,4 @@
+use anim_scene::{NoteCode};
 use anim_scene::{Motion, Scene};
 use clip_format::MuscleClip;
 use locomotion::Moves;
@@ -27,7 +28,7 @@ pub fn inspect(source: &Source) -> Result<Inspection, Error> {
                         report.clips.push(ClipReport { name, ..ClipReport::of_motion(&motion) });
                         first.get_or_insert(motion);
                     }
-                    Err(cause) => report.about(source.path()).add("animation-unread", cause),
+                    Err(cause) => report.about(source.path()).add(NoteCode::AnimationUnread, cause),
                 }
             }
             if let Some(motion) = &first {

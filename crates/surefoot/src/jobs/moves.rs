@@ -1,12 +1,13 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use anim_scene::{NoteCode};
 use locomotion::{Footage, Moves, MovesError};
 
 use crate::error::Blame;
 use crate::manifest::{self, Cut};
 use crate::report::{MovesReport, Report};
-use crate::stages::recipe::Recipe;
+use crate::stages::recipe::{Purpose, Recipe};
 use crate::{Cause, Error, Output, Source};
 
 /// A shorter part that is left out is not worth a note.
@@ -14,7 +15,6 @@ const WORTH_A_NOTE_S: f64 = 0.25;
 
 /// What a set of moves takes from some motions. Each can be [gathered](Self::of) on a thread of its own.
 #[derive(Clone, Debug, Default)]
-#[doc(hidden)]
 pub struct Gathered {
     footage: Vec<Footage>,
     report: Report,
@@ -25,10 +25,10 @@ pub struct Gathered {
 impl Gathered {
     /// Takes each animation of a source. What can't be used is skipped, with a note.
     pub fn of(source: &Source) -> Self {
-        let (mut gathered, mut recipe) = (Self::default(), Recipe::default());
-        recipe.baking.goals = false;
+        let mut gathered = Self::default();
+        let recipe = Recipe { purpose: Purpose::Moves, ..Recipe::default() };
         let cut = recipe.each_clip(source, &mut gathered.report, |made, _| {
-            Ok((Footage::of(&made.baked.clip), made.path.to_owned(), made.baked.report.name))
+            Ok((Footage::of(&made.baked.clip), made.source.path().to_owned(), made.baked.report.name))
         });
         for (footage, path, name) in cut.unwrap_or_else(|error| {
             gathered.skip(&error.path, &error.cause);
@@ -47,12 +47,11 @@ impl Gathered {
         let mut of_files = HashMap::new();
         let of_cut = |cut: &Cut| {
             let read = || Some(super::inspect::durations_s(&*cut.open(source).ok()?));
-            let clips: &Vec<(String, f64)> = of_files.entry(cut.file.clone()).or_insert_with(read).as_ref()?;
-            let wanted = cut.animation.as_ref().or(source.animation.as_ref());
-            let edits = cut.wishes.edits(Default::default());
+            let clips: &Vec<(String, f64)> = of_files.entry(cut.reading.clone()).or_insert_with(read).as_ref()?;
+            let wanted = cut.options.animation.as_ref();
             let chosen = clips.iter().filter(|(name, _)| wanted.is_none_or(|wanted| wanted.eq_ignore_ascii_case(name)));
             let kept_s = |&(_, whole_s): &(String, f64)| {
-                whole_s.min(edits.end_s.unwrap_or(whole_s)) - edits.start_s.unwrap_or(0.0)
+                whole_s.min(cut.options.end.map_or(whole_s, |end| end.0)) - cut.options.start.map_or(0.0, |start| start.0)
             };
             Some(chosen.map(kept_s).sum::<f64>().max(0.0))
         };
@@ -70,14 +69,14 @@ impl Gathered {
                 "{:.1} s of {name:?} are not on foot on level ground, and are left out of the set",
                 footage.left_out_s()
             );
-            self.report.about(path).add("clip-cut", text);
+            self.report.about(path).add(NoteCode::ClipCut, text);
         }
         self.footage.push(footage);
     }
 
     /// Notes a file that is left out of the set.
     pub fn skip(&mut self, path: &Path, cause: &dyn std::fmt::Display) {
-        self.report.about(path).add("clip-skipped", format!("is left out of the set: {cause}"));
+        self.report.about(path).add(NoteCode::ClipSkipped, format!("is left out of the set: {cause}"));
         self.first_refusal.get_or_insert_with(|| format!("{}: {cause}", path.display()));
     }
 

@@ -5,7 +5,7 @@ use crate::error::Blame;
 use crate::formats::points::PointTakes;
 use crate::report::Report;
 use crate::stages::capture::Capture;
-use crate::{Cause, CleanSettings, Error, Format, Source};
+use crate::{Cause, Error, Format, Source};
 
 /// Bare points with their feet planted.
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ pub struct PlantedPoints {
 }
 
 /// [`clean`](crate::clean) for a file of bare points, whose result is those same points.
-pub fn plant_points(source: &Source, settings: &CleanSettings) -> Result<PlantedPoints, Error> {
+pub fn plant_points(source: &Source) -> Result<PlantedPoints, Error> {
     let (mut report, mut takes) = (Report::default(), Vec::new());
     let mut document = source.open_skeletal("a muscle clip", &mut report)?;
     let not_points = || {
@@ -26,8 +26,8 @@ pub fn plant_points(source: &Source, settings: &CleanSettings) -> Result<Planted
     };
     document.origin::<PointTakes>().ok_or_else(not_points)?;
     for take in source.animations_for(&document, Format::Glb)? {
-        let capture = Capture::of(source, &mut document, take, None, &Default::default(), &mut report)?;
-        let mended = mend(&capture, settings.method, &mut report.about(source.path())).blame(source.path())?;
+        let capture = Capture::of(source, &mut document, take, None, &mut report)?;
+        let mended = mend(&capture, source.options.clean_method, &mut report.about(source.path())).blame(source.path())?;
         let steadied = document.take_motion(take).blame(source.path())?;
         let points = document.origin::<PointTakes>().ok_or_else(not_points)?;
         takes.push(points.build.carry(&points.takes[take], &steadied, &mended.motion));

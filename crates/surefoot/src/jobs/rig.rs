@@ -1,15 +1,13 @@
 use rig_detect::joint_label;
 
-use crate::report::{BoneReport, Report, RigReport, SolidReport};
-use crate::stages::body::shape_of;
-use crate::stages::rigging::open_character;
-use crate::{Error, Source};
+use crate::report::{BoneReport, RigReport, SolidReport};
+use crate::{Character, Error, Source};
 
 /// Finds the rig of a skeleton.
 pub fn rig(source: &Source) -> Result<RigReport, Error> {
-    let mut report = Report::default();
-    let (document, detected) = open_character(source, &mut report)?;
-    let shape = shape_of(&detected, &document.scene.meshes, &mut report.about(source.path()));
+    let character = Character::open(source)?;
+    let shape = character.shape();
+    let detected = &character.detected;
     let rig = &detected.rig;
     let describe = |(bone, joint): (muscle_space::Bone, usize)| BoneReport {
         bone: bone.name(),
@@ -33,7 +31,7 @@ pub fn rig(source: &Source) -> Result<RigReport, Error> {
             .collect(),
         calibration_frames: detected.calibration_frames,
         solids: shape.solids().map(SolidReport::new).collect(),
-        notes: report.notes,
-        rig_file: rig_detect::rig_file::write(&detected),
+        notes: character.notes(),
+        rig_file: rig_detect::rig_file::write(detected),
     })
 }

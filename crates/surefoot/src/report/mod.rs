@@ -4,6 +4,7 @@
 mod body;
 mod moves;
 
+use anim_scene::{Note};
 use anim_scene::Motion;
 use clip_format::MuscleClip;
 use contact_detect::Footing;
@@ -13,23 +14,26 @@ use serde_json::{Map, json};
 
 pub use self::body::{BodyFigures, BodyReport, SolidReport, TouchFigures, TouchReport};
 pub use self::moves::{GaitReport, MovesReport};
-pub use crate::notes::note_code;
-use crate::notes::with_codes;
+pub use crate::notes::to_json;
+use crate::notes::{self, Notes};
 
 /// What happened in a job that writes a file.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Report {
-    /// What was odd about the inputs, and what was guessed, changed much or dropped. Each begins with its file, and ends
-    /// in its [`note_code`].
-    #[serde(flatten, serialize_with = "with_codes")]
-    pub notes: Vec<String>,
+    /// What was odd about the inputs, and what was guessed, changed much or dropped.
+    #[serde(flatten, serialize_with = "notes::serialize")]
+    pub notes: Vec<Note>,
     pub clips: Vec<ClipReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<MovesReport>,
 }
 
 impl Report {
+    pub(crate) fn about<'a>(&'a mut self, path: &'a std::path::Path) -> Notes<'a> {
+        Notes { all: &mut self.notes, path, clip: None }
+    }
+
     /// Adds the clips of another report, and those of its notes that are new.
     pub fn absorb(&mut self, other: Self) {
         self.clips.extend(other.clips);
@@ -186,7 +190,6 @@ pub struct FootFigures {
 
 impl FootFigures {
     /// `size` is the body's, over that of a person with 0.85 m legs.
-    #[doc(hidden)]
     pub fn new(footing: Footing, size: f32) -> Self {
         Self {
             slide_cm_s: 100.0 * footing.slide_m_s / size,
@@ -291,8 +294,8 @@ pub struct RigReport {
     pub calibration_frames: usize,
     /// What the hands are kept out of.
     pub solids: Vec<SolidReport>,
-    #[serde(flatten, serialize_with = "with_codes")]
-    pub notes: Vec<String>,
+    #[serde(flatten, serialize_with = "notes::serialize")]
+    pub notes: Vec<Note>,
     /// All of it as TOML that can be corrected and passed back.
     #[serde(skip)]
     pub rig_file: String,

@@ -1,5 +1,6 @@
 //! A character's shape, and notes on what the body's fit gave up.
 
+use anim_scene::{NoteCode};
 use anim_scene::Mesh;
 use body_fit::Turned;
 use body_shape::{Shape, SkinFault};
@@ -22,8 +23,8 @@ pub(crate) fn shape_of(detected: &Detected, meshes: &[Mesh], notes: &mut Notes) 
     if let Some(fault) = shape.fault() {
         let what = if matches!(fault, SkinFault::Lacks(_)) { "those are" } else { "its body is" };
         let text =
-            format!("{fault}, so {what} given stock proportions; a rig file scales them, and --body off uses none");
-        notes.add("stock-solids", text);
+            format!("{fault}, so {what} given stock proportions, which a rig file scales");
+        notes.add(NoteCode::StockSolids, text);
     }
     shape
 }
@@ -36,22 +37,20 @@ pub(super) fn note_losses(name: &str, report: &BodyReport, turned: Option<Turned
     let mut missed: Vec<String> = report.touches.iter().filter_map(given_up).collect();
     if missed.len() > MOST_NAMED {
         let more = missed.drain(MOST_NAMED..).count();
-        missed.push(format!("and {more} more, which --json lists"));
+        missed.push(format!("and {more} more, which the JSON lists"));
     }
     if !missed.is_empty() {
-        let text = format!(
-            "in {name:?} this body misses {}; a label file (--contacts) corrects touches, and a rig file solids",
-            missed.join("; ")
-        );
-        notes.add("touch-given-up", text);
+        let first = report.touches.iter().find(|touch| given_up(touch).is_some());
+        let text = format!("in {name:?} this body misses {}", missed.join("; "));
+        notes.add_at(first.map_or(0.0, |touch| touch.start_s), NoteCode::TouchGivenUp, text);
     }
     if let Some(Turned { bone, angle, time_s, .. }) = turned.filter(|turned| turned.angle.to_degrees() > TURNED_FAR_DEG)
     {
         let text = format!(
-            "fitting {name:?} to this body turned {bone} by up to {:.0}°, at {:.2} s; --body off keeps the source's angles",
+            "fitting {name:?} to this body turned {bone} by up to {:.0}°, at {:.2} s",
             angle.to_degrees(),
             start_s + f64::from(time_s)
         );
-        notes.add("limb-turned-far", text);
+        notes.add_at(start_s + f64::from(time_s), NoteCode::LimbTurnedFar, text);
     }
 }

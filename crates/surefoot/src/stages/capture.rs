@@ -1,5 +1,6 @@
 //! The stages before the bake.
 
+use anim_scene::{NoteCode};
 use anim_math::Transform;
 use anim_scene::{Motion, Profile, Repair, Skeleton};
 use clip_format::Touch;
@@ -14,6 +15,7 @@ use crate::document::Document;
 use crate::error::Blame;
 use crate::labels::LabelFile;
 use crate::notes::Notes;
+use crate::progress::Stage;
 use crate::report::Report;
 use crate::{Cause, Error, Source, When};
 
@@ -58,7 +60,8 @@ impl Rigged {
     ) -> Result<Self, Error> {
         let facts = FileFacts::of(source, document, &motion);
         let detected = find_performer(source, &document.scene, &motion, facts, character, report)?;
-        Ok(Self::new(source, facts, detected, motion, &mut report.about(source.path())))
+        let mut notes = report.about(source.path()).of_clip(&motion.name);
+        Ok(Self::new(source, facts, detected, motion, &mut notes))
     }
 
     pub(crate) fn new(
@@ -69,10 +72,7 @@ impl Rigged {
         notes: &mut Notes,
     ) -> Self {
         let Detected { rig, calibration_frames, stance_source, is_modelled, .. } = detected;
-        let mut profile = Profile::new(facts.kind, source.mending);
-        if source.keep_heights {
-            profile.mending.level = When::Never;
-        }
+        let profile = Profile::new(facts.kind, source.options.mending());
         let posed = if profile.allows(Repair::Calibration) { calibration_frames } else { 0 };
         let skipped = posed.min(1);
         if posed > 0 {
@@ -81,7 +81,7 @@ impl Rigged {
                 text += &format!(", and the {} that blend from it take the pose in which they end", posed - 1);
                 motion = without_blend(rig.skeleton(), &motion, posed).unwrap_or(motion);
             }
-            notes.add("calibration-frame", text);
+            notes.add(NoteCode::CalibrationFrame, text);
             motion.drop_leading_frames(skipped);
         }
         let is_stance_fixed = matches!(stance_source, StanceSource::Given | StanceSource::CalibrationFrame);
@@ -138,7 +138,7 @@ impl Rigged {
         if profile.when(Repair::Lift) == When::Needed {
             profile.mending.lift = Some(footing::drags_its_feet(&rig, &motion, &contacts, notes)).into();
         }
-        Ok(Capture { rig, motion, skipped_s, contacts, touches, keeps_heights: source.keep_heights, profile })
+        Ok(Capture { rig, motion, skipped_s, contacts, touches, keeps_heights: source.options.keep_heights, profile })
     }
 }
 
@@ -149,10 +149,10 @@ impl Capture {
         document: &mut Document,
         animation: usize,
         character: Option<&Detected>,
-        finding: &ContactSettings,
         report: &mut Report,
     ) -> Result<Self, Error> {
-        let finding = mending::steady_points(source, document, animation, finding, report);
+        source.begin(Stage::Prepare, document.name_of(animation)).blame(source.path())?;
+        let finding = mending::steady_points(source, document, animation, report);
         let motion = source.take_motion(document, animation, report)?;
         let rigged = Rigged::of(source, document, motion, character, report)?;
         super::capture(source, document, rigged, &finding, report)

@@ -1,17 +1,18 @@
 //! A source's animations as exact clips, which is where `bake`, `retarget` and `perform` all start.
 
+use anim_scene::{NoteCode};
 use anim_scene::Motion;
 use clip_format::{MuscleClip, Touch};
 use muscle_space::Rig;
 use retarget::BakeSettings;
 
 use super::capture::Capture;
-use super::footing;
+use super::{edits, footing};
 use crate::error::Blame;
-use crate::manifest::Wishes;
+use crate::manifest::Cut;
 use crate::notes::Notes;
 use crate::report::ClipReport;
-use crate::{Cause, Edits, Error, Source, When};
+use crate::{Cause, Error, Source, When};
 
 /// One animation of a source, as an exact clip.
 #[derive(Clone)]
@@ -66,13 +67,13 @@ impl BakedClip {
     /// A stored clip under its file's name, with what it lacks found on `character`, or else on a plain adult.
     pub(crate) fn of_stored(source: &Source, clip: MuscleClip, character: Option<&Rig>) -> Result<Self, Error> {
         let mut info = clip.info().clone();
-        let rate = source.rate.unwrap_or(info.rate);
+        let rate = source.options.source_fps.unwrap_or(info.rate);
         let of_touches = info.touches.iter_mut().flatten().flat_map(|touch| [&mut touch.start_s, &mut touch.end_s]);
         let times_s = info.events.iter_mut().map(|event| &mut event.time_s).chain(of_touches);
         times_s.for_each(|time_s| *time_s *= (info.rate.hertz() / rate.hertz()) as f32);
-        info.profile.kind = source.kind.unwrap_or(info.profile.kind);
-        if source.mending.lift != When::Needed {
-            info.profile.mending.lift = source.mending.lift;
+        info.profile.kind = source.options.source_kind.unwrap_or(info.profile.kind);
+        if source.options.lift != When::Needed {
+            info.profile.mending.lift = source.options.lift;
         }
         (info.name, info.rate) = (source.file.stem(), rate);
         let mut clip = clip.with_info(info).blame(source.path())?;
@@ -80,19 +81,19 @@ impl BakedClip {
         let rig = character.cloned().unwrap_or_else(Rig::standard);
         let first = clip.frame(0);
         if first.pose.pelvis.is_none() && first.pose.goals.is_some() {
-            clip = retarget::with_pelvis(&clip, &rig).blame(source.path())?;
+            clip = clip_edit::with_pelvis(&clip, &rig).blame(source.path())?;
         }
         if labels.is_some() || first.grounding.is_none() {
-            clip = retarget::with_contacts(&clip, &rig, labels.as_ref().map(|labels| &labels.contacts))
+            clip = clip_edit::with_contacts(&clip, &rig, labels.as_ref().map(|labels| &labels.contacts))
                 .blame(source.path())?;
         }
         let clip = touched(clip, labels.and_then(|labels| labels.touches)).blame(source.path())?;
         Ok(Self { report: ClipReport::of_clip(&clip), clip, rig, start_s: 0.0 })
     }
 
-    pub(super) fn edited(self, edits: Edits, wishes: &Wishes, notes: &mut Notes) -> Result<Self, Cause> {
-        let (mut clip, start_s) = wishes.edits(edits).apply(self.clip, self.start_s, notes)?;
-        if let Some(name) = &wishes.name {
+    pub(super) fn edited(self, cut: &Cut, notes: &mut Notes) -> Result<Self, Cause> {
+        let (mut clip, start_s) = edits::apply(self.clip, self.start_s, &cut.options, notes)?;
+        if let Some(name) = &cut.name {
             let mut info = clip.info().clone();
             info.name.clone_from(name);
             clip = clip.with_info(info)?;
@@ -119,6 +120,6 @@ pub(crate) fn note_lost_sections(had: usize, clip: &MuscleClip, notes: &mut Note
         let text = format!(
             "its {had} unknown sections would not fit the changed frames, and are dropped; a later release may know them"
         );
-        notes.add("sections-dropped", text);
+        notes.add(NoteCode::SectionsDropped, text);
     }
 }

@@ -32,7 +32,7 @@ impl FileFacts {
 
         let is_array = document.origin::<PointTakes>().is_some() || document.origin::<OneMotion<Poses>>().is_some();
         let found = || motion_mend::source_kind(&document.scene, &motions, count);
-        let kind = source.kind.or(is_array.then_some(SourceKind::Estimated)).unwrap_or_else(found);
+        let kind = source.options.source_kind.or(is_array.then_some(SourceKind::Estimated)).unwrap_or_else(found);
 
         // One animation that fits the presumed axis shows that the others lie or swim.
         let keeps_presumed_up = |motion: &Motion| {

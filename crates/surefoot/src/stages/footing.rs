@@ -1,5 +1,6 @@
 //! Notes on what the figures of the feet would hide.
 
+use anim_scene::{NoteCode};
 use anim_scene::Motion;
 use contact_detect::{Contacts, Footholds, Footing};
 use foot_clean::Cleaned;
@@ -25,11 +26,11 @@ pub(super) fn drags_its_feet(rig: &Rig, motion: &Motion, contacts: &Contacts, no
     let ratio = foot_clean::feet_of(rig, motion).map_or(0.0, skating);
     if ratio > MOST_SKATING {
         let text = format!(
-            "the feet of {:?} skate in {:.1}% of its frames, so planting them lifts each step by up to 5 cm; --lift off doesn't",
+            "the feet of {:?} skate in {:.1}% of its frames, so planting them lifts each step by up to 5 cm",
             motion.name,
             100.0 * ratio
         );
-        notes.add("steps-lifted", text);
+        notes.add(NoteCode::StepsLifted, text);
     }
     ratio > MOST_SKATING
 }
@@ -41,9 +42,9 @@ pub(crate) fn note_few_contacts(name: &str, footing: &Footing, size: f32, notes:
         let (planted_pct, speed_cm_s) = (100.0 * footing.planted_share, 100.0 * footing.slower_toe_m_s / size);
         let text = format!(
             "{name:?} is on its feet, but they are planted in only {planted_pct:.0}% of its frames, and the slower toe \
-             moves at {speed_cm_s:.0} cm/s; filter it with --steady on, or give its contacts with --contacts"
+             moves at {speed_cm_s:.0} cm/s"
         );
-        notes.add("few-contacts", text);
+        notes.add(NoteCode::FewContacts, text);
     }
 }
 
@@ -51,12 +52,11 @@ pub(crate) fn note_far_moves(name: &str, cleaned: &Cleaned, size: f32, notes: &m
     let (hips_m, toes_m) = (cleaned.hips_moved_m / size, cleaned.toes_moved_m / size);
     if hips_m > FAR_FOR_HIPS_M || toes_m > FAR_FOR_TOES_M {
         let text = format!(
-            "planting the feet of {name:?} moved its hips by up to {:.0} cm and a toe by {:.0} cm; correct its contacts \
-             with --contacts, or leave the feet alone with --feet off",
+            "planting the feet of {name:?} moved its hips by up to {:.0} cm and a toe by {:.0} cm",
             100.0 * hips_m,
             100.0 * toes_m
         );
-        notes.add("moved-far", text);
+        notes.add(NoteCode::MovedFar, text);
     }
 }
 
@@ -64,8 +64,8 @@ pub(crate) fn note_levelling(name: &str, levelled_m: f32, size: f32, notes: &mut
     if levelled_m / size > MUCH_LEVELLING_M {
         let height_cm = 100.0 * levelled_m / size;
         let text = format!(
-            "the floor of {name:?} is uneven by {height_cm:.0} cm, and is made level; --keep-heights keeps that"
+            "the floor of {name:?} is uneven by {height_cm:.0} cm, and is made level"
         );
-        notes.add("floor-levelled", text);
+        notes.add(NoteCode::FloorLevelled, text);
     }
 }

@@ -1,5 +1,6 @@
 //! The stages for motion from cameras, suits and generators, and what each says when it acts.
 
+use anim_scene::{NoteCode};
 use anim_scene::{Profile, Repair, SourceKind};
 use contact_detect::ContactSettings;
 use motion_mend::{Levelled, Steadied, Travelled, When};
@@ -13,21 +14,22 @@ use crate::{Cause, Source};
 
 /// Points are steadied before they become rotations, where a short bone would magnify their noise.
 ///
-/// It returns `finding` with the noise that there was.
+/// It returns how contacts are to be found, given the noise that there was.
 pub(crate) fn steady_points(
     source: &Source,
     document: &mut Document,
     take: usize,
-    finding: &ContactSettings,
     report: &mut Report,
 ) -> ContactSettings {
-    let (name, mut finding) = (document.name_of(take).to_owned(), *finding);
+    let name = document.name_of(take).to_owned();
+    let mut finding = ContactSettings::default();
+    finding.method = source.options.contact_method;
     if let Some(points) = document.origin_mut::<PointTakes>() {
-        let profile = Profile::new(source.kind.unwrap_or(SourceKind::Estimated), source.mending);
+        let profile = Profile::new(source.options.source_kind.unwrap_or(SourceKind::Estimated), source.options.mending());
         let mut done = points.takes[take].steady(profile.when(Repair::Denoise));
         // Reading has told of the gaps.
         (done.lost_frames, finding.noise_m) = (0, done.noise_m.unwrap_or(finding.noise_m));
-        note_steadying(&name, done, &mut report.about(source.path()));
+        note_steadying(&name, done, &mut report.about(source.path()).of_clip(&name));
     }
     finding
 }
@@ -38,7 +40,7 @@ fn note_steadying(name: &str, Steadied { noise_m, lost_frames, spikes, swaps, ..
         noise_m.map(|noise_m| format!("{:.1} mm of noise", 1000.0 * noise_m)).into_iter().collect();
     found.extend(counted.into_iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{what} ({count})")));
     if !found.is_empty() {
-        notes.add("steadied", format!("{name:?} is rid of {}; --steady off keeps it as it is", found.join(", ")));
+        notes.add(NoteCode::Steadied, format!("{name:?} is rid of {}", found.join(", ")));
     }
 }
 
@@ -67,11 +69,11 @@ impl Rigged {
         let faults: Vec<String> =
             drifts.into_iter().chain(tilt.map(|tilt| format!("is tilted by {:.0}°", tilt.to_degrees()))).collect();
         let text = format!(
-            "the world of {:?} {}, and is set right; --level off keeps that",
+            "the world of {:?} {}, and is set right",
             motion.name,
             faults.join(" and ")
         );
-        notes.add("world-levelled", text);
+        notes.add(NoteCode::WorldLevelled, text);
         Ok(self.mended(motion))
     }
 
@@ -79,11 +81,11 @@ impl Rigged {
         let travelled = motion_mend::recover_travel(&self.rig, &self.motion, When::Always)?;
         let Some((motion, Travelled { way_m, rise_m, .. })) = travelled else { return Ok(self) };
         let text = format!(
-            "the root of {:?} is moved by its planted feet, {way_m:.1} m along and {:.0} cm up and down; --travel off keeps it as it is",
+            "the root of {:?} is moved by its planted feet, {way_m:.1} m along and {:.0} cm up and down",
             motion.name,
             100.0 * rise_m
         );
-        notes.add("travel-recovered", text);
+        notes.add(NoteCode::TravelRecovered, text);
         Ok(self.mended(motion))
     }
 }

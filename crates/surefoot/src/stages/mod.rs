@@ -17,7 +17,6 @@ pub(crate) mod own_copy;
 pub(crate) mod played;
 pub(crate) mod recipe;
 pub(crate) mod rigging;
-pub(crate) mod settings;
 
 use capture::{Capture, Rigged};
 use contact_detect::ContactSettings;
@@ -27,6 +26,7 @@ use crate::document::Document;
 use crate::error::Blame;
 use crate::formats::points::PointTakes;
 use crate::notes::Notes;
+use crate::progress::Stage;
 use crate::report::Report;
 use crate::{Cause, Error, Source};
 
@@ -38,7 +38,7 @@ pub(crate) fn capture(
     finding: &ContactSettings,
     report: &mut Report,
 ) -> Result<Capture, Error> {
-    let mut notes = report.about(source.path());
+    let mut notes = report.about(source.path()).of_clip(&rigged.motion.name);
     // Points were steadied before they became rotations.
     if document.origin::<PointTakes>().is_none() {
         rigged = rigged.steadied(&mut notes).blame(source.path())?;
@@ -50,8 +50,10 @@ pub(crate) fn capture(
 
 /// From a clip to the finished motion of a character.
 pub(crate) fn play(job: played::Job, notes: &mut Notes) -> Result<Played, Cause> {
+    job.source.begin(Stage::Play, &job.clip.info().name)?;
     let played = job.play()?;
     let played = job.plant_feet(played, notes)?;
+    job.source.begin(Stage::Fit, &job.clip.info().name)?;
     let played = job.fit_body(played, notes)?;
     // A stage that changes the poses goes here, while they are still in the world.
     job.place_root(played)

@@ -1,7 +1,5 @@
 //! The stages from a clip to the finished motion: playing it, its feet, its body, and then its root.
 
-use std::borrow::Cow;
-
 use anim_math::{Rigid, filter};
 use anim_scene::Motion;
 use body_shape::Shape;
@@ -9,12 +7,12 @@ use clip_format::MuscleClip;
 use contact_detect::{Footholds, Footing};
 use foot_clean::{CleanMethod, CleanSettings, feet_of};
 use muscle_space::Rig;
-use retarget::{RootParts, RootTrack};
+use retarget::PlaySettings;
+use clip_edit::{RootParts, RootTrack};
 
 use super::body;
 use super::footing::{note_far_moves, note_few_contacts};
-use super::settings::{FeetMethod, RetargetSettings, RootMotion};
-use crate::Cause;
+use crate::{Cause, FeetMethod, HandsMethod, JobOptions, RootMotion, Source};
 use crate::notes::Notes;
 use crate::report::BodyReport;
 
@@ -25,7 +23,10 @@ pub(crate) struct Job<'a> {
     pub rig: &'a Rig,
     /// The character's, if its body is to be fitted.
     pub shape: Option<&'a Shape>,
-    pub settings: &'a RetargetSettings,
+    pub source: &'a Source,
+    pub options: &'a JobOptions,
+    /// The share by which a limb may lengthen.
+    pub stretch: f32,
     /// How much later than its file's first frame the clip begins. Times are told as the file counts them.
     pub start_s: f64,
     /// Whether the [plain](Played::plain) motion is wanted at the end. It is as large as the result.
@@ -57,12 +58,25 @@ pub(crate) struct Placed {
 }
 
 impl Job<'_> {
+    fn playing(&self) -> PlaySettings {
+        let options = self.options;
+        let hands = f32::from(options.hands == HandsMethod::Goals);
+        let mut playing = PlaySettings::default();
+        playing.placement = options.placement;
+        playing.rate = options.fps;
+        playing.stand_on_floor = options.feet != FeetMethod::Off || options.fits_body();
+        playing.goals.weights = [0.0, 0.0, hands, hands];
+        playing.goals.stretch = self.stretch;
+        playing.look_at = options.look_at;
+        playing
+    }
+
     pub(super) fn play(&self) -> Result<Played, Cause> {
-        let Self { clip, rig, settings, .. } = *self;
-        if settings.needs_goals() && clip.frame(0).pose.goals.is_none() {
+        let Self { clip, rig, options, .. } = *self;
+        if options.needs_goals() && clip.frame(0).pose.goals.is_none() {
             return Err(Cause::WrongKind { found: "a clip without goals", wanted: "one with them" });
         }
-        let playing = settings.playing();
+        let playing = self.playing();
         let (motion, footholds) = (retarget::play(clip, rig, &playing)?, retarget::footholds(clip, rig, &playing));
         let (footing_before, footing) = Default::default();
         Ok(Played {
@@ -78,15 +92,15 @@ impl Job<'_> {
     }
 
     pub(super) fn plant_feet(&self, played: Played, notes: &mut Notes) -> Result<Played, Cause> {
-        let (Self { clip, rig, settings, .. }, plain, footholds) = (*self, played.motion, &played.footholds);
+        let (Self { clip, rig, options, .. }, plain, footholds) = (*self, played.motion, &played.footholds);
         let measure = |motion| feet_of(rig, motion).map(|feet| contact_detect::measure(&feet, footholds));
-        let (footing_before, footing, motion, plain) = match settings.feet {
+        let (footing_before, footing, motion, plain) = match options.feet {
             FeetMethod::Off => {
                 let footing = measure(&plain)?;
                 return Ok(Played { motion: plain, footing_before: footing, footing, ..played });
             }
             FeetMethod::Goals => {
-                let mut playing = settings.playing();
+                let mut playing = self.playing();
                 playing.goals.weights[..2].fill(1.0);
                 let reached = retarget::play(clip, rig, &playing)?;
                 (measure(&plain)?, measure(&reached)?, reached, Some(plain))
@@ -94,13 +108,13 @@ impl Job<'_> {
             FeetMethod::Clean | FeetMethod::Lock => {
                 let mut cleaning = CleanSettings::default();
                 cleaning.method =
-                    if settings.feet == FeetMethod::Lock { CleanMethod::Lock } else { CleanMethod::Direct };
-                (cleaning.stretch, cleaning.cycle) = (settings.stretch, self.cycle(&plain));
+                    if options.feet == FeetMethod::Lock { CleanMethod::Lock } else { CleanMethod::Direct };
+                (cleaning.stretch, cleaning.cycle) = (self.stretch, self.cycle(&plain));
                 cleaning.profile = clip.info().profile;
                 let (cleaned, plain) = if self.keeps_plain || self.shape.is_some() {
                     (foot_clean::clean(rig, &plain, footholds, &cleaning)?, Some(plain))
                 } else {
-                    (foot_clean::clean_or_reuse(rig, Cow::Owned(plain), footholds, &cleaning)?, None)
+                    (foot_clean::clean(rig, plain, footholds, &cleaning)?, None)
                 };
                 note_far_moves(&cleaned.motion.name, &cleaned, rig.size(), notes);
                 (cleaned.before, cleaned.after, cleaned.motion, plain)
@@ -127,7 +141,7 @@ impl Job<'_> {
     fn cycle(&self, motion: &Motion) -> Option<Rigid> {
         self.clip.info().looping.then(|| {
             let mut cycle = RootTrack::new(self.rig, motion, RootParts::default()).cycle();
-            cycle.position.y = retarget::climb_of(self.clip) * self.rig.leg_length_m();
+            cycle.position.y = clip_edit::climb_of(self.clip) * self.rig.leg_length_m();
             cycle
         })
     }
@@ -135,7 +149,7 @@ impl Job<'_> {
     pub(super) fn place_root(&self, played: Played) -> Result<Played, Cause> {
         // A motion that was in place already has the speed of the ground under it.
         let mut belt_m_s = None;
-        if self.settings.root_motion == RootMotion::InPlace {
+        if self.options.root_motion == RootMotion::InPlace {
             let belt = played.footholds.treadmill(&feet_of(self.rig, &played.motion)?);
             belt_m_s = filter::mean(belt.iter().flatten().map(|velocity| velocity.norm()));
         }
@@ -144,17 +158,17 @@ impl Job<'_> {
     }
 
     pub(crate) fn with_root_placed(&self, given: Motion) -> Result<Placed, Cause> {
-        let Self { clip, rig, settings, .. } = *self;
+        let Self { clip, rig, options, .. } = *self;
         // The clip starts over the origin, but the character's own centre of mass lies a little elsewhere.
-        let centred = settings.edits.from_origin.then(|| RootTrack::start_of(rig, &given).removed_from(rig, &given));
+        let centred = options.from_origin.then(|| RootTrack::start_of(rig, &given).removed_from(rig, &given));
         let centred = centred.transpose()?;
-        let mut parts = settings.root_parts.of_clip(clip);
+        let mut parts = options.root_parts.of_clip(clip);
         // A loop of stairs that kept its climb in the pose would jump back at its seam.
-        parts.height |= parts.travel && clip.info().looping && retarget::climb_of(clip) != 0.0;
+        parts.height |= parts.travel && clip.info().looping && clip_edit::climb_of(clip) != 0.0;
         let motion = centred.as_ref().unwrap_or(&given);
         let track = || RootTrack::new(rig, motion, parts);
         let travelling = |motion| Placed { motion, in_world: None, speed_m_s: None };
-        Ok(match settings.root_motion {
+        Ok(match options.root_motion {
             RootMotion::Hips => travelling(centred.unwrap_or(given)),
             RootMotion::Root => travelling(track().moved_to_root_joint(rig, motion)?),
             RootMotion::InPlace => {

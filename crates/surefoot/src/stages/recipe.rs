@@ -1,10 +1,11 @@
 //! Takes every clip of a source through the stages. A file is read and baked once, however many clips are cut from it.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::rc::Rc;
 
+use anim_scene::{NoteCode};
 use anim_scene::Scene;
+use clip_format::MuscleClip;
 use retarget::BakeSettings;
 use rig_detect::Detected;
 
@@ -13,30 +14,66 @@ use super::clip::{BakedClip, note_lost_sections};
 use super::own_copy;
 use crate::document::{Content, Document};
 use crate::error::Blame;
-use crate::manifest::{self, Cut, Wishes};
+use crate::manifest::{self, Cut};
 use crate::notes::Notes;
 use crate::report::Report;
-use crate::{Cause, Edits, Error, Source};
+use crate::progress::Stage;
+use crate::{Cause, ClipFormat, Error, JobOptions, Source};
 
 /// How clips are made.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Recipe<'a> {
     /// The character that they are for, if there is one yet.
     pub character: Option<&'a Detected>,
-    pub baking: BakeSettings,
-    pub edits: Edits,
-    /// Whether a clip gets its touches. It takes time, so only a clip that is stored or fitted does.
-    pub stores_touches: bool,
+    pub purpose: Purpose,
     /// Whether a clip comes with its [`Original`], which is as large as itself.
     pub keeps_original: bool,
+}
+
+/// What a clip is for. Goals and touches take time, so a clip only gets those that will be used.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Purpose {
+    #[default]
+    RunTime,
+    Moves,
+    Retarget,
+    Store(ClipFormat),
+}
+
+/// What a clip holds beyond its poses and contacts.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Parts {
+    goals: bool,
+    translation: bool,
+    touches: bool,
+}
+
+impl Parts {
+    fn of(purpose: Purpose, options: &JobOptions) -> Self {
+        let translation = options.translation;
+        match purpose {
+            Purpose::RunTime => Self { goals: true, translation, touches: false },
+            Purpose::Moves => Self { goals: false, translation: false, touches: false },
+            Purpose::Retarget => Self { goals: options.needs_goals(), translation, touches: options.fits_body() },
+            Purpose::Store(ClipFormat::Unity) => Self { goals: !options.no_goals, translation: false, touches: false },
+            Purpose::Store(ClipFormat::Muscle) => Self { goals: !options.no_goals, translation, touches: true },
+        }
+    }
+
+    fn baking(self) -> BakeSettings {
+        let mut baking = BakeSettings::default();
+        baking.goals = self.goals;
+        baking.translation = self.translation;
+        baking
+    }
 }
 
 /// A clip that is ready, with where it came from.
 pub(crate) struct Made<'a> {
     pub baked: BakedClip,
-    pub path: &'a Path,
-    /// What a manifest says of it.
-    pub wishes: &'a Wishes,
+    pub source: &'a Source,
+    /// The clip's own, which a manifest may have changed.
+    pub options: &'a JobOptions,
     pub original: Option<Original<'a>>,
 }
 
@@ -51,10 +88,9 @@ type Uncut = (BakedClip, Option<Rc<Capture>>);
 
 /// A file that has been read.
 struct Opened {
-    /// `None` for a stored clip.
-    document: Option<Box<Document>>,
+    content: Content,
     /// The animations that later clips are cut from, by their index.
-    uncut: HashMap<usize, Uncut>,
+    uncut: HashMap<(usize, Parts), Uncut>,
 }
 
 impl Recipe<'_> {
@@ -92,64 +128,62 @@ impl Recipe<'_> {
         let last_uses = manifest::last_uses(&cuts);
         let (mut files, mut outcomes) = (HashMap::new(), Vec::new());
         for (index, cut) in cuts.iter().enumerate() {
-            let (file, mut opened) = match files.remove(&cut.file) {
+            let (file, mut opened) = match files.remove(&cut.reading) {
                 Some(known) => known,
                 None => {
                     let file = cut.open(source)?;
-                    let opened = self.open(&file, report)?;
+                    let opened = Opened { content: file.open(report)?, uncut: HashMap::new() };
                     (file, opened)
                 }
             };
             let is_needed_again = last_uses[index] > index;
             for animation in opened.animations(&file, cut, only_one)? {
-                let outcome = self.uncut(&file, &mut opened, animation, is_needed_again, report).and_then(|uncut| {
-                    let mut notes = report.about(file.path());
-                    self.cut(uncut, &file, &opened, &cut.wishes, &mut notes, &mut finish).blame(file.path())
+                let name = opened.name_of(animation, &file, cut);
+                let key = (animation, Parts::of(self.purpose, &cut.options));
+                let outcome = self.uncut(&file, &mut opened, key, is_needed_again, report).and_then(|uncut| {
+                    let mut notes = report.about(file.path()).of_clip(&name);
+                    self.cut(uncut, &file, &opened, cut, &mut notes, &mut finish).blame(file.path())
                 });
-                outcomes.push((opened.name_of(animation, &file, cut), outcome));
+                match outcome {
+                    Err(error) if matches!(*error.cause, Cause::Cancelled) => return Err(error),
+                    outcome => outcomes.push((name, outcome)),
+                }
             }
             if is_needed_again {
-                files.insert(&cut.file, (file, opened));
+                files.insert(&cut.reading, (file, opened));
             }
         }
         without_failures(outcomes, report)
-    }
-
-    fn open(&self, file: &Source, report: &mut Report) -> Result<Opened, Error> {
-        Ok(match file.open(report)? {
-            Content::Skeletal(document) => Opened { document: Some(document), uncut: HashMap::new() },
-            Content::Clip(clip) => {
-                let sections = clip.unknown_section_count();
-                let stored = BakedClip::of_stored(file, *clip, self.character.map(|character| &character.rig))?;
-                note_lost_sections(sections, &stored.clip, &mut report.about(file.path()));
-                let stored = stored.with_touches(self.stores_touches).blame(file.path())?;
-                Opened { document: None, uncut: HashMap::from([(0, (stored, None))]) }
-            }
-        })
     }
 
     fn uncut(
         &self,
         file: &Source,
         opened: &mut Opened,
-        animation: usize,
+        key @ (animation, parts): (usize, Parts),
         is_needed_again: bool,
         report: &mut Report,
     ) -> Result<Uncut, Error> {
-        let uncut = match (opened.uncut.remove(&animation), &mut opened.document) {
+        let uncut = match (opened.uncut.remove(&key), &mut opened.content) {
             (Some(known), _) => known,
-            (None, None) => return Err(Error::new(file.path(), Cause::NoMotion)),
-            (None, Some(document)) => {
-                let capture = Capture::of(file, document, animation, self.character, &Default::default(), report)?;
-                let mut notes = report.about(file.path());
+            (None, Content::Clip(clip)) => {
+                let rig = self.character.map(|character| &character.rig);
+                let stored = BakedClip::of_stored(file, MuscleClip::clone(clip), rig)?;
+                note_lost_sections(clip.unknown_section_count(), &stored.clip, &mut report.about(file.path()));
+                (stored.with_touches(parts.touches).blame(file.path())?, None)
+            }
+            (None, Content::Skeletal(document)) => {
+                let capture = Capture::of(file, document, animation, self.character, report)?;
+                file.begin(Stage::Bake, &capture.motion.name).blame(file.path())?;
+                let mut notes = report.about(file.path()).of_clip(&capture.motion.name);
                 own_copy::other_channels(document, animation, None, &mut notes);
-                let baked = BakedClip::of_capture(&capture, &self.baking, &mut notes);
-                let baked = baked.and_then(|baked| baked.with_touches(self.stores_touches)).blame(file.path())?;
+                let baked = BakedClip::of_capture(&capture, &parts.baking(), &mut notes);
+                let baked = baked.and_then(|baked| baked.with_touches(parts.touches)).blame(file.path())?;
                 (baked, Some(capture.into()))
             }
         };
         if is_needed_again {
-            opened.uncut.insert(animation, uncut.clone());
+            opened.uncut.insert(key, uncut.clone());
         }
         Ok(uncut)
     }
@@ -159,29 +193,34 @@ impl Recipe<'_> {
         (uncut, mut capture): Uncut,
         file: &Source,
         opened: &Opened,
-        wishes: &Wishes,
+        cut: &Cut,
         notes: &mut Notes,
         finish: impl FnOnce(Made, &mut Notes) -> Result<T, Cause>,
     ) -> Result<T, Cause> {
         let sections = uncut.clip.unknown_section_count();
-        let mut baked = uncut.edited(self.edits, wishes, notes)?;
+        let mut baked = uncut.edited(cut, notes)?;
         note_lost_sections(sections, &baked.clip, notes);
         if let Some(capture) = &capture {
-            baked = baked.with_own_losses(capture, &self.baking)?;
+            baked = baked.with_own_losses(capture, &Parts::of(self.purpose, &cut.options).baking())?;
         }
         capture.take_if(|_| !self.keeps_original);
-        let original = capture.as_deref().zip(opened.document.as_ref());
+        let original = capture.as_deref().zip(opened.document());
         let original = original.map(|(capture, document)| Original { scene: &document.scene, capture });
-        finish(Made { baked, path: file.path(), wishes, original }, notes)
+        finish(Made { baked, source: file, options: &cut.options, original }, notes)
     }
 }
 
 impl Opened {
+    /// `None` for a stored clip.
+    fn document(&self) -> Option<&Document> {
+        if let Content::Skeletal(document) = &self.content { Some(document) } else { None }
+    }
+
     fn animations(&self, file: &Source, cut: &Cut, only_one: bool) -> Result<Vec<usize>, Error> {
-        let Some(document) = &self.document else { return Ok(vec![0]) };
-        let chosen = file.animations_called(cut.animation.as_ref().or(file.animation.as_ref()), document)?;
+        let Some(document) = self.document() else { return Ok(vec![0]) };
+        let chosen = file.animations_called(cut.options.animation.as_ref(), document)?;
         // A name, and a file of labels, can each be of one animation only.
-        if chosen.len() > 1 && (only_one || cut.wishes.name.is_some() || file.contacts.is_some()) {
+        if chosen.len() > 1 && (only_one || cut.name.is_some() || file.contacts.is_some()) {
             let names = document.animation_names().to_vec();
             return Err(Error::new(file.path(), Cause::SeveralAnimations { names }));
         }
@@ -189,8 +228,8 @@ impl Opened {
     }
 
     fn name_of(&self, animation: usize, file: &Source, cut: &Cut) -> String {
-        let own = || self.document.as_ref().map_or(file.file.stem(), |document| document.name_of(animation).into());
-        cut.wishes.name.clone().unwrap_or_else(own)
+        let own = || self.document().map_or(file.file.stem(), |document| document.name_of(animation).into());
+        cut.name.clone().unwrap_or_else(own)
     }
 }
 
@@ -204,7 +243,7 @@ fn without_failures<T>(outcomes: Vec<(String, Result<T, Error>)>, report: &mut R
             Err(error) if is_alone => return Err(error),
             Err(Error { path, cause }) if !has_any => return Err(Error::new(&path, Cause::InClip { name, cause })),
             Err(Error { path, cause }) => {
-                report.about(&path).add("clip-failed", format!("{name:?} is left out: {cause}"))
+                report.about(&path).of_clip(&name).add(NoteCode::ClipFailed, format!("{name:?} is left out: {cause}"))
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Finding the rig of an input.
 
+use anim_scene::{NoteCode};
 use anim_math::Transform;
 use anim_scene::{Joint, Motion, Scene, SceneError, Skeleton, Track};
 use rig_detect::{DetectError, Detected, Overrides};
@@ -38,8 +39,8 @@ pub(crate) fn find_performer(
         .and_then(|character| Overrides::of_twin(&character.rig, &scene.skeleton));
     if let Some(twin) = twin {
         (overrides.bones, overrides.stance) = (twin.bones, twin.stance);
-        let text = "its skeleton is the character's own, so it takes that one's T-stance; --source-rig overrules that";
-        report.about(source.path()).add("stance-borrowed", text);
+        let text = "its skeleton is the character's own, so it takes that one's T-stance";
+        report.about(source.path()).add(NoteCode::StanceBorrowed, text);
     }
     noted(source, rig_detect::detect_performer(scene, motion, facts.kind, &overrides), report)
 }
@@ -49,10 +50,10 @@ fn overrides(source: &Source) -> Result<Overrides, Error> {
         Some(file) => rig_detect::rig_file::read(&file.bytes).blame(&file.path)?,
         None => Overrides::default(),
     };
-    if source.up.is_some() && source.up != overrides.up {
-        (overrides.up, overrides.facing) = (source.up, None);
+    if source.options.source_up.is_some() && source.options.source_up != overrides.up {
+        (overrides.up, overrides.facing) = (source.options.source_up, None);
     }
-    overrides.figure.clone_from(&source.figure);
+    overrides.figure.clone_from(&source.options.source_figure);
     Ok(overrides)
 }
 
@@ -85,9 +86,9 @@ pub(crate) fn open_character_with_root(source: &Source, report: &mut Report) -> 
     let name =
         ["root", "root_motion"].into_iter().find(|name| skeleton.find(name).is_none()).unwrap_or("surefoot_root");
     let text = format!(
-        "its hips have no joint above them, so {name:?} is added for the root motion; --root-motion hips adds none"
+        "its hips have no joint above them, so {name:?} is added for the root motion"
     );
-    report.about(source.path()).add("root-added", text);
+    report.about(source.path()).add(NoteCode::RootAdded, text);
     let mut rooted = match document.gltf().and_then(|file| file.with_node_above(hips, name)) {
         Some(file) => Document::new(file.scene(), file, source.file.stem()),
         None => {
@@ -107,7 +108,7 @@ fn own_motion(source: &Source, document: &mut Document, report: &mut Report) -> 
         return Ok(None);
     }
     let motion = document.take_motion(source.chosen_animations(document)?[0]);
-    Ok(motion.map_err(|cause| report.about(source.path()).add("animation-unread", cause)).ok())
+    Ok(motion.map_err(|cause| report.about(source.path()).add(NoteCode::AnimationUnread, cause)).ok())
 }
 
 /// The new joint comes first, so every other's index grows by one.

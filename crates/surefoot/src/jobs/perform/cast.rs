@@ -1,12 +1,14 @@
-//! The files that a take names, as skills of an animator.
+//! The files that a take names, as skills of a controller.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
-use animator::skill_layers::SkillId;
-use animator::{Animator, Bound, Clip, ClipPlayer, Ending, Fade, Handle, SkillSettings};
-use locomotion::{Moves, Steering};
+use anim_scene::{NoteCode};
+use animator::skill_layers::{self, Sequencer, TriggerTrack};
+use animator::{Clip, ClipPlayer};
+use controller::{Command, Controller, Parameter, Skill};
+use locomotion::Moves;
 use rig_detect::Detected;
 
 use crate::error::Blame;
@@ -16,12 +18,10 @@ use crate::stages::recipe::Recipe;
 use crate::take::{ClipName, Take, Trigger};
 use crate::{Cause, Error, Source};
 
-/// An animator with one layer for each track, and one skill for each trigger.
+/// A controller with one skill for each trigger, and when each is called.
 pub(super) struct Cast {
-    pub animator: Animator,
-    /// In the order of the triggers.
-    pub skills: Vec<SkillId>,
-    pub steerings: Vec<Handle<Bound<Steering>>>,
+    pub controller: Controller,
+    pub sequencer: Sequencer<Command>,
     /// The files that were read.
     pub paths: Vec<PathBuf>,
 }
@@ -40,33 +40,25 @@ impl Cast {
     pub(super) fn new(take: &Take, source: &Source, character: &Detected, report: &mut Report) -> Result<Self, Error> {
         let (files, clips, sets) = Default::default();
         let mut library = Library { take: source, character, report, files, clips, sets };
-        let (mut animator, mut skills, mut steerings) = (Animator::new(character.rig.clone()), Vec::new(), Vec::new());
-        for (index, track) in take.tracks.iter().enumerate() {
-            let layer = if index == 0 { animator.base_layer() } else { animator.add_layer() };
-            for trigger in &track.triggers {
-                let at_fault = |error: Error| {
-                    Error::new(source.path(), Cause::Take { line: trigger.line, cause: error.to_string() })
-                };
-                let mut settings =
-                    SkillSettings::fading(Fade::eased(trigger.fade_in_s), Fade::eased(trigger.fade_out_s));
-                (settings.mask, settings.inertialize) = (Some(animator.dofs().mask(track.mask)), trigger.inertialize);
-                settings.plays_on = trigger.plays_on;
-                let mut duration_s = f64::INFINITY;
-                skills.push(if trigger.is_steered {
-                    let steering = Steering::new(&library.moves(&trigger.clip).map_err(at_fault)?);
-                    let handle = animator.add_skill(layer, &trigger.clip, steering, settings);
-                    steerings.push(handle);
-                    handle.into()
-                } else {
-                    let player = library.player(trigger, index == 0).map_err(at_fault)?;
-                    duration_s = player.clip().duration_s();
-                    animator.add_skill(layer, &trigger.clip, player, settings).into()
-                });
-                note_if_idle(trigger, duration_s, take, &mut library.report.about(source.path()));
-            }
+        let mut controller = Controller::new(character.rig.clone());
+        let mut cues = Vec::new();
+        for trigger in &take.triggers {
+            let at_fault = |cause: String| Error::new(source.path(), Cause::Take { line: trigger.line, cause });
+            let skill = library.skill(trigger).map_err(|error| at_fault(error.to_string()))?;
+            let duration_s = if let Skill::Clip(player) = &skill { player.clip().duration_s() } else { f64::INFINITY };
+            note_if_idle(trigger, duration_s, take, &mut library.report.about(source.path()));
+
+            // One clip may be triggered many times, and each is a skill of its own.
+            let name = format!("{} ({})", trigger.clip, cues.len());
+            controller.add(&name, skill, &trigger.options).map_err(|error| at_fault(error.to_string()))?;
+            cues.push(skill_layers::Trigger::new(trigger.at_s, &name, Command::Play));
+            cues.extend(trigger.until_s.map(|until_s| skill_layers::Trigger::new(until_s, &name, Command::Stop)));
         }
+        // A steer is for every set of moves, so it names none.
+        let steer = |&(at_s, steer)| skill_layers::Trigger::new(at_s, "", Command::Set(Parameter::Steer(steer)));
+        cues.extend(take.steers.iter().map(steer));
         let paths = library.files.into_values().map(|source| source.file.path).collect();
-        Ok(Self { animator, skills, steerings, paths })
+        Ok(Self { controller, sequencer: Sequencer::new(&[TriggerTrack { triggers: cues }]), paths })
     }
 }
 
@@ -91,36 +83,31 @@ impl<'a> Library<'a> {
         if let Some(known) = self.clips.get(&name) {
             return Ok(known.clone());
         }
-        self.read(name.file)?.animation = name.animation.map(str::to_owned);
+        self.read(name.file)?.options.animation = name.animation.map(str::to_owned);
         let recipe = Recipe { character: Some(self.character), ..Recipe::default() };
         let clip = recipe.only_clip(&self.files[name.file], self.report, |made, _| Ok(Clip::new(made.baked.clip)?))?;
         Ok(self.clips.entry(name).or_insert(clip).clone())
     }
 
-    fn player(&mut self, trigger: &'a Trigger, is_on_first_track: bool) -> Result<ClipPlayer, Error> {
+    fn skill(&mut self, trigger: &'a Trigger) -> Result<Skill, Error> {
+        if trigger.is_steered {
+            return self.moves(&trigger.clip).map(Skill::Moves);
+        }
         let clip = self.clip(trigger.clip_name())?;
         let reference = self.clip(trigger.reference_name().unwrap_or(trigger.clip_name()))?;
-        let mut player = ClipPlayer::once(&clip).added_from(&reference, trigger.reference_s);
-        // Under the first track there is only the rest pose, so a clip there holds its last one.
-        player.ending = match (trigger.looping, is_on_first_track || trigger.until_s.is_some()) {
-            (true, _) => Ending::Loop,
-            (false, true) => Ending::Hold,
-            (false, false) => Ending::Stop,
-        };
-        (player.speed, player.mirror, player.additive, player.start_s) =
-            (trigger.speed, trigger.mirror, trigger.additive, trigger.start_s);
-        Ok(player)
+        Ok(Skill::Clip(ClipPlayer::once(&clip).added_from(&reference, trigger.reference_s)))
     }
 }
 
 /// A trigger that shows nothing, or only a held pose, is most likely a slip.
 fn note_if_idle(trigger: &Trigger, duration_s: f64, take: &Take, notes: &mut Notes) {
-    let Trigger { line, clip: name, at_s, start_s, .. } = trigger;
+    let Trigger { line, clip: name, at_s, .. } = trigger;
+    let start_s = trigger.options.start;
     if *at_s > take.duration_s {
         let text =
             format!("line {line}: {name:?} is triggered at {at_s} s, after the take ends at {} s", take.duration_s);
-        notes.add("trigger-idle", text);
-    } else if *start_s > duration_s {
-        notes.add("trigger-idle", format!("line {line}: {name:?} starts {start_s} s into a clip of {duration_s:.2} s"));
+        notes.add(NoteCode::TriggerIdle, text);
+    } else if start_s > duration_s {
+        notes.add(NoteCode::TriggerIdle, format!("line {line}: {name:?} starts {start_s} s into a clip of {duration_s:.2} s"));
     }
 }

@@ -5,32 +5,20 @@ mod walls;
 use std::path::PathBuf;
 
 use anim_math::{Side, Vec3};
-use anim_scene::Motion;
-use animator::skill_layers::{Cue, Sequencer, Trigger, TriggerTrack};
-use animator::{ArmGuard, Call, Event, Ground, Surface};
+use anim_scene::{Motion, NoteCode};
+use animator::skill_layers::Cue;
+use animator::{Animator, ArmGuard, Event, Ground, Surface};
 use cast::Cast;
+use controller::{Command, Controller, Parameter, Steer};
 use muscle_space::Bone;
 use showing::on_its_ground;
 use walls::Walls;
 
 use crate::error::Blame;
-use crate::export::{Animation, Export};
+use crate::export::Animation;
 use crate::report::Report;
-use crate::stages::body::shape_of;
-use crate::stages::rigging::open_character;
-use crate::take::{self, Take, Wish};
-use crate::view::{Figure, View};
-use crate::{Cause, Error, File, Format, Output, Source};
-
-/// How a take is written. The take itself says all the rest.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct PerformSettings {
-    /// Thin a glTF result's keys, so that nothing strays by more than this at human size.
-    pub reduce_mm: Option<f32>,
-    /// Give a [view](Performance::view) of it too.
-    pub with_view: bool,
-}
+use crate::view::View;
+use crate::{Cause, Character, Error, Format, Output, Source, take};
 
 /// A played take.
 #[derive(Clone, Debug)]
@@ -40,124 +28,100 @@ pub struct Performance {
     pub output: Output,
     /// The files that the take named.
     pub clips: Vec<PathBuf>,
-    /// It on its ground, if the settings ask for that.
+    /// It on its ground, if that was asked for.
     pub view: Option<View>,
 }
 
-/// [`perform_take`] with its clips read from disk, relative to the take's path.
-pub fn perform(
-    file: &File,
-    character: &Source,
-    format: Format,
-    settings: &PerformSettings,
-) -> Result<Performance, Error> {
-    let mut take = Source::new(file.clone());
-    take.allow_outside_files = character.allow_outside_files;
-    perform_take(&take, character, format, settings)
-}
-
-/// Plays a take through the animator, on its ground or else on a level floor. Its clips are files that `source` links to.
-pub fn perform_take(
-    source: &Source,
-    character: &Source,
-    format: Format,
-    settings: &PerformSettings,
-) -> Result<Performance, Error> {
-    let file = &source.file;
-    let take = take::parse(&file.bytes)
-        .map_err(|error| Cause::Take { line: error.line, cause: error.cause })
-        .blame(&file.path)?;
+/// Plays a take through the run time, on its ground or else on a level floor. Its clips are files that `source` links to.
+pub fn perform(source: &Source, character: &Character, format: Format, with_view: bool) -> Result<Performance, Error> {
+    let path = source.path();
+    let take = take::parse(&source.file.bytes).map_err(|error| Cause::Take { line: error.line, cause: error.cause });
+    let take = take.blame(path)?;
+    let rig = character.rig();
     let mut report = Report::default();
-    let (document, detected) = open_character(character, &mut report)?;
-    let rig = &detected.rig;
-
-    let Cast { mut animator, skills, steerings, paths } = Cast::new(&take, source, &detected, &mut report)?;
-    let mut sequencer = sequencer(&take);
+    let Cast { mut controller, mut sequencer, paths } = Cast::new(&take, source, &character.detected, &mut report)?;
     if take.guards_arms {
-        let shape = shape_of(&detected, &document.scene.meshes, &mut report.about(character.path()));
-        animator.set_arm_guard(Some(ArmGuard::new(rig, &shape).into()));
+        controller.animator.set_arm_guard(Some(ArmGuard::new(rig, character.shape()).into()));
     }
     if format.holds_one_motion() {
-        animator.settings.goals.stretch = 0.0;
+        controller.animator.settings.goals.stretch = 0.0;
     }
 
-    let frames = (take.duration_s * take.rate.hertz()).round() as usize + 1;
-    let (mut steps, mut airborne_s, floor) = (Vec::new(), None, Surface::level(0.0));
-    let mut planted = [Vec::new(), Vec::new()];
     let walls = Walls { ground: take.ground.as_ref(), size: rig.size() };
-    let (mut wish, mut blocked_s) = (None, None);
-    let ground = take.ground.as_ref().map_or(&floor as &dyn Ground, |profile| profile);
-    let motion = Motion::record(file.stem(), take.rate, frames, rig.skeleton(), |frame, joints| {
-        sequencer.advance(take.rate.time_s(frame) - sequencer.time_s(), |cue| match cue {
-            Cue::Call(name, call) => match name.parse::<usize>() {
-                Ok(index) if index < skills.len() => animator.character_mut().call(skills[index], call),
-                index => wish = take.wishes.get(index.unwrap_or_default() - skills.len()),
-            },
+    let mut log = Log::default();
+    let mut steer = Steer::default();
+    let frames = (take.duration_s * take.rate.hertz()).round() as usize + 1;
+    let motion = Motion::record(source.file.stem(), take.rate, frames, rig.skeleton(), |frame, joints| {
+        let time_s = take.rate.time_s(frame);
+        sequencer.advance(time_s - sequencer.time_s(), |cue| match cue {
+            Cue::Call(_, Command::Set(Parameter::Steer(next))) => steer = next,
+            // The cast has added every skill that its cues name.
+            Cue::Call(name, command) => drop(controller.find(name).and_then(|id| controller.send(id, command))),
             Cue::Advance(dt_s) => {
-                let before = animator.place().position;
-                let mut is_blocked = false;
-                if let Some(&Wish { velocity, facing, .. }) = wish {
-                    let clear = walls.steer_clear(before, velocity);
-                    is_blocked = clear != velocity;
-                    for &handle in &steerings {
-                        if let Some(steering) = animator.skill_mut(handle) {
-                            (steering.velocity, steering.facing) = (clear, facing);
-                        }
-                    }
-                }
-                animator.update(dt_s, ground);
-                let after = animator.place().position;
-                if walls.blocks(before, after) {
-                    is_blocked = true;
-                    animator.set_place(Vec3::new(after.x, after.y, before.z), animator.heading());
-                }
-                blocked_s = blocked_s.or(is_blocked.then(|| take.rate.time_s(frame)));
-                airborne_s = airborne_s.or(animator.is_airborne().then(|| take.rate.time_s(frame)));
-                for event in animator.events() {
-                    if let Event::Footstep { side, .. } = event {
-                        steps.push((*side, take.rate.time_s(frame)));
-                    }
-                }
+                let is_blocked = tick(&mut controller, dt_s, steer, &walls);
+                log.follow(&controller.animator, time_s, is_blocked);
             }
         });
-        Side::BOTH.into_iter().for_each(|side| planted[side.index()].push(animator.contact(side) > 0.5));
-        let (mut posture, place) = (animator.posture().clone(), animator.place());
-        let (position, turn) = (place.point(posture.position(Bone::Hips)), place.rotation * posture.turn(Bone::Hips));
-        rig.move_bone(&mut posture, Bone::Hips, position, turn);
+        let animator = &controller.animator;
+        Side::BOTH.into_iter().for_each(|side| log.planted[side.index()].push(animator.contact(side) > 0.5));
+        let mut posture = animator.posture().clone();
+        let position = animator.place().point(posture.position(Bone::Hips));
+        let rotation = animator.place().rotation * posture.turn(Bone::Hips);
+        rig.move_bone(&mut posture, Bone::Hips, position, rotation);
         rig.write_local_pose(&posture, joints);
     });
-    if let Some(time_s) = airborne_s {
-        let text = format!(
-            "at {time_s:.2} s the ground falls out of reach, and the character goes on in the air; give the profile lower steps"
-        );
-        report.about(&file.path).add("airborne", text);
+    let troubles = [
+        (log.airborne_s, NoteCode::Airborne, "the ground falls out of reach, and the character goes on in the air"),
+        (log.blocked_s, NoteCode::Blocked, "the character comes to a step that is too high for it, and stops there"),
+    ];
+    for (time_s, code, what) in troubles {
+        if let Some(time_s) = time_s {
+            report.about(path).add_at(time_s, code, format!("at {time_s:.2} s {what}; give the profile lower steps"));
+        }
     }
-    if let Some(time_s) = blocked_s {
-        let text = format!(
-            "at {time_s:.2} s the character comes to a step that is too high for it, and stops there; give the profile lower steps"
-        );
-        report.about(&file.path).add("blocked", text);
-    }
-    let animation = Animation::new(motion.blame(&file.path)?).with_footsteps(steps);
-    let view = settings.with_view.then(|| {
-        let figure = Figure::with_shape(character.path(), &document.scene, &detected);
-        let mut view = on_its_ground(&file.path, figure, rig, animation.clone(), planted, take.ground.as_ref())?;
-        view.notes.clone_from(&report.notes);
-        Ok::<_, Cause>(view)
-    });
-    let view = view.transpose().blame(&file.path)?;
-    let export = Export { reduce_mm: settings.reduce_mm, ..Export::new(&document, rig, format) };
-    let output = export.write(vec![animation], report, character.path())?;
+    let mut animation = Animation::new(motion.blame(path)?).with_footsteps(log.footsteps);
+    animation.reduce = source.options.reduce;
+    let show = || on_its_ground(path, character.figure(), rig, animation.clone(), log.planted, take.ground.as_ref());
+    let mut view = with_view.then(show).transpose().blame(path)?;
+    let mut output = character.write(vec![animation], format)?;
+    output.report.absorb(report);
+    view.iter_mut().for_each(|view| view.notes.clone_from(&output.report.notes));
     Ok(Performance { output, clips: paths, view })
 }
 
-/// Calls each trigger by its number, and then each wish, so that a tick is split at those too.
-fn sequencer(take: &Take) -> Sequencer {
-    let triggers = take.tracks.iter().flat_map(|track| &track.triggers).map(|trigger| (trigger.at_s, trigger.until_s));
-    let mut calls = TriggerTrack::default();
-    for (index, (at_s, until_s)) in triggers.chain(take.wishes.iter().map(|wish| (wish.at_s, None))).enumerate() {
-        calls.triggers.push(Trigger::new(at_s, index.to_string(), Call::Activate));
-        calls.triggers.extend(until_s.map(|until_s| Trigger::new(until_s, index.to_string(), Call::Stop)));
+/// Whether a wall held the character back.
+fn tick(controller: &mut Controller, dt_s: f64, steer: Steer, walls: &Walls) -> bool {
+    let before = controller.animator.place().position;
+    let velocity = walls.steer_clear(before, steer.velocity);
+    controller.steer(Steer { velocity, ..steer });
+    let animator = &mut controller.animator;
+    animator.update(dt_s, walls.ground.map_or(&Surface::level(0.0) as &dyn Ground, |profile| profile));
+    let after = animator.place().position;
+    let is_at_wall = walls.blocks(before, after);
+    if is_at_wall {
+        animator.set_place(Vec3::new(after.x, after.y, before.z), animator.heading());
     }
-    Sequencer::new(&[calls])
+    is_at_wall || velocity != steer.velocity
+}
+
+/// What happened as a take played.
+#[derive(Default)]
+struct Log {
+    footsteps: Vec<(Side, f64)>,
+    planted: [Vec<bool>; 2],
+    /// When each first happened.
+    airborne_s: Option<f64>,
+    blocked_s: Option<f64>,
+}
+
+impl Log {
+    fn follow(&mut self, animator: &Animator, time_s: f64, is_blocked: bool) {
+        self.blocked_s = self.blocked_s.or(is_blocked.then_some(time_s));
+        self.airborne_s = self.airborne_s.or(animator.is_airborne().then_some(time_s));
+        for event in animator.events() {
+            if let Event::Footstep { side, .. } = event {
+                self.footsteps.push((*side, time_s));
+            }
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! A played take as a view.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anim_math::Side;
 use animator::Profile;
@@ -14,7 +15,7 @@ use crate::{Animation, Cause};
 /// `planted` says in which frames the left and the right toes were locked.
 pub(super) fn on_its_ground(
     path: &Path,
-    figure: Figure,
+    figure: Arc<Figure>,
     rig: &Rig,
     Animation { motion, mut report, .. }: Animation,
     planted: [Vec<bool>; 2],
@@ -27,7 +28,7 @@ pub(super) fn on_its_ground(
         Side::BOTH.map(|side| feet.track(side, Part::Toes).iter().map(|&toe| floor.height_under(toe)).collect());
     let footing = contact_detect::measure(&feet, &Footholds { planted, ground_m });
     report.feet = Some(FeetReport::new(footing, footing, rig.size()));
-    let mut view = View::alone(path, report, Act::new(figure.into(), rig, motion, &contacts, floor)?, contacts);
+    let mut view = View::alone(path, report, Act::new(figure, rig, motion, &contacts, floor)?, contacts);
     view.staging.ground = ground.cloned();
     Ok(view)
 }
