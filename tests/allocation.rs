@@ -92,7 +92,8 @@ fn an_animator_allocates_nothing_after_set_up_whatever_is_called() {
     let mut animator = Animator::new(Rig::standard());
     animator.set_arm_guard(Some(guard()));
     let (base, upper, mut special) = (animator.base_layer(), animator.add_layer(), SkillSettings::default());
-    (special.inertialize, special.mask) = (true, Some(animator.dofs().mask(Mask::UPPER_BODY)));
+    special.inertialize = true;
+    special.mask = Some(animator.dofs().mask(Mask::UPPER_BODY));
     animator.add_skill(base, "a", ClipPlayer::looping(&walk), Default::default());
     animator.add_skill(base, "b", ClipPlayer::one_shot(&turn), Default::default());
     let space =

@@ -13,7 +13,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         println!("cargo::rerun-if-changed={path}");
         let page = fs::read_to_string(path)?;
         // A page is one program, so a block may use what those before it made.
-        let blocks: String = page.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix("rust")).collect();
+        let blocks: String =
+            page.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix("rust")).collect();
         code += &format!("fn {guide}() -> Result<(), Box<dyn std::error::Error>> {{{blocks}Ok(())\n}}\n");
     }
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("guides.rs"), code)?)

@@ -37,9 +37,13 @@ fn feet_after_retargeting() {
     {
         let mut settings = JobOptions::default();
         settings.feet = feet;
-        let output =
-            surefoot_tests::retarget_under(&[source(&format!("{clip}.bvh"))], &source("stout.glb"), Format::Glb, &settings)
-                .unwrap();
+        let output = surefoot_tests::retarget_under(
+            &[source(&format!("{clip}.bvh"))],
+            &source("stout.glb"),
+            Format::Glb,
+            &settings,
+        )
+        .unwrap();
         text += &footing(format!("{clip}, {feet:?}"), &output.report);
     }
     insta::assert_snapshot!(text);
@@ -59,9 +63,7 @@ fn feet_after_cleaning() {
 
 #[test]
 fn contacts() {
-    let labels = |clip| {
-        format!("# {clip}\n{}", surefoot::contacts(&source(&format!("{clip}.bvh"))).unwrap().csv)
-    };
+    let labels = |clip| format!("# {clip}\n{}", surefoot::contacts(&source(&format!("{clip}.bvh"))).unwrap().csv);
     insta::assert_snapshot!(CLIPS.map(labels).concat());
 }
 
@@ -82,6 +84,12 @@ fn rig_file() {
 #[test]
 fn walk_to_run_to_turn_under_a_wave() {
     let take = surefoot::File::read(concat!(env!("CARGO_MANIFEST_DIR"), "/reference/stroll.toml")).unwrap();
-    let performance = surefoot::perform(&surefoot::Source::new(take), &surefoot::Character::open(&source("stout.glb")).unwrap(), Format::Glb, false).unwrap();
+    let performance = surefoot::perform(
+        &surefoot::Source::new(take),
+        &surefoot::Character::open(&source("stout.glb")).unwrap(),
+        Format::Glb,
+        false,
+    )
+    .unwrap();
     insta::assert_snapshot!(poses(&Played::of(&performance.output.bytes), 15));
 }

@@ -84,7 +84,7 @@ impl Played {
     }
 }
 
-/// A motion with its feet mended, as BVH.
+/// A motion with its feet repaired, as BVH.
 pub fn cleaned(motion: &Source, method: CleanMethod) -> Output {
     surefoot::clean(&motion.clone().with(|options| options.clean_method = method), Format::Bvh).unwrap()
 }
@@ -115,7 +115,12 @@ pub fn put_on(character: &Source, motion: Source, change: impl FnOnce(&mut JobOp
 }
 
 /// Motions on a character, all under the same options.
-pub fn retarget_under(motions: &[Source], character: &Source, format: Format, options: &JobOptions) -> Result<Output, surefoot::Error> {
+pub fn retarget_under(
+    motions: &[Source],
+    character: &Source,
+    format: Format,
+    options: &JobOptions,
+) -> Result<Output, surefoot::Error> {
     let motions = motions.iter().map(|motion| motion.clone().with(|own| own.clone_from(options)));
     surefoot::retarget(&Vec::from_iter(motions), character, format)
 }

@@ -1,4 +1,4 @@
-//! Any bytes as an array or as markers: points that are read can be steadied and given a skeleton, or are refused.
+//! Any bytes as an array or as markers: points that are read can be denoised and given a skeleton, or are refused.
 #![no_main]
 
 use surefoot::motion_mend::{Build, Markers, When};

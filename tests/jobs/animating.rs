@@ -32,7 +32,8 @@ fn root_motion_sums_exactly_when_stepped_looped_reversed_and_sought() {
     ];
     for (ending, speed, steps, quarters) in cases {
         let (mut animator, mut player) = (Animator::new(Rig::standard()), ClipPlayer::one_shot(&turn));
-        (player.ending, player.speed) = (ending, speed);
+        player.ending = ending;
+        player.speed = speed;
         let handle = playing(&mut animator, "turn", player, 1.0);
         steps.iter().for_each(|&dt_s| tick(&mut animator, dt_s));
         animator.skill_mut(handle).unwrap().seek(0.2);
@@ -178,7 +179,8 @@ fn the_lock_cuts_the_slide_of_a_blend_at_least_five_times() {
 fn feet_hold_when_the_game_moves_the_character_faster_than_its_clip() {
     let [free, locked] = [None, Some(LockSettings::default())].map(|lock| {
         let mut animator = stout();
-        (animator.settings.moves_itself, animator.settings.lock) = (false, lock);
+        animator.settings.moves_itself = false;
+        animator.settings.lock = lock;
         playing(&mut animator, "walk", ClipPlayer::looping(&baked("walk")), 0.2);
         slide(&mut animator, 300, |index, animator| {
             animator.set_place(Vec3::z() * (30.0 + 0.8 * index as f32 / 60.0), 0.0)

@@ -49,7 +49,14 @@ fn a_tilted_camera_is_levelled_and_a_ramp_is_not() {
 
     let text = "duration = 4\n[ground]\nprofile = [[-5, -0.6], [20, 2.4]]\n[[track]]\n[[track.trigger]]\nat = 0\nclip = 'walk.bvh'\nloop = true";
     let take = File { path: concat!(env!("CARGO_MANIFEST_DIR"), "/reference/ramp.toml").into(), bytes: text.into() };
-    let ramp = surefoot::perform(&surefoot::Source::new(take), &surefoot::Character::open(&source("slim.glb")).unwrap(), Format::Bvh, false).unwrap().output;
+    let ramp = surefoot::perform(
+        &surefoot::Source::new(take),
+        &surefoot::Character::open(&source("slim.glb")).unwrap(),
+        Format::Bvh,
+        false,
+    )
+    .unwrap()
+    .output;
     let kept = on_slim(in_memory("ramp.bvh", ramp.bytes.clone()), SourceKind::Captured);
     assert!(rise_m(&ramp) > 0.4 && (rise_m(&kept) - rise_m(&ramp)).abs() < 0.05);
 }

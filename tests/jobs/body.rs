@@ -4,7 +4,7 @@ use anim_math::{Side, Vec3};
 use clip_format::{BodyPart, MuscleClip, Rest};
 use muscle_space::Bone;
 use surefoot::report::{BodyReport, TouchReport};
-use surefoot::{JobOptions, BodyMethod, ClipFormat, FeetMethod, File, Output, Source};
+use surefoot::{BodyMethod, ClipFormat, FeetMethod, File, JobOptions, Output, Source};
 use surefoot_tests::{CLIPS, Played, changed, codes, in_memory, put_on, reference, rig_of, scene, source};
 
 fn fitted(motion: Source) -> Output {
@@ -116,13 +116,15 @@ fn the_fit_is_the_default_only_for_cleaned_feet() {
 #[test]
 fn a_stored_clip_gives_what_its_source_does_and_an_older_one_nearly_so() {
     for name in ["clap.bvh", "push_up.bvh"] {
-        let (direct, bytes) = (fitted(source(name)), baked(&source(name), |settings| settings.tolerance_mm = surefoot::Millimetres(0.0)));
+        let (direct, bytes) =
+            (fitted(source(name)), baked(&source(name), |settings| settings.tolerance_mm = surefoot::Millimetres(0.0)));
         let stored = fitted(in_memory("clip.muscle", bytes.clone()));
         assert!(Played::of(&direct.bytes).furthest_from(&Played::of(&stored.bytes)) < 0.001, "{name}");
 
         let clip = MuscleClip::from_bytes(&bytes).unwrap();
         let mut info = clip.info().clone();
-        (info.stance, info.touches) = (Vec::new(), None);
+        info.stance = Vec::new();
+        info.touches = None;
         let older = fitted(in_memory("older.muscle", clip.with_info(info).unwrap().to_bytes()));
         assert!(body(&direct).touches.iter().all(|own| touch(&older, &own.part, &own.on).after.gap_cm.unwrap() < 1.5));
     }
@@ -156,7 +158,13 @@ fn labels_go_out_and_back_and_a_touch_that_is_out_of_reach_is_named() {
     assert!(body(&with_labels(&without)).touches.is_empty());
     let unreachable = with_labels(&(without + "LeftHand,1.7,2.0,RightKnee\n"));
     assert!(codes(&unreachable).contains(&"touch-given-up"));
-    assert!(unreachable.report.notes.iter().any(|note| note.to_string().contains("LeftHand on RightKnee from 1.70 s to 2.00 s")));
+    assert!(
+        unreachable
+            .report
+            .notes
+            .iter()
+            .any(|note| note.to_string().contains("LeftHand on RightKnee from 1.70 s to 2.00 s"))
+    );
 }
 
 #[test]
@@ -191,7 +199,8 @@ fn a_long_span_is_solved_in_windows_that_leave_no_seam() {
 fn one_or_two_frames_are_fitted_too() {
     for end_s in [0.0, 0.04] {
         let output = put_on(&source("stout.glb"), source("push_up.bvh"), |settings| {
-            (settings.start, settings.end) = (Some(surefoot::Seconds(1.0)), Some(surefoot::Seconds(1.0 + end_s)));
+            settings.start = Some(surefoot::Seconds(1.0));
+            settings.end = Some(surefoot::Seconds(1.0 + end_s));
         });
         assert!(lowest_vertices(&output).iter().all(|height| height.abs() < 0.01));
     }

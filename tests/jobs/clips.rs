@@ -5,7 +5,7 @@ use clip_format::{BodyPart, ClipBuilder, ClipError, Frame, MuscleClip, Rest, Tou
 use muscle_space::{Bone, Placement, Posture, Rig};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use surefoot::{JobOptions, ClipFormat, FeetMethod, Format};
+use surefoot::{ClipFormat, FeetMethod, Format, JobOptions};
 use surefoot_tests::*;
 
 /// Files of released format versions. They are never regenerated: every later release must open them.
@@ -157,9 +157,13 @@ fn with_unknown_section() -> Vec<u8> {
 fn an_unknown_section_is_dropped_with_a_note_only_where_the_frames_change() {
     for (mirror, end_s, kept) in [(false, None, 1), (true, None, 0), (false, Some(0.5), 0)] {
         let mut settings = JobOptions::default();
-        (settings.mirror, settings.end) = (mirror, Option::map(end_s, surefoot::Seconds));
-        let baked =
-            surefoot::bake(&in_memory("later.muscle", with_unknown_section()).clone().with(|own| own.clone_from(&settings)), ClipFormat::Muscle).unwrap();
+        settings.mirror = mirror;
+        settings.end = Option::map(end_s, surefoot::Seconds);
+        let baked = surefoot::bake(
+            &in_memory("later.muscle", with_unknown_section()).clone().with(|own| own.clone_from(&settings)),
+            ClipFormat::Muscle,
+        )
+        .unwrap();
         assert_eq!(MuscleClip::from_bytes(&baked.bytes).unwrap().unknown_section_count(), kept);
         assert_eq!(codes(&baked), ["sections-dropped"][kept..]);
     }
@@ -217,11 +221,18 @@ fn an_unknown_section_is_carried_along_and_a_newer_version_is_named() {
 #[test]
 fn a_clip_goes_through_unitys_format_and_plays_planted() {
     let settings = JobOptions::default();
-    let anim =
-        || in_memory("walk.anim", surefoot::bake(&source("walk.bvh").clone().with(|own| own.clone_from(&settings)), ClipFormat::Unity).unwrap().bytes);
+    let anim = || {
+        in_memory(
+            "walk.anim",
+            surefoot::bake(&source("walk.bvh").clone().with(|own| own.clone_from(&settings)), ClipFormat::Unity)
+                .unwrap()
+                .bytes,
+        )
+    };
     let onto = |motion, feet| {
         let mut settings = JobOptions::default();
-        (settings.feet, settings.placement) = (feet, Placement::CentreOfMass);
+        settings.feet = feet;
+        settings.placement = Placement::CentreOfMass;
         surefoot_tests::retarget_under(&[motion], &source("stout.glb"), Format::Glb, &settings).unwrap()
     };
     let [through, direct] =

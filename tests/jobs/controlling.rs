@@ -120,7 +120,8 @@ fn an_additive_clip_adds_its_difference_from_its_reference() {
 fn a_clip_tells_of_its_end_once_and_a_loop_never() {
     for (ending, speed, ends) in [(Ending::Hold, 1.0, 1), (Ending::Stop, -1.0, 1), (Ending::Loop, 1.0, 0)] {
         let (mut animator, mut player) = (stout(), ClipPlayer::once(&made(|_, _| {})));
-        (player.ending, player.speed) = (ending, speed);
+        player.ending = ending;
+        player.speed = speed;
         playing(&mut animator, "clip", player, 0.2);
         let heard = (0..200).filter(|_| {
             tick(&mut animator, TICK_S);
@@ -147,5 +148,8 @@ fn a_skill_from_outside_gives_a_whole_pose_whose_feet_are_locked_as_it_travels()
         bones.map(|bone| animator.place().point(animator.posture().position(bone)).z)
     };
     let (before, after) = (toes_after(10), toes_after(60));
-    assert!((after[0] - before[0]).abs() < 0.005 && (after[1] - before[1] - 0.05).abs() < 0.005, "{before:?} {after:?}");
+    assert!(
+        (after[0] - before[0]).abs() < 0.005 && (after[1] - before[1] - 0.05).abs() < 0.005,
+        "{before:?} {after:?}"
+    );
 }

@@ -44,8 +44,9 @@ fn hills(point: Vec3) -> Option<Surface> {
 fn mix(clips: &[Clip], n: usize) -> ClipMix {
     let track = |k: usize| {
         let mut track = MixTrack::looping(&clips[(n + k * k) % clips.len()]).weighted(((n + k) % 11 * (n % 11)) as f32);
-        (track.speed, track.mirror, track.looping) =
-            ([1.0, 1.3, 0.7, -1.0][(n / 2 + k) % 4], (n + k).is_multiple_of(5), n % 7 != 3);
+        track.speed = [1.0, 1.3, 0.7, -1.0][(n / 2 + k) % 4];
+        track.mirror = (n + k).is_multiple_of(5);
+        track.looping = n % 7 != 3;
         track
     };
     let tracks = (0..1 + n % 3).map(track);

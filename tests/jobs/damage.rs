@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use surefoot::{JobOptions, ClipFormat, File, Format, Source};
+use surefoot::{ClipFormat, File, Format, JobOptions, Source};
 use surefoot_tests::{in_memory, reference, source};
 
 static MOTIONS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
@@ -95,8 +95,7 @@ fn past_a_limit_comes_a_refusal_that_names_it() {
         (bvh(60_000, 10_000), "more than the 500000000"),
     ];
     for (text, limit) in cases {
-        let error =
-            surefoot::convert(&in_memory("huge.bvh", text), Format::Glb).unwrap_err().to_string();
+        let error = surefoot::convert(&in_memory("huge.bvh", text), Format::Glb).unwrap_err().to_string();
         assert!(error.contains(limit), "{error}");
     }
 }

@@ -33,8 +33,9 @@ fn stray_walk() -> Source {
 fn a_part_is_those_frames_of_the_whole() {
     let (whole, _) = edited(source("turn.bvh"), |settings| settings.feet = surefoot::FeetMethod::Off);
     let (part, report) = edited(source("turn.bvh"), |settings| {
-        (settings.feet, settings.start, settings.end) =
-            (surefoot::FeetMethod::Off, Some(surefoot::Seconds(0.5)), Some(surefoot::Seconds(2.0)));
+        settings.feet = surefoot::FeetMethod::Off;
+        settings.start = Some(surefoot::Seconds(0.5));
+        settings.end = Some(surefoot::Seconds(2.0));
     });
     assert_eq!(report.frames, 46);
     assert!((part.track(Bone::Head)[20] - whole.track(Bone::Head)[35]).norm() < 1e-3);
@@ -42,7 +43,8 @@ fn a_part_is_those_frames_of_the_whole() {
 
     let mut late = JobOptions::default();
     late.start = Some(surefoot::Seconds(30.0));
-    let error = surefoot_tests::retarget_under(&[source("turn.bvh")], &source("stout.glb"), Format::Glb, &late).unwrap_err();
+    let error =
+        surefoot_tests::retarget_under(&[source("turn.bvh")], &source("stout.glb"), Format::Glb, &late).unwrap_err();
     assert!(error.to_string().contains("no frame from 30 s"), "{error}");
 }
 
@@ -57,7 +59,9 @@ fn from_the_origin_it_starts_there_facing_forward() {
 fn a_loop_is_one_stride_that_meets_itself_with_the_feet_planted_at_any_rate() {
     for hertz in [30.0, 47.0] {
         let (played, report) = edited(stray_walk(), |settings| {
-            (settings.find_loop, settings.from_origin, settings.fps) = (true, true, FrameRate::new(hertz));
+            settings.find_loop = true;
+            settings.from_origin = true;
+            settings.fps = FrameRate::new(hertz);
         });
         assert!(report.looping && report.footsteps.unwrap().len() == 2 && report.feet.unwrap().after.slide_cm_s < 0.2);
         let cycle = played.rig.cycle_of(&played.motion).unwrap();
@@ -73,9 +77,7 @@ fn a_loop_is_one_stride_that_meets_itself_with_the_feet_planted_at_any_rate() {
 
 #[test]
 fn a_loop_in_place_keeps_its_feet_still_when_it_is_moved_at_the_reported_speed() {
-    let in_place = |settings: &mut JobOptions| {
-        (settings.find_loop, settings.root_motion) = (true, RootMotion::InPlace)
-    };
+    let in_place = |settings: &mut JobOptions| (settings.find_loop, settings.root_motion) = (true, RootMotion::InPlace);
     let (played, report) = edited(stray_walk(), in_place);
     let step = Vec3::z() * report.speed_m_s.unwrap() / 30.0;
     let toes = played.track(Bone::LeftToes);

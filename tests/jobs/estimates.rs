@@ -76,7 +76,8 @@ fn each_fault_of_rotations_is_mended_with_its_note_and_can_be_kept() {
     ];
     for (index, (damage, code)) in cases.into_iter().enumerate() {
         let mut damaged = changed("turn", damage);
-        damaged.options.source_kind = Some(if code == "travel-recovered" { SourceKind::Estimated } else { SourceKind::Captured });
+        damaged.options.source_kind =
+            Some(if code == "travel-recovered" { SourceKind::Estimated } else { SourceKind::Captured });
         damaged.options.lift = When::Never;
         let output = onto_slim(damaged.clone());
         assert!(codes(&output).contains(&code), "{index}: {:?}", output.report.notes);

@@ -134,7 +134,8 @@ fn an_animation_only_file_that_rests_in_its_first_frame_takes_the_characters_sta
     joints.iter_mut().zip(motions[0].local_pose(&skeleton, 10)).for_each(|(joint, local)| joint.rest = local);
     assert_ne!(joints[hips].rest, skeleton.rest_pose()[hips]);
     let mut bare = Scene::new(Skeleton::new(joints).unwrap());
-    (bare.motions, bare.metres_per_unit) = (motions, Some(1.0));
+    bare.motions = motions;
+    bare.metres_per_unit = Some(1.0);
     let result = put_on(&source("stout.glb"), Source::of_scene(bare), |_| {});
     assert_eq!(codes(&result), ["stance-borrowed"]);
     assert_plays_as_tidy(&result.bytes, "");

@@ -165,8 +165,7 @@ fn a_squat_keeps_its_toes_on_a_leg_of_other_proportions() {
 #[test]
 fn a_rig_without_toes_is_planted_by_a_stand_in() {
     let rig = with_legs(0.52, false);
-    let output =
-        surefoot::retarget(&[source("walk.bvh")], &at_rest(&rig), Format::Bvh).unwrap();
+    let output = surefoot::retarget(&[source("walk.bvh")], &at_rest(&rig), Format::Bvh).unwrap();
     let played = Played::of(&output.bytes);
     assert!(drift(&played, &truth("walk")) < 0.004, "{}", drift(&played, &truth("walk")));
 }
@@ -234,8 +233,7 @@ fn every_job_goes_by_the_same_contacts_where_an_ankle_is_turned_over() {
             }
         });
     let faulty = as_bvh(&rig, &faulty.unwrap());
-    let retargeted =
-        surefoot::retarget(std::slice::from_ref(&faulty), &source("slim.glb"), Format::Glb);
+    let retargeted = surefoot::retarget(std::slice::from_ref(&faulty), &source("slim.glb"), Format::Glb);
     let reports = [
         surefoot::contacts(&faulty).unwrap().report,
         cleaned(&faulty, CleanMethod::Direct).report,

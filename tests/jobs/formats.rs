@@ -2,7 +2,7 @@
 
 use muscle_space::Bone;
 use serde_json::Value;
-use surefoot::{JobOptions, Format, FrameRate, Source};
+use surefoot::{Format, FrameRate, JobOptions, Source};
 use surefoot_tests::{Played, in_memory, reference, scene, source};
 
 const FBX: &[u8] = include_bytes!("../golden/stout_by_blender.fbx");

@@ -13,7 +13,9 @@ fn golden(name: &str) -> File {
 #[test]
 fn a_rig_file_of_version_1_opens_whole() {
     let mut said = Overrides::default();
-    (said.up, said.facing, said.metres_per_unit) = (Some(Direction::PlusZ), Some(Direction::MinusY), Some(0.01));
+    said.up = Some(Direction::PlusZ);
+    said.facing = Some(Direction::MinusY);
+    said.metres_per_unit = Some(0.01);
     said.bones = vec![(Bone::Neck, None), (Bone::LeftHand, Some("wrist#2".into()))];
     said.twist_shares = [0.0, 0.25, 0.5, 1.0].map(Some);
     said.twist_joints =
@@ -30,9 +32,14 @@ fn every_line_of_a_first_take_still_has_its_effect() {
     let text = String::from_utf8(take.bytes.clone()).unwrap();
     let perform = |text: String| {
         let file = File { bytes: text.into(), ..take.clone() };
-        surefoot::perform(&surefoot::Source::new(file), &surefoot::Character::open(&source("stout.glb")).unwrap(), Format::Bvh, false)
-            .ok()
-            .map(|done| done.output.bytes)
+        surefoot::perform(
+            &surefoot::Source::new(file),
+            &surefoot::Character::open(&source("stout.glb")).unwrap(),
+            Format::Bvh,
+            false,
+        )
+        .ok()
+        .map(|done| done.output.bytes)
     };
     let whole = perform(text.clone());
     assert_eq!(Played::of(whole.as_ref().unwrap()).postures.len(), 41);

@@ -5,7 +5,7 @@ use anim_scene::Motion;
 use gltf_io::Gltf;
 use muscle_space::Bone;
 use serde_json::{Value, json};
-use surefoot::{JobOptions, Format, Source};
+use surefoot::{Format, JobOptions, Source};
 use surefoot_tests::*;
 
 fn json_of(bytes: &[u8]) -> Value {
@@ -86,7 +86,10 @@ fn crouch(interpolation: &str) -> Vec<Channel<'_>> {
 fn at_thirty(source: &Source) -> Source {
     let mut settings = JobOptions::default();
     settings.fps = Some(FrameRate::THIRTY);
-    in_memory("baked.glb", surefoot::convert(&source.clone().with(|own| own.clone_from(&settings)), Format::Glb).unwrap().bytes)
+    in_memory(
+        "baked.glb",
+        surefoot::convert(&source.clone().with(|own| own.clone_from(&settings)), Format::Glb).unwrap().bytes,
+    )
 }
 
 #[test]
@@ -129,8 +132,7 @@ fn other_channels_and_extras_last_through_edits_or_are_told_of() {
 fn every_clip_of_a_library_keys_each_joint_that_any_moves() {
     let nod = [(target("Head", "rotation"), "LINEAR", vec![0.0, 1.0], vec![0.0, 0.0, 0.0, 1.0, 0.28, 0.0, 0.0, 0.96])];
     let clips = keyed(&[&crouch("LINEAR"), &nod]);
-    let library =
-        surefoot::retarget(&[clips], &source("stout.glb"), Format::Glb).unwrap();
+    let library = surefoot::retarget(&[clips], &source("stout.glb"), Format::Glb).unwrap();
     let json = json_of(&library.bytes);
     let [first, second] = [0, 1].map(|index| {
         let channels = json["animations"][index]["channels"].as_array().unwrap();

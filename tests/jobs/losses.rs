@@ -67,7 +67,7 @@ fn a_thumb_rolled_about_its_length_is_reported() {
     let roll = rotation::about(Vec3::new(1.0, 0.0, 1.0).normalize(), 45f32.to_radians());
     let motion = posed(&rig, 1, |_, posture| rig.turn_bone(posture, LeftThumbProximal, roll));
     let size = size_of_loss(&rig, &motion, &BakeSettings::default(), LossKind::NoMuscle, "LeftThumbProximal").unwrap();
-    // A thumb in the T-stance is itself 10° from the roll that its muscles give it.
+    // A thumb in the T-pose is itself 10° from the roll that its muscles give it.
     assert_eq!(size, 55.0);
 }
 

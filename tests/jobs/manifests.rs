@@ -41,9 +41,11 @@ fn a_mistake_is_named_with_its_line() {
 
 #[test]
 fn a_clip_takes_any_option_of_the_job_by_its_name() {
-    let listed = library("[[clip]]\nfile = 'walk.bvh'\nfeet = 'Off'\nfps = 15\nroot-parts = ['travel']\nlook_at = [0, 1, 2]");
+    let listed =
+        library("[[clip]]\nfile = 'walk.bvh'\nfeet = 'Off'\nfps = 15\nroot-parts = ['travel']\nlook_at = [0, 1, 2]");
     let json = r#"{"feet": "off", "fps": "15", "rootParts": "travel", "look-at": "0,1,2"}"#;
-    let given = put_on(&source("stout.glb"), source("walk.bvh"), |options| *options = serde_json::from_str(json).unwrap());
+    let given =
+        put_on(&source("stout.glb"), source("walk.bvh"), |options| *options = serde_json::from_str(json).unwrap());
     assert!(listed.unwrap().bytes == given.bytes && given.report.clips[0].fps == 15.0);
     let message = library("[[clip]]\nfile = 'walk.bvh'\nfeet = 'clen'").unwrap_err().to_string();
     assert!(message.contains("line 3: expected feet to be one of \"clean\""), "{message}");

@@ -107,7 +107,8 @@ fn a_note_has_its_clip_and_its_time_and_each_remedy_is_an_option() {
     assert!((note.time_s.unwrap() - 1.7).abs() < 1e-3 && note.to_string().contains("; --contacts corrects"));
 
     for remedy in surefoot::NoteCode::ALL.iter().flat_map(|code| code.remedies()) {
-        let value = remedy.value.map_or(serde_json::Value::Null, |word| if word == "true" { true.into() } else { word.into() });
+        let value =
+            remedy.value.map_or(serde_json::Value::Null, |word| if word == "true" { true.into() } else { word.into() });
         let is_a_file = ["contacts", "source_rig"].contains(&remedy.option);
         assert!(is_a_file || surefoot::JobOptions::default().set(remedy.option, &value).is_ok(), "{remedy:?}");
     }

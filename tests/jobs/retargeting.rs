@@ -2,13 +2,13 @@
 
 use anim_math::{FrameRate, Quat, Side, Transform, Vec3, rotation};
 use anim_scene::{Joint, Motion, Scene, Skeleton};
+use clip_edit::{RootParts, RootTrack};
 use gltf_io::Gltf;
 use muscle_space::Bone::{self, *};
+use muscle_space::GazeWeights;
 use muscle_space::{Limb, Muscle, Placement, Posture, Rig};
 use proptest::prelude::*;
-use retarget::{PlaySettings};
-use muscle_space::{GazeWeights};
-use clip_edit::{RootParts, RootTrack};
+use retarget::PlaySettings;
 use surefoot::{FeetMethod, Format, JobOptions, Source};
 use surefoot_tests::*;
 
@@ -29,7 +29,7 @@ pub(crate) fn with_fingers() -> Rig {
     Rig::from_positions(&positions).unwrap()
 }
 
-/// A motion of `frames` frames, each the T-stance as `pose` changes it.
+/// A motion of `frames` frames, each the T-pose as `pose` changes it.
 pub(crate) fn posed(rig: &Rig, frames: usize, pose: impl Fn(usize, &mut Posture)) -> Motion {
     let pose_at = |frame, joints: &mut [Transform]| {
         let mut posture = rig.stance().clone();
@@ -81,10 +81,8 @@ fn a_round_trip_gives_the_motion_back_by_either_placement() {
 
 #[test]
 fn a_baked_clip_plays_as_its_source_does_with_no_skeleton_at_hand() {
-    let clip = in_memory(
-        "turn.muscle",
-        surefoot::bake(&source("turn.bvh"), surefoot::ClipFormat::Muscle).unwrap().bytes,
-    );
+    let clip =
+        in_memory("turn.muscle", surefoot::bake(&source("turn.bvh"), surefoot::ClipFormat::Muscle).unwrap().bytes);
     let [direct, baked] = [source("turn.bvh"), clip]
         .map(|motion| job(motion, &source("stout.glb"), |settings| settings.feet = FeetMethod::Off));
     assert!(direct.furthest_from(&baked) < 1.5e-3);
@@ -93,9 +91,7 @@ fn a_baked_clip_plays_as_its_source_does_with_no_skeleton_at_hand() {
 #[test]
 fn the_result_is_the_characters_own_file_with_one_animation_more() {
     let character = source("stout.glb");
-    let output =
-        surefoot::retarget(&[source("walk.bvh"), source("run.bvh")], &character, Format::Glb)
-            .unwrap();
+    let output = surefoot::retarget(&[source("walk.bvh"), source("run.bvh")], &character, Format::Glb).unwrap();
     let [before, after] = [&character.file.bytes, &output.bytes].map(|bytes| gltf::Gltf::from_slice(bytes).unwrap());
     assert_eq!(after.animations().map(|animation| animation.name().unwrap()).collect::<Vec<_>>(), ["walk", "run"]);
     assert!(after.blob.unwrap().starts_with(&before.blob.unwrap()));
@@ -266,7 +262,13 @@ fn a_limb_stretches_by_its_setting_and_no_more() {
     for stretch in [0.0, 0.05] {
         let (mut posture, far) =
             (rig.stance().clone(), anim_math::Rigid { position: Vec3::new(3.0, 1.44, 0.0), ..Default::default() });
-        let _ = muscle_space::reach(&rig, &mut posture, Limb::LeftArm, far, &muscle_space::GoalSettings::uniform(1.0, stretch));
+        let _ = muscle_space::reach(
+            &rig,
+            &mut posture,
+            Limb::LeftArm,
+            far,
+            &muscle_space::GoalSettings::uniform(1.0, stretch),
+        );
         let shown = Played::new(&rig, posed(&rig, 1, |_, written| *written = posture.clone()));
         assert!((shown.track(LeftHand)[0].x - 0.19 - 0.55 * (1.0 + stretch)).abs() < 1e-4);
     }

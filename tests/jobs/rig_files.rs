@@ -13,9 +13,7 @@ fn with_rig(mut source: Source, text: impl Into<Vec<u8>>) -> Source {
 }
 
 fn on_slim(motion: Source) -> (Played, Vec<surefoot::Note>) {
-    let mut settings = JobOptions::default();
-    settings.feet = FeetMethod::Off;
-    let output = surefoot_tests::retarget_under(&[motion], &source("slim.glb"), Format::Glb, &settings).unwrap();
+    let output = surefoot_tests::put_on(&source("slim.glb"), motion, |options| options.feet = FeetMethod::Off);
     (Played::of(&output.bytes), output.report.notes)
 }
 
@@ -120,7 +118,7 @@ fn a_take_that_never_stands_is_a_guess_until_another_takes_rig_file_mends_it() {
         tipped.options.source_up = Some(surefoot::Direction::PlusY);
         tipped
     };
-    assert!(on_slim(lying()).1[0].text.contains("the T-stance is a guess"));
+    assert!(on_slim(lying()).1[0].text.contains("the T-pose is a guess"));
     let standing = surefoot::rig(&without_a_stance("walk.bvh", 0.0)).unwrap().rig_file;
     let (played, notes) = on_slim(with_rig(lying(), standing));
     let mut given = scene(&lying().file.bytes);
@@ -138,15 +136,15 @@ fn a_calibration_frame_is_used_dropped_and_told_of() {
     };
     let calibrated = Motion::record("walk", motion.rate(), motion.frame_count() + 1, rig.skeleton(), pose_at).unwrap();
     let (played, notes) = on_slim(as_bvh(&rig, &calibrated));
-    assert!(notes[0].to_string().contains("calibration") && played.furthest_from(&on_slim(source("walk.bvh")).0) < 2e-3);
+    assert!(
+        notes[0].to_string().contains("calibration") && played.furthest_from(&on_slim(source("walk.bvh")).0) < 2e-3
+    );
 
     let mut scene = Scene::new(rig.skeleton().clone());
     scene.motions.push(calibrated.clone());
     assert_eq!(rig_detect::detect(&scene, &Default::default()).unwrap().stance_source, StanceSource::CalibrationFrame);
     // Label times count from the file's first frame.
-    assert!(
-        surefoot::contacts(&as_bvh(&rig, &calibrated)).unwrap().csv.contains("LeftToes,0.0333,")
-    );
+    assert!(surefoot::contacts(&as_bvh(&rig, &calibrated)).unwrap().csv.contains("LeftToes,0.0333,"));
 }
 
 #[test]

@@ -17,7 +17,7 @@ pub(crate) fn stout() -> Animator {
     Animator::new(rig_of(&scene(&reference("stout.glb").bytes)))
 }
 
-/// One second of the T-stance, as `change` alters it at each time. It has one event, at 0.5 s.
+/// One second of the T-pose, as `change` alters it at each time. It has one event, at 0.5 s.
 pub(crate) fn made(change: impl Fn(f32, &mut MusclePose)) -> Clip {
     let (rig, mut info) = (Rig::standard(), ClipInfo::new("made", FrameRate::THIRTY));
     info.events.push(clip_format::Event::new("clap", 0.5));

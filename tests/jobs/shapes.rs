@@ -1,4 +1,4 @@
-//! Solids from a character's skin, and the run time's guard.
+//! Colliders from a character's skin, and the run time's guard.
 
 use std::sync::Arc;
 
@@ -64,8 +64,7 @@ fn a_useless_mesh_gets_stock_solids_and_a_note_and_is_still_fitted() {
         assert_eq!(shape.fault(), Some(&fault));
         assert!(shape.solids().any(|solid| solid.bone() == Bone::LeftHand && solid.is_stock()));
 
-        let output = surefoot::retarget(&[source("push_up.bvh")], &Source::of_scene(character), Format::Bvh)
-        .unwrap();
+        let output = surefoot::retarget(&[source("push_up.bvh")], &Source::of_scene(character), Format::Bvh).unwrap();
         let body = output.report.clips[0].body.as_ref().unwrap();
         assert!(codes(&output).contains(&"stock-solids"));
         assert!(body.after.under_floor_cm <= body.before.under_floor_cm.min(1.0), "{fault:?}: {body:?}");
@@ -149,7 +148,9 @@ fn a_take_turns_the_guard_on_and_never_uses_the_fit() {
     let wrist_m = |line: &str| {
         let text = format!("duration = 1\n{line}\n[[track]]\n[[track.trigger]]\nat = 0\nclip = \"wave.bvh\"\n");
         let take = Source::in_memory(in_memory("take.toml", text).file, [reference("wave.bvh")]);
-        let output = surefoot::perform(&take, &surefoot::Character::open(&character).unwrap(), Format::Glb, false).unwrap().output;
+        let output = surefoot::perform(&take, &surefoot::Character::open(&character).unwrap(), Format::Glb, false)
+            .unwrap()
+            .output;
         assert!(output.report.clips[0].body.is_none());
         Played::of(&output.bytes).track(Bone::LeftHand)[10].x
     };

@@ -62,7 +62,8 @@ fn a_facing_turns_it_on_the_spot_and_makes_it_step_aside_and_back() {
     let (mut animator, handle) = steered("slim.glb");
     for (wanted, facing) in [(Vec3::zeros(), FRAC_PI_2), (Vec3::z() * 0.4, FRAC_PI_2), (Vec3::z() * 0.6, PI)] {
         let steering = animator.skill_mut(handle).unwrap();
-        (steering.velocity, steering.facing) = (wanted, Some(facing));
+        steering.velocity = wanted;
+        steering.facing = Some(facing);
         velocity(&mut animator, 240);
         let found = velocity(&mut animator, 120);
         assert!((found - wanted).norm() < 0.08, "{found} for {wanted}");
@@ -79,7 +80,8 @@ fn a_controller_that_leads_keeps_it_on_a_leash() {
         let steering = animator.skill_mut(handle).unwrap();
         controller.rotation =
             if index < 360 { rotation::about(Vec3::y(), wanted.x.atan2(wanted.z)) } else { controller.rotation };
-        (steering.velocity, steering.controller) = (wanted, Some(controller));
+        steering.velocity = wanted;
+        steering.controller = Some(controller);
         tick(&mut animator, TICK_S);
         let apart_m = horizontal(animator.place().position - controller.position).norm();
         assert!(apart_m < 0.18 * animator.rig().size(), "{apart_m} m at {index}");
@@ -134,7 +136,9 @@ fn what_cannot_be_used_is_named_and_skipped_and_a_set_of_nothing_is_refused() {
     let made =
         surefoot::moves(&[source("walk.bvh"), source("push_up.bvh"), in_memory("torn.bvh", "HIERARCHY")]).unwrap();
     assert_eq!(codes(&made), ["clip-skipped"; 2]);
-    assert!(made.report.notes[0].to_string().contains("push_up") && made.report.notes[1].to_string().contains("torn.bvh"));
+    assert!(
+        made.report.notes[0].to_string().contains("push_up") && made.report.notes[1].to_string().contains("torn.bvh")
+    );
     let coverage = Moves::from_bytes(&made.bytes).unwrap().coverage();
     assert!(coverage.gaits.len() == 1 && coverage.lacks.iter().any(|lack| lack.contains("stand")), "{coverage:?}");
     assert!(surefoot::moves(&[source("push_up.bvh")]).unwrap_err().to_string().contains("push_up"));

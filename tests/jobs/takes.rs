@@ -6,7 +6,14 @@ use surefoot_tests::*;
 
 fn perform(text: impl Into<Vec<u8>>) -> Result<Vec<u8>, surefoot::Error> {
     let take = File { path: concat!(env!("CARGO_MANIFEST_DIR"), "/reference/take.toml").into(), bytes: text.into() };
-    Ok(surefoot::perform(&surefoot::Source::new(take), &surefoot::Character::open(&source("stout.glb")).unwrap(), Format::Glb, false)?.output.bytes)
+    Ok(surefoot::perform(
+        &surefoot::Source::new(take),
+        &surefoot::Character::open(&source("stout.glb")).unwrap(),
+        Format::Glb,
+        false,
+    )?
+    .output
+    .bytes)
 }
 
 fn stroll() -> String {
@@ -64,7 +71,9 @@ fn a_trigger_that_can_show_nothing_is_named_in_a_note() {
         let text = format!("duration = 1\n[[track]]\n[[track.trigger]]\nclip = 'walk.bvh'\n{trigger}");
         let take = surefoot::Source::in_memory(in_memory("take.toml", text).file, [reference("walk.bvh")]);
         let output =
-            surefoot::perform(&take, &surefoot::Character::open(&source("stout.glb")).unwrap(), Format::Glb, false).unwrap().output;
+            surefoot::perform(&take, &surefoot::Character::open(&source("stout.glb")).unwrap(), Format::Glb, false)
+                .unwrap()
+                .output;
         assert!(codes(&output) == ["trigger-idle"] && output.report.notes[0].to_string().contains("\"walk.bvh\""));
     }
 }

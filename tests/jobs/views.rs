@@ -3,7 +3,7 @@
 use anim_math::{FrameRate, Vec3, rotation};
 use anim_scene::Motion;
 use surefoot::stage::Staging;
-use surefoot::{Format, JobOptions, RootMotion, Source, Character, View};
+use surefoot::{Character, Format, JobOptions, RootMotion, Source, View};
 use surefoot_tests::*;
 
 fn view_of(motion: &Source, change: impl FnOnce(&mut JobOptions)) -> View {
@@ -27,7 +27,9 @@ fn lossy() -> Source {
 fn a_part_has_only_its_own_losses_at_the_times_when_they_show() {
     let losses = |start_s, end_s| {
         let view = view_of(&lossy(), |settings| {
-            (settings.start, settings.end, settings.fps) = (start_s, end_s, FrameRate::new(48.0));
+            settings.start = start_s;
+            settings.end = end_s;
+            settings.fps = FrameRate::new(48.0);
         });
         let times_s = Staging::of(&view).loss_times_s.clone().unwrap();
         let losses = view.report.losses.iter().zip(times_s);

@@ -118,7 +118,9 @@ fn layered(demo: &Path) -> Result<Vec<Mat4>> {
     let plain = |joint: &anim_scene::Joint| anim_scene::Joint::new(&joint.name, joint.parent, joint.rest);
     let mut bare =
         anim_scene::Scene::new(anim_scene::Skeleton::new(scene(demo)?.skeleton.joints().iter().map(plain).collect())?);
-    (bare.metres_per_unit, bare.up, bare.rest_is_modelled) = (Some(1.0), Some(Vec3::y()), true);
+    bare.metres_per_unit = Some(1.0);
+    bare.up = Some(Vec3::y());
+    bare.rest_is_modelled = true;
     let mut animator = Animator::new(rig_detect::detect(&bare, &Default::default())?.rig);
     let clip = |name: &str| anyhow::Ok(Clip::from_bytes(&fs::read(demo.join(name))?)?);
     let (idle, walk, run) = (clip("idle.muscle")?, clip("walk.muscle")?, clip("run.muscle")?);

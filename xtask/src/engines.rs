@@ -33,7 +33,8 @@ pub(crate) fn run(data: Option<&Path>) -> Result<()> {
         let title = format!("{} on {}", stem(&motions[0]), stem(&character));
         let (motions, character) = (Vec::from_iter(motions.into_iter().map(Source::new)), Source::new(character));
         let mut settings = JobOptions::default();
-        (settings.root_motion, settings.fps) = (root_motion, FrameRate::new(MADE_HERTZ));
+        settings.root_motion = root_motion;
+        settings.fps = FrameRate::new(MADE_HERTZ);
         let glb = crate::retarget_under(&motions, &character, Format::Glb, &settings)?;
         let fbx = crate::retarget_under(&motions, &character, Format::Fbx, &settings)?.bytes;
         let path = folder.join(format!("{index}.fbx"));

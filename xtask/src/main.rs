@@ -140,7 +140,12 @@ fn program() -> Result<PathBuf> {
 }
 
 /// Motions on a character, all under the same options.
-fn retarget_under(motions: &[Source], character: &Source, format: Format, options: &JobOptions) -> Result<Output, surefoot::Error> {
+fn retarget_under(
+    motions: &[Source],
+    character: &Source,
+    format: Format,
+    options: &JobOptions,
+) -> Result<Output, surefoot::Error> {
     let motions = motions.iter().map(|motion| motion.clone().with(|own| own.clone_from(options)));
     surefoot::retarget(&Vec::from_iter(motions), character, format)
 }

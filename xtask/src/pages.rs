@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 use surefoot::stage::{Act, Staging};
-use surefoot::{File, Format, Source, Character};
+use surefoot::{Character, File, Format, Source};
 
 /// What a joint and a file are called in the pages. It must stay text.
 const MARKUP: &str = "</script><img src=x onerror=alert(1)>";

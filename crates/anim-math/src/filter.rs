@@ -17,12 +17,14 @@ pub fn gaussian<T: Linear>(samples: &[T], sigma: f32) -> Vec<T> {
         let (mut change, mut total) = (centre * 0.0, 1.0);
         // In pairs for as far as both sides go, which halves the chain of sums that wait for each other.
         for ((&before, &after), &weight) in before.iter().rev().zip(after).zip(&kernel[1..]) {
-            (change, total) = (change + ((before - centre) + (after - centre)) * weight, total + 2.0 * weight);
+            change = change + ((before - centre) + (after - centre)) * weight;
+            total = total + 2.0 * weight;
         }
         let paired = before.len().min(after.len());
         for other in (near.start..index - paired).chain(index + paired + 1..near.end) {
             let weight = kernel[other.abs_diff(index)];
-            (change, total) = (change + (samples[other] - centre) * weight, total + weight);
+            change = change + (samples[other] - centre) * weight;
+            total = total + weight;
         }
         centre + change * total.recip()
     };

@@ -41,7 +41,7 @@ pub struct ReachFor {
     pub limb: Limb,
     /// In the world.
     pub target: Vec3,
-    /// The hand's or foot's turn from the T-stance, in the world. Without one it keeps the turn that it has.
+    /// The hand's or foot's turn from the T-pose, in the world. Without one it keeps the turn that it has.
     pub turn: Option<Quat>,
     /// How much of the way it goes, from 0 to 1.
     pub weight: f32,

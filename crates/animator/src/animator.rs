@@ -3,40 +3,17 @@ use std::sync::Arc;
 use anim_math::{Mat4, Rigid, Side, Transform, Vec3, lanes};
 use body_shape::ArmGuard;
 use fearless_simd::dispatch;
-use foot_lock::{Ground, LockSettings};
+use foot_lock::Ground;
 use foot_shape::Shoe;
 use muscle_space::{Posture, Rig, kernels};
-use muscle_space::{GazeWeights, GoalSettings};
 use skill_layers::{Call, Character, Fade, Handle, LayerId, LayerSettings, SkillId, SkillSettings};
 
 use crate::events::MOST_EVENTS;
 use crate::sample::Sample;
+use crate::settings::AnimatorSettings;
 use crate::solo::{Solo, State};
 use crate::tick::{self, Borrowed, Tick};
 use crate::{AnimatorError, BodyDofs, BodySkill, Bound, Event};
-
-/// What an animator does after blending.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct AnimatorSettings {
-    /// Whether root motion moves the character, over the ground's rise and fall and with its platform. Otherwise the game moves it with
-    /// [`Animator::set_place`], at any speed.
-    pub moves_itself: bool,
-    /// The lock, at human size, or `None` to leave the feet as they are blended. The toes' height is the rig's own.
-    pub lock: Option<LockSettings>,
-    /// How strongly limbs follow their clips' goals, and how far they stretch. No limb does by default: the lock
-    /// plants the feet, and the source's foot places would pull wide hips' legs inwards.
-    pub goals: GoalSettings,
-    /// How a gaze is shared.
-    pub gaze: GazeWeights,
-}
-
-impl Default for AnimatorSettings {
-    fn default() -> Self {
-        let goals = GoalSettings::uniform(0.0, GoalSettings::default().stretch);
-        Self { moves_itself: true, lock: Some(LockSettings::default()), goals, gaze: GazeWeights::default() }
-    }
-}
 
 /// Takes the events of one skill.
 type Poll = Arc<dyn Fn(&mut Character, &mut Vec<Event>) + Send + Sync>;

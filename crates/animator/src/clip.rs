@@ -13,37 +13,13 @@ use crate::AnimatorError;
 use crate::landings::Landings;
 use crate::root::{RootPath, RootStep};
 use crate::sample::{FootState, Goal, Goals, Sample, Trunk};
+use crate::span::Playhead;
+use crate::span::Span;
 
 /// A loop whose ends don't meet is led into its start over this long.
 const SEAM_S: f64 = 0.25;
 /// Muscles that differ by less than this at the two ends do meet.
 const MEETING: f32 = 0.02;
-
-/// The stretch of a clip that is played in one tick. A loop's times count on past its end.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Span {
-    pub from_s: f64,
-    pub to_s: f64,
-    pub looping: bool,
-    pub mirror: bool,
-    pub speed: f64,
-}
-
-/// A time in a clip, found once for all that is looked up there.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Moment {
-    /// How many whole loops lie before it, and the time since the last.
-    pub loops: f64,
-    own_s: f64,
-    /// The frame before it, and how far it is on the way to the next.
-    pub at: (usize, f32),
-}
-
-impl Moment {
-    pub(crate) fn of_frame(frame: usize) -> Self {
-        Self { at: (frame, 0.0), ..Self::default() }
-    }
-}
 
 /// A clip that any number of animators share. Cloning it is cheap.
 #[derive(Clone, Debug)]
@@ -139,7 +115,8 @@ impl Clip {
         let [first, .., last] = ends[0].each_ref().map(|sample| &sample.muscles.values);
         let ends_meet = Muscle::all().all(|muscle| (first[muscle.index()] - last[muscle.index()]).abs() < MEETING);
         if let Some(prepared) = Arc::get_mut(&mut clip.0) {
-            (prepared.ends, prepared.ends_meet) = (ends, ends_meet);
+            prepared.ends = ends;
+            prepared.ends_meet = ends_meet;
         }
         Ok(clip)
     }
@@ -192,16 +169,16 @@ impl Clip {
     }
 
     #[inline(always)]
-    pub(crate) fn moment(&self, time_s: f64, looping: bool) -> Moment {
+    pub(crate) fn moment(&self, time_s: f64, looping: bool) -> Playhead {
         let duration_s = self.duration_s();
         let loops = if looping && duration_s > 0.0 { (time_s / duration_s).floor() } else { 0.0 };
         let own_s = time_s - loops * duration_s;
-        Moment { loops, own_s, at: Row::locate(&self.0.clip, own_s) }
+        Playhead { loops, own_s, at: Row::locate(&self.0.clip, own_s) }
     }
 
     /// Writes a moment's muscles and contacts, and returns its pelvis as it is stored.
     #[inline(always)]
-    pub(crate) fn decode(&self, simd: impl Simd, moment: Moment, sample: &mut Sample) -> Rigid {
+    pub(crate) fn decode(&self, simd: impl Simd, moment: Playhead, sample: &mut Sample) -> Rigid {
         let row = sample.muscles.decode(simd, &self.0.clip, moment.at);
         let Grounding { contacts, supports } = row.grounding();
         for (side, foot) in sample.feet.iter_mut().enumerate() {
@@ -213,8 +190,9 @@ impl Clip {
 
     /// Gives a sample that has its muscles, contacts and pelvis all else that the clip knows of the end of `span`.
     #[inline(always)]
-    pub(crate) fn complete(&self, end: Moment, span: &Span, with_goals: bool, sample: &mut Sample) {
-        (sample.translations.0, sample.goals.0) = (None, None);
+    pub(crate) fn complete(&self, end: Playhead, span: &Span, with_goals: bool, sample: &mut Sample) {
+        sample.translations.0 = None;
+        sample.goals.0 = None;
         if with_goals || self.0.first.pose.translations.is_some() {
             self.0.add_rare_parts(end, with_goals, sample);
         }
@@ -246,7 +224,7 @@ impl Clip {
 }
 
 impl Prepared {
-    fn add_rare_parts(&self, moment: Moment, with_goals: bool, sample: &mut Sample) {
+    fn add_rare_parts(&self, moment: Playhead, with_goals: bool, sample: &mut Sample) {
         let (row, pose) = (Row::of(&self.clip, moment.at), &self.first.pose);
         sample.translations.0 = pose.translations.map(|_| row.translations());
         sample.goals.0 = with_goals.then(|| {

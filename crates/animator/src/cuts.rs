@@ -6,8 +6,8 @@ use anim_math::{Vec3, lanes, rotation};
 use muscle_space::Muscle;
 use skill_layers::Value;
 
-use crate::clip::Span;
 use crate::sample::Sample;
+use crate::span::Span;
 use crate::{Clip, ClipMix, MixTrack};
 
 /// The muscles, and then the pelvis's place and turn, the root's velocity, and its rate of turn.
@@ -86,7 +86,8 @@ impl Cuts {
         body.pelvis.rotation = rotation::from_vector(vector(PELVIS_TURN)) * body.pelvis.rotation;
         self.played = (body.velocity + vector(VELOCITY), body.turn_rate + self.gaps[TURN_RATE]);
         body.velocity = self.played.0 * (1.0 + self.warp.lengthening) + self.warp.velocity;
-        (body.turn_rate, body.lengthening) = (self.played.1 + self.warp.turn_rate, self.warp.lengthening);
+        body.turn_rate = self.played.1 + self.warp.turn_rate;
+        body.lengthening = self.warp.lengthening;
     }
 }
 

@@ -7,17 +7,17 @@ use skill_layers::{Character, Context, Dof, DofId, Value};
 
 use crate::mask::{Mask, Part};
 use crate::muscles::{GROUPS, Group, Muscles, group_of};
-use crate::sample::{Body, FootState, Goal, Goals, Rare, Sample, Translations, Trunk};
+use crate::sample::{FootState, Goal, Goals, Pelvis, Rare, Sample, Translations, Trunk};
 
 /// A place in the world, and how strongly it pulls. A target of no weight has no say in where a blend points.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Target {
+pub(crate) struct Attractor {
     pub place: Rigid,
     pub weight: f32,
     pub turn_weight: f32,
 }
 
-impl Value for Target {
+impl Value for Attractor {
     fn blend(&mut self, other: &Self, weight: f32) {
         let share = |own: &mut f32, other: f32| {
             own.blend(&other, weight);
@@ -51,15 +51,15 @@ pub struct WholePose {
 #[derive(Clone, Copy)]
 pub struct BodyDofs {
     muscles: [Dof<Group>; GROUPS.len()],
-    body: Dof<Body>,
+    body: Dof<Pelvis>,
     feet: [Dof<FootState>; 2],
     translations: Dof<Rare<Translations>>,
     trunk: Dof<Trunk>,
     goals: [Dof<Goal>; 4],
     /// Over zero while any limb follows its goal. Until then no clip spends time on goals.
     goals_wanted: Dof<f32>,
-    pub(crate) reaches: [Dof<Target>; 4],
-    pub(crate) gaze: Dof<Target>,
+    pub(crate) reaches: [Dof<Attractor>; 4],
+    pub(crate) gaze: Dof<Attractor>,
     /// Where the root was as the tick began.
     pub(crate) root: Dof<Rigid>,
     leg_length_m: f32,
@@ -77,8 +77,8 @@ impl BodyDofs {
             trunk: character.add_dof(Trunk { place: Rigid::default(), scale: 1.0 }),
             goals: [(); 4].map(|()| character.add_dof(Goal::default())),
             goals_wanted: character.add_dof(0.0),
-            reaches: [(); 4].map(|()| character.add_dof(Target::default())),
-            gaze: character.add_dof(Target::default()),
+            reaches: [(); 4].map(|()| character.add_dof(Attractor::default())),
+            gaze: character.add_dof(Attractor::default()),
             root: character.add_dof(Rigid::default()),
             leg_length_m,
             instructions: Level::new(),
@@ -137,10 +137,10 @@ impl BodyDofs {
 
     /// Has the character look at a point in the world.
     pub fn look_at(&self, context: &mut Context, position: Vec3, weight: f32) {
-        context.set(self.gaze, Target { place: Rigid { position, ..Rigid::default() }, weight, turn_weight: 0.0 });
+        context.set(self.gaze, Attractor { place: Rigid { position, ..Rigid::default() }, weight, turn_weight: 0.0 });
     }
 
-    /// Has an ankle or a wrist reach for a point in the world, and take a turn from the T-stance if one is given.
+    /// Has an ankle or a wrist reach for a point in the world, and take a turn from the T-pose if one is given.
     pub fn reach_for(
         &self,
         context: &mut Context,
@@ -150,7 +150,8 @@ impl BodyDofs {
         weight: f32,
     ) {
         let place = Rigid { position, rotation: turn.unwrap_or_default() };
-        context.set(self.reaches[limb as usize], Target { place, weight, turn_weight: turn.map_or(0.0, |_| weight) });
+        context
+            .set(self.reaches[limb as usize], Attractor { place, weight, turn_weight: turn.map_or(0.0, |_| weight) });
     }
 
     /// With a reference, the sample is added as a change from it.

@@ -1,7 +1,7 @@
 use anim_math::{Side, Vec3};
 
 use crate::Clip;
-use crate::clip::Span;
+use crate::span::Span;
 
 /// More than this in one tick are dropped, since a tick can't allocate.
 pub(crate) const MOST_EVENTS: usize = 64;

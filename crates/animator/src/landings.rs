@@ -4,9 +4,9 @@ use anim_math::{Side, Vec3, horizontal};
 use clip_format::MuscleClip;
 use muscle_space::{Placement, Posture, Rig};
 
-use crate::clip::Span;
 use crate::root::RootPath;
 use crate::sample::{FAR_CONTACT_S, FootState};
+use crate::span::Span;
 
 /// Ways are stored in whole numbers of this, in leg lengths.
 const WAY_UNIT: f32 = 1.0 / 4096.0;
@@ -91,7 +91,9 @@ impl Landings {
                 let way = |Ahead { way: [x, z], .. }| Vec3::new(x.into(), 0.0, z.into()) * WAY_UNIT;
                 // The next frame's way is of another step, if the foot lands before it.
                 let change = if coming.to_touch == 0 { Vec3::zeros() } else { way(coming) - way(nearest) };
-                (foot.way, foot.foresight, foot.foreseen_s) = (way(nearest) + change * (0.5 - lead), 1.0, landing_s);
+                foot.way = way(nearest) + change * (0.5 - lead);
+                foot.foresight = 1.0;
+                foot.foreseen_s = landing_s;
             }
         }
     }

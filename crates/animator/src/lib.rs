@@ -42,14 +42,16 @@ mod playing;
 mod profile;
 mod root;
 mod sample;
+mod settings;
 mod solo;
+mod span;
 mod terrain;
 mod tick;
 mod walker;
 
 pub use aiming::{LookAt, ReachFor};
 pub use anim_math::{Mat4, Quat, Rigid, Side, Transform, Vec3};
-pub use animator::{Animator, AnimatorSettings};
+pub use animator::Animator;
 pub use blend_space::BlendSpace;
 pub use body_shape::{ArmGuard, Shape};
 pub use body_skill::{BodySkill, Bound, Cloneable};
@@ -63,17 +65,18 @@ pub use mix::{ClipMix, MixTrack};
 pub use muscle_space::{Limb, Muscle, Rig};
 pub use player::{ClipPlayer, Ending};
 pub use profile::Profile;
+pub use settings::AnimatorSettings;
 pub use skill_layers::{Call, Context, Fade, Handle, LayerId, SkillSettings};
 pub use terrain::MOST_GROUND_QUERIES;
 
 // The crates whose types show here.
 pub use anim_math;
 pub use body_shape;
+pub use clip_edit;
 pub use clip_format;
 pub use foot_lock;
 pub use ik_solvers;
 pub use muscle_space;
-pub use clip_edit;
 pub use skill_layers;
 
 /// Why an animator can't do as asked.

@@ -1,7 +1,7 @@
 use skill_layers::{Call, Context};
 
-use crate::clip::Span;
 use crate::muscles::Turns;
+use crate::span::Span;
 use crate::{BodyDofs, BodySkill, Clip, Event};
 
 /// What a player does at the end of its clip.
@@ -106,7 +106,8 @@ impl BodySkill for ClipPlayer {
             let (clip, to_s) = self.reference.as_ref().map_or((&self.clip, 0.0), |(clip, time_s)| (clip, *time_s));
             let mut first = clip.played(&Span { to_s, looping: false, ..span }, dt_s, with_goals);
             // What is added leaves the root's motion alone.
-            (first.body.velocity, first.body.turn_rate) = (sample.body.velocity, sample.body.turn_rate);
+            first.body.velocity = sample.body.velocity;
+            first.body.turn_rate = sample.body.turn_rate;
             body.write(context, &sample, Some(&first));
         } else {
             self.turns

@@ -8,9 +8,9 @@ use anim_math::lanes::{Lane, Q, V3, Yaw};
 use fearless_simd::{Level, Simd, dispatch};
 
 use crate::Clip;
-use crate::clip::{Moment, Span};
 use crate::root::RootStep;
-use crate::sample::{Body, Sample};
+use crate::sample::{Pelvis, Sample};
+use crate::span::{Playhead, Span};
 
 /// An inertialized start runs for no time, and must see the velocity that is to come. It looks this far ahead.
 const GLANCE_S: f64 = 1.0 / 60.0;
@@ -26,7 +26,7 @@ pub(crate) fn play<L: Lane, const N: usize>(
     samples: &mut [Sample],
 ) {
     let each = || plays[..L::WIDTH].iter().enumerate().filter_map(|(lane, play)| Some((lane, (*play)?)));
-    let (mut starts, mut ends) = ([Moment::default(); N], [Moment::default(); N]);
+    let (mut starts, mut ends) = ([Playhead::default(); N], [Playhead::default(); N]);
     for (lane, (clip, span)) in each() {
         starts[lane] = clip.moment(span.from_s, span.looping);
     }
@@ -56,9 +56,10 @@ pub(crate) fn play<L: Lane, const N: usize>(
     for (lane, (clip, span)) in each() {
         let (sample, pelvis) =
             (&mut samples[lane], Rigid { position: pelvis_position.lane(lane), rotation: pelvis_turn.lane(lane) });
-        sample.body = Body { pelvis, hip_width: clip.hip_width(), ..Body::default() };
+        sample.body = Pelvis { pelvis, hip_width: clip.hip_width(), ..Pelvis::default() };
         clip.complete(ends[lane], span, with_goals, sample);
-        (sample.body.velocity, sample.body.turn_rate) = (velocity.lane(lane), roots[lane].gain.turn * per_second);
+        sample.body.velocity = velocity.lane(lane);
+        sample.body.turn_rate = roots[lane].gain.turn * per_second;
         if span.mirror {
             sample.mirror();
         }

@@ -3,10 +3,10 @@
 use anim_math::lanes::{Lane, V3, Yaw};
 use anim_math::nalgebra::Complex;
 use anim_math::{Floor, Rigid, Vec3, filter, lanes, rotation};
-use clip_format::MuscleClip;
 use clip_edit::{RootParts, RootTrack};
+use clip_format::MuscleClip;
 
-use crate::clip::Moment;
+use crate::span::Playhead;
 
 /// A clip is straight if its ends' headings are this near, and it never strays from its way by more than the other.
 const SAME_HEADING: f32 = 0.01;
@@ -100,7 +100,7 @@ impl RootPath {
             path.smooth(clip.info().rate.hertz());
         }
         for frame in 1..clip.frame_count() {
-            let (step, turn) = path.travel(Moment::of_frame(frame - 1), Moment::of_frame(frame));
+            let (step, turn) = path.travel(Playhead::of_frame(frame - 1), Playhead::of_frame(frame));
             path.mean_velocity += step / clip.duration_s() as f32;
             path.mean_turn_rate += turn / clip.duration_s() as f32;
         }
@@ -150,7 +150,7 @@ impl RootPath {
     }
 
     #[inline(always)]
-    pub(crate) fn step(&self, from: Moment, to: Moment) -> RootStep {
+    pub(crate) fn step(&self, from: Playhead, to: Playhead) -> RootStep {
         let (start, end) = (self.parts(from.at), self.parts(to.at));
         let gain = if from.loops == to.loops {
             let [x, z, turn] = ((end[0] - start[0]) + (end[1] - start[1])).into();
@@ -163,7 +163,7 @@ impl RootPath {
     }
 
     /// The way and the turn from one moment to another, in the heading at the first.
-    pub(crate) fn travel(&self, from: Moment, to: Moment) -> (Vec3, f32) {
+    pub(crate) fn travel(&self, from: Playhead, to: Playhead) -> (Vec3, f32) {
         let step = self.step(from, to);
         (RootStep::in_own_heading(0.0, |_| &step).into(), step.gain.turn)
     }

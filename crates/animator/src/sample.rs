@@ -33,7 +33,7 @@ impl<T: Value + Copy + Default> Value for Rare<T> {
 
 /// Lengths are in the source's legs. The velocities are the root's, in its own heading.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Body {
+pub(crate) struct Pelvis {
     pub pelvis: Rigid,
     pub hip_width: f32,
     pub velocity: Vec3,
@@ -43,7 +43,7 @@ pub(crate) struct Body {
 }
 
 // Velocities have no momentum of their own: an inertialized start only fades the old ones into the new.
-impl_value!(Body { pelvis, hip_width, velocity, turn_rate, lengthening } momentum { pelvis });
+impl_value!(Pelvis { pelvis, hip_width, velocity, turn_rate, lengthening } momentum { pelvis });
 
 /// How one foot stands.
 #[derive(Clone, Copy, Debug)]
@@ -115,7 +115,7 @@ impl_value!(Goals { trunk, ends });
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Sample {
     pub muscles: Muscles,
-    pub body: Body,
+    pub body: Pelvis,
     pub feet: [FootState; 2],
     pub translations: Rare<Translations>,
     /// Only while the animator follows goals.
@@ -137,10 +137,10 @@ impl Sample {
             std::array::from_fn(|index| Muscle::from_index(index).and_then(|muscle| pose.get(muscle)).unwrap_or(0.0));
         Self {
             muscles: Muscles::new(&values, pose.muscles()),
-            body: Body {
+            body: Pelvis {
                 pelvis: pose.pelvis.unwrap_or_default(),
                 hip_width: pose.proportions.hip_width,
-                ..Body::default()
+                ..Pelvis::default()
             },
             ..Self::default()
         }
@@ -149,7 +149,8 @@ impl Sample {
     /// All of a muscle pose but its muscles.
     pub(crate) fn placing(&self) -> MusclePose {
         let mut pose = MusclePose::default();
-        (pose.pelvis, pose.translations) = (Some(self.body.pelvis), self.translations.0);
+        pose.pelvis = Some(self.body.pelvis);
+        pose.translations = self.translations.0;
         if let Some(Goals { trunk, ends }) = self.goals.0 {
             (pose.body, pose.goals) = (trunk.place, Some(ends.map(|end| end.place)));
             pose.proportions = Proportions { hip_width: self.body.hip_width, mass_height: trunk.scale.max(1e-3) };
@@ -166,7 +167,8 @@ impl Sample {
 
     /// Exchanges left and right.
     pub(crate) fn mirror(&mut self) {
-        (self.body.velocity.x, self.body.turn_rate) = (-self.body.velocity.x, -self.body.turn_rate);
+        self.body.velocity.x = -self.body.velocity.x;
+        self.body.turn_rate = -self.body.turn_rate;
         self.muscles.mirror();
         self.feet.reverse();
         self.feet.iter_mut().for_each(|foot| foot.way.x = -foot.way.x);

@@ -4,12 +4,12 @@ use anim_math::lanes::{self, Q, V3};
 use anim_math::{Side, rotation};
 use fearless_simd::Simd;
 use foot_shape::LegPose;
+use muscle_space::GoalSettings;
 use muscle_space::kernels::{self, Bones, Build};
 use muscle_space::{Bone, Limb, Placement, Posture, Rig};
-use muscle_space::GoalSettings;
 use skill_layers::{Character, CloneError};
 
-use crate::dofs::Target;
+use crate::dofs::Attractor;
 use crate::feet::{Footwork, LockMemory};
 use crate::muscles::Muscles;
 use crate::sample::Sample;
@@ -93,7 +93,7 @@ impl<S: Simd> Group for Solo<'_, S> {
     fn reach(&mut self, rig: &Rig) {
         let State { character, sample, walker, posture, reaching, .. } = self.state;
         let mut goals = self.settings.goals;
-        let target = |dof| character.get(dof).filter(|target: &&Target| target.weight > 0.0);
+        let target = |dof| character.get(dof).filter(|target: &&Attractor| target.weight > 0.0);
         if let Some(given) = &sample.goals.0 {
             goals.weights.iter_mut().zip(given.ends).for_each(|(weight, end)| *weight *= end.weight);
             muscle_space::reach_goals(rig, &sample.placing(), Placement::Pelvis, &goals, posture);

@@ -138,12 +138,14 @@ impl Walker {
         }
         self.origin_shift = Vec3::zeros();
         if (self.position - self.origin).norm_squared() > REBASE_M * REBASE_M {
-            (self.origin_shift, self.origin) = ((self.origin - self.position).cast(), self.position);
+            self.origin_shift = (self.origin - self.position).cast();
+            self.origin = self.position;
             self.carry_plans(&Rigid { position: self.origin_shift, ..Rigid::default() });
         }
 
         let stride = 1.0 - self.terrain.shortening;
-        (self.step, self.turn) = (sample.body.velocity * (dt_s * leg_length_m * stride), sample.body.turn_rate * dt_s);
+        self.step = sample.body.velocity * (dt_s * leg_length_m * stride);
+        self.turn = sample.body.turn_rate * dt_s;
         self.lengthening = (1.0 + sample.body.lengthening) * stride - 1.0;
         if self.lengthening != 0.0 {
             // It has no direction at a stand, and fades in with the speed.
@@ -155,7 +157,8 @@ impl Walker {
             self.face(self.heading + f64::from(self.turn));
         }
 
-        (self.was_airborne, self.rough_ground_m) = (self.is_airborne, None);
+        self.was_airborne = self.is_airborne;
+        self.rough_ground_m = None;
         // A clip that climbs brings its own supports, of which the game's ground knows nothing.
         let climbs = sample.feet.iter().any(|foot| foot.support.abs() > 0.01);
         match tick.level_m {
@@ -165,7 +168,7 @@ impl Walker {
         self.ticked = Some(self.position);
 
         for (foot, mut state) in self.feet.iter_mut().zip(sample.feet) {
-            // A fade can bring a contact that neither clip foretells, but its weight is seen rising.
+            // A fade can bring a contact that neither clip predicts, but its weight is seen rising.
             let rise = state.toes - foot.state.toes;
             if rise > 0.0 && dt_s > 0.0 {
                 state.next_contact_s = state.next_contact_s.min((0.5 - state.toes) * dt_s / rise);

@@ -57,7 +57,7 @@ impl Playing {
 pub struct Steered {
     /// The set that it moves by.
     pub moves: Handle<MovesAsset>,
-    /// The wanted velocity in the world.
+    /// The desired velocity in the world.
     pub velocity: Vec3,
     /// The way in the world that it should face. Without one, it faces the way that it goes.
     pub facing: Option<Vec3>,

@@ -38,8 +38,8 @@ pub(crate) fn animate<G: ReadOnlySystemParam + 'static>(
         }
 
         let step = animator.root_motion();
-        (root_motion.translation, root_motion.rotation) =
-            (Vec3::from(before.rotation * step.position) * scale, step.rotation.into());
+        root_motion.translation = Vec3::from(before.rotation * step.position) * scale;
+        root_motion.rotation = step.rotation.into();
         own.turned = (animator.place().rotation * before.rotation.inverse()).into();
         own.controller.animator.events().iter().for_each(|event| messages.tell(character, &own, event));
     }
@@ -79,16 +79,18 @@ pub(crate) fn write_transforms(
     for (character, own, root_motion) in &mut characters {
         let own = own.into_inner();
         if let Some(mut transform) = transforms.get_mut(character).ok().filter(|_| root_motion.moves_itself) {
-            let (position, to_parent) =
-                (Vec3::from(own.controller.animator.place().position) * own.scale(), own.parent.compute_affine().inverse());
+            let (position, to_parent) = (
+                Vec3::from(own.controller.animator.place().position) * own.scale(),
+                own.parent.compute_affine().inverse(),
+            );
             transform.translation = to_parent.transform_point3(position);
             transform.rotation = (own.parent.rotation.inverse() * own.turned * own.world.rotation).normalize();
         }
         own.controller.animator.write_local_pose(&mut own.pose);
         for &joint in &own.driven {
             if let Ok(mut transform) = transforms.get_mut(own.joints[joint]) {
-                (transform.translation, transform.rotation) =
-                    (own.pose[joint].translation.into(), own.pose[joint].rotation.into());
+                transform.translation = own.pose[joint].translation.into();
+                transform.rotation = own.pose[joint].rotation.into();
             }
         }
     }

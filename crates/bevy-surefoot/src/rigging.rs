@@ -100,7 +100,9 @@ fn mark_namesake_meshes(joints: &mut [Joint]) {
 
 fn rig_of(joints: Vec<Joint>, humanoid: &Humanoid) -> Result<Rig, Box<dyn std::error::Error>> {
     let mut scene = Scene::new(Skeleton::new(joints)?);
-    (scene.metres_per_unit, scene.up, scene.rest_is_modelled) = (Some(1.0), Some(anim_math::Vec3::y()), true);
+    scene.metres_per_unit = Some(1.0);
+    scene.up = Some(anim_math::Vec3::y());
+    scene.rest_is_modelled = true;
     Ok(rig_detect::detect(&scene, &humanoid.overrides)?.rig)
 }
 

@@ -3,8 +3,8 @@
 use anim_math::{Rigid, Side, Vec3};
 use body_shape::surface::{BODY_BONES, Posed};
 use clip_format::{BodyPart, Frame, MuscleClip};
-use muscle_space::{Bone, Limb, Placement, Posture, Rig};
 use muscle_space::GoalSettings;
+use muscle_space::{Bone, Limb, Placement, Posture, Rig};
 
 /// On a source with 0.85 m legs, how far the palm is from the wrist, and the skull's middle from the head's joint.
 const TO_MIDDLE_M: f32 = 0.07;
@@ -33,7 +33,7 @@ impl Core {
 }
 
 impl Figure {
-    /// A character's palms and skull are the middles of their solids.
+    /// A character's palms and skull are the middles of their colliders.
     pub(crate) fn of_character(posed: &Posed) -> Self {
         let middle = |bone: Bone| {
             let solid = posed.shape.solids().find(|solid| solid.bone() == bone);

@@ -8,9 +8,11 @@ use muscle_space::{Bone, Limb};
 
 use crate::gaps::Underside;
 use crate::hinges::{Bent, MOVE, Offsets};
-use crate::job::{Job, Moment};
+use crate::job::Freedom;
+use crate::job::Job;
+use crate::moment::Moment;
 use crate::pins::Pins;
-use crate::spans::Freedom;
+use crate::track::Track;
 use crate::{pops, solve};
 
 /// What is still under the floor is lifted over about this time.
@@ -29,26 +31,6 @@ pub struct Turned {
     pub angle: f32,
     /// When, in the clip.
     pub time_s: f32,
-}
-
-/// The solved offsets at any frame.
-pub(crate) struct Track<'a> {
-    job: &'a Job<'a>,
-    /// With one more before the first node and after the last.
-    offsets: &'a [Offsets],
-    /// How much of them each frame gets.
-    shares: Vec<f32>,
-}
-
-impl Track<'_> {
-    pub(crate) fn at(&self, frame: usize) -> Offsets {
-        let mut offsets =
-            curve::catmull_rom(self.offsets, self.job.nodes.place(frame) + 1.0).unwrap_or_else(Offsets::zeros);
-        if self.job.freedom(frame) < Freedom::Whole {
-            offsets.as_mut_slice()[MOVE..].fill(0.0);
-        }
-        offsets * self.shares[frame]
-    }
 }
 
 pub(crate) fn to_motion(job: &Job, offsets: &[Offsets]) -> Result<(Motion, Option<Turned>), SceneError> {

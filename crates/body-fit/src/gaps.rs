@@ -87,7 +87,7 @@ impl<'a> Underside<'a> {
     }
 }
 
-/// A point of a forearm or a hand, against a solid.
+/// A point of a forearm or a hand, against a collider.
 #[derive(Clone, Copy)]
 pub(crate) struct Approach<'a> {
     pub patch: &'a Patch,
@@ -117,7 +117,7 @@ fn each_approach<'a>(
             if points.is_empty() {
                 points.extend(patch.points.iter().map(|point| posed.point(point)));
             }
-            // No point is nearer to the solid than to this one face, which spares most of them a closer look.
+            // No point is nearer to the collider than to this one face, which spares most of them a closer look.
             let at_least_m = |point: &Vec3| face.distance_m + face.normal.dot(&(point - centre));
             let likeliest =
                 points.iter().map(|point| (at_least_m(point), point)).reduce(|a, b| if b.0 < a.0 { b } else { a });
@@ -146,7 +146,7 @@ pub(crate) fn blend(slopes: impl Iterator<Item = (Offsets, f32)>) -> Offsets {
     sum / total
 }
 
-/// Each place where a forearm or a hand is nearer than `limit_m` to a solid that is not of its own arm.
+/// Each place where a forearm or a hand is nearer than `limit_m` to a collider that is not of its own arm.
 pub(crate) fn each_intrusion<'a>(posed: &Posed<'a>, limit_m: f32, mut visit: impl FnMut(Approach<'a>)) {
     for side in Side::BOTH {
         let [_, upper_arm, forearm, hand] = Bone::arm(side);
@@ -155,7 +155,7 @@ pub(crate) fn each_intrusion<'a>(posed: &Posed<'a>, limit_m: f32, mut visit: imp
     }
 }
 
-/// Whether the solid of `bone` is some of `part`.
+/// Whether the collider of `bone` is some of `part`.
 pub(crate) fn is_of(part: BodyPart, bone: Bone) -> bool {
     let left = bone.on(Side::Left);
     match part {
@@ -170,7 +170,7 @@ pub(crate) fn is_of(part: BodyPart, bone: Bone) -> bool {
     }
 }
 
-/// Where each patch of a hand is nearest to each solid of `part`, or deepest in it.
+/// Where each patch of a hand is nearest to each collider of `part`, or deepest in it.
 pub(crate) fn approaches<'a>(posed: &Posed<'a>, hand: Side, part: BodyPart) -> Vec<Approach<'a>> {
     let (hand, mut all) = (Bone::LeftHand.on(hand), Vec::new());
     each_approach(posed, hand..=hand, |bone| is_of(part, bone), f32::MAX, |approach| all.push(approach));

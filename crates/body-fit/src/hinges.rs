@@ -7,7 +7,7 @@ use anim_math::{Rigid, Side, Vec3, normalize_or, rotation};
 use body_shape::surface::{BODY_BONES, Posed};
 use muscle_space::{Bone, Limb, Rig};
 
-use crate::job::Moment;
+use crate::moment::Moment;
 
 /// The arms' unknowns come first, so that a solve of the arms alone takes only the start of a row.
 pub(crate) const ARM_UNKNOWNS: usize = 18;

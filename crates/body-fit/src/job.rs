@@ -9,8 +9,8 @@ use muscle_space::{Bone, Limb, Posture};
 use crate::figure::{Performance, Performer};
 use crate::grid::Grid;
 use crate::hinges::Hinges;
+use crate::moment::Moment;
 use crate::script::Script;
-use crate::spans::Freedom;
 use crate::{FitError, Played, find_touches};
 
 /// The offsets are smooth, so they are solved only so often and interpolated. Faults are measured twice as often.
@@ -33,19 +33,6 @@ pub(crate) struct Job<'a> {
     pub samples: Grid,
     /// What may move at each node, once that is known.
     pub freedoms: Vec<Freedom>,
-}
-
-/// One frame as it was played, beside its source.
-pub(crate) struct Moment<'a> {
-    pub frame: usize,
-    pub posed: Posed<'a>,
-    pub source: Performance,
-    /// Where the toes were once the feet were planted. It is only known where the whole body is solved.
-    pub footholds: [Vec3; 2],
-    /// The axis of each hinge, in the world.
-    pub axes: Vec<Vec3>,
-    /// How far each knee and elbow is bent.
-    pub bends: [f32; 4],
 }
 
 impl<'a> Job<'a> {
@@ -176,4 +163,12 @@ impl<'a> Job<'a> {
         let end = limb.bones()[2];
         (end, posed.bone(end).point(if limb.is_leg() { self.played.rig.sole(limb.side()).toe } else { Vec3::zeros() }))
     }
+}
+
+/// What may move at a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Freedom {
+    None,
+    Arms,
+    Whole,
 }

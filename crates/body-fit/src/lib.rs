@@ -16,6 +16,7 @@ mod hinges;
 mod job;
 mod labels;
 mod measure;
+mod moment;
 mod pins;
 mod pops;
 mod script;
@@ -23,6 +24,7 @@ mod solve;
 mod spans;
 mod system;
 mod terms;
+mod track;
 
 use anim_math::Rigid;
 use anim_scene::{Motion, SceneError};

@@ -9,8 +9,8 @@ use muscle_space::Bone;
 
 use crate::figure::Figure;
 use crate::gaps::{self, Underside};
+use crate::job::Freedom;
 use crate::job::Job;
-use crate::spans::Freedom;
 
 /// At human size, a lesser fault than this is not worth changing a motion for.
 const SLIGHT_M: f32 = 0.01;
@@ -21,7 +21,7 @@ const SLIGHT_M: f32 = 0.01;
 pub struct Faults {
     /// The deepest that any of the skin is under the floor.
     pub under_floor_m: f32,
-    /// The deepest that a hand or a forearm is in a solid.
+    /// The deepest that a hand or a forearm is in a collider.
     pub inside_m: f32,
     /// One for each touch of the clip.
     pub touches: Vec<Kept>,
@@ -90,7 +90,7 @@ fn is_of_foot(patch: &Patch) -> bool {
     matches!(bone, Bone::LeftFoot | Bone::LeftToes) || bone == Bone::LeftLowerLeg && patch.along > 0.5
 }
 
-/// The faults of `motion`, and what must move to mend those of each sample.
+/// The faults of `motion`, and what must move to repair those of each sample.
 pub(crate) fn scan(job: &Job, motion: &Motion) -> (Faults, Vec<Freedom>) {
     let (mut faults, mut tallies) = (Faults::default(), vec![Tally::default(); job.script.touches.len()]);
     let slight_m = SLIGHT_M * job.shape.size();
@@ -116,8 +116,8 @@ pub(crate) fn scan(job: &Job, motion: &Motion) -> (Faults, Vec<Freedom>) {
             let (tally, gap_m) = (&mut tallies[index], gap_m(&posed, &underside, touch));
             let is_brief = touch.end_s - touch.start_s < job.samples.step_s;
             if is_brief || (touch.start_s..=touch.end_s).contains(&time_s) {
-                (tally.gap_m, tally.gaps) =
-                    (tally.gap_m + gap_m.unwrap_or(0.0).abs(), tally.gaps + usize::from(gap_m.is_some()));
+                tally.gap_m = tally.gap_m + gap_m.unwrap_or(0.0).abs();
+                tally.gaps = tally.gaps + usize::from(gap_m.is_some());
                 if touch.part.side().is_some() && !matches!(touch.on, Rest::Part(_)) {
                     tally.follow(time_s, Figure::of_character(&posed).joint_of(touch.part));
                 }

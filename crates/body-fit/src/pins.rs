@@ -8,10 +8,11 @@ use body_shape::surface::Posed;
 use clip_format::{BodyPart, Rest};
 use muscle_space::{Bone, Limb};
 
-use crate::finish::Track;
 use crate::hinges::Offsets;
-use crate::job::{Job, Moment};
-use crate::spans::Freedom;
+use crate::job::Freedom;
+use crate::job::Job;
+use crate::moment::Moment;
+use crate::track::Track;
 
 /// A correction comes and goes over this time.
 const FADE_S: f32 = 0.15;

@@ -5,9 +5,11 @@ use std::ops::Range;
 use anim_math::{curve, filter};
 
 use crate::hinges::{ARM_UNKNOWNS, Bent, MOVE, Offsets, UNKNOWNS};
-use crate::job::{Job, Moment};
+use crate::job::Freedom;
+use crate::job::Job;
+use crate::moment::Moment;
 use crate::script::Cue;
-use crate::spans::{self, Freedom, TIED, Window};
+use crate::spans::{self, TIED, Window};
 use crate::system::System;
 use crate::terms::{Still, Terms};
 

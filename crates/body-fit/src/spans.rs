@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use anim_math::filter;
 
+use crate::job::Freedom;
 use crate::job::Job;
 
 /// How long before and after a fault the arms, and the whole body, may move to meet it.
@@ -14,14 +15,6 @@ const LONGEST_WINDOW_S: f32 = 16.0;
 const OVERLAP_S: f32 = 1.0;
 /// A node is tied to so many on each side.
 pub(crate) const TIED: usize = 2;
-
-/// What may move at a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Freedom {
-    None,
-    Arms,
-    Whole,
-}
 
 /// The freedom of each node, from what each sample needs. `None` if nothing is needed.
 pub(crate) fn freedoms(job: &Job, needs: &[Freedom]) -> Option<Vec<Freedom>> {

@@ -1,6 +1,6 @@
 //! The run time's cheap way of keeping the arms out of the body: no memory, no search, and no allocation.
 //!
-//! Elbow, wrist and palm are spheres. Each solid is rounded off, so that a sphere slides round it without a jolt, and
+//! Elbow, wrist and palm are spheres. Each collider is rounded off, so that a sphere slides round it without a jolt, and
 //! the whole arm swings about its shoulder by what brings the spheres out.
 
 use anim_math::lanes::{Lane, Q, V3};
@@ -11,10 +11,10 @@ use muscle_space::{Bone, Rig};
 use crate::hull::{self, COARSE_AXIS_COUNT};
 use crate::{Shape, Solid};
 
-/// Each swing is worked out as if the solids were flat, so a deep arm takes a few.
+/// Each swing is worked out as if the colliders were flat, so a deep arm takes a few.
 const ROUNDS: usize = 3;
 const MOST_SWING: f32 = 0.5;
-/// At human size, the push sets in over this depth, and each solid reaches so far into the next that no seam opens.
+/// At human size, the push sets in over this depth, and each collider reaches so far into the next that no seam opens.
 const EASING_M: f32 = 0.015;
 const OVERLAP_M: f32 = 0.05;
 
@@ -27,7 +27,7 @@ pub struct ArmGuard {
     easing_m: f32,
 }
 
-/// A sphere on the arm, as a point among solids that are grown by its radius.
+/// A sphere on the arm, as a point among colliders that are grown by its radius.
 #[derive(Clone, Debug, PartialEq)]
 struct Probe {
     bone: Bone,
@@ -39,7 +39,7 @@ struct Probe {
 struct Obstacle {
     bone: Bone,
     centre: Vec3,
-    /// Each axis over the solid's extent that way and the opposite way. The surface is where the largest product is 1.
+    /// Each axis over the collider's extent that way and the opposite way. The surface is where the largest product is 1.
     slabs: [(Vec3, [f32; 2]); COARSE_AXIS_COUNT],
     /// Its mean radius about its own upright axis.
     radius_m: f32,
@@ -148,7 +148,7 @@ impl ArmGuard {
                 // It rises from zero with no kink, and then as the depth does.
                 let entered = (depth + self.easing_m).at_least(0.0);
                 let push = entered * entered / (entered + self.easing_m);
-                // Overlapping solids ask for the same swing, so theirs is a mean in which the deepest counts most.
+                // Overlapping colliders ask for the same swing, so theirs is a mean in which the deepest counts most.
                 sum = sum + lever.cross(out) * (push * push / lever.dot(lever).at_least(1e-6));
                 total = total + push;
             }

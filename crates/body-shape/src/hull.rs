@@ -1,4 +1,4 @@
-//! A convex solid as its extent along fixed axes, which takes no search to build and suits SIMD.
+//! A convex collider as its extent along fixed axes, which takes no search to build and suits SIMD.
 
 use anim_math::Vec3;
 
@@ -13,7 +13,7 @@ const LATTICE: [[i8; 3]; AXIS_COUNT] = [
     [1, 0, 0], [0, 1, 0], [0, 0, 1],
     [1, 1, 0], [1, -1, 0], [1, 0, 1], [1, 0, -1], [0, 1, 1], [0, 1, -1],
     [1, 1, 1], [1, 1, -1], [1, -1, 1], [1, -1, -1],
-    // In the T-stance limbs and trunk lie along X or Y, so these round off their cross-sections.
+    // In the T-pose limbs and trunk lie along X or Y, so these round off their cross-sections.
     [2, 1, 0], [2, -1, 0], [1, 2, 0], [1, -2, 0], [2, 0, 1], [2, 0, -1],
     [1, 0, 2], [1, 0, -2], [0, 2, 1], [0, 2, -1], [0, 1, 2], [0, 1, -2],
     // And these a head.
@@ -113,7 +113,8 @@ impl Face {
         for index in (0..2 * PADDED).filter(|&index| scores[index] > least && index % PADDED < AXIS_COUNT) {
             let weight = (scores[index] - least).powi(2);
             normal += axis(index % PADDED) * if index < PADDED { weight } else { -weight };
-            (distance_m, total) = (distance_m + distances[index] * weight, total + weight);
+            distance_m = distance_m + distances[index] * weight;
+            total = total + weight;
         }
         Self { normal: normal / total, distance_m: distance_m / total }
     }
@@ -124,7 +125,8 @@ impl Hull {
 
     pub(crate) fn add(&mut self, point: Vec3) {
         for ((low, high), along) in self.low.iter_mut().zip(&mut self.high).zip(projections(point)) {
-            (*low, *high) = (-greater(-*low, -along), greater(*high, along));
+            *low = -greater(-*low, -along);
+            *high = greater(*high, along);
         }
     }
 
@@ -174,7 +176,8 @@ impl Hull {
         for index in 0..AXIS_COUNT {
             let rate = rates[index].abs().max(1e-6).copysign(rates[index]);
             let [low, high] = [self.low[index], self.high[index]].map(|bound| (bound - from[index]) / rate);
-            (enters, leaves) = (low.min(high).max(enters), low.max(high).min(leaves));
+            enters = low.min(high).max(enters);
+            leaves = low.max(high).min(leaves);
         }
         (enters <= leaves).then_some(leaves)
     }

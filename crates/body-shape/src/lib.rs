@@ -1,4 +1,4 @@
-//! The shape of a humanoid: the convex solids that its hands must stay out of, and points that stand for its skin.
+//! The shape of a humanoid: the convex colliders that its hands must stay out of, and points that stand for its skin.
 //!
 //! Both come from the character's own meshes, or from stock proportions where it has none.
 //!
@@ -20,12 +20,13 @@ mod posed;
 mod skin;
 mod solid;
 mod stock;
+mod vertex;
 
 use anim_scene::Mesh;
 pub use guard::ArmGuard;
 use muscle_space::{Bone, Rig};
+use patches::Anchor;
 use patches::Patch;
-use posed::Anchor;
 use skin::Skin;
 pub use skin::SkinFault;
 pub use solid::Solid;
@@ -38,14 +39,14 @@ pub use muscle_space;
 /// A shape in a pose, as `body-fit` needs it. Plumbing between Surefoot's crates, with no promise of stability.
 pub mod surface {
     pub use crate::hull::Face;
-    pub use crate::patches::{Patch, Point};
-    pub use crate::posed::{BODY_BONES, Posed};
+    pub use crate::patches::{BODY_BONES, Patch, Point};
+    pub use crate::posed::Posed;
 }
 
 /// The height of the person for whom the body's lengths are stated.
 const HUMAN_HEIGHT_M: f32 = 1.75;
 
-/// The solids and the surface of one rig.
+/// The colliders and the surface of one rig.
 #[derive(Clone, Debug)]
 pub struct Shape {
     solids: Vec<Solid>,
@@ -84,7 +85,7 @@ impl Shape {
         self.fault.as_ref()
     }
 
-    /// Its height in the T-stance, over that of a person 1.75 m tall.
+    /// Its height in the T-pose, over that of a person 1.75 m tall.
     pub fn size(&self) -> f32 {
         self.height_m / HUMAN_HEIGHT_M
     }
@@ -94,12 +95,12 @@ impl Shape {
         self.joint_count
     }
 
-    /// Its solids, in the order of their bones.
+    /// Its colliders, in the order of their bones.
     pub fn solids(&self) -> std::slice::Iter<'_, Solid> {
         self.solids.iter()
     }
 
-    /// Makes the solid of `bone` `factor` times as large, about its centre. A factor that is not above zero drops it.
+    /// Makes the collider of `bone` `factor` times as large, about its centre. A factor that is not above zero drops it.
     pub fn scale_solid(&mut self, bone: Bone, factor: f32) {
         self.solids.retain(|solid| solid.bone() != bone || factor > 0.0 && factor.is_finite());
         self.solids.iter_mut().filter(|solid| solid.bone() == bone).for_each(|solid| solid.scale(factor));

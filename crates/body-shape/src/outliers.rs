@@ -3,7 +3,7 @@
 use anim_math::{Side, Vec3, filter};
 use muscle_space::{Bone, Rig};
 
-use crate::skin::Vertex;
+use crate::vertex::Vertex;
 
 /// A belly or a backside stays within this many times the usual radius of its part.
 const MOST_RADII: f32 = 2.2;

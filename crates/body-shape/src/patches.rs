@@ -7,8 +7,10 @@ use muscle_space::{Bone, Rig};
 
 use crate::carriers;
 use crate::hull::{self, AXIS_COUNT, COARSE_AXIS_COUNT};
-use crate::posed::Anchor;
-use crate::skin::{Skin, Vertex};
+use crate::skin::Skin;
+use crate::vertex::Vertex;
+use anim_math::Quat;
+use anim_math::Transform;
 
 /// A patch keeps about so many of its vertices for the last look at the floor.
 const MOST_FINE_POINTS: usize = 600;
@@ -137,3 +139,42 @@ fn bounding_sphere(vertices: &[&Vertex], origin: Vec3) -> (Vec3, f32) {
     let centre = offsets.clone().sum::<Vec3>() / vertices.len().max(1) as f32;
     (centre, SLACK * offsets.map(|offset| (offset - centre).norm()).fold(0.0, f32::max))
 }
+
+/// A joint that moves some of the skin. A shape's first anchors are the body's bones, in their order.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Anchor {
+    pub joint: usize,
+    /// The bone of the body that moves it.
+    pub bone: Bone,
+    /// Undoes its rotation in the T-pose.
+    pub from_stance: Quat,
+}
+
+impl Anchor {
+    fn new(rig: &Rig, joint: usize, bone: Bone) -> Self {
+        let description = rig.description();
+        let under = |below: Transform, above: usize| description.stance[above] * below;
+        let stance = description.to_model * rig.skeleton().ancestors(joint).fold(description.stance[joint], under);
+        Self { joint, bone, from_stance: stance.rotation.inverse() }
+    }
+
+    /// A bone that the rig lacks stands where the one above it does.
+    pub(crate) fn of_bones(rig: &Rig) -> Vec<Self> {
+        let anchor = |&bone: &Bone| {
+            let bone = if rig.has(bone) { bone } else { rig.bones().parent_of(bone).unwrap_or(Bone::Hips) };
+            Self::new(rig, rig.bones()[bone].unwrap_or_default(), carriers::in_body(bone))
+        };
+        Bone::ALL[..BODY_BONES].iter().map(anchor).collect()
+    }
+
+    /// The place of a joint among `anchors`, to which it is added if it is new.
+    pub(crate) fn index_of(rig: &Rig, joint: usize, bone: Bone, anchors: &mut Vec<Self>) -> usize {
+        anchors.iter().position(|anchor| anchor.joint == joint).unwrap_or_else(|| {
+            anchors.push(Self::new(rig, joint, bone));
+            anchors.len() - 1
+        })
+    }
+}
+
+/// The bones before the eyes, the jaw and the fingers.
+pub const BODY_BONES: usize = Bone::RightHand as usize + 1;

@@ -6,21 +6,9 @@ use anim_math::{Quat, Rigid, Transform, Vec3};
 use muscle_space::{Bone, Rig};
 
 use crate::hull::Face;
-use crate::patches::{Patch, Point};
+use crate::patches::Anchor;
+use crate::patches::{BODY_BONES, Patch, Point};
 use crate::{Shape, Solid, carriers};
-
-/// The bones before the eyes, the jaw and the fingers.
-pub const BODY_BONES: usize = Bone::RightHand as usize + 1;
-
-/// A joint that moves some of the skin. A shape's first anchors are the body's bones, in their order.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Anchor {
-    joint: usize,
-    /// The bone of the body that moves it.
-    bone: Bone,
-    /// Undoes its rotation in the T-stance.
-    from_stance: Quat,
-}
 
 /// Each joint in model space.
 pub(crate) fn stance_of_joints(rig: &Rig) -> Vec<Transform> {
@@ -29,33 +17,7 @@ pub(crate) fn stance_of_joints(rig: &Rig) -> Vec<Transform> {
     joints
 }
 
-impl Anchor {
-    fn new(rig: &Rig, joint: usize, bone: Bone) -> Self {
-        let description = rig.description();
-        let under = |below: Transform, above: usize| description.stance[above] * below;
-        let stance = description.to_model * rig.skeleton().ancestors(joint).fold(description.stance[joint], under);
-        Self { joint, bone, from_stance: stance.rotation.inverse() }
-    }
-
-    /// A bone that the rig lacks stands where the one above it does.
-    pub(crate) fn of_bones(rig: &Rig) -> Vec<Self> {
-        let anchor = |&bone: &Bone| {
-            let bone = if rig.has(bone) { bone } else { rig.bones().parent_of(bone).unwrap_or(Bone::Hips) };
-            Self::new(rig, rig.bones()[bone].unwrap_or_default(), carriers::in_body(bone))
-        };
-        Bone::ALL[..BODY_BONES].iter().map(anchor).collect()
-    }
-
-    /// The place of a joint among `anchors`, to which it is added if it is new.
-    pub(crate) fn index_of(rig: &Rig, joint: usize, bone: Bone, anchors: &mut Vec<Self>) -> usize {
-        anchors.iter().position(|anchor| anchor.joint == joint).unwrap_or_else(|| {
-            anchors.push(Self::new(rig, joint, bone));
-            anchors.len() - 1
-        })
-    }
-}
-
-/// Where each anchor of a shape is, and how it has turned since the T-stance.
+/// Where each anchor of a shape is, and how it has turned since the T-pose.
 #[derive(Clone, Debug)]
 pub struct Posed<'a> {
     pub shape: &'a Shape,
@@ -134,12 +96,12 @@ impl<'a> Posed<'a> {
         self.turns[anchor].tr_mul(&(point - self.places[anchor].position))
     }
 
-    /// From a point in the world to a solid. It is negative inside.
+    /// From a point in the world to a collider. It is negative inside.
     pub fn distance(&self, solid: &Solid, point: Vec3) -> f32 {
         solid.hull.distance(self.in_solid(solid, point))
     }
 
-    /// The face of a solid that is nearest to a point, all in the world, if it is nearer than `limit_m`.
+    /// The face of a collider that is nearest to a point, all in the world, if it is nearer than `limit_m`.
     #[inline]
     pub fn face_within(&self, solid: &Solid, point: Vec3, limit_m: f32) -> Option<Face> {
         let point = self.in_solid(solid, point);
@@ -148,14 +110,14 @@ impl<'a> Posed<'a> {
         Some(Face { normal: self.turns[solid.bone() as usize] * face.normal, ..face })
     }
 
-    /// The face by which a point should leave a solid, all in the world. One that looks the way of `side` is preferred.
+    /// The face by which a point should leave a collider, all in the world. One that looks the way of `side` is preferred.
     pub fn way_out(&self, solid: &Solid, point: Vec3, side: Vec3) -> Face {
         let turn = &self.turns[solid.bone() as usize];
         let face = solid.way_out(self.in_solid(solid, point), turn.tr_mul(&side));
         Face { normal: turn * face.normal, ..face }
     }
 
-    /// How far along a ray in the world a solid ends. `None` if the ray misses it.
+    /// How far along a ray in the world a collider ends. `None` if the ray misses it.
     pub fn exit_along(&self, solid: &Solid, origin: Vec3, direction: Vec3) -> Option<f32> {
         solid.hull.exit_along(self.in_solid(solid, origin), self.turns[solid.bone() as usize].tr_mul(&direction))
     }

@@ -1,4 +1,4 @@
-//! The vertices of the body in the T-stance, each with the bone that mainly carries it.
+//! The vertices of the body in the T-pose, each with the bone that mainly carries it.
 
 use std::fmt;
 
@@ -7,6 +7,8 @@ use anim_scene::{Influence, Mesh};
 use muscle_space::{Bone, PerBone, Rig};
 
 use crate::carriers::{self, Carrier, Load};
+use crate::vertex::Share;
+use crate::vertex::Vertex;
 use crate::{outliers, stock};
 
 /// A denser skin is thinned to about this many vertices.
@@ -40,26 +42,6 @@ impl fmt::Display for SkinFault {
             }
         }
     }
-}
-
-/// One joint's share in moving a vertex.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Share {
-    pub joint: usize,
-    pub weight: f32,
-    /// From that joint, in the T-stance.
-    pub offset: Vec3,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Vertex {
-    pub position: Vec3,
-    /// The bone that mainly carries it, which may be a finger.
-    pub bone: Bone,
-    /// The largest first.
-    pub shares: [Share; 4],
-    /// Whether it only lies on an edge. It moves as the nearer end does, which is wrong across a bent joint.
-    pub is_between: bool,
 }
 
 pub(crate) struct Skin {
@@ -101,7 +83,8 @@ fn fault_of(rig: &Rig, vertices: &[Vertex]) -> Option<SkinFault> {
             return Some(SkinFault::Huge);
         }
         let (low, high) = &mut boxes[carriers::in_body(vertex.bone)];
-        (*low, *high) = (low.inf(&vertex.position), high.sup(&vertex.position));
+        *low = low.inf(&vertex.position);
+        *high = high.sup(&vertex.position);
     }
     let has_volume = |&bone: &Bone| (boxes[bone].1 - boxes[bone].0).min() > THINNEST * unit_m;
     let of_limbs = [Bone::LeftLowerLeg, Bone::LeftLowerArm, Bone::LeftHand];
@@ -118,7 +101,7 @@ fn fault_of(rig: &Rig, vertices: &[Vertex]) -> Option<SkinFault> {
     (!lacking.is_empty()).then_some(SkinFault::Lacks(lacking))
 }
 
-/// Takes vertices from the file's rest pose to the rig's T-stance.
+/// Takes vertices from the file's rest pose to the rig's T-pose.
 struct Reader<'a> {
     carriers: &'a [Option<Carrier>],
     rest: Vec<Transform>,
@@ -183,7 +166,7 @@ impl<'a> Reader<'a> {
         for ends in edges.map(|edge| edge.map(|corner| vertices.get(corner as usize).and_then(Option::as_ref))) {
             let [Some(from), Some(to)] = ends else { continue };
             let span = to.0.position - from.0.position;
-            // An edge between two bones is always cut, so that their solids meet.
+            // An edge between two bones is always cut, so that their colliders meet.
             let least_steps = if from.0.bone == to.0.bone || from.0.bone.is_finger() { 1 } else { 2 };
             let steps = ((span.norm() / self.longest_edge_m).ceil() as usize).clamp(least_steps, MOST_STEPS);
             for step in 1..steps {

@@ -1,4 +1,4 @@
-//! The solids that a hand must stay out of.
+//! The colliders that a hand must stay out of.
 
 use anim_math::{Side, Vec3};
 use muscle_space::{Bone, PerBone, Rig};
@@ -10,10 +10,10 @@ use crate::skin::Skin;
 /// How many times as deep a face counts if it is at an end, and if it looks straight away from the wanted side.
 const AT_AN_END: f32 = 5.0;
 const FACING_AWAY: f32 = 5.0;
-/// Edges are rounded over this share of a solid's thickness.
+/// Edges are rounded over this share of a collider's thickness.
 const ROUNDING: f32 = 0.08;
 
-/// A convex solid around what one bone carries. Its points are relative to that bone's joint, in the T-stance.
+/// A convex collider around what one bone carries. Its points are relative to that bone's joint, in the T-pose.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solid {
     bone: Bone,
@@ -48,7 +48,7 @@ fn detours(ends: [Vec3; 2]) -> PerFace {
     std::array::from_fn(|face| 1.0 + (AT_AN_END - 1.0) * first[face].max(second[face]).max(0.0).powi(2))
 }
 
-/// The ways in which other solids join a bone's.
+/// The ways in which other colliders join a bone's.
 fn ends(rig: &Rig, bone: Bone) -> [Vec3; 2] {
     let (up, open) = (Vec3::y(), Vec3::zeros());
     let outward = Vec3::x() * bone.side().map_or(0.0, Side::sign);
@@ -95,7 +95,7 @@ impl Solid {
 
     /// The face by which `point` should leave, or the nearest one if it is outside.
     ///
-    /// A face that looks the way of `side` is preferred, and one at an end is avoided, since the next solid lies there.
+    /// A face that looks the way of `side` is preferred, and one at an end is avoided, since the next collider lies there.
     pub(crate) fn way_out(&self, point: Vec3, side: Vec3) -> Face {
         let distances = self.hull.distances(point);
         let (nearest_m, blur_m) = (hull::greatest(&distances), ROUNDING * self.hull.size().min());

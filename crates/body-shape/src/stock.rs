@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use anim_math::{Side, Vec3, rotation};
 use muscle_space::{Bone, Rig};
 
-use crate::skin::{Share, Vertex};
+use crate::vertex::{Share, Vertex};
 
 /// The height of a plain adult's shoulder joints.
 const SHOULDER_HEIGHT_M: f32 = 1.44;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use anim_scene::{Note, NoteCode};
 use anim_scene::{JointKind, Skeleton};
+use anim_scene::{Note, NoteCode};
 
 use crate::channel::{Channel, Layout};
 use crate::numbers;
@@ -55,7 +55,8 @@ impl<'a> Gaps<'a> {
 
     pub(crate) fn note(&self) -> Option<Note> {
         let (first, more) = (self.skeleton.name(*self.filled.first()?), self.filled.len() - 1);
-        Some(Note::new(NoteCode::NotANumber,
+        Some(Note::new(
+            NoteCode::NotANumber,
             format!("the rotations of {first:?} and {more} more joints hold nan, which is read as 0"),
         ))
     }

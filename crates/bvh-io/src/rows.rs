@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use anim_scene::{Note, NoteCode};
 use anim_math::FrameRate;
 use anim_scene::{Motion, SceneError, Skeleton};
+use anim_scene::{Note, NoteCode};
 
 use crate::BvhError;
 use crate::channel::Layout;

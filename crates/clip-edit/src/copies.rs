@@ -77,7 +77,8 @@ pub fn in_place(clip: &MuscleClip, parts: RootParts) -> Result<MuscleClip, EditE
     let track = if clip.info().looping && parts.heading { track.evened() } else { track };
     let mut info = clip.info().clone();
     info.floor = Floor::default();
-    (info.in_pose.travel, info.in_pose.heading) = (true, true);
+    info.in_pose.travel = true;
+    info.in_pose.heading = true;
     rebuilt(clip, info, clip.frame_times(), |index, frame| {
         frame.pose.stand_on(&clip.info().floor);
         frame.pose.carry(track.roots()[index].inverse());

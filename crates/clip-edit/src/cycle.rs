@@ -64,7 +64,7 @@ const CONTACT_COST_M: f32 = 0.03;
 const TURN_COST_M: f32 = 0.05;
 
 /// One frame on a plain adult.
-struct Moment {
+struct Candidate {
     /// Relative to the root.
     points: [Vec3; WATCHED.len()],
     /// How far each is about to move, in the root's heading.
@@ -76,7 +76,7 @@ struct Moment {
     stir_m: f64,
 }
 
-impl Moment {
+impl Candidate {
     fn distance_m(&self, other: &Self) -> f32 {
         let pairs = self.points.iter().zip(&other.points).chain(self.moves.iter().zip(&other.moves));
         let gap_m = (pairs.map(|(a, b)| (a - b).norm_squared()).sum::<f32>() / WATCHED.len() as f32).sqrt();
@@ -93,7 +93,7 @@ struct Posed {
     planted: [bool; 2],
 }
 
-fn moments(clip: &MuscleClip) -> Vec<Moment> {
+fn moments(clip: &MuscleClip) -> Vec<Candidate> {
     let (rig, mut posture) = (Rig::standard(), Posture::default());
     let headings = crate::headings(clip.frames().map(|frame| frame.pose.body.rotation));
     let mut tracks = Vec::with_capacity(clip.frame_count());
@@ -109,14 +109,14 @@ fn moments(clip: &MuscleClip) -> Vec<Moment> {
         tracks.push(Posed { world, to_root: root.inverse(), heading, planted });
     }
 
-    let (rate, mut moments) = (clip.info().rate, Vec::<Moment>::with_capacity(tracks.len()));
+    let (rate, mut moments) = (clip.info().rate, Vec::<Candidate>::with_capacity(tracks.len()));
     for (frame, &Posed { world, to_root, heading, planted }) in tracks.iter().enumerate() {
         let (before, after) =
             (frame.saturating_sub(rate.whole_frames(0.03)), (frame + rate.whole_frames(0.03)).min(tracks.len() - 1));
         let factor = rate.frames(LOOK_AHEAD_S) / (after - before).max(1) as f32;
         let moves =
             std::array::from_fn(|n| to_root.rotation * (tracks[after].world[n] - tracks[before].world[n]) * factor);
-        let mut moment = Moment {
+        let mut moment = Candidate {
             points: world.map(|point| to_root.point(point)),
             moves,
             heading,

@@ -75,4 +75,3 @@ pub fn contacts_of(clip: &MuscleClip) -> Option<Contacts> {
     let flags = [0, 1, 2, 3].map(|point| groundings.iter().map(|grounding| grounding.contacts[point] > 0.5).collect());
     Some(Contacts::from_flags(clip.info().rate, &flags))
 }
-

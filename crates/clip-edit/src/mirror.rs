@@ -11,7 +11,8 @@ pub fn mirrored(clip: &MuscleClip) -> Result<MuscleClip, EditError> {
         [spine, chest, upper_chest, neck, right, left].map(|axis| Vec3::new(-axis.x, axis.y, axis.z))
     });
     for (bone, position) in &mut info.stance {
-        (*bone, position.x) = (bone.mirrored(), -position.x);
+        *bone = bone.mirrored();
+        position.x = -position.x;
     }
     info.touches.iter_mut().flatten().for_each(|touch| *touch = touch.mirrored());
     for event in &mut info.events {
@@ -20,6 +21,7 @@ pub fn mirrored(clip: &MuscleClip) -> Result<MuscleClip, EditError> {
         }
     }
     copies::rebuilt(clip, info, clip.frame_times(), |_, frame| {
-        (frame.pose, frame.grounding) = (frame.pose.mirrored(), frame.grounding.map(Grounding::mirrored));
+        frame.pose = frame.pose.mirrored();
+        frame.grounding = frame.grounding.map(Grounding::mirrored);
     })
 }

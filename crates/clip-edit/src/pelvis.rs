@@ -28,7 +28,8 @@ pub fn with_pelvis(clip: &MuscleClip, rig: &Rig) -> Result<MuscleClip, EditError
             let rebased = shown.body.inverse() * pose.body;
             (pose.body, pose.goals) = (shown.body, pose.goals.map(|goals| goals.map(|goal| rebased * goal)));
         }
-        (pose.pelvis, pose.proportions) = (shown.pelvis, rig.proportions());
+        pose.pelvis = shown.pelvis;
+        pose.proportions = rig.proportions();
     })
 }
 

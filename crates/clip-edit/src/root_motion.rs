@@ -15,7 +15,7 @@ const CRAB: f32 = 0.35;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RootParts {
-    /// The rise of the centre of mass over its height in the T-stance.
+    /// The rise of the centre of mass over its height in the T-pose.
     pub height: bool,
     /// Its way over the ground.
     pub travel: bool,

@@ -56,7 +56,8 @@ pub fn closed(part: &MuscleClip) -> Result<MuscleClip, EditError> {
         pose.unwrap_twists(&end);
     }
 
-    (info.looping, info.floor) = (true, Floor::default());
+    info.looping = true;
+    info.floor = Floor::default();
     let lead = (5 * near).min(last) as f32;
     let mut grounding = part.frame(0).grounding;
     grounding.iter_mut().flat_map(|feet| &mut feet.supports).for_each(|support| *support += climb);

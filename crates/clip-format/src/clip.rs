@@ -59,7 +59,7 @@ pub struct ClipInfo {
     pub trunk_axes: Option<muscle_space::TrunkAxes>,
     /// What its maker meant to stay in the pose.
     pub in_pose: InPose,
-    /// Where the source's bones were in its T-stance, in metres, without eyes, jaw and fingers. It is empty if that is
+    /// Where the source's bones were in its T-pose, in metres, without eyes, jaw and fingers. It is empty if that is
     /// not known. With it, the clip tells where on the body a hand touches.
     pub stance: Vec<(Bone, Vec3)>,
     /// What the body rests on and touches, if that has been found or given.

@@ -40,7 +40,8 @@ impl MuscleClip {
             let share = (holds + fails) / 2.0;
             let mut curves = search.quantised(share);
             if search.mend(&mut curves) {
-                (holds, best) = (share, Some(curves));
+                holds = share;
+                best = Some(curves);
             } else {
                 fails = share;
             }
@@ -206,7 +207,8 @@ impl<'a> Search<'a> {
             let other = self.rounded_anew(curves, &exact, best, attempt);
             let error = self.error(&other);
             if error < least_error {
-                (best, least_error) = (other, error);
+                best = other;
+                least_error = error;
             }
         }
         for (curve, &slot) in curves.iter_mut().zip(&self.slots) {

@@ -19,7 +19,7 @@ const ENVELOPE: Envelope = Envelope { magic: b"\x89MUSCLE\n", version: 1 };
 const MOST_VALUES_PER_BYTE: usize = 32;
 
 #[derive(Serialize, Deserialize)]
-struct Body<'a> {
+struct Payload<'a> {
     name: &'a str,
     hertz: f64,
     frames: u32,
@@ -106,7 +106,7 @@ impl MuscleClip {
         let mut event_names: Vec<&str> = info.events.iter().map(|event| event.name.as_str()).collect();
         event_names.sort_unstable();
         event_names.dedup();
-        let body = Body {
+        let body = Payload {
             name: &info.name,
             hertz: info.rate.hertz(),
             frames: self.frame_count() as u32,
@@ -172,14 +172,14 @@ impl MuscleClip {
     }
 }
 
-fn body_of(bytes: &[u8]) -> Result<Body<'_>, ClipError> {
+fn body_of(bytes: &[u8]) -> Result<Payload<'_>, ClipError> {
     let bytes = ENVELOPE.open(bytes)?;
     // Strings and bytes are borrowed, and lists grow as they are read, so no length in the file is trusted.
     let (body, used) = bincode::serde::borrow_decode_from_slice(bytes, bincode::config::standard()).map_err(damaged)?;
     if used == bytes.len() { Ok(body) } else { Err(damaged("bytes follow its end")) }
 }
 
-fn info(body: &Body) -> Result<ClipInfo, ClipError> {
+fn info(body: &Payload) -> Result<ClipInfo, ClipError> {
     let names: Option<Vec<&str>> =
         body.events.iter().map(|&(name, _)| body.event_names.get(name as usize).copied()).collect();
     let names = names.ok_or(damaged("an event has no name"))?;

@@ -1,10 +1,10 @@
-//! What mending feet needs to know of a clip.
+//! What repairing feet needs to know of a clip.
 
 use anim_math::{Side, Vec3, filter, horizontal};
 
 use crate::{Contacts, Feet, Part, survey};
 
-/// When each foot is planted, and on what, frame by frame: all that mending feet needs to know.
+/// When each foot is planted, and on what, frame by frame: all that repairing feet needs to know.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Footholds {
     /// Whether the left and the right toes are planted.

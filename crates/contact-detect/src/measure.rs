@@ -68,7 +68,8 @@ pub fn measure(feet: &Feet, footholds: &Footholds) -> Footing {
             for frame in run.start + step..run.end.min(toes.len()) {
                 let speed = speed(side, frame);
                 if speed > footing.worst_slide_m_s {
-                    (footing.worst_slide_m_s, footing.worst_frame) = (speed, frame);
+                    footing.worst_slide_m_s = speed;
+                    footing.worst_frame = frame;
                 }
                 speeds.push(speed);
             }

@@ -16,7 +16,8 @@ impl Fbx {
         }
         let (up, front) = (direction(settings.axes.up), direction(settings.axes.front));
         if up.cross(&front).norm() > 0.0 {
-            (layout.up, layout.front) = (up, front);
+            layout.up = up;
+            layout.front = front;
         }
         let named = self.skeleton.joints().iter().zip(self.nodes());
         layout.models = named.map(|(joint, node)| (joint.name.clone(), model(node))).collect();

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use anim_scene::{Note, NoteCode};
 use anim_math::{Transform, Vec3, normalize_or};
 use anim_scene::{Influence, Mesh};
+use anim_scene::{Note, NoteCode};
 use ufbx::{Material, Matrix, MeshPart, Node};
 
 use crate::{Fbx, vector};

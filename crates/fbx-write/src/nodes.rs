@@ -39,7 +39,8 @@ pub(crate) fn of<'a>(skeleton: &'a Skeleton, motions: &[&Motion], layout: &Layou
         // A skeleton passes its scale on in the one usual way, which is the same as any other only without scale.
         let is_scaled = |above| has_scale(skeleton, motions, above);
         if model.inherit_type.is_some_and(|kind| kind != 1) && skeleton.ancestors(joint).any(is_scaled) {
-            (model.inherit_type, model.saved) = (None, None);
+            model.inherit_type = None;
+            model.saved = None;
         }
         if !model.is_helper {
             let tolerance = MOST_STRAY / (reaches[joint] / size + SKIN);

@@ -63,7 +63,8 @@ fn smoothed(track: &[Vec3], sigma: f32) -> Vec<Vec3> {
 
 fn with_knees(rig: &Rig, motion: &Motion, knees: &Knees) -> Result<Motion, SceneError> {
     let mut reaching = ReachSettings::default();
-    (reaching.extension, reaching.softening_m) = (Extension::Full, 0.0);
+    reaching.extension = Extension::Full;
+    reaching.softening_m = 0.0;
     with_legs_changed(rig, motion.clone(), |frame, posture, changes| {
         for side in Side::BOTH {
             let [thigh, shin, foot, toes] = Bone::leg(side);

@@ -4,7 +4,7 @@ use anim_math::{Rigid, Side, Vec3, filter, rotation};
 use contact_detect::Footholds;
 use foot_shape::Cleared;
 
-use crate::legs::Body;
+use crate::legs::Legwork;
 use crate::targets::Targets;
 
 const SMOOTHING_S: f32 = 0.03;
@@ -22,7 +22,13 @@ impl Clearing {
     }
 
     /// `targets` is a first solve, which knew nothing of the shoes.
-    pub(crate) fn new(side: Side, body: &Body, targets: &Targets, footholds: &Footholds, cycle: Option<Rigid>) -> Self {
+    pub(crate) fn new(
+        side: Side,
+        body: &Legwork,
+        targets: &Targets,
+        footholds: &Footholds,
+        cycle: Option<Rigid>,
+    ) -> Self {
         let (leg, shoe) = (&body.legs[side.index()], &body.shoes[side.index()]);
         let (pivots, ground) = (&targets.toes[side.index()], &footholds.ground_m[side.index()]);
         // The shape of a raised support is unknown, and a heel may rightly hang below a rung, so only the floor is cleared.

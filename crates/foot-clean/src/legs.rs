@@ -19,7 +19,7 @@ pub(crate) struct LegTrack {
 }
 
 /// Positions are relative to the ground, so a clip that is played in place travels here.
-pub(crate) struct Body {
+pub(crate) struct Legwork {
     pub rate: FrameRate,
     pub leg_length_m: f32,
     pub shoes: [Shoe; 2],
@@ -41,7 +41,7 @@ pub(crate) fn travel(treadmill: Option<Vec<Vec3>>, frames: usize, hertz: f64) ->
     (0..frames).map(so_far).collect()
 }
 
-impl Body {
+impl Legwork {
     /// One that has no travel yet, and its feet as [`feet_of`](crate::feet_of) reads them.
     pub(crate) fn new(rig: &Rig, motion: &Motion) -> (Self, [Foot; 2]) {
         let (mut pelvis, mut legs, mut feet) = <(Vec<Vec3>, [LegTrack; 2], [Foot; 2])>::default();

@@ -1,4 +1,4 @@
-//! Mends the feet of a whole motion on its own rig, and keeps the shoes above the floor.
+//! Repairs the feet of a whole motion on its own rig, and keeps the shoes above the floor.
 //!
 //! Only the hips' translation and the legs change. [`PointMotion`] does the same for bare joint positions.
 //!
@@ -74,7 +74,7 @@ pub struct CleanSettings {
     pub profile: Profile,
 }
 
-/// A mended motion, with its footing before and after.
+/// A repaired motion, with its footing before and after.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Cleaned {
@@ -145,7 +145,7 @@ pub fn clean<'a>(
         return Err(CleanError::Footholds { found, expected });
     }
     motion.check_skeleton(rig.skeleton())?;
-    let (mut body, feet) = legs::Body::new(rig, &motion);
+    let (mut body, feet) = legs::Legwork::new(rig, &motion);
     let feet = on_floor(rig, feet, &motion)?;
     let before = measure(&feet, footholds);
     if expected < 2 || before.stances == 0 {

@@ -2,7 +2,7 @@
 
 use anim_math::{HUMAN_LEG_M, Vec3, curve, filter, horizontal};
 
-use crate::legs::Body;
+use crate::legs::Legwork;
 
 /// At human size, a toe that moves is at least this far above where it stands. Any lower reads as skating.
 const CLEARANCE_M: f32 = 0.05;
@@ -11,7 +11,7 @@ const SPEEDS_M_S: [f32; 2] = [0.25, 0.5];
 const SMOOTHING_S: f32 = 0.03;
 
 /// How far above the ground one foot's toes must be in each frame, if they go along `toes`.
-pub(crate) fn lifts_m(body: &Body, toes: &[Vec3], planted: &[bool]) -> Vec<f32> {
+pub(crate) fn lifts_m(body: &Legwork, toes: &[Vec3], planted: &[bool]) -> Vec<f32> {
     let size = body.leg_length_m / HUMAN_LEG_M;
     let needed = |frame: usize| {
         let neighbours = [frame.saturating_sub(1), (frame + 1).min(toes.len() - 1)];

@@ -8,7 +8,7 @@ use ik_solvers::{Extension, LegSettings};
 use pbd_cleanup::TracksError;
 
 use crate::clearing::Clearing;
-use crate::legs::Body;
+use crate::legs::Legwork;
 use crate::targets::{self, Targets};
 use crate::{CleanMethod, CleanSettings, lifting};
 
@@ -17,14 +17,14 @@ const SOFTENING: f32 = 0.015;
 
 /// Where the pelvis and each foot go in every frame.
 pub(crate) struct Plan {
-    body: Body,
+    body: Legwork,
     targets: Targets,
     clearings: [Clearing; 2],
     bending: LegSettings,
 }
 
 impl Plan {
-    pub(crate) fn new(mut body: Body, footholds: &Footholds, settings: &CleanSettings) -> Result<Self, TracksError> {
+    pub(crate) fn new(mut body: Legwork, footholds: &Footholds, settings: &CleanSettings) -> Result<Self, TracksError> {
         let clearings = clearings(&body, footholds, settings)?;
         // Nothing needs these any more, and in a long motion they are large.
         body.legs.iter_mut().for_each(|leg| (leg.foot_turn, leg.toes_turn) = Default::default());
@@ -61,7 +61,7 @@ impl Plan {
 }
 
 /// How each shoe is turned and lifted.
-fn clearings(body: &Body, footholds: &Footholds, settings: &CleanSettings) -> Result<[Clearing; 2], TracksError> {
+fn clearings(body: &Legwork, footholds: &Footholds, settings: &CleanSettings) -> Result<[Clearing; 2], TracksError> {
     let (has_corners, none) = (body.shoes.iter().any(Shoe::has_corners), || Clearing::none(body.pelvis.len()));
     let lifts_steps = settings.profile.when(Repair::Lift) == When::Always;
     if !has_corners && !lifts_steps {

@@ -6,7 +6,7 @@ use foot_lock::{FootLock, LockInput, LockSettings, Surface};
 use pbd_cleanup::{BodyTracks, DirectSettings, LegReach, LegTracks, SweepSettings, TracksError};
 
 use crate::clearing::Clearing;
-use crate::legs::Body;
+use crate::legs::Legwork;
 use crate::{CleanMethod, CleanSettings};
 
 pub(crate) struct Targets {
@@ -16,7 +16,7 @@ pub(crate) struct Targets {
 
 /// For the body's shoes, as `clearings` turn and lift them, if those are known yet.
 pub(crate) fn solve(
-    body: &Body,
+    body: &Legwork,
     footholds: &Footholds,
     clearings: Option<&[Clearing; 2]>,
     settings: &CleanSettings,
@@ -63,7 +63,7 @@ pub(crate) fn solve(
     Ok(Targets { pelvis: solution.pelvis, toes: solution.toes })
 }
 
-fn lock(body: &Body, side: usize, planted: &[bool], min_heights: &[f32]) -> Vec<Vec3> {
+fn lock(body: &Legwork, side: usize, planted: &[bool], min_heights: &[f32]) -> Vec<Vec3> {
     let (mut lock, mut settings) =
         (FootLock::default(), LockSettings::default().scaled(body.leg_length_m / anim_math::HUMAN_LEG_M));
     settings.toe_height_m = 0.0;

@@ -78,7 +78,9 @@ impl<L: Lane> Lock<L> {
 
     #[inline(always)]
     pub fn shift(&mut self, shift: V3<L>) {
-        (self.position, self.input, self.anchor) = (self.position + shift, self.input + shift, self.anchor + shift);
+        self.position = self.position + shift;
+        self.input = self.input + shift;
+        self.anchor = self.anchor + shift;
     }
 
     /// Replaces all that the next tick needs, number by number. A new lock's numbers are all zero.
@@ -101,7 +103,9 @@ impl<L: Lane> Lock<L> {
         );
         visit!(landing, locked, begun, self.since_switch_s, self.landing_from_s, self.landing_left_s);
         visit_vectors!(self.input, self.input_velocity, self.offset, self.offset_velocity, self.anchor, self.braked);
-        (self.is_landing, self.is_locked, self.is_fresh) = (landing.over(0.5), locked.over(0.5), begun.under(0.5));
+        self.is_landing = landing.over(0.5);
+        self.is_locked = locked.over(0.5);
+        self.is_fresh = begun.under(0.5);
         debug_assert_eq!(index, LOCK_NUMBERS);
     }
 
@@ -150,7 +154,8 @@ impl<L: Lane> Lock<L> {
         self.position = V3::select(self.is_fresh & locks, self.anchor, self.position);
         self.velocity = V3::select(self.is_fresh & locks, tick.ground_velocity, self.velocity);
         self.is_locked = (self.is_locked | locks) & !lets_go;
-        (self.is_landing, self.is_fresh) = (lands, dt.below(dt));
+        self.is_landing = lands;
+        self.is_fresh = dt.below(dt);
 
         let goal = V3::select(self.is_locked, self.anchor, tick.toe);
         let goal_velocity = V3::select(self.is_locked, tick.ground_velocity, self.input_velocity);

@@ -74,7 +74,8 @@ impl FootLock {
         let expected = if is_fresh { toe } else { carried };
         let found = ground.under(expected);
         let surface = found.unwrap_or(Surface::level(input.animated_floor_m.unwrap_or(toe.y)));
-        (self.last_toe, self.ground_velocity) = (toe, surface.velocity);
+        self.last_toe = toe;
+        self.ground_velocity = surface.velocity;
 
         // Looking ahead lifts the foot before it meets a step, and makes up for the smoothing's lag.
         let looks_ahead = input.animated_floor_m.is_some() && !input.planted && !is_fresh;

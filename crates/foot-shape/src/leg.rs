@@ -15,7 +15,7 @@ use crate::clearing::Clearing;
 pub struct LegPose<L> {
     /// Where each one's joint is.
     pub positions: [V3<L>; 4],
-    /// Each one's turn since the T-stance.
+    /// Each one's turn since the T-pose.
     pub turns: [Q<L>; 4],
 }
 
@@ -174,7 +174,8 @@ impl ShodLeg<f32> {
         // The kernel knows the foot only as a line, so its roll about that line is added here.
         let roll = rotation::arc(turned, to_ankle) * cleared.foot;
         let [.., foot, toes] = &mut moved.turns;
-        (*foot, *toes) = ((Quat::from(*foot) * roll).into(), cleared.toes.into());
+        *foot = (Quat::from(*foot) * roll).into();
+        *toes = cleared.toes.into();
         moved
     }
 }

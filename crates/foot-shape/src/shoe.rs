@@ -13,7 +13,7 @@ const SHORTEST_LEVER_M: f32 = 0.06;
 /// How far ahead of its ankle a long human foot has its pivot.
 const USUAL_INSTEP_M: f32 = 0.16;
 
-/// One foot, in the axes of the T-stance. Its *pivot* is the point that a planted foot holds still.
+/// One foot, in the axes of the T-pose. Its *pivot* is the point that a planted foot holds still.
 #[derive(Clone, Copy, Debug)]
 pub struct Shoe {
     /// Whether the pivot is a joint. Otherwise it is a point near the tip, which moves with the foot.

@@ -82,8 +82,7 @@ fn embed_images(json: &mut Value, bytes: &mut Vec<u8>, open: Open, notes: &mut V
         let content = match load(uri, format!("images[{index}]"), open) {
             Ok(content) => content,
             Err(error) => {
-                notes
-                    .push(Note::new(NoteCode::TextureUnread, format!("{error}; the result only links to it")));
+                notes.push(Note::new(NoteCode::TextureUnread, format!("{error}; the result only links to it")));
                 continue;
             }
         };

@@ -40,8 +40,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use anim_scene::{Note};
 use anim_math::Transform;
+use anim_scene::Note;
 use anim_scene::{Scene, SceneError, Skeleton};
 pub use append::AppendSettings;
 pub use others::OtherChannels;

@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use anim_scene::{Note, NoteCode};
 use anim_math::nalgebra::Matrix4;
 use anim_math::{Transform, Vec3};
 use anim_scene::{Influence, Mesh};
+use anim_scene::{Note, NoteCode};
 use serde::Deserialize;
 
 use crate::schema::{self, Node, Primitive, Skin};
@@ -175,6 +175,7 @@ fn paint(file: &Gltf, primitive: &Primitive, images: &[Image], mesh: &mut Mesh) 
         (uvs.len() == mesh.positions.len()).then_some((image.clone()?, uvs))
     };
     if let Some((image, uvs)) = textured() {
-        (mesh.texture, mesh.uvs) = (Some(image), uvs);
+        mesh.texture = Some(image);
+        mesh.uvs = uvs;
     }
 }

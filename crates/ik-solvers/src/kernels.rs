@@ -106,7 +106,8 @@ pub fn bend<L: Lane>(upper: V3<L>, lower: V3<L>, side: V3<L>, wanted: L, setting
         let (past, forward) = (lanes::atan2(-sine, cosine), lanes::atan2(new_sine, new_cosine));
         let crossed = ((forward - past) / (past * 2.0).at_least(5e-7)).within(0.0, 1.0);
         let crossing = lanes::sin_cos(-forward + forward * crossed * 2.0);
-        (new_sine, new_cosine) = (L::select(is_past, crossing.0, new_sine), L::select(is_past, crossing.1, new_cosine));
+        new_sine = L::select(is_past, crossing.0, new_sine);
+        new_cosine = L::select(is_past, crossing.1, new_cosine);
     }
 
     let fold = Q { v: axis * (new_sine * cosine - new_cosine * sine), w: new_cosine * cosine + new_sine * sine };

@@ -1,6 +1,7 @@
 use anim_math::{Quat, Vec3};
 
 use crate::kernels::{self, LegLanes, Underfoot};
+use crate::settings::LegSettings;
 use crate::{Extension, Reach, ReachSettings, Surface, TwoBone};
 
 /// A posed leg.
@@ -16,59 +17,8 @@ pub struct Leg {
     pub toe: Vec3,
     /// The tip of the toes.
     pub toe_end: Vec3,
-    /// The character's left in the T-stance, as the knee carries it.
+    /// The character's left in the T-pose, as the knee carries it.
     pub hinge: Vec3,
-}
-
-/// How high each joint is when the foot stands flat. None goes lower.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Clearance {
-    /// Above the ground, straight up.
-    pub ankle_m: f32,
-    /// The same for the toe joint.
-    pub toe_m: f32,
-    /// The same for the tip of the toes.
-    pub toe_end_m: f32,
-}
-
-/// The leg solver's switches.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct LegSettings {
-    /// How the leg meets a far target.
-    pub reach: ReachSettings,
-    /// The joints' least heights above the ground. `None` turns the height clamp off.
-    pub clearance: Option<Clearance>,
-    /// Turn the foot so that the toe points at its target. Otherwise the foot follows the shin.
-    pub aim_foot: bool,
-    /// Turn the toes so that their end stays above the ground.
-    pub aim_toes: bool,
-    /// Tilt the foot to the ground's normal.
-    pub tilt_foot: bool,
-    /// How far the foot may pivot about its toe, in radians, to make up for a leg that falls short.
-    pub heel_rise: f32,
-}
-
-impl Default for LegSettings {
-    /// For a person with 0.85 m legs.
-    fn default() -> Self {
-        Self {
-            reach: ReachSettings { extension: Extension::Gradual, ..ReachSettings::default() },
-            clearance: Some(Clearance { ankle_m: 0.08, toe_m: 0.02, toe_end_m: 0.02 }),
-            aim_foot: true,
-            aim_toes: true,
-            tilt_foot: true,
-            heel_rise: 0.2,
-        }
-    }
-}
-
-impl LegSettings {
-    /// The method as published: the leg never lengthens, and the foot neither tilts nor rises.
-    pub fn published() -> Self {
-        let reach = ReachSettings { extension: Extension::Published, ..ReachSettings::default() };
-        Self { reach, tilt_foot: false, heel_rise: 0.0, ..Self::default() }
-    }
 }
 
 /// A solved leg.

@@ -14,13 +14,17 @@ mod aim;
 mod ground;
 pub mod kernels;
 mod leg;
+mod settings;
 mod two_bone;
 
 pub use aim::{Aim, GazeJoint, aim, look_at};
 pub use anim_math::{Quat, Vec3};
 pub use ground::{Ground, Surface};
-pub use leg::{Clearance, Leg, LegSettings, LegSolution, solve_leg};
-pub use two_bone::{Extension, Reach, ReachSettings, TwoBone, TwoBoneSolution, solve_two_bone};
+pub use leg::{Leg, LegSolution, solve_leg};
+pub use settings::Clearance;
+pub use settings::LegSettings;
+pub use settings::{Extension, ReachSettings};
+pub use two_bone::{Reach, TwoBone, TwoBoneSolution, solve_two_bone};
 
 // The crates whose types show here.
 pub use anim_math;

@@ -1,6 +1,7 @@
 use anim_math::{Quat, Vec3};
 
 use crate::kernels;
+use crate::settings::ReachSettings;
 
 /// A limb with one hinge.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,39 +15,6 @@ pub struct TwoBone {
     /// The axis about which a positive turn bends the hinge: for a knee, the character's left. It decides which way a
     /// straight limb folds. A limb that is plainly bent keeps its own plane.
     pub hinge: Vec3,
-}
-
-/// How far a limb may straighten beyond the pose that it came in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Extension {
-    /// All the way, softly over the last stretch.
-    #[default]
-    Full,
-    /// Part of the way to straight, and ever more reluctantly. The reach follows the input's own bend, so a knee
-    /// doesn't snap.
-    Gradual,
-    /// The published rule: not at all. Its soft zone lies inside the input's length, so it shortens even a limb whose
-    /// target has not moved, by 37% of the softening.
-    Published,
-}
-
-/// How a limb meets a far target.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ReachSettings {
-    /// How far it may straighten.
-    pub extension: Extension,
-    /// The length of the zone in which it slows to a stop. Zero is a hard limit.
-    pub softening_m: f32,
-    /// The share by which its bones may then lengthen, such as 0.05. It is zero by default.
-    pub stretch: f32,
-}
-
-impl Default for ReachSettings {
-    fn default() -> Self {
-        Self { extension: Extension::Full, softening_m: 0.005, stretch: 0.0 }
-    }
 }
 
 /// Whether a limb got to its target. Falling short is an ordinary outcome.

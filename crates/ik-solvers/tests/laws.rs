@@ -54,7 +54,8 @@ proptest! {
     fn degenerate_legs_stay_finite(points in prop::array::uniform7(prop::array::uniform3(-1..=1i8)), softening in 0..2u8) {
         let [hip, knee, ankle, toe, toe_end, hinge, target] = points.map(|point| Vec3::from(point.map(f32::from)));
         let mut settings = LegSettings::default();
-        (settings.reach.softening_m, settings.reach.stretch) = (softening.into(), 0.05);
+        settings.reach.softening_m = softening.into();
+        settings.reach.stretch = 0.05;
         let ground = Surface { normal: hinge, ..Surface::level(0.0) };
         let solved = solve_leg(&Leg { hip, knee, ankle, toe, toe_end, hinge }, target, Some(ground), &settings);
         prop_assert!(solved.turns.iter().all(|turn| (turn.norm() - 1.0).abs() < 1e-3));

@@ -5,11 +5,10 @@
 use clip_format::envelope::Envelope;
 use clip_format::{ClipError, MuscleClip};
 
+use crate::footage::SLOWEST_HERTZ;
 use crate::{Moves, MovesError};
 
 const ENVELOPE: Envelope = Envelope { magic: b"\x89MOVES\r\n", version: 1 };
-/// A clip at a slower rate would ask for far more frames to match than its bytes account for.
-pub(crate) const SLOWEST_HERTZ: f64 = 5.0;
 
 impl Moves {
     /// Whether `bytes` begin as a `.moves` file does.

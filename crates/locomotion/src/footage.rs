@@ -2,12 +2,11 @@
 
 use anim_math::{FrameRate, Rigid, Vec3, filter};
 use animator::Clip;
+use clip_edit::Cycle;
 use clip_format::{ClipBuilder, Frame, MuscleClip};
 use muscle_space::Rig;
-use clip_edit::Cycle;
 
 use crate::MovesError;
-use crate::file::SLOWEST_HERTZ;
 
 pub(crate) const SHORTEST_S: f64 = 0.6;
 /// A body is on its feet while its hips are this high, in leg lengths, and its trunk leans by less than this cosine.
@@ -157,3 +156,6 @@ fn steady_loop(part: &MuscleClip) -> Result<Option<Loop>, MovesError> {
         strain: Some(strain),
     }))
 }
+
+/// A clip at a slower rate would ask for far more frames to match than its bytes account for.
+pub(crate) const SLOWEST_HERTZ: f64 = 5.0;

@@ -1,4 +1,4 @@
-//! Makes any humanoid playable: give it a wanted velocity, and it walks, runs, turns, starts and stops.
+//! Makes any humanoid playable: give it a desired velocity, and it walks, runs, turns, starts and stops.
 //!
 //! It is motion matching (Büttner and Clavet, 2015; Holden, Kanoun, Perepichka and Popa, 2020) on muscle clips, so one set
 //! of [`Moves`] steers any character and a crowd shares it. `surefoot moves` makes a set from captures.
@@ -35,10 +35,10 @@ pub use steering::{Steering, SteeringSettings};
 // The crates whose types show here.
 pub use anim_math;
 pub use animator;
+pub use clip_edit;
 pub use clip_format;
 pub use motion_match;
 pub use muscle_space;
-pub use clip_edit;
 
 /// Why a clip can't join a set, or a set can't be made or loaded.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

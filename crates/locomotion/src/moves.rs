@@ -144,7 +144,8 @@ impl Reel {
     /// A track that plays on from one of its frames.
     pub(crate) fn track_from(&self, frame: usize) -> MixTrack {
         let mut track = MixTrack::once(&self.clip);
-        (track.looping, track.mirror) = (self.looping, self.mirror);
+        track.looping = self.looping;
+        track.mirror = self.mirror;
         track.time_s = (frame - self.frames.start) as f64 / HERTZ;
         track
     }

@@ -1,4 +1,4 @@
-//! The path that a wish asks for: springs from how the character goes to how it is wanted to.
+//! The path that a desired velocity asks for: springs from how the character goes to how it is wanted to.
 
 use anim_math::{Quat, Vec3, rotation};
 use animator::cuts::Spring;

@@ -14,10 +14,10 @@ use crate::{Moves, warp};
 const NEIGHBOURS: usize = (0.5 * HERTZ) as usize;
 /// A frame must cost this share of the playing one's, less this, to be worth a cut.
 const WORTH_A_CUT: (f32, f32) = (0.85, 0.1);
-/// A change of the wanted velocity, in leg lengths a second, or of the facing, that is acted on at once.
+/// A change of the desired velocity, in leg lengths a second, or of the facing, that is acted on at once.
 const SUDDEN_VELOCITY: f32 = 0.5;
 const SUDDEN_TURN: f32 = 0.5;
-/// A character that stands for this long against its wish is cut straight into a gait.
+/// A character that stands for this long against its desired velocity is cut straight into a gait.
 const LONGEST_STALL_S: f32 = 0.35;
 /// So is one that faces rightly, and would make more cuts than this without reaching a loop.
 const MOST_DETOURS: u32 = 2;
@@ -28,7 +28,7 @@ const WARP_RATE: f32 = 10.0;
 /// How quickly a character closes on the game's controller, per second, and at most by what share of its own speed.
 const CLOSING_RATE: f32 = 4.0;
 const CLOSING_SHARE: f32 = 0.4;
-/// No wish is faster, in leg lengths a second.
+/// No desired velocity is faster, in leg lengths a second.
 const FASTEST: f32 = 100.0;
 
 /// How a character answers to its steering.
@@ -59,7 +59,7 @@ impl Default for SteeringSettings {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Steering {
-    /// The wanted velocity in the world, in metres a second. Its height is ignored.
+    /// The desired velocity in the world, in metres a second. Its height is ignored.
     pub velocity: Vec3,
     /// The wanted heading, in radians about +Y from +Z. Without one, it faces the way that it goes.
     pub facing: Option<f32>,
@@ -85,7 +85,7 @@ struct State {
     matched_pace: Pace,
     facing: Facing,
     gait_speed: f32,
-    /// The wanted velocity and facing at the last search.
+    /// The desired velocity and facing at the last search.
     searched_for: (Vec3, f32),
     turn_warp: f32,
     /// For how long it has stood, facing rightly, though it should go.
@@ -151,14 +151,15 @@ impl Steering {
         let searches = *until_search_s < 0.0 || (is_sudden && now.may_hurry);
         if searches {
             *until_search_s = until_search_s.rem_euclid(self.settings.search_every_s.max(1e-3));
-            (*velocity, *heading) = (pace.goal, facing.goal);
+            *velocity = pace.goal;
+            *heading = facing.goal;
             self.search(mix, now);
         }
         self.warp(mix, now);
         searches
     }
 
-    /// Moves the springs on towards the wish.
+    /// Moves the springs on towards the desired velocity.
     fn follow_wish(&mut self, now: &Now) {
         let state = &mut self.state;
         if !std::mem::replace(&mut state.has_begun, true) {
@@ -242,7 +243,8 @@ impl Steering {
 
         let kept = lanes::exp_negative(WARP_RATE * now.dt_s);
         let eased = |from: f32, to: f32| to + (from - to) * kept;
-        (track.speed, state.turn_warp) = (eased(track.speed, rate), eased(state.turn_warp, turn_rate));
+        track.speed = eased(track.speed, rate);
+        state.turn_warp = eased(state.turn_warp, turn_rate);
         let lengthening = eased(cuts.warp.lengthening, stride - 1.0);
         cuts.warp = Warp { lengthening, velocity: Vec3::zeros(), turn_rate: state.turn_warp };
         cuts.half_life_s = self.settings.cut_half_life_s;

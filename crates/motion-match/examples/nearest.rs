@@ -1,4 +1,4 @@
-//! Finds the frame that is most like a wish.
+//! Finds the frame that is most like a desired velocity.
 
 use motion_match::{Group, Index};
 

@@ -92,7 +92,8 @@ impl Tree {
                     for (&frame, cost) in self.frame_at[inner * FAN..].iter().zip(costs) {
                         let wins = cost < least || (cost == least && best.is_some_and(|best| frame < best));
                         if wins && !skipped.contains(&frame) {
-                            (least, best) = (cost, Some(frame));
+                            least = cost;
+                            best = Some(frame);
                         }
                     }
                 }

@@ -1,6 +1,6 @@
-//! Mends motion from cameras, suits and generators. Each stage measures first, and can be called alone.
+//! Repairs motion from cameras, suits and generators. Each stage measures first, and can be called alone.
 //!
-//! | Stage | What it mends |
+//! | Stage | What it repairs |
 //! |---|---|
 //! | [`source_kind`] | Nothing: it tells keyed work, which is left alone, from a capture |
 //! | [`Markers`], [`Build`] | Bare points become a skeleton with rotations |
@@ -51,7 +51,7 @@ pub use muscle_space;
 /// What a stage made of a motion, and what it did to it. It is `None` if the stage left the motion alone.
 pub type Mended<Done> = Result<Option<(Motion, Done)>, MendError>;
 
-/// Why a motion can't be mended.
+/// Why a motion can't be repaired.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]

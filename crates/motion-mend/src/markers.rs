@@ -113,7 +113,7 @@ pub struct Markers {
 
 impl Markers {
     /// `frames` holds every point, frame after frame. One that is not finite is a gap, and so is one that jumps to
-    /// exactly zero. A name that is not known, even an empty one, gives a point that can be steadied but moves no bone.
+    /// exactly zero. A name that is not known, even an empty one, gives a point that can be denoised but moves no bone.
     pub fn new(names: &[String], frames: &[Vec3], rate: FrameRate) -> Result<Self, MendError> {
         if frames.is_empty() || !frames.len().is_multiple_of(names.len()) {
             return Err(MendError::Count { names: names.len(), found: frames.len() });

@@ -77,7 +77,7 @@ pub struct Up {
 }
 
 /// One frame.
-struct Moment {
+struct Sample {
     /// The body's joints, without fingers.
     points: Vec<Vec3>,
     /// Between the wrists, and between the shoulders.
@@ -94,10 +94,10 @@ struct Moment {
 /// Finds the up axis of a motion. Without two legs and two arms among `bones`, it is the presumed one.
 pub fn find_up(skeleton: &Skeleton, bones: &BoneMap, motion: &Motion, settings: &UpSettings) -> Up {
     let Some(moments) = moments(skeleton, bones, motion) else { return Up { axis: settings.presumed, rival: None } };
-    let weight = |moment: &Moment| (1.0 + (moment.speeds[0] / RESTING.slower_than).powi(2)).recip();
+    let weight = |moment: &Sample| (1.0 + (moment.speeds[0] / RESTING.slower_than).powi(2)).recip();
     let bearing = moments.iter().map(|moment| moment.bearing * weight(moment)).sum::<Vec3>()
         / moments.iter().map(weight).sum::<f32>().max(1e-9);
-    let is_step = |moment: &Moment| moment.speeds[0] < RESTING.slower_than && moment.speeds[1] > SWINGING_SPEED;
+    let is_step = |moment: &Sample| moment.speeds[0] < RESTING.slower_than && moment.speeds[1] > SWINGING_SPEED;
     let walking = (share(moments.iter().map(is_step)) / WALKING_SHARE).min(1.0);
 
     let score = |axis: Vec3| {
@@ -140,15 +140,15 @@ struct Footing {
 }
 
 impl Footing {
-    fn along(axis: Vec3, moments: &[Moment]) -> Self {
-        let lowest = |moment: &Moment| moment.points.iter().map(|point| point.dot(&axis)).fold(f32::MAX, f32::min);
+    fn along(axis: Vec3, moments: &[Sample]) -> Self {
+        let lowest = |moment: &Sample| moment.points.iter().map(|point| point.dot(&axis)).fold(f32::MAX, f32::min);
         let lowest: Vec<f32> = moments.iter().map(lowest).collect();
         let level = filter::percentile(lowest.iter().copied(), 0.3).unwrap_or(0.0);
-        let is_propped = |moment: &Moment| {
+        let is_propped = |moment: &Sample| {
             let [wrists, shoulders] = moment.arms.map(|point| point.dot(&axis));
             (wrists - level).abs() < LEVEL_BAND && shoulders - wrists > PROPPED_HEIGHT
         };
-        let has_feet_down = |moment: &Moment| moment.feet.dot(&axis) - level < 2.0 * LEVEL_BAND;
+        let has_feet_down = |moment: &Sample| moment.feet.dot(&axis) - level < 2.0 * LEVEL_BAND;
         Self {
             on_level: share(lowest.iter().map(|height| (height - level).abs() < LEVEL_BAND)),
             is_at_zero: ON_ZERO.contains(&level),
@@ -162,7 +162,7 @@ fn share(flags: impl Iterator<Item = bool>) -> f32 {
     filter::mean(flags.map(f32::from)).unwrap_or(0.0)
 }
 
-fn moments(skeleton: &Skeleton, bones: &BoneMap, motion: &Motion) -> Option<Vec<Moment>> {
+fn moments(skeleton: &Skeleton, bones: &BoneMap, motion: &Motion) -> Option<Vec<Sample>> {
     let joint = |bone: Bone| bones[bone].filter(|&joint| joint < skeleton.joints().len());
     let pair = |left: Bone| Some([joint(left)?, joint(left.on(Side::Right))?]);
     let [hips, knees, ankles, shoulders] =
@@ -182,7 +182,7 @@ fn moments(skeleton: &Skeleton, bones: &BoneMap, motion: &Motion) -> Option<Vec<
             ankles.map(|ankle| (RESTING.speed(at, |frame| positions(frame)[ankle] / leg_length), now[ankle]));
         feet.sort_by(|a, b| a.0.total_cmp(&b.0));
         let middle = |[left, right]: [usize; 2]| (now[left] + now[right]) / (2.0 * leg_length);
-        Moment {
+        Sample {
             points: body.iter().map(|&joint| now[joint] / leg_length).collect(),
             arms: [wrists, shoulders].map(middle),
             feet: middle(ankles),

@@ -35,7 +35,7 @@ pub(crate) struct Driven {
     pub mount: Mount,
     /// The nearest driven joint above it. The joints between keep their stance.
     pub carrier: Option<Mount>,
-    /// Its parent's transform in the T-stance, in model space.
+    /// Its parent's transform in the T-pose, in model space.
     parent: Transform,
     pub kind: Kind,
 }
@@ -165,7 +165,8 @@ impl Rig {
                 };
                 // Undoing the carrier's motion leaves the joint under a parent that is still in the stance.
                 let undo = carrier_turn.inverse();
-                (position, turn) = (in_stance(carrier.joint) + undo.rotate(position - origin), undo * turn);
+                position = in_stance(carrier.joint) + undo.rotate(position - origin);
+                turn = undo * turn;
             }
             let world = turn * Q::constant(lanes, self.stance_world[mount.joint].rotation);
             let rotation = parent.child_rotations(world).normalize();

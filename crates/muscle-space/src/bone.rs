@@ -260,8 +260,14 @@ impl Limb {
         matches!(self, Self::LeftLeg | Self::RightLeg)
     }
 
-    /// The axis, in the T-stance, about which a positive turn bends its knee or elbow.
+    /// The axis, in the T-pose, about which a positive turn bends its knee or elbow.
     pub fn hinge(self) -> anim_math::Vec3 {
         if self.is_leg() { anim_math::Vec3::x() } else { anim_math::Vec3::y() * -self.side().sign() }
     }
 }
+
+/// The bones that may carry a translation, in the order of [`MusclePose::translations`].
+pub const TRANSLATING_BONES: [Bone; 9] = {
+    use Bone::*;
+    [Spine, Chest, UpperChest, Neck, Head, LeftUpperLeg, RightUpperLeg, LeftShoulder, RightShoulder]
+};

@@ -1,4 +1,4 @@
-//! A body's build: what its T-stance says of each bone, with nothing of the skeleton left in it.
+//! A body's build: what its T-pose says of each bone, with nothing of the skeleton left in it.
 #![allow(missing_docs, reason = "it is reached only through the hidden kernels")]
 
 use anim_math::{Quat, Side, Vec3, normalize_or, rotation};
@@ -15,7 +15,7 @@ pub struct BoneBuild {
     /// The bone above it, whether or not the rig has that.
     pub parent: Bone,
     pub offset: Vec3,
-    /// Its muscle frame in the T-stance.
+    /// Its muscle frame in the T-pose.
     pub frame: Quat,
     /// That frame's X axis.
     pub twist_axis: Vec3,
@@ -40,7 +40,7 @@ pub struct Build {
     /// Those, and a stand-in for each body bone that it lacks.
     pub turned: Vec<Bone>,
     pub(crate) columns: Box<Columns>,
-    /// The height of the centre of mass in the T-stance.
+    /// The height of the centre of mass in the T-pose.
     pub scale: f32,
     pub leg_length: f32,
     pub ankle_heights: [f32; 2],
@@ -112,7 +112,7 @@ impl Build {
     }
 }
 
-/// The direction of a bone's twist axis in the T-stance.
+/// The direction of a bone's twist axis in the T-pose.
 fn aim(bone: Bone, map: &BoneMap, stance: &Posture) -> Vec3 {
     use Bone::*;
     let outward = bone.side().map_or(Vec3::y(), |side| Vec3::x() * side.sign());

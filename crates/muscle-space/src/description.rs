@@ -13,10 +13,10 @@ pub struct RigDescription {
     pub bones: BoneMap,
     /// From the file's units and axes to metres, +Y up and facing +Z.
     pub to_model: Transform,
-    /// The local pose that is the T-stance, standing on y = 0 once through `to_model`.
+    /// The local pose that is the T-pose, standing on y = 0 once through `to_model`.
     pub stance: Vec<Transform>,
     /// Whether the rest pose is one that a body can hold. If so, muscles that a pose lacks play as it, and if not,
-    /// as the T-stance.
+    /// as the T-pose.
     pub rest_is_natural: bool,
     /// The height of the floor that its motions were made on, if that is known and no natural rest pose shows it.
     pub floor_m: Option<f32>,
@@ -31,7 +31,7 @@ pub struct RigDescription {
 }
 
 impl RigDescription {
-    /// Describes a skeleton that is in metres and rests in the T-stance.
+    /// Describes a skeleton that is in metres and rests in the T-pose.
     pub fn new(skeleton: &Skeleton, bones: BoneMap) -> Self {
         Self {
             bones,
@@ -47,7 +47,7 @@ impl RigDescription {
     }
 }
 
-/// The underside of a foot. Points are relative to the ankle, in the T-stance.
+/// The underside of a foot. Points are relative to the ankle, in the T-pose.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sole {
     /// The point that a planted foot holds still: the toe joint, or a stand-in for it.
@@ -162,7 +162,7 @@ pub enum RigError {
     Inverted { bone: Bone, joint: String, parent: Bone, parent_joint: String },
     #[error("{0} has no length")]
     NoLength(Bone),
-    #[error("the T-stance is not finite, has another joint count than the skeleton, or does not stand above y = 0")]
+    #[error("the T-pose is not finite, has another joint count than the skeleton, or does not stand above y = 0")]
     BadStance,
     #[error("the range of {0:?} must run from zero or less to zero or more")]
     BadRange(Muscle),

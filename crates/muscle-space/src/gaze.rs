@@ -77,9 +77,8 @@ fn turn_towards(rig: &Rig, posture: &mut Posture, bone: Bone, weight: f32, (eye,
     let [before, wanted] =
         [posture.turn(bone), turn * posture.turn(bone)].map(|turn| rotation::to_vector(parent.inverse() * turn));
     let [twist, side, nod] = Muscle::of(bone).map(|muscle| muscle.map(|muscle| rig.range(muscle)));
-    let widest = |range: Option<crate::MuscleRange>| {
-        range.map_or(0.0, |range| range.max_deg.max(-range.min_deg).to_radians())
-    };
+    let widest =
+        |range: Option<crate::MuscleRange>| range.map_or(0.0, |range| range.max_deg.max(-range.min_deg).to_radians());
     let (yaw, roll) = if twist.is_some() { (widest(twist), widest(side)) } else { (widest(side), 0.0) };
     // A positive nod looks up, which is a negative turn about X.
     let pitch = nod.map_or([0.0; 2], |range| [-range.max_deg, -range.min_deg].map(f32::to_radians));

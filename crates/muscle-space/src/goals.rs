@@ -42,7 +42,7 @@ pub fn reach_goals(rig: &Rig, pose: &MusclePose, placement: Placement, settings:
     }
 }
 
-/// Brings a limb's ankle or wrist, by its weight, to `goal`, whose rotation is a turn from the T-stance.
+/// Brings a limb's ankle or wrist, by its weight, to `goal`, whose rotation is a turn from the T-pose.
 pub fn reach(rig: &Rig, posture: &mut Posture, limb: Limb, goal: Rigid, settings: &GoalSettings) -> Reach {
     let (weight, stretch) = (settings.weights[limb as usize], settings.stretch);
     let [upper, lower, end] = limb.bones();
@@ -51,7 +51,8 @@ pub fn reach(rig: &Rig, posture: &mut Posture, limb: Limb, goal: Rigid, settings
     let [root, middle, tip] = limb.bones().map(|bone| posture.position(bone));
     let mut settings = ReachSettings::default();
     // A wide soft zone keeps a nearly straight knee from snapping, and stretch makes up the difference.
-    (settings.softening_m, settings.stretch) = (0.015 * rig.leg_length_m(), stretch);
+    settings.softening_m = 0.015 * rig.leg_length_m();
+    settings.stretch = stretch;
     let solved = solve_two_bone(
         &TwoBone { root, middle, end: tip, hinge: posture.turn(upper) * limb.hinge() },
         goal.position,

@@ -1,7 +1,7 @@
 //! The humanoid muscle space: a pose as 95 numbers that fit any rig, after Unity's Mecanim.
 //!
 //! A [`Rig`] lays the human bones over a skeleton. It reads a skeleton's pose into a [`Posture`], which is where each
-//! bone is and how it has turned since the T-stance, and from that extracts a [`MusclePose`]. Any other rig can play
+//! bone is and how it has turned since the T-pose, and from that extracts a [`MusclePose`]. Any other rig can play
 //! that pose and write it to its own skeleton.
 //!
 //! ```
@@ -27,13 +27,14 @@ mod rig;
 mod standard;
 mod trunk;
 
+pub use bone::TRANSLATING_BONES;
 pub use bone::{Bone, BoneMap, Limb, PerBone};
 pub use description::{Follower, RigDescription, RigError, RigSettings, Sole, TwistJoint, TwistShares};
 pub use gaze::{GazeWeights, look_at};
 pub use goals::{GoalSettings, reach, reach_goals};
 pub use muscle::{Axis, Muscle, MuscleRange, MuscleSet};
 pub use play::Placement;
-pub use pose::{MusclePose, Proportions, TRANSLATING_BONES};
+pub use pose::{MusclePose, Proportions};
 pub use posture::Posture;
 pub use rig::Rig;
 pub use trunk::TrunkAxes;

@@ -2,21 +2,16 @@
 
 use anim_math::{Floor, Quat, Rigid, Vec3};
 
+use crate::bone::TRANSLATING_BONES;
 use crate::kernels::{self, mirror};
 use crate::{Bone, Muscle, MuscleSet};
-
-/// The bones that may carry a translation, in the order of [`MusclePose::translations`].
-pub const TRANSLATING_BONES: [Bone; 9] = {
-    use Bone::*;
-    [Spine, Chest, UpperChest, Neck, Head, LeftUpperLeg, RightUpperLeg, LeftShoulder, RightShoulder]
-};
 
 /// The source's build, in lengths of its own leg. The pelvis placement needs no more than this.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Proportions {
     /// The distance between the hip joints.
     pub hip_width: f32,
-    /// The height of the centre of mass in the T-stance.
+    /// The height of the centre of mass in the T-pose.
     pub mass_height: f32,
 }
 
@@ -33,7 +28,7 @@ impl Default for Proportions {
 pub struct MusclePose {
     values: [f32; Muscle::COUNT],
     known: MuscleSet,
-    /// The centre of mass, divided by its height in the T-stance, and the body's mean turn.
+    /// The centre of mass, divided by its height in the T-pose, and the body's mean turn.
     pub body: Rigid,
     /// The midpoint of the hip joints in leg lengths, with its height taken from the standing ankle, and the hips' turn.
     pub pelvis: Option<Rigid>,
@@ -77,7 +72,8 @@ impl MusclePose {
     /// Replaces every muscle. The values of those that are not `known` must be zero.
     #[inline]
     pub fn set_all(&mut self, values: &[f32; Muscle::COUNT], known: MuscleSet) {
-        (self.values, self.known) = (*values, known);
+        self.values = *values;
+        self.known = known;
     }
 
     /// The muscles that it has.

@@ -5,7 +5,7 @@ use anim_math::{Quat, Vec3};
 use crate::Bone;
 use crate::kernels::Bones;
 
-/// Where each bone is, and how it has turned since the T-stance, in metres with +Y up.
+/// Where each bone is, and how it has turned since the T-pose, in metres with +Y up.
 ///
 /// Turns are the same whatever axes a skeleton gives its joints. A bone that the rig lacks holds nothing of use.
 #[derive(Clone, Debug)]
@@ -27,7 +27,7 @@ impl Posture {
         self.bones.positions[bone].into()
     }
 
-    /// The bone's world rotation, times the inverse of its world rotation in the T-stance.
+    /// The bone's world rotation, times the inverse of its world rotation in the T-pose.
     #[inline]
     pub fn turn(&self, bone: Bone) -> Quat {
         self.bones.turns[bone].into()

@@ -15,7 +15,7 @@ pub(crate) struct Riders {
     /// A twist joint's place is reached from this bone, by an offset on each mount on the way.
     origin: Bone,
     path: Vec<(Mount, Vec3)>,
-    /// Each joint in the T-stance, with its translation taken from the driven one.
+    /// Each joint in the T-pose, with its translation taken from the driven one.
     joints: Vec<(usize, Transform)>,
 }
 

@@ -9,9 +9,9 @@ use crate::kernels::{self, Build};
 use crate::riders::{self, JointLanes, Riders};
 use crate::{Bone, BoneMap, Limb, Muscle, MuscleSet, PerBone, Posture, Proportions, RigDescription, RigError, Sole};
 
-/// A skeleton with its human bones, its T-stance and its muscle frames.
+/// A skeleton with its human bones, its T-pose and its muscle frames.
 ///
-/// Its space is the *model space*: metres, +Y up, facing +Z in the T-stance and standing on y = 0.
+/// Its space is the *model space*: metres, +Y up, facing +Z in the T-pose and standing on y = 0.
 #[derive(Clone, Debug)]
 pub struct Rig {
     pub(crate) skeleton: Skeleton,
@@ -145,12 +145,12 @@ impl Rig {
         self.description.settings.range(muscle)
     }
 
-    /// The T-stance.
+    /// The T-pose.
     pub fn stance(&self) -> &Posture {
         &self.stance
     }
 
-    /// The height of the centre of mass in the T-stance.
+    /// The height of the centre of mass in the T-pose.
     pub fn mass_height_m(&self) -> f32 {
         self.build.scale
     }

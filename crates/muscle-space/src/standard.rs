@@ -6,7 +6,7 @@ use anim_scene::{Joint, Skeleton};
 use crate::{Bone, BoneMap, Rig, RigDescription, RigError};
 
 impl Rig {
-    /// A rig with one joint for each listed bone, named after it, from positions in the T-stance. A left bone whose
+    /// A rig with one joint for each listed bone, named after it, from positions in the T-pose. A left bone whose
     /// twin is not listed gets a mirrored one.
     pub fn from_positions(positions: &[(Bone, Vec3)]) -> Result<Self, RigError> {
         let listed = |bone| positions.iter().find(|(other, _)| *other == bone).map(|&(_, position)| position);

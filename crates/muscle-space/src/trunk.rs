@@ -1,6 +1,6 @@
 //! The axes about which the trunk's muscles turn.
 //!
-//! A limb is straight in every T-stance, but a spine and clavicles keep their rig's own slant, and their muscles turn
+//! A limb is straight in every T-pose, but a spine and clavicles keep their rig's own slant, and their muscles turn
 //! about those slanted axes. On a rig with another slant, the same muscles would carry the arms somewhere else.
 
 use anim_math::Vec3;
@@ -11,7 +11,7 @@ use crate::{Bone, Rig, build};
 const SLANTED: [Bone; 6] =
     [Bone::Spine, Bone::Chest, Bone::UpperChest, Bone::Neck, Bone::LeftShoulder, Bone::RightShoulder];
 
-/// The way that the spine, chest, upper chest, neck, left clavicle and right clavicle point in the T-stance. It is
+/// The way that the spine, chest, upper chest, neck, left clavicle and right clavicle point in the T-pose. It is
 /// zero for a bone that the rig lacks.
 pub type TrunkAxes = [Vec3; 6];
 

@@ -66,10 +66,11 @@ fn play(rig: &Rig, pose: &MusclePose, placement: Placement) -> Posture {
     posture
 }
 
-/// With the hips in their T-stance place.
+/// With the hips in their T-pose place.
 fn play_in_place(rig: &Rig, values: &[(usize, f32)]) -> Posture {
     let (mut pose, stance) = (pose(values), rig.extract(rig.stance()));
-    (pose.pelvis, pose.proportions) = (stance.pelvis, stance.proportions);
+    pose.pelvis = stance.pelvis;
+    pose.proportions = stance.proportions;
     play(rig, &pose, Placement::Pelvis)
 }
 

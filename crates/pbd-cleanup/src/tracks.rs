@@ -46,7 +46,7 @@ pub enum TracksError {
     NotFinite { track: String, frame: usize },
 }
 
-/// The mended tracks.
+/// The repaired tracks.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Solution {

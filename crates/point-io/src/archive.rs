@@ -2,8 +2,8 @@
 
 use std::io::{Cursor, Read};
 
-use anim_scene::{Note, NoteCode};
 use anim_math::FrameRate;
+use anim_scene::{Note, NoteCode};
 use zip::ZipArchive;
 
 use crate::array::Array;

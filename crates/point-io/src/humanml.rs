@@ -4,7 +4,6 @@ use anim_math::{Vec3, filter, rotation};
 
 use crate::PointError;
 use crate::array::View;
-use crate::layouts::SMPL_BODY;
 
 pub(crate) const WIDTH: usize = 263;
 
@@ -43,3 +42,6 @@ pub(crate) fn positions(view: &View, take: usize) -> Result<Vec<Vec3>, PointErro
     };
     if LEG_BONES.into_iter().all(is_a_bone) { Ok(points) } else { Err(PointError::Normalised) }
 }
+
+/// The joints that all of SMPL's variants share.
+pub(crate) const SMPL_BODY: usize = 22;

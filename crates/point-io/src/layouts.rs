@@ -4,6 +4,7 @@ use anim_math::{FrameRate, Vec3};
 use anim_scene::Motion;
 
 use crate::array::{Array, View};
+use crate::humanml::SMPL_BODY;
 use crate::{PointError, Points, humanml, rate_or};
 
 pub(crate) const TAKEN: &str = "those that are read are (frames, joints, 3) and (joints, 3, frames) with SMPL's 22, 24, \
@@ -16,8 +17,6 @@ pub(crate) const SMPL: [&str; 24] = [
     "spine3", "left_foot", "right_foot", "neck", "left_collar", "right_collar", "head", "left_shoulder",
     "right_shoulder", "left_elbow", "right_elbow", "left_wrist", "right_wrist", "left_palm", "right_palm",
 ];
-/// The joints that all of SMPL's variants share.
-pub(crate) const SMPL_BODY: usize = 22;
 
 #[rustfmt::skip]
 const HUMAN_3_6_M: [&str; 17] = [

@@ -19,9 +19,9 @@ mod layouts;
 mod smpl;
 mod trc;
 
-use anim_scene::{Note, NoteCode};
 use anim_math::{FrameRate, Vec3};
 use anim_scene::Scene;
+use anim_scene::{Note, NoteCode};
 
 // The crates whose types show here.
 pub use anim_math;
@@ -125,8 +125,7 @@ pub fn read(bytes: &[u8]) -> Result<Content, PointError> {
 /// The rate that a file states, or else `usual` with a note.
 fn rate_or(stated: Option<FrameRate>, usual_hertz: f64, notes: &mut Vec<Note>) -> FrameRate {
     stated.unwrap_or_else(|| {
-        let text =
-            format!("it states no rate, so {usual_hertz} frames a second are taken");
+        let text = format!("it states no rate, so {usual_hertz} frames a second are taken");
         notes.push(Note::new(NoteCode::RateGuessed, text));
         FrameRate::new(usual_hertz).unwrap_or(FrameRate::THIRTY)
     })

@@ -1,8 +1,8 @@
 //! SMPL's poses on a skeleton of ordinary proportions. Nothing is taken from the body model, which is licensed.
 
-use anim_scene::{Note, NoteCode};
 use anim_math::{FrameRate, Side, Transform, Vec3, rotation};
 use anim_scene::{Joint, Motion, Scene, Skeleton};
+use anim_scene::{Note, NoteCode};
 
 use crate::array::Array;
 use crate::{PointError, rate_or};
@@ -130,7 +130,8 @@ pub(crate) fn scene(poses: &Array, trans: Option<&Array>, rate: Option<FrameRate
     if lost == frames {
         return Err(PointError::Damaged("every frame has a value that is not a number".into()));
     } else if lost > 0 {
-        scene.notes.push(Note::new(NoteCode::NotANumber,
+        scene.notes.push(Note::new(
+            NoteCode::NotANumber,
             format!("{lost} frames have a value that is not a number, and are read as lost"),
         ));
     }

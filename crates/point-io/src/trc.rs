@@ -1,8 +1,8 @@
 //! `.trc`: named markers as text, from Pose2Sim and OpenSim.
 
-use anim_scene::{Note, NoteCode};
 use anim_math::{FrameRate, Vec3};
 use anim_scene::Motion;
+use anim_scene::{Note, NoteCode};
 
 use crate::{PointError, Points};
 
@@ -80,8 +80,9 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Points, PointError> {
     let stated = column("NumFrames")
         .and_then(|column| values.number(column).ok())
         .filter(|&stated| stated != f64::from(rows_read));
-    let miscount =
-        |stated| Note::new(NoteCode::FrameCount, format!("it states {stated} frames and has {rows_read} rows, which are used"));
+    let miscount = |stated| {
+        Note::new(NoteCode::FrameCount, format!("it states {stated} frames and has {rows_read} rows, which are used"))
+    };
     let metres_per_unit = units.into_iter().find(|(name, _)| *name == unit).map(|(_, metres)| metres);
     Ok(Points { names, takes: vec![points], rate, metres_per_unit, notes: stated.map(miscount).into_iter().collect() })
 }

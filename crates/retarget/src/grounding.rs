@@ -30,7 +30,9 @@ pub(crate) fn repaired_feet(rig: &Rig, motion: &Motion, profile: Profile) -> Res
     let repair = readings.repair(motion.rate());
     if !repair.is_empty() {
         feet = Default::default();
-        each_frame_of_legs(rig, motion, |frame, posture| follow_feet(&mut feet, rig, &repair.apply(rig, frame, posture)));
+        each_frame_of_legs(rig, motion, |frame, posture| {
+            follow_feet(&mut feet, rig, &repair.apply(rig, frame, posture))
+        });
     }
     Ok((Feet::new(feet, motion.rate(), rig.leg_length_m())?.on_floor(rig.rest_floor_m()), repair))
 }

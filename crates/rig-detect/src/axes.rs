@@ -2,56 +2,17 @@
 
 use std::fmt;
 
-use anim_scene::{Note, NoteCode};
 use anim_math::{HUMAN_LEG_M, Transform, Vec3, rotation};
 use anim_scene::{Motion, SourceKind};
+use anim_scene::{Note, NoteCode};
 use motion_mend::{Belief, UpSettings};
 use muscle_space::{Bone, BoneMap};
 
+use crate::direction::Direction;
 use crate::evidence::proportion;
 use crate::probe::Probe;
 use crate::shape::Shape;
 use crate::{DetectError, Overrides};
-
-/// One of the six directions along a file's axes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the names say it all")]
-pub enum Direction {
-    PlusX,
-    PlusY,
-    PlusZ,
-    MinusX,
-    MinusY,
-    MinusZ,
-}
-
-impl Direction {
-    const ALL: [Self; 6] = [Self::PlusX, Self::PlusY, Self::PlusZ, Self::MinusX, Self::MinusY, Self::MinusZ];
-
-    /// From "+Y", "y" or "-Z".
-    pub fn from_name(name: &str) -> Option<Self> {
-        let name = name.trim().replace('−', "-").to_uppercase();
-        Self::ALL
-            .into_iter()
-            .find(|direction| direction.to_string().trim_start_matches('+') == name.trim_start_matches('+'))
-    }
-
-    /// As a unit vector.
-    pub fn vector(self) -> Vec3 {
-        Vec3::ith(self as usize % 3, if (self as usize) < 3 { 1.0 } else { -1.0 })
-    }
-
-    pub(crate) fn nearest(vector: Vec3) -> Self {
-        let axis = vector.iamax();
-        Self::ALL[if vector[axis] < 0.0 { axis + 3 } else { axis }]
-    }
-}
-
-impl fmt::Display for Direction {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(["+X", "+Y", "+Z", "-X", "-Y", "-Z"][*self as usize])
-    }
-}
 
 /// A file's unit and axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -131,11 +92,13 @@ fn up_in_motion(
     let found = motion_mend::find_up(probe.skeleton, bones, motion, settings);
     let up = Direction::nearest(found.axis);
     if let Some(rival) = found.rival.map(Direction::nearest) {
-        notes.push(Note::new(NoteCode::UpUnsure,
+        notes.push(Note::new(
+            NoteCode::UpUnsure,
             format!("the motion doesn't show whether {up} or {rival} is up, and {up} is taken"),
         ));
     } else if up != presumed {
-        notes.push(Note::new(NoteCode::UpFound,
+        notes.push(Note::new(
+            NoteCode::UpFound,
             format!("the motion stands along {up} and not {presumed}, so {up} is taken for up"),
         ));
     }

@@ -1,8 +1,8 @@
-//! From a figure's bones to its rig: axes, T-stance, soles and twist.
+//! From a character's bones to its rig: axes, T-pose, soles and twist.
 
-use anim_scene::{Note, NoteCode};
 use anim_math::{Transform, Vec3};
 use anim_scene::{Motion, Scene, Skeleton, SourceKind};
+use anim_scene::{Note, NoteCode};
 use muscle_space::{Bone, BoneMap, Follower, Rig, RigDescription};
 
 use crate::evidence::proportion;
@@ -34,7 +34,8 @@ pub(crate) fn detect(
             let given = given.map(|pose| rehung.own_pose(&pose));
             let (mut description, made) =
                 describe(&Probe::new(&scene, motion.as_ref()), own_bones, to_model, given, overrides)?;
-            (description.bones, description.stance) = (bones, rehung.stored_pose(&description.stance));
+            description.bones = bones;
+            description.stance = rehung.stored_pose(&description.stance);
             description.twist_joints.iter_mut().for_each(|twist| twist.joint = rehung.stored_joint(twist.joint));
             // One that doesn't hang from its bone can't be turned on it, and follows it instead.
             description
@@ -53,7 +54,7 @@ pub(crate) fn detect(
         description.floor_m = soles::stated_floor_m(&probe, &bones, to_model);
     }
     if made.source == StanceSource::Guess {
-        let text = "the T-stance is a guess, because the rest pose is no stance and the motion never stands";
+        let text = "the T-pose is a guess, because the rest pose is no stance and the motion never stands";
         notes.push(Note::new(NoteCode::StanceGuessed, text));
     }
     Ok(Detected {
@@ -94,8 +95,9 @@ fn describe(
     let stance = stance::find(probe, &bones, to_model, given_stance);
     twist::describe(probe, &stance.world, overrides, &mut description)?;
     description.settings.ranges = overrides.ranges.clone();
-    (description.to_model, description.stance, description.soles) =
-        (to_model, stance.local.clone(), Some(stance.soles));
+    description.to_model = to_model;
+    description.stance = stance.local.clone();
+    description.soles = Some(stance.soles);
     description.rest_is_natural = stance.source == StanceSource::RestPose && probe.is_modelled;
     Ok((description, stance))
 }

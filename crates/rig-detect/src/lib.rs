@@ -1,4 +1,4 @@
-//! Makes a [`Rig`] of an unknown skeleton: its human bones, units, axes, T-stance and soles.
+//! Makes a [`Rig`] of an unknown skeleton: its human bones, units, axes, T-pose and soles.
 //!
 //! Bones come from the caller's [`Overrides`], then from a map that the file carries, and then from names, topology
 //! and geometry together. Names alone mislead, so it works with wrong ones and with none.
@@ -19,6 +19,7 @@
 mod axes;
 mod bones;
 mod describe;
+mod direction;
 mod evidence;
 mod layout;
 mod names;
@@ -29,15 +30,17 @@ pub mod rig_file;
 mod shape;
 mod soles;
 mod stance;
+mod stance_source;
 mod twist;
 
-use anim_scene::{Note};
+use anim_scene::Note;
 use anim_scene::{Motion, Scene, SourceKind};
-pub use axes::{Axes, Direction};
+pub use axes::Axes;
 pub use bones::Certainty;
+pub use direction::Direction;
 use muscle_space::{Bone, PerBone, Rig, RigError};
 pub use overrides::{JointStance, NamedTwistJoint, Overrides, joint_label};
-pub use stance::StanceSource;
+pub use stance_source::StanceSource;
 
 // The crates whose types show here.
 pub use anim_math;
@@ -54,9 +57,9 @@ pub struct Detected {
     pub certainty: PerBone<Option<Certainty>>,
     /// The file's units and axes.
     pub axes: Axes,
-    /// What the T-stance was made from.
+    /// What the T-pose was made from.
     pub stance_source: StanceSource,
-    /// What was done to reach the T-stance, in plain words.
+    /// What was done to reach the T-pose, in plain words.
     pub steps: Vec<String>,
     /// How many frames at the start of the scene's first motion are for calibration, and no part of the motion.
     pub calibration_frames: usize,
@@ -103,7 +106,7 @@ pub fn detect_with(scene: &Scene, motion: Option<&Motion>, overrides: &Overrides
     describe::detect(scene, motion, overrides, None)
 }
 
-/// The rig of the figure that performs `motion`, in a file of this `kind`. Unlike a character's, it is the figure that
+/// The rig of the character that performs `motion`, in a file of this `kind`. Unlike a character's, it is the character that
 /// the motion moves, and up is where the motion stands if the stated axis is impossible.
 pub fn detect_performer(
     scene: &Scene,

@@ -15,7 +15,7 @@ use crate::{DetectError, Direction};
 pub struct Overrides {
     /// The joint of a bone, or `None` to leave an optional bone out.
     pub bones: Vec<(Bone, Option<String>)>,
-    /// Any joint of the figure that is meant, or one that it hangs from, in a file that has several.
+    /// Any joint of the character that is meant, or one that it hangs from, in a file that has several.
     pub figure: Option<String>,
     /// The file's up axis.
     pub up: Option<Direction>,
@@ -23,7 +23,7 @@ pub struct Overrides {
     pub facing: Option<Direction>,
     /// The length of the file's unit.
     pub metres_per_unit: Option<f32>,
-    /// The T-stance, as each joint that differs from its rest.
+    /// The T-pose, as each joint that differs from its rest.
     pub stance: Vec<JointStance>,
     /// The twist shares of upper leg, lower leg, upper arm and lower arm.
     pub twist_shares: [Option<f32>; 4],
@@ -36,7 +36,7 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    /// The bones and the T-stance of `rig`, for a copy of its skeleton that has lost its rest pose, as an
+    /// The bones and the T-pose of `rig`, for a copy of its skeleton that has lost its rest pose, as an
     /// animation-only file has. `None` unless `skeleton` has each of its bones by name, with the same offsets
     /// and in another pose.
     pub fn of_twin(rig: &Rig, skeleton: &Skeleton) -> Option<Self> {
@@ -80,7 +80,7 @@ pub(crate) fn posed_joints(rig: &Rig) -> BTreeSet<usize> {
     rig.bones().mapped().flat_map(with_links).collect()
 }
 
-/// One joint in the T-stance. A part that is `None` is as at rest.
+/// One joint in the T-pose. A part that is `None` is as at rest.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct JointStance {

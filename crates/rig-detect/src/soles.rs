@@ -1,4 +1,4 @@
-//! The floor under the T-stance, and the undersides of the feet.
+//! The floor under the T-pose, and the undersides of the feet.
 
 use anim_math::{Side, Transform, Vec3, filter};
 use muscle_space::{Bone, BoneMap, Sole};
@@ -55,7 +55,7 @@ impl FootMeasures {
         Self { heights: floor.map(|floor| joints.map(|height| height - floor)), shoes }
     }
 
-    /// The soles in the T-stance, and how far the body must come down to stand on y = 0.
+    /// The soles in the T-pose, and how far the body must come down to stand on y = 0.
     pub(crate) fn soles(&self, stance: &Poser) -> ([Sole; 2], f32) {
         let size = stance.size();
         let ankles = Side::BOTH.map(|side| stance.at(Bone::LeftFoot.on(side)).y);

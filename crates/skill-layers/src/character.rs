@@ -171,7 +171,8 @@ impl Character {
     /// Gives every skill that is now on a layer these fades. A fade that has begun runs to its end as it was.
     pub fn set_fades(&mut self, LayerId(layer): LayerId, fade_in: Fade, fade_out: Fade) {
         for seat in self.seats.iter_mut().filter(|seat| seat.layer == layer) {
-            (seat.settings.fade_in, seat.settings.fade_out) = (fade_in.clone(), fade_out.clone());
+            seat.settings.fade_in = fade_in.clone();
+            seat.settings.fade_out = fade_out.clone();
         }
     }
 

@@ -102,7 +102,8 @@ impl<T: Value> Column<T> {
     }
 
     pub(crate) fn set_base(&mut self, base: T) {
-        (self.base, self.has_changed) = (base, true);
+        self.base = base;
+        self.has_changed = true;
     }
 
     /// The DOF as `skill` sees it: with its own write of this tick, if it has made one.
@@ -114,7 +115,9 @@ impl<T: Value> Column<T> {
     #[inline]
     pub(crate) fn write(&mut self, skill: usize, tick: u64, value: T, reference: Option<T>) {
         let slot = &mut self.slots[skill];
-        (slot.written, slot.written_at, slot.is_additive) = (value, Some(tick), reference.is_some());
+        slot.written = value;
+        slot.written_at = Some(tick);
+        slot.is_additive = reference.is_some();
         if let Some(reference) = reference {
             slot.reference = reference;
         }
@@ -158,7 +161,8 @@ impl<T: Value> AnyColumn for Column<T> {
     fn mix(&mut self, mix: &Mix, mask: f32, locks: bool) {
         let slot = &mut self.slots[mix.skill];
         if slot.written_at.is_none() && slot.starts_from.is_none() {
-            (slot.shows, slot.covers) = (false, false);
+            slot.shows = false;
+            slot.covers = false;
             return;
         }
         let has_written = slot.written_at.is_some_and(|tick| tick >= mix.written_since) && mask > 0.0;
@@ -200,15 +204,22 @@ impl<T: Value> AnyColumn for Column<T> {
     fn restart(&mut self, skill: usize, over: Option<usize>) {
         let start = over.map(|over| self.slots[over].shown.clone());
         let slot = &mut self.slots[skill];
-        (slot.starts_from, slot.written_at, slot.has_begun) = (start.is_some().then_some(slot.lock), None, false);
+        slot.starts_from = start.is_some().then_some(slot.lock);
+        slot.written_at = None;
+        slot.has_begun = false;
         if let Some(start) = start {
-            (slot.shown, slot.start, slot.shows) = (start.clone(), start, true);
+            slot.shown = start.clone();
+            slot.start = start;
+            slot.shows = true;
         }
     }
 
     fn forget(&mut self, skill: usize) {
         let slot = &mut self.slots[skill];
-        (slot.shows, slot.covers, slot.lock, slot.starts_from) = (false, false, 0.0, None);
+        slot.shows = false;
+        slot.covers = false;
+        slot.lock = 0.0;
+        slot.starts_from = None;
     }
 }
 

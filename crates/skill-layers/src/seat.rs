@@ -73,7 +73,10 @@ impl Seat {
     }
 
     pub(crate) fn activate(&mut self, is_exempt: bool) {
-        (self.state, self.is_exempt, self.active_s, self.stopped_s) = (State::Active, is_exempt, 0.0, 0.0);
+        self.state = State::Active;
+        self.is_exempt = is_exempt;
+        self.active_s = 0.0;
+        self.stopped_s = 0.0;
         self.fade_in = self.settings.fade_in.clone();
         self.skill.notify(Call::Activate);
     }

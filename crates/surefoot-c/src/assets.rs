@@ -4,11 +4,11 @@ use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
-use controller::animator::anim_math::{Transform, Vec3, rotation};
 use anim_scene::{Joint, Note, Scene, Skeleton};
+use controller::animator::anim_math::{Transform, Vec3, rotation};
+use controller::animator::muscle_space::Bone;
 use controller::animator::{Clip, Rig};
 use controller::locomotion::Moves;
-use controller::animator::muscle_space::Bone;
 
 use crate::boundary::*;
 use crate::values::*;
@@ -130,7 +130,9 @@ pub unsafe extern "C" fn surefoot_rig_from_joints(
         let overrides = text("skeleton.rig_file", skeleton.rig_file)?.map(read).transpose();
         let overrides = overrides.map_err(|cause| bad_data(format!("rig_file: {cause}")))?.unwrap_or_default();
         let found = rig_detect::detect(&skeleton.scene()?, &overrides);
-        found.map(|found| SurefootRig::new(found.rig, &found.notes)).map_err(|cause| bad_data(format!("skeleton: {cause}")))
+        found
+            .map(|found| SurefootRig::new(found.rig, &found.notes))
+            .map_err(|cause| bad_data(format!("skeleton: {cause}")))
     })
 }
 

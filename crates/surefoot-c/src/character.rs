@@ -2,8 +2,8 @@
 
 use std::mem::MaybeUninit;
 
-use controller::animator::anim_math::{Mat4, Transform};
 use controller::Controller;
+use controller::animator::anim_math::{Mat4, Transform};
 
 use crate::assets::SurefootRig;
 use crate::boundary::*;

@@ -2,10 +2,10 @@
 
 use std::mem::MaybeUninit;
 
-use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 use controller::animator::anim_math::Mat4;
 use controller::animator::{ClipMix, Crowd, Member, MemberId, MixTrack};
 use controller::locomotion::Steering;
+use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
 use crate::assets::{self, SurefootClip, SurefootMoves, SurefootRig};
 use crate::boundary::*;
@@ -77,7 +77,7 @@ pub unsafe extern "C" fn surefoot_crowd_join(
     })
 }
 
-/// Adds a member that is steered. It stands until it is given a wish.
+/// Adds a member that is steered. It stands until it is given a desired velocity.
 #[unsafe(no_mangle)]
 pub extern "C" fn surefoot_crowd_join_steered(
     crowd: Option<&mut SurefootCrowd>,
@@ -122,7 +122,7 @@ pub extern "C" fn surefoot_crowd_fade_to(
     })
 }
 
-/// The wish holds until the next.
+/// The desired velocity holds until the next.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn surefoot_crowd_steer(
     crowd: Option<&mut SurefootCrowd>,

@@ -80,7 +80,8 @@ unsafe fn source(name: &str, file: *const SurefootFile) -> Outcome<Source> {
         let mut source = Source::in_memory(File { path: path.into(), bytes: bytes.to_vec() }, []);
         source.options.animation = text("animation", file.animation)?.map(str::to_owned);
         source.rig = text("rig_file", file.rig_file)?.map(|text| File { path: "rig_file".into(), bytes: text.into() });
-        source.contacts = text("contacts", file.contacts)?.map(|text| File { path: "contacts".into(), bytes: text.into() });
+        source.contacts =
+            text("contacts", file.contacts)?.map(|text| File { path: "contacts".into(), bytes: text.into() });
         Ok(source)
     }
 }
@@ -89,7 +90,9 @@ impl SurefootJobOptions {
     /// By name, without those that are left at zero.
     unsafe fn given(&self) -> Outcome<Map<String, Value>> {
         let mut given = Map::new();
-        for (name, word) in [("format", self.format), ("feet", self.feet), ("body", self.body), ("root_motion", self.root_motion)] {
+        for (name, word) in
+            [("format", self.format), ("feet", self.feet), ("body", self.body), ("root_motion", self.root_motion)]
+        {
             given.insert(name.into(), json!(unsafe { text(name, word)? }));
         }
         for (name, number) in [("fps", self.fps), ("start", self.start), ("end", self.end)] {
@@ -111,7 +114,8 @@ impl SurefootJobOptions {
         let context = self.context.expose_provenance();
         source.watcher = self.progress.map(|progress| {
             Watcher::new(move |Progress { clip, .. }| {
-                let goes_on = unsafe { progress(std::ptr::with_exposed_provenance_mut(context), c_text(clip).as_ptr()) };
+                let goes_on =
+                    unsafe { progress(std::ptr::with_exposed_provenance_mut(context), c_text(clip).as_ptr()) };
                 if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })
         });

@@ -106,7 +106,12 @@ impl SurefootWish {
 
 impl SurefootAnimator {
     /// `options` has what is said of a clip already.
-    unsafe fn add(&mut self, skill: Skill, given: *const SurefootSkillOptions, mut options: SkillOptions) -> Outcome<u32> {
+    unsafe fn add(
+        &mut self,
+        skill: Skill,
+        given: *const SurefootSkillOptions,
+        mut options: SkillOptions,
+    ) -> Outcome<u32> {
         let given = unsafe { read("options", given)? };
         let layer = u16::try_from(given.layer).ok().filter(|&layer| layer < self.layer_count);
         options.layer = layer.ok_or_else(|| bad_argument(format!("there is no layer {}", given.layer)))?;
@@ -186,7 +191,7 @@ pub unsafe extern "C" fn surefoot_animator_add_blend(
     })
 }
 
-/// Adds a skill that takes the character where it is wished.
+/// Adds a skill that takes the character where it is steered.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn surefoot_animator_add_steering(
     animator: Option<&mut SurefootAnimator>,
@@ -195,7 +200,11 @@ pub unsafe extern "C" fn surefoot_animator_add_steering(
     skill: Option<&mut MaybeUninit<u32>>,
 ) -> SurefootStatus {
     give("skill", skill, || unsafe {
-        needed("animator", animator)?.add(Skill::Moves(needed("moves", moves)?.0.clone()), options, SkillOptions::default())
+        needed("animator", animator)?.add(
+            Skill::Moves(needed("moves", moves)?.0.clone()),
+            options,
+            SkillOptions::default(),
+        )
     })
 }
 
@@ -251,7 +260,7 @@ pub extern "C" fn surefoot_animator_set_blend(
     call(|| send(animator, skill, Command::Set(Parameter::Point([or_usual("x", x, 0.0)?, or_usual("y", y, 0.0)?]))))
 }
 
-/// The wish holds until the next.
+/// The desired velocity holds until the next.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn surefoot_animator_steer(
     animator: Option<&mut SurefootAnimator>,

@@ -36,13 +36,13 @@ pub(crate) enum Command {
     Retarget(Retarget),
     /// Turn motions into muscle clips, which play on any character
     Bake(Bake),
-    /// Make a set of moves from captures, which steers any character by a wanted velocity
+    /// Make a set of moves from captures, which steers any character by a desired velocity
     Moves(Moves),
-    /// Mend the feet of a motion on its own skeleton
+    /// Repair the feet of a motion on its own skeleton
     Clean(Clean),
     /// Write when toes and heels are planted, as CSV that you can correct and pass back
     Contacts(Contacts),
-    /// Show which joint is which bone, and how the T-stance was reached
+    /// Show which joint is which bone, and how the T-pose was reached
     Rig(Rig),
     /// Play a take, which is tracks of triggered clips, through the run time
     Perform(Perform),

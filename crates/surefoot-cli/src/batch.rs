@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use surefoot::anim_scene::{Note, NoteCode};
 use anyhow::{Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde::Serialize;
 use surefoot::View;
+use surefoot::anim_scene::{Note, NoteCode};
 use surefoot::report::Report;
 use surefoot::{Cause, Inputs, Names, Output, Source};
 

@@ -38,7 +38,8 @@ pub(crate) fn run(command: Command) -> Result<()> {
 
 fn open(path: &Path, rig: Option<&PathBuf>, common: &Common) -> Result<Source> {
     let mut source = Source::new(File::read(path)?);
-    (source.rig, source.allow_outside_files) = (rig.map(File::read).transpose()?, common.allow_outside_files);
+    source.rig = rig.map(File::read).transpose()?;
+    source.allow_outside_files = common.allow_outside_files;
     Ok(source)
 }
 
@@ -98,8 +99,11 @@ fn retarget(call: &typed::Retarget) -> Result<()> {
         Input::Listed(part) => part.wants_root_joint(),
         Input::File(_) => call.options.0.root_motion == surefoot::RootMotion::Root,
     };
-    let target =
-        if batch.motions.iter().any(wants_root) { Character::open_with_root(&source) } else { Character::open(&source) }?;
+    let target = if batch.motions.iter().any(wants_root) {
+        Character::open_with_root(&source)
+    } else {
+        Character::open(&source)
+    }?;
     target.check(format)?;
     let work = |source: &Source| {
         Ok(if call.report.is_some() {
@@ -188,10 +192,8 @@ fn bake(call: &typed::Bake) -> Result<()> {
         Place::File(..) if batch.motions.len() > 1 || call.motions[0].is_dir() => {
             typed::refuse("a clip file holds one motion, so for several the output must be a folder")
         }
-        Place::File(file, _) => batch.each(
-            |source| Ok(surefoot::bake(source, format)?),
-            |batch, _, output| batch.write(file.clone(), output),
-        ),
+        Place::File(file, _) => batch
+            .each(|source| Ok(surefoot::bake(source, format)?), |batch, _, output| batch.write(file.clone(), output)),
     }
     batch.finish(&call.common)
 }

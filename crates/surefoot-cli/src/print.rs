@@ -4,10 +4,10 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use surefoot::{Demo, Note};
 use surefoot::report::{
     BodyReport, ClipReport, FeetReport, Inspection, MovesReport, Reduction, Report, RigReport, TouchFigures,
 };
+use surefoot::{Demo, Note};
 
 use crate::arguments::Common;
 
@@ -201,12 +201,12 @@ pub(crate) fn rig(rig: &RigReport, written: Option<&Path>) -> Vec<String> {
         lines.push(format!("it begins with {} of a calibration pose", counted(rig.calibration_frames, "frame")));
     }
     lines.push(format!(
-        "T-stance made from {}{}",
+        "T-pose made from {}{}",
         rig.stance_made_from,
         if rig.stance_steps.is_empty() { "" } else { ":" }
     ));
     lines.extend(rig.stance_steps.iter().map(|step| format!("  {step}")));
-    lines.push("solids that the hands stay out of, as width × height × depth:".into());
+    lines.push("colliders that the hands stay out of, as width × height × depth:".into());
     lines.extend(rig.solids.iter().map(|solid| {
         let [width, height, depth] = solid.size_m;
         format!("  {:<14} {width:.2} × {height:.2} × {depth:.2} m, {}", solid.bone, solid.made_from)

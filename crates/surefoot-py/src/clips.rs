@@ -81,8 +81,9 @@ pub(crate) fn clip_bytes(py: Python, flat: FlatClip) -> PyResult<Cow<'static, [u
         let muscles = flat.muscle_names.iter().map(named).collect::<PyResult<Vec<_>>>()?;
         let (mut info, (height, slope_x, slope_z)) =
             (ClipInfo::new(&flat.name, arrays::frame_rate(flat.fps)?), flat.floor);
-        (info.looping, info.leg_length_m, info.floor) =
-            (flat.looping, flat.leg_length_m, Floor { height, slope_x, slope_z });
+        info.looping = flat.looping;
+        info.leg_length_m = flat.leg_length_m;
+        info.floor = Floor { height, slope_x, slope_z };
         info.events = flat.events.iter().map(|(name, time_s)| Event::new(name.clone(), *time_s)).collect();
 
         let (mut builder, translations) = (ClipBuilder::new(info), flat.translations.points());
@@ -92,7 +93,8 @@ pub(crate) fn clip_bytes(py: Python, flat: FlatClip) -> PyResult<Cow<'static, [u
                 .iter()
                 .zip(flat.muscles.0.iter().skip(index * muscles.len()))
                 .for_each(|(&muscle, &value)| frame.pose.set(muscle, value));
-            (frame.pose.body, frame.pose.pelvis) = (body, flat.pelvis.place(index));
+            frame.pose.body = body;
+            frame.pose.pelvis = flat.pelvis.place(index);
             frame.pose.proportions = Proportions { hip_width: flat.proportions.0, mass_height: flat.proportions.1 };
             frame.pose.goals =
                 (0..4).filter_map(|limb| flat.goals.place(4 * index + limb)).collect::<Vec<_>>().try_into().ok();

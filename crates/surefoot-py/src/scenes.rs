@@ -57,7 +57,9 @@ impl FlatSkeleton {
         let parts = names.into_iter().zip(arrays::parents(&parents)).zip(rest.transforms().zip(kinds));
         let joints = parts.map(|((name, parent), (rest, kind))| Joint::new(name, parent, rest).of_kind(kind));
         let mut scene = Scene::new(Skeleton::new(joints.collect()).map_err(refusal)?);
-        (scene.metres_per_unit, scene.up, scene.rest_is_modelled) = (metres_per_unit, up.map(Into::into), is_modelled);
+        scene.metres_per_unit = metres_per_unit;
+        scene.up = up.map(Into::into);
+        scene.rest_is_modelled = is_modelled;
         if let Some(FlatMotion(name, fps, poses)) = motion {
             let (frames, mut transforms) = (poses.0.len() / rest.0.len(), poses.transforms());
             let fill =
@@ -112,12 +114,16 @@ impl Input {
         let file =
             |content: Option<Content>| content.map(|content| content.open().map(|source| source.file)).transpose();
         let mut source = self.content.open()?;
-        (source.rig, source.contacts) = (file(self.rig)?, file(self.contacts)?);
+        source.rig = file(self.rig)?;
+        source.contacts = file(self.contacts)?;
         source.allow_outside_files = self.allow_outside_files;
-        source.options = source.options.with(&serde_json::from_str(&self.options).map_err(refusal)?).map_err(refusal)?;
+        source.options =
+            source.options.with(&serde_json::from_str(&self.options).map_err(refusal)?).map_err(refusal)?;
         // So Ctrl-C ends a long job.
         let is_interrupted = || Python::attach(|py| py.check_signals().is_err());
-        let watch = move |_: surefoot::Progress| if is_interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let watch = move |_: surefoot::Progress| {
+            if is_interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
         source.watcher = Some(Watcher::new(watch));
         Ok(source)
     }

@@ -127,7 +127,11 @@ impl Puppet {
     pub fn pose(&self) -> Vec<f32> {
         let mut joints = self.controller.animator.rig().skeleton().rest_pose().to_vec();
         self.controller.animator.write_local_pose(&mut joints);
-        [self.root() * self.controller.animator.rig().description().to_model].into_iter().chain(joints).flat_map(flat).collect()
+        [self.root() * self.controller.animator.rig().description().to_model]
+            .into_iter()
+            .chain(joints)
+            .flat_map(flat)
+            .collect()
     }
 
     /// Each joint's matrix in the world.
@@ -146,14 +150,16 @@ impl Puppet {
     }
 
     fn clip(&mut self, motion: Input) -> Outcome<Clip> {
-        let baked = surefoot::bake(&motion.0.with(|options| options.tolerance_mm = Millimetres(0.0)), ClipFormat::Muscle)?;
+        let baked =
+            surefoot::bake(&motion.0.with(|options| options.tolerance_mm = Millimetres(0.0)), ClipFormat::Muscle)?;
         self.notes.extend(baked.report.notes);
         Ok(Clip::from_bytes(&baked.bytes)?)
     }
 
     fn add(&mut self, name: &str, skill: Skill, options: &str) -> Outcome {
         let wrong = |error| JsError::new(&format!("a wrong option: {error}"));
-        let options = serde_path_to_error::deserialize(serde_json::from_str::<serde_json::Value>(options)?).map_err(wrong)?;
+        let options =
+            serde_path_to_error::deserialize(serde_json::from_str::<serde_json::Value>(options)?).map_err(wrong)?;
         Ok(self.controller.add(name, skill, &options).map(drop)?)
     }
 

@@ -23,7 +23,8 @@ impl Showing {
         let mut options = serde_json::from_str(options)?;
         let format = Format::take_from(&mut options)?;
         let wants_root = JobOptions::default().with(&options)?.root_motion == RootMotion::Root;
-        let character = if wants_root { Character::open_with_root(&character.0) } else { Character::open(&character.0) }?;
+        let character =
+            if wants_root { Character::open_with_root(&character.0) } else { Character::open(&character.0) }?;
         character.check(format)?;
         Ok(Self { character, format, options, views: Vec::new(), errors: Vec::new() })
     }

@@ -42,7 +42,11 @@ impl Character {
 
     /// Opens it in the way that `motions` need.
     pub fn open_for<'a>(source: &Source, motions: impl IntoIterator<Item = &'a Source>) -> Result<Self, Error> {
-        if motions.into_iter().any(Source::wants_root_joint) { Self::open_with_root(source) } else { Self::open(source) }
+        if motions.into_iter().any(Source::wants_root_joint) {
+            Self::open_with_root(source)
+        } else {
+            Self::open(source)
+        }
     }
 
     fn opened_by(

@@ -59,13 +59,7 @@ impl<'a> Export<'a> {
         let to_model = rig.description().to_model;
         let is_even = to_model.scale.min() == to_model.scale.max();
         let scale = if is_even { to_model.scale } else { Vec3::repeat(to_model.scale.product().cbrt()) };
-        Self {
-            document,
-            rig: Some(rig),
-            to_metres: Transform { scale, ..to_model },
-            format,
-            is_new_motion: true,
-        }
+        Self { document, rig: Some(rig), to_metres: Transform { scale, ..to_model }, format, is_new_motion: true }
     }
 
     pub(crate) fn check(&self) -> Result<(), Cause> {

@@ -42,6 +42,7 @@ mod view;
 pub use anim_math::{FrameRate, Vec3};
 pub use anim_scene::{Note, NoteCode, Remedy, SourceKind, Spelling, When};
 pub use character::Character;
+pub use clip_edit::RootParts;
 pub use contact_detect::ContactMethod;
 pub use disk::{Inputs, is_own_result, write_result_of, write_whole};
 pub use error::{Cause, Error};
@@ -66,11 +67,10 @@ pub use jobs::view::view;
 pub use manifest::is_manifest;
 pub use muscle_space::Placement;
 pub use names::Names;
-pub use clip_edit::RootParts;
-pub use rig_detect::Direction;
-pub use source::Source;
 pub use options::{BodyMethod, FeetMethod, HandsMethod, JobOptions, Millimetres, Percent, RootMotion, Seconds};
 pub use progress::{Progress, Stage, Watcher};
+pub use rig_detect::Direction;
+pub use source::Source;
 pub use view::View;
 
 // The crates whose types show here.

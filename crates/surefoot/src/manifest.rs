@@ -78,7 +78,8 @@ pub(crate) fn cuts_of(source: &Source) -> Result<Vec<Cut>, Error> {
     if !is_manifest(source.path()) {
         return Ok(vec![Cut { options: source.options.clone(), ..Cut::default() }]);
     }
-    let parsed = parse(&source.file.bytes, &source.options).map_err(|TomlError { line, cause }| Cause::Manifest { line, cause });
+    let parsed =
+        parse(&source.file.bytes, &source.options).map_err(|TomlError { line, cause }| Cause::Manifest { line, cause });
     let mut cuts = parsed.blame(source.path())?;
     Ok(cuts.drain(source.listed.clone().unwrap_or(0..cuts.len())).collect())
 }
@@ -133,7 +134,8 @@ fn cut(entry: Entry, usual: &JobOptions) -> Result<Cut, TomlError> {
     let entry = entry.with_keys(&keys)?;
     let file = entry.get("file").ok_or_else(|| entry.error("a clip needs a `file`"))?;
     let path = |key: &str| entry.get(key).map(|path| path.path()).transpose();
-    let mut reading = Reading { file: path("file")?, rig: path("source_rig")?, contacts: path("contacts")?, said: Vec::new() };
+    let mut reading =
+        Reading { file: path("file")?, rig: path("source_rig")?, contacts: path("contacts")?, said: Vec::new() };
     let mut options = usual.clone();
     for (info, given) in JobOptions::ALL.iter().filter_map(|info| Some((info, entry.get(info.name)?))) {
         let value = as_json(given);

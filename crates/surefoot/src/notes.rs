@@ -16,7 +16,8 @@ pub fn to_json(report: &impl Serialize, notes: &[Note], spelling: Spelling) -> V
 
 /// "notes" has the line of each, "note_codes" its code and "note_details" its parts, all in the same order.
 pub(crate) fn serialize<S: Serializer>(notes: &[Note], serializer: S) -> Result<S::Ok, S::Error> {
-    let remedy = |Remedy { option, value, effect, .. }: &Remedy| json!({"option": option, "value": value, "effect": effect});
+    let remedy =
+        |Remedy { option, value, effect, .. }: &Remedy| json!({"option": option, "value": value, "effect": effect});
     let details = |Note { code, text, file, clip, time_s, .. }: &Note| {
         let file = file.as_ref().map(|file| file.display().to_string());
         let remedies = Value::from_iter(code.remedies().iter().map(remedy));

@@ -2,7 +2,7 @@
 
 use crate::File;
 
-/// A short walk by a tall, slim figure.
+/// A short walk by a tall, slim character.
 pub fn walk() -> File {
     File { path: "walk.bvh".into(), bytes: include_bytes!("../assets/walk.bvh").into() }
 }
@@ -17,7 +17,7 @@ pub fn moves() -> File {
     File { path: "mannequin.moves".into(), bytes: include_bytes!("../assets/mannequin.moves").into() }
 }
 
-/// A stand and a run by the figure of the walk.
+/// A stand and a run by the character of the walk.
 pub(crate) fn idle_and_run() -> [File; 2] {
     [
         File { path: "idle.bvh".into(), bytes: include_bytes!("../assets/idle.bvh").into() },

@@ -5,14 +5,14 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anim_scene::{NoteCode};
+use anim_scene::NoteCode;
 use anim_scene::{Motion, Scene};
 
 use crate::document::{Content, Document};
 use crate::error::Blame;
 use crate::formats::reading::Reader;
-use crate::report::Report;
 use crate::progress::{Progress, Stage, Watcher};
+use crate::report::Report;
 use crate::{Cause, Error, File, JobOptions, labels};
 
 /// So few frames may be poses that are held for seconds each.
@@ -105,7 +105,12 @@ impl Source {
                 linked.iter().find(|file| file.is_at(&path)).ok_or_else(missing)?.clone()
             }
         };
-        Ok(Self { linked: self.linked.clone(), watcher: self.watcher.clone(), allow_outside_files: self.allow_outside_files, ..Self::new(file) })
+        Ok(Self {
+            linked: self.linked.clone(),
+            watcher: self.watcher.clone(),
+            allow_outside_files: self.allow_outside_files,
+            ..Self::new(file)
+        })
     }
 
     pub(crate) fn open(&self, report: &mut Report) -> Result<Content, Error> {
@@ -115,7 +120,8 @@ impl Source {
             Content::Skeletal(document) => document.scene.notes.iter().for_each(|note| notes.pass_on(note)),
             Content::Clip(clip) => {
                 let names_another = |name: &String| *name != clip.info().name && *name != self.file.stem();
-                let of_skeleton = self.rig.is_some() || self.options.source_figure.is_some() || self.options.source_up.is_some();
+                let of_skeleton =
+                    self.rig.is_some() || self.options.source_figure.is_some() || self.options.source_up.is_some();
                 if of_skeleton || self.options.animation.as_ref().is_some_and(names_another) {
                     let text = "a clip has no skeleton and one animation, so a rig file, a figure, an up axis or an \
                                 animation's name has no effect";
@@ -123,7 +129,8 @@ impl Source {
                 }
                 if let Some(name) = clip.curve_names().next() {
                     let more = clip.curve_names().count() - 1;
-                    notes.add(NoteCode::CurvesUnused,
+                    notes.add(
+                        NoteCode::CurvesUnused,
                         format!("curves that are not muscles move no bone: {name:?}, and {more} more"),
                     );
                 }
@@ -154,10 +161,7 @@ impl Source {
             return Ok(motion.retimed(rate));
         }
         if motion.rate().hertz() < 1.0 && motion.frame_count() > SLOW_FRAMES {
-            let text = format!(
-                "each frame lasts {:.0} s, which may be a slip",
-                motion.rate().step_s()
-            );
+            let text = format!("each frame lasts {:.0} s, which may be a slip", motion.rate().step_s());
             report.about(self.path()).add(NoteCode::SlowFrames, text);
         }
         Ok(motion)

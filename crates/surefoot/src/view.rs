@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anim_scene::{Note};
 use anim_math::{Side, Transform, Vec3, horizontal, rotation};
+use anim_scene::Note;
 use anim_scene::{Mesh, Motion, Scene, Skeleton};
 use animator::{Ground, Profile};
 use body_shape::Shape;
@@ -81,7 +81,7 @@ pub struct Figure {
     pub meshes: Vec<Mesh>,
     /// `None` if it is no humanoid.
     pub rig: Option<Rig>,
-    /// That of its skin. Stock solids are not what is drawn, so nothing is marked as inside them.
+    /// That of its skin. Stock colliders are not what is drawn, so nothing is marked as inside them.
     shape: Option<Shape>,
 }
 
@@ -99,7 +99,7 @@ impl Figure {
     }
 }
 
-/// A motion on a figure. The *stage* is in metres, with +Y up and the floor at y = 0.
+/// A motion on a character. The *stage* is in metres, with +Y up and the floor at y = 0.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Act {
@@ -107,9 +107,9 @@ pub struct Act {
     pub figure: Arc<Figure>,
     /// How.
     pub motion: Motion,
-    /// From the figure's own space to the stage.
+    /// From the character's own space to the stage.
     pub to_stage: Transform,
-    /// `None` if the figure is no humanoid.
+    /// `None` if the character is no humanoid.
     pub traces: Option<Traces>,
 }
 
@@ -129,7 +129,7 @@ pub struct Traces {
     pub heights_m: [Vec<f32>; 2],
     /// How far each toe has moved over the ground since it was last planted. It stays while the foot swings.
     pub slides: [Vec<Vec3>; 2],
-    /// The point of each arm that is deepest in the body, if one is in it. A figure without a skin has no lists.
+    /// The point of each arm that is deepest in the body, if one is in it. A character without a skin has no lists.
     pub inside: [Vec<Option<Vec3>>; 2],
     /// One for each time that toes are planted.
     pub footprints: Vec<Footprint>,
@@ -237,7 +237,8 @@ impl Act {
     /// An act that is played in place slides as it does `in_world`, which is where a report's figures are taken.
     pub(crate) fn sliding_as(mut self, in_world: Self) -> Self {
         if let Some((own, theirs)) = self.traces.as_mut().zip(in_world.traces) {
-            (own.speeds_m_s, own.slides) = (theirs.speeds_m_s, theirs.slides);
+            own.speeds_m_s = theirs.speeds_m_s;
+            own.slides = theirs.slides;
         }
         self
     }

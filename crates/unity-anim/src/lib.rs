@@ -27,8 +27,8 @@ pub use read::read;
 pub use write::write;
 
 // The crates whose types show here.
-pub use clip_format;
 pub use clip_edit;
+pub use clip_format;
 
 /// Why a file can't be read as a humanoid clip.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -48,7 +48,8 @@ pub fn read(bytes: &[u8]) -> Result<MuscleClip, UnityError> {
     let times = || (0..frames as usize).map(|frame| f64::from(start_s) + rate.time_s(frame));
 
     let mut info = ClipInfo::new(document.name, rate);
-    (info.looping, info.in_pose) = (settings.looping, settings.in_pose);
+    info.looping = settings.looping;
+    info.in_pose = settings.in_pose;
     info.events = document.events.into_iter().map(|event| Event::new(event.name, event.time_s - start_s)).collect();
     let (mut builder, mut frame) = (ClipBuilder::new(info), Frame::default());
     let has_goals = places[1..].as_flattened().iter().all(|keys| !keys.is_empty());

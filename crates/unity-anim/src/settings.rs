@@ -1,9 +1,9 @@
 //! The switches of a clip's inspector. Unity keeps them apart from the curves, and applies them as it plays.
 
 use anim_math::{Rigid, Vec3, horizontal, rotation};
+use clip_edit::EditError;
 use clip_format::{InPose, MuscleClip};
 use muscle_space::MusclePose;
-use clip_edit::EditError;
 
 #[derive(Default)]
 pub(crate) struct Settings {

@@ -6,9 +6,9 @@ use anim_math::{Quat, Transform, Vec3, rotation};
 use anim_scene::{JointKind, Mesh};
 use muscle_space::Bone;
 use serde_json::{Value, json};
-use surefoot::{Spelling, View};
 use surefoot::clip_format::{BodyPart, Rest, Touch};
 use surefoot::stage::{Act, Figure, Staging, Traces};
+use surefoot::{Spelling, View};
 
 use crate::naming::{titles, without_folder};
 use crate::numbers::{self, Numbers};
@@ -26,7 +26,8 @@ struct Content {
 
 pub(crate) fn describe(views: &[View], errors: &[String], spelling: Spelling) -> Value {
     let mut content = Content::default();
-    let clips: Vec<Value> = views.iter().zip(titles(views)).map(|(view, title)| content.clip(view, title, spelling)).collect();
+    let clips: Vec<Value> =
+        views.iter().zip(titles(views)).map(|(view, title)| content.clip(view, title, spelling)).collect();
     json!({
         "clips": clips,
         "failures": errors.iter().map(|error| without_folder(error)).collect::<Value>(),

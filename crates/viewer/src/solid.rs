@@ -11,7 +11,7 @@ const AROUND: u32 = 14;
 /// The rings of each cap, from its pole to its rim.
 const RINGS: u32 = 6;
 
-/// `world` is the pose that it is built in, which for a humanoid is its T-stance.
+/// `world` is the pose that it is built in, which for a humanoid is its T-pose.
 pub(crate) fn figure(Figure { skeleton, rig, .. }: &Figure, world: &[Transform]) -> Mesh {
     let mut mesh = Mesh::new("solid");
     mesh.base_colour = [0.42, 0.46, 0.52, 1.0];

@@ -143,7 +143,7 @@ fn time_set(inputs: &Inputs, moves: &Moves) -> Result<()> {
     Ok(())
 }
 
-/// Each has one frame's pose and another's path, which is harder than most wishes.
+/// Each has one frame's pose and another's path, which is harder than most desired velocities.
 fn queries(index: &Index) -> Vec<Vec<f32>> {
     let features = |seed: usize| index.features((plan::scattered(seed + 1) * index.frame_count() as f64) as usize);
     let query = |seed| features(seed).take(POSE_FEATURES).chain(features(seed + QUERIES).skip(POSE_FEATURES)).collect();

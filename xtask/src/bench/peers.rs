@@ -1,4 +1,4 @@
-//! The peers' program: fetching and mending ozz, building it, and talking to it.
+//! The peers' program: fetching and repairing ozz, building it, and talking to it.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -21,7 +21,7 @@ fn folder() -> PathBuf {
     crate::workspace().join("target/peers")
 }
 
-/// Copies ozz from the registry to where the peers' manifest looks for it, and mends it there.
+/// Copies ozz from the registry to where the peers' manifest looks for it, and repairs it there.
 fn fetch_ozz() -> Result<()> {
     let (copy, fetcher) = (folder().join(OZZ), folder().join("fetch"));
     if copy.exists() {

@@ -7,7 +7,7 @@ use std::ptr::null;
 
 use animator::{Animator, Clip, ClipPlayer, Mat4, Surface};
 use anyhow::{Result, ensure};
-use surefoot::{ClipFormat, Source, Character, samples};
+use surefoot::{Character, ClipFormat, Source, samples};
 use surefoot_c::boundary::SurefootStatus;
 use surefoot_c::skills::SurefootClipOptions;
 use surefoot_c::values::SurefootMatrix;
@@ -34,7 +34,9 @@ pub(super) fn tick() -> Result<()> {
     in_rust.play("walk")?;
 
     let mut in_c = unsafe {
-        let rig = made(|rig| surefoot_c::offline::surefoot_rig_from_bytes(stout.bytes.as_ptr(), stout.bytes.len(), null(), rig))?;
+        let rig = made(|rig| {
+            surefoot_c::offline::surefoot_rig_from_bytes(stout.bytes.as_ptr(), stout.bytes.len(), null(), rig)
+        })?;
         let clip = made(|clip| assets::surefoot_clip_from_bytes(walk.as_ptr(), walk.len(), clip))?;
         let mut own = made(|animator| character::surefoot_animator_new(Some(&rig), null(), animator))?;
         let looping = SurefootClipOptions { size: size_of::<SurefootClipOptions>(), loops: true, ..std::mem::zeroed() };

@@ -30,7 +30,7 @@ pub(super) struct Stride {
 /// Sets the upper body's muscles, and returns the midpoint of the hip joints with the pelvis's turn.
 pub(super) type Body = Box<dyn Fn(f32, &mut MusclePose) -> Rigid>;
 
-/// Where a wrist is, with the hand's turn from the T-stance.
+/// Where a wrist is, with the hand's turn from the T-pose.
 pub(super) type Hands = Box<dyn Fn(f32, Side) -> Rigid>;
 
 pub(super) struct Performance {
@@ -70,7 +70,8 @@ impl Performance {
                 pose.pelvis = Some(Rigid { position: above_ankle / rig.leg_length_m(), ..pelvis });
                 rig.play(&pose, Placement::Pelvis, &mut posture);
                 let mut reach = |posture: &mut Posture, limb, goal| {
-                    let reached = muscle_space::reach(rig, posture, limb, goal, &muscle_space::GoalSettings::uniform(1.0, 0.0));
+                    let reached =
+                        muscle_space::reach(rig, posture, limb, goal, &muscle_space::GoalSettings::uniform(1.0, 0.0));
                     misses.extend((reached != Reach::Reached).then_some(frame));
                 };
                 for (side, limb) in Side::BOTH.into_iter().zip(Limb::ALL) {

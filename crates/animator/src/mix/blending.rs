@@ -5,10 +5,10 @@ use fearless_simd::Simd;
 use skill_layers::Value;
 
 use super::{ClipMix, Steps};
-use crate::clip::Span;
 use crate::muscles::Muscles;
 use crate::playing;
 use crate::sample::{FootState, Sample};
+use crate::span::Span;
 
 /// With a smaller share of a mix than this, a gait makes steps too short to lift a foot for.
 const LEAST_STEPPING: f32 = 0.03;
@@ -58,7 +58,8 @@ impl Blending {
             self.stepping.blend(&sample.feet, track.weight / self.stepping_total);
         }
         if track.weight > self.heaviest {
-            (self.heaviest, mix.played) = (track.weight, Some((index, span)));
+            self.heaviest = track.weight;
+            mix.played = Some((index, span));
         }
         self.total += track.weight;
         track.weight / self.total

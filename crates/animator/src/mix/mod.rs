@@ -5,10 +5,10 @@ mod blending;
 pub(crate) use blending::{HasMix, advance};
 use skill_layers::{Call, Context, Value};
 
-use crate::clip::Span;
 use crate::cuts::Cuts;
 use crate::muscles::Turns;
 use crate::sample::Sample;
+use crate::span::Span;
 use crate::{BodyDofs, BodySkill, Clip, Event};
 
 /// One clip of a [`ClipMix`]. Any of its fields may change between two ticks.
@@ -68,8 +68,9 @@ impl MixTrack {
         if let Some((steps, step_s)) = steps.and_then(|steps| Some((steps, self.step_s()?))) {
             // In a mirror the right foot's fall is the left one's.
             let time_at = |steps: f64| self.clip.time_at_step(steps + f64::from(self.mirror)).unwrap_or(from_s);
-            (span.from_s, span.to_s, span.speed) =
-                (time_at(steps.before), time_at(steps.now), speed * step_s * steps.cadence);
+            span.from_s = time_at(steps.before);
+            span.to_s = time_at(steps.now);
+            span.speed = speed * step_s * steps.cadence;
         }
         self.time_s = if self.looping { span.to_s } else { span.to_s.clamp(0.0, self.clip.duration_s()) };
         span
@@ -159,7 +160,8 @@ impl ClipMix {
         for track in self.tracks.iter().filter(|track| track.has_weight()) {
             let Some((step_s, own_s)) = track.step_s().zip(track.clip.step_s()) else { continue };
             let step = f64::from(track.weight) * (f64::from(track.clip.speed()) * own_s).max(SHORTEST_STEP);
-            (speed, length) = (speed + step / step_s, length + step);
+            speed = speed + step / step_s;
+            length = length + step;
         }
         if length > 0.0 { speed / length } else { 0.0 }
     }

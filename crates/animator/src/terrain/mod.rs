@@ -127,7 +127,8 @@ impl Terrain {
         self.pelvis.height_m += motion.position.y;
         for (step, foot) in self.steps.iter_mut().zip(&mut self.feet) {
             step.carry(motion);
-            (foot.height_m, foot.shift) = (foot.height_m + motion.position.y, motion.rotation * foot.shift);
+            foot.height_m = foot.height_m + motion.position.y;
+            foot.shift = motion.rotation * foot.shift;
         }
     }
 
@@ -135,7 +136,10 @@ impl Terrain {
     #[inline]
     pub(crate) fn stand_level(&mut self, floor_m: f32, root_m: f32) {
         self.feet = [Underfoot { height_m: floor_m, ..Underfoot::default() }; 2];
-        (self.pelvis, self.shortening, self.slope, self.planning) = (Glide::at(root_m), 0.0, 0.0, Planning::Paused);
+        self.pelvis = Glide::at(root_m);
+        self.shortening = 0.0;
+        self.slope = 0.0;
+        self.planning = Planning::Paused;
     }
 
     /// Eases back to the animation as it is, over a root that has just risen by `risen_m` to `root_m`.
@@ -147,8 +151,10 @@ impl Terrain {
             *foot =
                 Underfoot { height_m: eased(foot.height_m), normal, shift: foot.shift * kept, ..Default::default() };
         }
-        (self.pelvis, self.planning) = (Glide::at(eased(self.pelvis.height_m)), Planning::Paused);
-        (self.shortening, self.slope) = (self.shortening * kept, 0.0);
+        self.pelvis = Glide::at(eased(self.pelvis.height_m));
+        self.planning = Planning::Paused;
+        self.shortening = self.shortening * kept;
+        self.slope = 0.0;
     }
 
     /// Plans both steps again, and moves on by one tick.

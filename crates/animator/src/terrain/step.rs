@@ -82,7 +82,9 @@ impl Step {
     pub(super) fn restart(&mut self, point: Vec3) {
         self.strip.restart(point);
         (self.from, self.to, self.over, self.shift_velocity) = Default::default();
-        (self.is_down, self.grade, self.on_line) = (true, 0.0, point);
+        self.is_down = true;
+        self.grade = 0.0;
+        self.on_line = point;
     }
 
     pub(super) fn carry(&mut self, motion: &Rigid) {
@@ -145,7 +147,8 @@ impl Step {
             let left = Inertializer { offset: out.shift - shift, velocity: self.shift_velocity };
             let (left, velocity) = left.at(dt_s, foot.landing_s.max(QUICKEST_S));
             let point = self.on_line + moved + (shift + left - out.shift);
-            (out.shift, self.shift_velocity) = (shift + left, velocity);
+            out.shift = shift + left;
+            self.shift_velocity = velocity;
             self.follow_line(point, out.normal, size);
             // It takes the tilt of what it passes over, a little early since that is eased.
             let passing_m =

@@ -110,7 +110,9 @@ impl Strip {
     }
 
     pub(super) fn restart(&mut self, origin: Vec3) {
-        (self.origin, self.surveyed_direction, self.count) = (origin, self.direction, 0);
+        self.origin = origin;
+        self.surveyed_direction = self.direction;
+        self.count = 0;
     }
 
     /// Moves the origin to `point`, which is `height_m` up on the line, and keeps the marks from `behind_m` before it.
@@ -119,9 +121,11 @@ impl Strip {
         let passed = self.marks().partition_point(|mark| mark.along_m < along_m - behind_m).saturating_sub(1);
         self.marks.copy_within(passed..count, 0);
         for mark in &mut self.marks[..count - passed] {
-            (mark.along_m, mark.height_m) = (mark.along_m - along_m, mark.height_m - height_m);
+            mark.along_m = mark.along_m - along_m;
+            mark.height_m = mark.height_m - height_m;
         }
-        (self.origin, self.count) = (point, (count - passed) as u8);
+        self.origin = point;
+        self.count = (count - passed) as u8;
     }
 
     pub(super) fn carry(&mut self, motion: &Rigid) {
@@ -143,7 +147,8 @@ impl Strip {
         let steeper = gradient(normal).dot(&(direction - self.direction));
         if steeper != 0.0 {
             for mark in &mut self.marks[..self.count.into()] {
-                (mark.height_m, mark.grade) = (mark.height_m + steeper * mark.along_m, mark.grade + steeper);
+                mark.height_m = mark.height_m + steeper * mark.along_m;
+                mark.grade = mark.grade + steeper;
             }
         }
         self.direction = direction;

@@ -9,7 +9,8 @@ use muscle_space::{Bone, Limb};
 
 use crate::gaps::Underside;
 use crate::hinges::{Bent, Offsets};
-use crate::job::{Job, Moment};
+use crate::job::Job;
+use crate::moment::Moment;
 use crate::script::Cue;
 
 /// How much a metre of each fault counts. Their order is what gives way first, from the bottom up.

@@ -7,7 +7,7 @@ use contact_detect::{Contacts, Feet, Foot, Footholds};
 use foot_shape::{ShodLeg, Shoe};
 pub use legs::LegJoints;
 
-use crate::legs::{Body, LegTrack, travel};
+use crate::legs::{LegTrack, Legwork, travel};
 use crate::plan::Plan;
 use crate::{CleanError, CleanSettings};
 
@@ -99,7 +99,7 @@ impl<'a> PointMotion<'a> {
         Ok(cleaned)
     }
 
-    fn body(&self, footholds: &Footholds) -> Body {
+    fn body(&self, footholds: &Footholds) -> Legwork {
         let rate = self.feet.rate();
         let travel = travel(footholds.treadmill(&self.feet), self.feet.frame_count(), rate.hertz());
         let over_ground = |joint| -> Vec<Vec3> {
@@ -113,7 +113,7 @@ impl<'a> PointMotion<'a> {
             let [hip, ankle, toe] = [leg.hip, leg.ankle, leg.toe].map(over_ground);
             LegTrack { hip, ankle, toe, length_m: self.leg_length, ..LegTrack::default() }
         });
-        Body { rate, leg_length_m: self.leg_length, shoes: [Shoe::BARE; 2], pelvis: over_ground(0), legs, travel }
+        Legwork { rate, leg_length_m: self.leg_length, shoes: [Shoe::BARE; 2], pelvis: over_ground(0), legs, travel }
     }
 
     /// For each joint, which of the leg's four it is or rides on.

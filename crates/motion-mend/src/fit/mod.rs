@@ -16,10 +16,10 @@ const MOST_MEASURED: usize = 2000;
 /// A thigh or a shin whose length varies by more than this share in most frames is no bone.
 const MOST_CHANGE: f32 = 0.25;
 
-/// For each bone that has one, its turn from the T-stance in every frame.
+/// For each bone that has one, its turn from the T-pose in every frame.
 type Turns = PerBone<Vec<Quat>>;
 
-/// A skeleton in the T-stance with the proportions of some points, in their own unit. Its joints are named as bones.
+/// A skeleton in the T-pose with the proportions of some points, in their own unit. Its joints are named as bones.
 #[derive(Clone, Debug)]
 pub struct Build {
     skeleton: Skeleton,

@@ -37,7 +37,7 @@ struct Sample {
     /// The toes and the heel of each foot.
     feet: [[Vec3; 2]; 2],
     hips: Vec3,
-    /// The way that the trunk points, which is up in the T-stance.
+    /// The way that the trunk points, which is up in the T-pose.
     trunk: Vec3,
     centre_of_mass: Vec3,
 }

@@ -30,7 +30,8 @@ pub(super) fn mark_spikes(
         match (away > least_jump && !is_lost[start]).then(|| ends.find(comes_back)).flatten() {
             Some(end) => {
                 is_lost[start..end].fill(true);
-                (spikes, start) = (spikes + 1, end + 1);
+                spikes = spikes + 1;
+                start = end + 1;
             }
             None => start += 1,
         }

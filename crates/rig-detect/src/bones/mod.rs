@@ -7,8 +7,8 @@ mod refusal;
 mod sides;
 mod trunk;
 
-use anim_scene::{Note};
 use anim_math::Side;
+use anim_scene::Note;
 use limbs::Limbs;
 use muscle_space::{Bone, BoneMap, PerBone};
 

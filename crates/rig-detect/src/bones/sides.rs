@@ -1,7 +1,7 @@
 //! Which limb of a pair is the left one.
 
-use anim_scene::{Note, NoteCode};
 use anim_math::{Side, Vec3, normalize_or};
+use anim_scene::{Note, NoteCode};
 use muscle_space::{BoneMap, Limb};
 
 use super::limbs::{Chain, Limbs};

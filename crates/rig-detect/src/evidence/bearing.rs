@@ -48,7 +48,7 @@ pub(crate) const SQUARE_TRUNK_WEIGHT: f32 = 1.5;
 /// Shape outweighs names only where it is this plain: both feet, or two bent knees.
 pub(crate) const PLAIN_FACING: f32 = 0.5;
 
-// Making the T-stance
+// Making the T-pose
 
 /// In radians. A body this near to an axis was modelled leaning, and keeps that.
 pub(crate) const OWN_LEAN: f32 = 0.25;

@@ -130,7 +130,7 @@ pub(crate) const SAME_PLACE: f32 = 0.005;
 pub(crate) const SAME_OFFSET: f32 = 0.06;
 /// Over the skin's height. A joint that is this near to another's skin, and shares none with it, may still hang from it.
 pub(crate) const TOUCHES_SKIN: f32 = 0.04;
-/// Legs are about half of a figure's height, which is all that is known before they are found.
+/// Legs are about half of a character's height, which is all that is known before they are found.
 pub(crate) const LEG_TO_HEIGHT: f32 = 0.5;
 
 // The unit

@@ -12,7 +12,7 @@ use crate::{DetectError, Overrides, bones, joint_label};
 
 const MOST_FIGURES: usize = 32;
 
-/// The figure that the user names; or else the one that the motion moves, or that the file shows.
+/// The character that the user names; or else the one that the motion moves, or that the file shows.
 pub(super) fn choose(probe: &Probe, overrides: &Overrides, follows_motion: bool) -> Result<Layout, DetectError> {
     let (skeleton, mut figures) = (probe.skeleton, all(probe));
     let wanted = overrides.figure.as_ref().map(|label| find_joint(skeleton, label, "the figure")).transpose()?;
@@ -60,9 +60,7 @@ pub(super) fn choose(probe: &Probe, overrides: &Overrides, follows_motion: bool)
     };
     if has_choice {
         let (taken, others) = (&names[0], &names[1..]);
-        let text = format!(
-            "of several figures, {taken:?} is taken, and not one of {others:?}"
-        );
+        let text = format!("of several characters, {taken:?} is taken, and not one of {others:?}");
         chosen.notes.push(Note::new(NoteCode::SeveralFigures, text));
     }
     Ok(chosen)
@@ -94,7 +92,7 @@ fn is_double(probe: &Probe, bones: &BoneMap, other: &BoneMap) -> bool {
     ends.into_iter().all(|bone| (own.at(bone) - other.at(bone)).norm() <= proportion::SAME_PLACE * own.leg_length())
 }
 
-/// The label of the highest joint that holds one figure's `hips` and no other's.
+/// The label of the highest joint that holds one character's `hips` and no other's.
 fn name(probe: &Probe, hips: usize, all_hips: impl Iterator<Item = usize> + Clone) -> String {
     let is_own = |&top: &usize| all_hips.clone().all(|other| other == hips || !probe.skeleton.is_within(other, top));
     joint_label(probe.skeleton, probe.skeleton.ancestors(hips).take_while(is_own).last().unwrap_or(hips))

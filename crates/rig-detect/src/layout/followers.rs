@@ -23,7 +23,7 @@ pub(super) fn find(probe: &Probe, skin: &Skin, Layout { bones, links, .. }: &Lay
     tops.flat_map(|top| skeleton.subtree(top)).for_each(|joint| is_of_body[joint] = true);
     let body = || (0..is_of_body.len()).filter(|&joint| is_of_body[joint] && probe.is_joint(joint));
     let same_place = proportion::SAME_PLACE * Shape { bones, positions: &probe.rest }.leg_length();
-    // A figure that is not shown with this one is no part of it.
+    // A character that is not shown with this one is no part of it.
     let is_hidden = |joint: usize| probe.scene.hidden_roots.iter().any(|&root| skeleton.is_within(joint, root));
     let hidden = bones[Bone::Hips].is_some_and(is_hidden);
 

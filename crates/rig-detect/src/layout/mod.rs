@@ -1,4 +1,4 @@
-//! What hangs from what. Exporters put limbs under controls, clothes on a second skeleton, and several figures in one
+//! What hangs from what. Exporters put limbs under controls, clothes on a second skeleton, and several characters in one
 //! file, so the hierarchy that a file stores is not always the body's.
 
 mod figures;
@@ -6,8 +6,8 @@ mod followers;
 mod rehung;
 mod skin;
 
-use anim_scene::{Note};
 use anim_math::Side;
+use anim_scene::Note;
 use anim_scene::Scene;
 use muscle_space::{Bone, BoneMap, Follower, PerBone};
 pub(crate) use rehung::Rehung;
@@ -30,7 +30,7 @@ pub(crate) struct Layout {
     pub notes: Vec<Note>,
 }
 
-/// With `follows_motion`, the figure that the motion moves comes before the one that the file shows.
+/// With `follows_motion`, the character that the motion moves comes before the one that the file shows.
 pub(crate) fn find(probe: &Probe, overrides: &Overrides, follows_motion: bool) -> Result<Layout, DetectError> {
     let (scene, skin) = (probe.scene, Skin::new(probe));
     let skin_links = skin.links(probe);
@@ -69,7 +69,7 @@ pub(crate) fn find(probe: &Probe, overrides: &Overrides, follows_motion: bool) -
     Ok(layout)
 }
 
-/// Of the links that found the figure, those that lead to its bones; the skin's sure ones that join it; and one for
+/// Of the links that found the character, those that lead to its bones; the skin's sure ones that join it; and one for
 /// each bone that still does not hang from its parent.
 fn links_of_body(scene: &Scene, layout: &Layout, sure: &[Link]) -> Vec<Link> {
     let (stored, bones) = (&scene.skeleton, &layout.bones);

@@ -63,8 +63,9 @@ impl<'a> Rehung<'a> {
 
     pub(crate) fn scene_and_motion(&self, stored: &Scene, motion: Option<&Motion>) -> (Scene, Option<Motion>) {
         let mut scene = Scene::new(self.skeleton.clone());
-        (scene.rest_is_modelled, scene.metres_per_unit, scene.up) =
-            (stored.rest_is_modelled, stored.metres_per_unit, stored.up);
+        scene.rest_is_modelled = stored.rest_is_modelled;
+        scene.metres_per_unit = stored.metres_per_unit;
+        scene.up = stored.up;
         let own = |joint: usize| self.own_of.get(joint).copied();
         scene.bone_hints =
             stored.bone_hints.iter().filter_map(|(name, joint)| Some((name.clone(), own(*joint)?))).collect();

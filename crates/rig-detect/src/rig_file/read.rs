@@ -27,7 +27,8 @@ fn parse(text: &str) -> Result<Overrides, TomlError> {
     let mut overrides = Overrides::default();
     if let Some(axes) = axes {
         let [up, facing, unit] = axes.fields(["up", "facing", "metres_per_unit"])?;
-        (overrides.up, overrides.facing) = (up.map(direction).transpose()?, facing.map(direction).transpose()?);
+        overrides.up = up.map(direction).transpose()?;
+        overrides.facing = facing.map(direction).transpose()?;
         overrides.metres_per_unit = number(unit)?;
     }
     for entry in entries(bones)? {

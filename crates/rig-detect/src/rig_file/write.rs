@@ -91,7 +91,7 @@ fn write_stance(text: &mut String, detected: &Detected) -> fmt::Result {
     let (skeleton, description) = (detected.rig.skeleton(), detected.rig.description());
     writeln!(
         text,
-        "\n# The T-stance, made from {}: each joint's local rotation (x, y, z, w) and",
+        "\n# The T-pose, made from {}: each joint's local rotation (x, y, z, w) and",
         detected.stance_source.description()
     )?;
     writeln!(

@@ -1,4 +1,4 @@
-//! The upright pose from which the T-stance starts. Its torso and head are kept.
+//! The upright pose from which the T-pose starts. Its torso and head are kept.
 
 use anim_math::{Quat, Transform, Vec3, curve, filter, horizontal, rotation};
 use muscle_space::Bone::{self, *};

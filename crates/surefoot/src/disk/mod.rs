@@ -34,7 +34,8 @@ impl File {
 /// A glTF with the buffers and images that lie in its folder.
 pub(crate) fn read_gltf(file: &File, allow_outside_files: bool) -> Result<Gltf, GltfError> {
     let mut settings = ReadSettings::default();
-    (settings.folder, settings.allow_outside_files) = (file.path.parent().map(Into::into), allow_outside_files);
+    settings.folder = file.path.parent().map(Into::into);
+    settings.allow_outside_files = allow_outside_files;
     Gltf::read(&file.bytes, &settings)
 }
 

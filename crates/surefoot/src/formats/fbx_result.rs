@@ -1,5 +1,5 @@
-use anim_scene::{NoteCode};
 use anim_math::Vec3;
+use anim_scene::NoteCode;
 use fbx_write::Layout;
 
 use crate::Cause;
@@ -19,7 +19,8 @@ pub(super) fn write(export: &Export, animations: &mut [Animation]) -> Result<Vec
         layout.clone_from(&own.layout);
     } else if document.gltf().is_none() {
         let to_own = export.to_metres.rotation.inverse();
-        (layout.up, layout.front) = (to_own * Vec3::y(), to_own * Vec3::z());
+        layout.up = to_own * Vec3::y();
+        layout.front = to_own * Vec3::z();
         layout.metres_per_unit = export.to_metres.scale.x.into();
     }
     animations.iter_mut().try_for_each(|animation| export.constrain(&mut animation.motion))?;

@@ -68,7 +68,8 @@ pub(super) fn append(
 ) -> Result<(), Cause> {
     let to_human_size = Transform { scale: to_metres.scale / export.rig.map_or(1.0, Rig::size), ..to_metres };
     let mut settings = AppendSettings::default();
-    (settings.extras, settings.others) = (extras(report), others.clone());
+    settings.extras = extras(report);
+    settings.others = others.clone();
     settings.keys = reduce.map(|mm| Keys::thin(skeleton, motion, to_human_size, mm.0 / 1000.0));
     let all = motion.tracks().iter().map(|track| track.translations.len() + track.rotations.len() + track.scales.len());
     report.reduction = settings.keys.as_ref().map(|keys| Reduction {

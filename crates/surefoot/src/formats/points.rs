@@ -1,7 +1,7 @@
 //! Arrays and markers: motion from cameras and generators.
 
-use anim_scene::{Note, NoteCode};
 use anim_scene::{Motion, Scene};
+use anim_scene::{Note, NoteCode};
 use motion_mend::{Build, Markers};
 use point_io::Points;
 
@@ -45,16 +45,19 @@ fn of_points(
     source: &Source,
     Points { names, takes, rate, metres_per_unit, notes, .. }: Points,
 ) -> Result<Document, Cause> {
-    let takes = takes.into_iter().map(|frames| Markers::new(&names, &frames, source.options.source_fps.unwrap_or(rate)));
+    let takes =
+        takes.into_iter().map(|frames| Markers::new(&names, &frames, source.options.source_fps.unwrap_or(rate)));
     let takes: Vec<Markers> = takes.collect::<Result<_, _>>()?;
     let build = Build::of(&takes)?;
     let mut scene = Scene::new(build.skeleton().clone());
-    (scene.metres_per_unit, scene.notes) = (metres_per_unit, notes);
+    scene.metres_per_unit = metres_per_unit;
+    scene.notes = notes;
     let lost: usize = takes.iter().map(Markers::lost_frames).sum();
     if lost > 0 {
-        scene
-            .notes
-            .push(Note::new(NoteCode::GapsBridged, format!("{lost} frames lack a point, and are bridged from those around them")));
+        scene.notes.push(Note::new(
+            NoteCode::GapsBridged,
+            format!("{lost} frames lack a point, and are bridged from those around them"),
+        ));
     }
     let names = (1..=takes.len()).map(|number| format!("{}_{number}", source.file.stem())).collect();
     Ok(Document::new(scene, PointTakes { build, takes, names }, source.file.stem()))

@@ -4,10 +4,7 @@ use gltf_io::Gltf;
 use crate::Cause;
 use crate::export::{Animation, Export};
 
-pub(super) fn write(
-    export: &Export,
-    animation: &mut Animation,
-) -> Result<Vec<u8>, Cause> {
+pub(super) fn write(export: &Export, animation: &mut Animation) -> Result<Vec<u8>, Cause> {
     // A VRMA stays its own file, with its rest pose, its expressions and its gaze.
     if let Some(own) = export.document.gltf().filter(|file| file.is_vrm_animation()) {
         let mut file = own.clone();
@@ -23,7 +20,8 @@ pub(super) fn write(
     }
     let bare = retarget::on_bare_bones(rig, &t_pose, &animation.motion)?;
     let mut file = Gltf::vrm_animation(&bare)?;
-    let mut on_bones = Animation { motion: bare.motions[0].clone(), others: None, report: animation.report.clone(), ..*animation };
+    let mut on_bones =
+        Animation { motion: bare.motions[0].clone(), others: None, report: animation.report.clone(), ..*animation };
     super::gltf::append(export, &mut file, (&bare.skeleton, Transform::default()), &mut on_bones)?;
     animation.report = on_bones.report;
     Ok(file.into_glb()?)

@@ -103,7 +103,11 @@ pub(crate) fn ends_in(path: &Path, ending: &str) -> bool {
 }
 
 /// Takes the word of a format out of a front end's options, where that stands as "format".
-fn format_among<F: Copy>(options: &mut Map<String, Value>, all: &[F], ending: fn(F) -> &'static str) -> Result<F, OptionError> {
+fn format_among<F: Copy>(
+    options: &mut Map<String, Value>,
+    all: &[F],
+    ending: fn(F) -> &'static str,
+) -> Result<F, OptionError> {
     let Some(found) = options.remove("format").filter(|word| !word.is_null()) else { return Ok(all[0]) };
     let format = chosen(&found, all.iter().map(|&format| (ending(format), format)));
     format.map_err(|expected| OptionError::Wrong { name: "format".into(), expected, found })

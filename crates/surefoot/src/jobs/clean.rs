@@ -9,9 +9,9 @@ use crate::stages::capture::Capture;
 use crate::stages::{footing, own_copy};
 use crate::{Cause, Error, Format, Output, Source};
 
-/// Mends the feet of a motion on its own skeleton, keeping its floor's height and its net travel.
+/// Repairs the feet of a motion on its own skeleton, keeping its floor's height and its net travel.
 ///
-/// A glTF result keeps its old animations, and gets each mended one with "_clean" after its name.
+/// A glTF result keeps its old animations, and gets each repaired one with "_clean" after its name.
 pub fn clean(source: &Source, format: Format) -> Result<Output, Error> {
     let mut report = Report::default();
     let mut document =
@@ -39,7 +39,8 @@ pub(super) fn mend(capture: &Capture, method: CleanMethod, notes: &mut Notes) ->
     let Capture { rig, motion, contacts, profile, .. } = capture;
     let feet = capture.feet()?;
     let mut settings = foot_clean::CleanSettings::default();
-    (settings.method, settings.cycle) = (method, rig.cycle_of(motion));
+    settings.method = method;
+    settings.cycle = rig.cycle_of(motion);
     settings.profile = *profile;
     let cleaned = foot_clean::clean(rig, motion, &Footholds::new(&feet, contacts), &settings)?;
     footing::note_levelling(&motion.name, contact_detect::survey(&feet, contacts).levelled_m, rig.size(), notes);

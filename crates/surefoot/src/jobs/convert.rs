@@ -1,5 +1,5 @@
-use anim_scene::{NoteCode};
 use anim_math::{Transform, Vec3, rotation};
+use anim_scene::NoteCode;
 
 use crate::document::Document;
 use crate::error::Blame;

@@ -14,7 +14,7 @@ pub struct Demo {
     pub views: Vec<View>,
 }
 
-/// Puts the built-in walk of a tall figure on the built-in stout one, with and without care for the feet.
+/// Puts the built-in walk of a tall character on the built-in stout one, with and without care for the feet.
 pub fn demo() -> Result<Demo, Error> {
     let character = Character::open(&Source::new(samples::stout_mannequin()))?;
     let walk = Source::new(samples::walk());

@@ -1,4 +1,4 @@
-use anim_scene::{NoteCode};
+use anim_scene::NoteCode;
 use anim_scene::{Motion, Scene};
 use clip_format::MuscleClip;
 use locomotion::Moves;

@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use anim_scene::{NoteCode};
+use anim_scene::NoteCode;
 use locomotion::{Footage, Moves, MovesError};
 
 use crate::error::Blame;
@@ -51,7 +51,8 @@ impl Gathered {
             let wanted = cut.options.animation.as_ref();
             let chosen = clips.iter().filter(|(name, _)| wanted.is_none_or(|wanted| wanted.eq_ignore_ascii_case(name)));
             let kept_s = |&(_, whole_s): &(String, f64)| {
-                whole_s.min(cut.options.end.map_or(whole_s, |end| end.0)) - cut.options.start.map_or(0.0, |start| start.0)
+                whole_s.min(cut.options.end.map_or(whole_s, |end| end.0))
+                    - cut.options.start.map_or(0.0, |start| start.0)
             };
             Some(chosen.map(kept_s).sum::<f64>().max(0.0))
         };

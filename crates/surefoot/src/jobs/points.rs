@@ -27,7 +27,8 @@ pub fn plant_points(source: &Source) -> Result<PlantedPoints, Error> {
     document.origin::<PointTakes>().ok_or_else(not_points)?;
     for take in source.animations_for(&document, Format::Glb)? {
         let capture = Capture::of(source, &mut document, take, None, &mut report)?;
-        let mended = mend(&capture, source.options.clean_method, &mut report.about(source.path())).blame(source.path())?;
+        let mended =
+            mend(&capture, source.options.clean_method, &mut report.about(source.path())).blame(source.path())?;
         let steadied = document.take_motion(take).blame(source.path())?;
         let points = document.origin::<PointTakes>().ok_or_else(not_points)?;
         takes.push(points.build.carry(&points.takes[take], &steadied, &mended.motion));

@@ -2,9 +2,9 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use anim_scene::{NoteCode};
 use anim_math::{FrameRate, Transform, Vec3, rotation};
 use anim_scene::Motion;
+use anim_scene::NoteCode;
 use clip_format::{MuscleClip, Touch};
 use contact_detect::{Contact, Contacts, Footholds};
 use retarget::PlaySettings;
@@ -37,8 +37,7 @@ pub fn view(source: &Source) -> Result<Vec<View>, Error> {
     animations.extend(animations.is_empty().then_some(None));
     let (mut views, mut figure) = (Vec::new(), None);
     for animation in animations {
-        let finding =
-            animation.map(|take| steady_points(source, &mut document, take, &mut report));
+        let finding = animation.map(|take| steady_points(source, &mut document, take, &mut report));
         let motion = animation.map(|index| source.take_motion(&mut document, index, &mut report)).transpose()?;
         let motion = motion.map_or_else(|| at_rest(source), Ok)?;
         let facts = FileFacts::of(source, &mut document, &motion);
@@ -149,7 +148,8 @@ impl Character {
             act(placed.motion, placed.in_world)
         });
         let mut view = View::alone(path, report, act(motion, drafts.in_world)?, contacts);
-        (view.staging.before, view.staging.touches) = (before.transpose()?, touches_of(clip));
+        view.staging.before = before.transpose()?;
+        view.staging.touches = touches_of(clip);
         Ok(view)
     }
 }

@@ -12,8 +12,8 @@ use rig_detect::Direction;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 pub(crate) use values::chosen;
-use values::{OptionValue, is_same_word};
 pub use values::{BodyMethod, FeetMethod, HandsMethod, Millimetres, Percent, RootMotion, Seconds, Word};
+use values::{OptionValue, is_same_word};
 
 /// The stage that reads an option. A job takes the options of the stages that it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

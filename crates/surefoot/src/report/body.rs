@@ -20,7 +20,7 @@ pub struct BodyReport {
 pub struct BodyFigures {
     /// The deepest that any of the skin goes under the floor.
     pub under_floor_cm: f32,
-    /// The deepest that a hand or a forearm goes into a solid.
+    /// The deepest that a hand or a forearm goes into a collider.
     pub inside_cm: f32,
 }
 
@@ -71,12 +71,12 @@ impl BodyReport {
     }
 }
 
-/// One solid of a character.
+/// One collider of a character.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct SolidReport {
     pub bone: &'static str,
-    /// Its true width, height and depth in the T-stance.
+    /// Its true width, height and depth in the T-pose.
     pub size_m: [f32; 3],
     /// "skin" or "stock".
     pub made_from: &'static str,

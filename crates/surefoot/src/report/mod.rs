@@ -4,8 +4,8 @@
 mod body;
 mod moves;
 
-use anim_scene::{Note};
 use anim_scene::Motion;
+use anim_scene::Note;
 use clip_format::MuscleClip;
 use contact_detect::Footing;
 use retarget::{Amount, Loss};

@@ -1,7 +1,7 @@
 //! A character's shape, and notes on what the body's fit gave up.
 
-use anim_scene::{NoteCode};
 use anim_scene::Mesh;
+use anim_scene::NoteCode;
 use body_fit::Turned;
 use body_shape::{Shape, SkinFault};
 use rig_detect::Detected;
@@ -22,8 +22,7 @@ pub(crate) fn shape_of(detected: &Detected, meshes: &[Mesh], notes: &mut Notes) 
     detected.solid_scales.iter().for_each(|&(bone, factor)| shape.scale_solid(bone, factor));
     if let Some(fault) = shape.fault() {
         let what = if matches!(fault, SkinFault::Lacks(_)) { "those are" } else { "its body is" };
-        let text =
-            format!("{fault}, so {what} given stock proportions, which a rig file scales");
+        let text = format!("{fault}, so {what} given stock proportions, which a rig file scales");
         notes.add(NoteCode::StockSolids, text);
     }
     shape

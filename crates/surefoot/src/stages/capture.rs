@@ -1,7 +1,7 @@
 //! The stages before the bake.
 
-use anim_scene::{NoteCode};
 use anim_math::Transform;
+use anim_scene::NoteCode;
 use anim_scene::{Motion, Profile, Repair, Skeleton};
 use clip_format::Touch;
 use contact_detect::{ContactSettings, Contacts, Feet, Heights};
@@ -108,7 +108,7 @@ impl Rigged {
             return self;
         }
         let found = find_performer(source, &document.scene, &self.motion, self.facts, None, &mut Report::default());
-        // Only the T-pose may change: the motion was mended along these axes.
+        // Only the T-pose may change: the motion was repaired along these axes.
         let same_axes = found
             .ok()
             .filter(|found| found.rig.description().to_model.rotation == self.rig.description().to_model.rotation);
@@ -158,7 +158,7 @@ impl Capture {
         super::capture(source, document, rigged, &finding, report)
     }
 
-    /// Its feet, for a job that mends or measures them on their own skeleton.
+    /// Its feet, for a job that repairs or measures them on their own skeleton.
     pub(crate) fn feet(&self) -> Result<Feet, Cause> {
         let heights = if self.keeps_heights { Heights::Exact } else { Heights::Rough };
         Ok(foot_clean::feet_of(&self.rig, &self.motion)?.with_heights(heights))

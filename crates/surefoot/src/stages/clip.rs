@@ -1,7 +1,7 @@
 //! A source's animations as exact clips, which is where `bake`, `retarget` and `perform` all start.
 
-use anim_scene::{NoteCode};
 use anim_scene::Motion;
+use anim_scene::NoteCode;
 use clip_format::{MuscleClip, Touch};
 use muscle_space::Rig;
 use retarget::BakeSettings;
@@ -28,7 +28,8 @@ pub(crate) struct BakedClip {
 impl BakedClip {
     pub(crate) fn of_capture(capture: &Capture, baking: &BakeSettings, notes: &mut Notes) -> Result<Self, Cause> {
         let mut baking = baking.clone();
-        (baking.contacts, baking.keep_heights) = (Some(capture.contacts.clone()), capture.keeps_heights);
+        baking.contacts = Some(capture.contacts.clone());
+        baking.keep_heights = capture.keeps_heights;
         baking.profile = capture.profile;
         let baked = retarget::bake(&capture.rig, &capture.motion, &baking)?;
         footing::note_levelling(&capture.motion.name, baked.levelled_m, capture.rig.size(), notes);
@@ -75,7 +76,8 @@ impl BakedClip {
         if source.options.lift != When::Needed {
             info.profile.mending.lift = source.options.lift;
         }
-        (info.name, info.rate) = (source.file.stem(), rate);
+        info.name = source.file.stem();
+        info.rate = rate;
         let mut clip = clip.with_info(info).blame(source.path())?;
         let labels = source.labels(clip.duration_s())?;
         let rig = character.cloned().unwrap_or_else(Rig::standard);

@@ -1,6 +1,6 @@
-use anim_scene::{NoteCode};
-use clip_format::MuscleClip;
+use anim_scene::NoteCode;
 use clip_edit::Cycle;
+use clip_format::MuscleClip;
 
 use crate::notes::Notes;
 use crate::{Cause, JobOptions};

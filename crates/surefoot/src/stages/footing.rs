@@ -1,7 +1,7 @@
 //! Notes on what the figures of the feet would hide.
 
-use anim_scene::{NoteCode};
 use anim_scene::Motion;
+use anim_scene::NoteCode;
 use contact_detect::{Contacts, Footholds, Footing};
 use foot_clean::Cleaned;
 use muscle_space::Rig;
@@ -63,9 +63,7 @@ pub(crate) fn note_far_moves(name: &str, cleaned: &Cleaned, size: f32, notes: &m
 pub(crate) fn note_levelling(name: &str, levelled_m: f32, size: f32, notes: &mut Notes) {
     if levelled_m / size > MUCH_LEVELLING_M {
         let height_cm = 100.0 * levelled_m / size;
-        let text = format!(
-            "the floor of {name:?} is uneven by {height_cm:.0} cm, and is made level"
-        );
+        let text = format!("the floor of {name:?} is uneven by {height_cm:.0} cm, and is made level");
         notes.add(NoteCode::FloorLevelled, text);
     }
 }

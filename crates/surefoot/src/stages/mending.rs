@@ -1,6 +1,6 @@
 //! The stages for motion from cameras, suits and generators, and what each says when it acts.
 
-use anim_scene::{NoteCode};
+use anim_scene::NoteCode;
 use anim_scene::{Profile, Repair, SourceKind};
 use contact_detect::ContactSettings;
 use motion_mend::{Levelled, Steadied, Travelled, When};
@@ -12,7 +12,7 @@ use crate::notes::Notes;
 use crate::report::Report;
 use crate::{Cause, Source};
 
-/// Points are steadied before they become rotations, where a short bone would magnify their noise.
+/// Points are denoised before they become rotations, where a short bone would magnify their noise.
 ///
 /// It returns how contacts are to be found, given the noise that there was.
 pub(crate) fn steady_points(
@@ -25,10 +25,12 @@ pub(crate) fn steady_points(
     let mut finding = ContactSettings::default();
     finding.method = source.options.contact_method;
     if let Some(points) = document.origin_mut::<PointTakes>() {
-        let profile = Profile::new(source.options.source_kind.unwrap_or(SourceKind::Estimated), source.options.mending());
+        let profile =
+            Profile::new(source.options.source_kind.unwrap_or(SourceKind::Estimated), source.options.mending());
         let mut done = points.takes[take].steady(profile.when(Repair::Denoise));
         // Reading has told of the gaps.
-        (done.lost_frames, finding.noise_m) = (0, done.noise_m.unwrap_or(finding.noise_m));
+        done.lost_frames = 0;
+        finding.noise_m = done.noise_m.unwrap_or(finding.noise_m);
         note_steadying(&name, done, &mut report.about(source.path()).of_clip(&name));
     }
     finding
@@ -68,11 +70,7 @@ impl Rigged {
         let drifts = drift_m.map(|drift_m| format!("drifts in height by {:.0} cm", 100.0 * drift_m));
         let faults: Vec<String> =
             drifts.into_iter().chain(tilt.map(|tilt| format!("is tilted by {:.0}°", tilt.to_degrees()))).collect();
-        let text = format!(
-            "the world of {:?} {}, and is set right",
-            motion.name,
-            faults.join(" and ")
-        );
+        let text = format!("the world of {:?} {}, and is set right", motion.name, faults.join(" and "));
         notes.add(NoteCode::WorldLevelled, text);
         Ok(self.mended(motion))
     }

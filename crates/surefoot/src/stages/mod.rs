@@ -39,12 +39,12 @@ pub(crate) fn capture(
     report: &mut Report,
 ) -> Result<Capture, Error> {
     let mut notes = report.about(source.path()).of_clip(&rigged.motion.name);
-    // Points were steadied before they became rotations.
+    // Points were denoised before they became rotations.
     if document.origin::<PointTakes>().is_none() {
         rigged = rigged.steadied(&mut notes).blame(source.path())?;
     }
     let rigged = rigged.levelled_and_travelling(&mut notes).blame(source.path())?;
-    // A stage that mends the motion goes here, so that the rig and the contacts are found on what it gives.
+    // A stage that repairs the motion goes here, so that the rig and the contacts are found on what it gives.
     rigged.with_rig_found_again(source, document).with_contacts(source, finding, &mut notes)
 }
 

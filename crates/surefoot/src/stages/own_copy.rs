@@ -1,8 +1,8 @@
 //! The stages of a motion that is written back on its own skeleton, as by `convert` and `clean`.
 
-use anim_scene::{NoteCode};
 use anim_math::{Transform, Vec3};
 use anim_scene::Motion;
+use anim_scene::NoteCode;
 use contact_detect::Contacts;
 use gltf_io::OtherChannels;
 use muscle_space::Rig;
@@ -33,7 +33,10 @@ pub(crate) fn other_channels(
         notes.add(NoteCode::ChannelsDropped, text);
     }
     if format.is_none() && file.has_vrm_face() {
-        notes.add(NoteCode::ChannelsDropped, format!("{name:?} has expressions or a gaze, which only convert and clean keep"));
+        notes.add(
+            NoteCode::ChannelsDropped,
+            format!("{name:?} has expressions or a gaze, which only convert and clean keep"),
+        );
     }
     None
 }
@@ -50,7 +53,8 @@ pub(crate) fn on_vrm_floor(
     if floor_m.abs() < ON_ZERO_M * rig.size() || document.gltf().is_some_and(gltf_io::Gltf::is_vrm_animation) {
         return Ok(motion);
     }
-    notes.add(NoteCode::FloorMoved,
+    notes.add(
+        NoteCode::FloorMoved,
         format!("its floor is at {floor_m:.2} m, and a VRMA's is at 0, so it is moved there; another format keeps it"),
     );
     let (skeleton, to_model) = (rig.skeleton(), rig.description().to_model);

@@ -3,18 +3,18 @@
 use anim_math::{Rigid, filter};
 use anim_scene::Motion;
 use body_shape::Shape;
+use clip_edit::{RootParts, RootTrack};
 use clip_format::MuscleClip;
 use contact_detect::{Footholds, Footing};
 use foot_clean::{CleanMethod, CleanSettings, feet_of};
 use muscle_space::Rig;
 use retarget::PlaySettings;
-use clip_edit::{RootParts, RootTrack};
 
 use super::body;
 use super::footing::{note_far_moves, note_few_contacts};
-use crate::{Cause, FeetMethod, HandsMethod, JobOptions, RootMotion, Source};
 use crate::notes::Notes;
 use crate::report::BodyReport;
+use crate::{Cause, FeetMethod, HandsMethod, JobOptions, RootMotion, Source};
 
 /// What these stages work on, and how.
 #[derive(Clone, Copy)]
@@ -109,7 +109,8 @@ impl Job<'_> {
                 let mut cleaning = CleanSettings::default();
                 cleaning.method =
                     if options.feet == FeetMethod::Lock { CleanMethod::Lock } else { CleanMethod::Direct };
-                (cleaning.stretch, cleaning.cycle) = (self.stretch, self.cycle(&plain));
+                cleaning.stretch = self.stretch;
+                cleaning.cycle = self.cycle(&plain);
                 cleaning.profile = clip.info().profile;
                 let (cleaned, plain) = if self.keeps_plain || self.shape.is_some() {
                     (foot_clean::clean(rig, &plain, footholds, &cleaning)?, Some(plain))

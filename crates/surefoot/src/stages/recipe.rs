@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use anim_scene::{NoteCode};
+use anim_scene::NoteCode;
 use anim_scene::Scene;
 use clip_format::MuscleClip;
 use retarget::BakeSettings;
@@ -16,8 +16,8 @@ use crate::document::{Content, Document};
 use crate::error::Blame;
 use crate::manifest::{self, Cut};
 use crate::notes::Notes;
-use crate::report::Report;
 use crate::progress::Stage;
+use crate::report::Report;
 use crate::{Cause, ClipFormat, Error, JobOptions, Source};
 
 /// How clips are made.

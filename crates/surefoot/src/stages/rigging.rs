@@ -1,7 +1,7 @@
 //! Finding the rig of an input.
 
-use anim_scene::{NoteCode};
 use anim_math::Transform;
+use anim_scene::NoteCode;
 use anim_scene::{Joint, Motion, Scene, SceneError, Skeleton, Track};
 use rig_detect::{DetectError, Detected, Overrides};
 
@@ -21,7 +21,7 @@ pub(crate) fn find_rig(
     noted(source, rig_detect::detect_with(scene, motion, &overrides(source)?), report)
 }
 
-/// The rig of the figure that performs `motion`. An animation-only file of `character` has no rest pose of its own,
+/// The rig of the character that performs `motion`. An animation-only file of `character` has no rest pose of its own,
 /// and takes that one's.
 pub(crate) fn find_performer(
     source: &Source,
@@ -38,8 +38,9 @@ pub(crate) fn find_performer(
         .filter(|character| character.is_modelled && is_bare && source.rig.is_none())
         .and_then(|character| Overrides::of_twin(&character.rig, &scene.skeleton));
     if let Some(twin) = twin {
-        (overrides.bones, overrides.stance) = (twin.bones, twin.stance);
-        let text = "its skeleton is the character's own, so it takes that one's T-stance";
+        overrides.bones = twin.bones;
+        overrides.stance = twin.stance;
+        let text = "its skeleton is the character's own, so it takes that one's T-pose";
         report.about(source.path()).add(NoteCode::StanceBorrowed, text);
     }
     noted(source, rig_detect::detect_performer(scene, motion, facts.kind, &overrides), report)
@@ -51,7 +52,8 @@ fn overrides(source: &Source) -> Result<Overrides, Error> {
         None => Overrides::default(),
     };
     if source.options.source_up.is_some() && source.options.source_up != overrides.up {
-        (overrides.up, overrides.facing) = (source.options.source_up, None);
+        overrides.up = source.options.source_up;
+        overrides.facing = None;
     }
     overrides.figure.clone_from(&source.options.source_figure);
     Ok(overrides)
@@ -85,9 +87,7 @@ pub(crate) fn open_character_with_root(source: &Source, report: &mut Report) -> 
     };
     let name =
         ["root", "root_motion"].into_iter().find(|name| skeleton.find(name).is_none()).unwrap_or("surefoot_root");
-    let text = format!(
-        "its hips have no joint above them, so {name:?} is added for the root motion"
-    );
+    let text = format!("its hips have no joint above them, so {name:?} is added for the root motion");
     report.about(source.path()).add(NoteCode::RootAdded, text);
     let mut rooted = match document.gltf().and_then(|file| file.with_node_above(hips, name)) {
         Some(file) => Document::new(file.scene(), file, source.file.stem()),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
-use anim_scene::{NoteCode};
+use anim_scene::NoteCode;
 use animator::skill_layers::{self, Sequencer, TriggerTrack};
 use animator::{Clip, ClipPlayer};
 use controller::{Command, Controller, Parameter, Skill};
@@ -108,6 +108,9 @@ fn note_if_idle(trigger: &Trigger, duration_s: f64, take: &Take, notes: &mut Not
             format!("line {line}: {name:?} is triggered at {at_s} s, after the take ends at {} s", take.duration_s);
         notes.add(NoteCode::TriggerIdle, text);
     } else if start_s > duration_s {
-        notes.add(NoteCode::TriggerIdle, format!("line {line}: {name:?} starts {start_s} s into a clip of {duration_s:.2} s"));
+        notes.add(
+            NoteCode::TriggerIdle,
+            format!("line {line}: {name:?} starts {start_s} s into a clip of {duration_s:.2} s"),
+        );
     }
 }
