@@ -86,10 +86,12 @@ fn flattened<L: Lane>(corners: &[V3<L>], mut down: V3<L>, room: L, kneels: L) ->
             let depth = corner.dot(down);
             share = share.greater((depth - room) / (depth + corner.y).at_least(1e-4));
         }
-        if !L::any(share.over(1e-3)) {
+        // A lane that is done stays so, or a character's toes would depend on its neighbours in a crowd.
+        let sinks = share.over(1e-3);
+        if !L::any(sinks) {
             break;
         }
-        down = down.mix(sole, share.within(0.0, 1.0) * is_upright).normalize_or(sole);
+        down = V3::select(sinks, down.mix(sole, share.within(0.0, 1.0) * is_upright).normalize_or(sole), down);
     }
     down
 }
