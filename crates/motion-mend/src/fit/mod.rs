@@ -9,6 +9,7 @@ use anim_scene::{Joint, Motion, Skeleton};
 use joints::Joints;
 use muscle_space::{Bone, Limb, PerBone};
 
+use crate::markers::Marker;
 use crate::{Markers, MendError};
 
 /// So many frames of all the takes show their bones' lengths.
@@ -101,21 +102,30 @@ impl Build {
     pub fn carry(&self, take: &Markers, before: &Motion, after: &Motion) -> Vec<Vec3> {
         let world = |motion: &Motion, frame| self.skeleton.world_pose(&motion.local_pose(&self.skeleton, frame));
         let first = world(before, 0);
-        let carrier = |(kind, track): (&Option<crate::markers::Marker>, &Vec<Vec3>)| {
+        let carrier = |(kind, track): (&Option<Marker>, &Vec<Vec3>)| {
             let distance = |joint: &usize| (first[*joint].translation - track[0]).norm();
             let nearest = || (0..first.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
             kind.and_then(|kind| self.bones.binary_search(&kind.bone()).ok()).unwrap_or_else(nearest)
         };
         let carriers: Vec<usize> = take.kinds.iter().zip(&take.tracks).map(carrier).collect();
+        // The point that stands for each joint, if there is one.
+        let anchor_of = |&bone: &Bone| take.kinds.iter().position(|kind| *kind == Some(Marker::Joint(bone)));
+        let anchors: Vec<Option<usize>> = self.bones.iter().map(anchor_of).collect();
+        let mut shifts = vec![Vec3::zeros(); self.bones.len()];
         let mut points = Vec::new();
         for frame in 0..take.frame_count() {
             let (from, to) = (world(before, frame), world(after, frame));
-            points.extend(
-                carriers
-                    .iter()
-                    .zip(&take.tracks)
-                    .map(|(&joint, track)| to[joint].point(from[joint].inverse_point(track[frame]))),
-            );
+            let carried = |joint: usize, point: Vec3| to[joint].point(from[joint].inverse_point(point));
+            // A point is a little off the skeleton's joint. It goes with the bone above, which so keeps its length.
+            for (joint, anchor) in anchors.iter().enumerate() {
+                let Some(parent) = self.skeleton.parent(joint) else { continue };
+                let point = anchor.map_or(from[joint].translation, |anchor| take.tracks[anchor][frame]);
+                let off = point - from[joint].translation;
+                let turned = |joint: usize| to[joint].rotation * (from[joint].rotation.inverse() * off);
+                shifts[joint] = shifts[parent] + turned(parent) - turned(joint);
+            }
+            let tracks = carriers.iter().zip(&take.tracks);
+            points.extend(tracks.map(|(&joint, track)| carried(joint, track[frame]) + shifts[joint]));
         }
         points
     }
