@@ -4,7 +4,7 @@ use anim_math::{Transform, Vec3, rotation};
 use anim_scene::{Motion, Scene, Skeleton};
 use muscle_space::Bone;
 use rig_detect::StanceSource;
-use surefoot::{FeetMethod, File, Format, JobOptions, Source};
+use surefoot::{FeetMethod, File, Format, Source};
 use surefoot_tests::*;
 
 fn with_rig(mut source: Source, text: impl Into<Vec<u8>>) -> Source {

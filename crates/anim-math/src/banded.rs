@@ -1,5 +1,4 @@
-//! A symmetric, positive definite band matrix, solved by LDLᵀ. Plumbing between Surefoot's crates, with no promise of
-//! stability.
+//! A symmetric, positive definite band matrix, solved by LDLᵀ.
 #![allow(missing_docs, missing_debug_implementations)]
 
 use nalgebra::RealField;

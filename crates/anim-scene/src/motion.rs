@@ -149,7 +149,6 @@ impl Motion {
     }
 
     /// Changes some `joints` where they lie, frame after frame. `change` is handed a local pose that is right for those.
-    /// Plumbing between Surefoot's crates, with no promise of stability.
     pub fn edited(
         mut self,
         skeleton: &Skeleton,

@@ -1,5 +1,4 @@
 //! What steering needs of a mix: cuts from any frame to any other that don't show, and warps of its root motion.
-//! Plumbing between Surefoot's crates, with no promise of stability.
 #![allow(missing_docs)]
 
 use anim_math::{Vec3, lanes, rotation};

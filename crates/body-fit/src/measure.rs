@@ -139,7 +139,7 @@ pub(crate) fn scan(job: &Job, motion: &Motion) -> (Faults, Vec<Freedom>) {
 }
 
 /// For each arm, the point of its hand or forearm that is deepest in the body, if one is more than slightly so.
-/// `joints` are in model space. Plumbing for the viewer.
+/// `joints` are in model space.
 pub fn deepest_inside(shape: &Shape, joints: &[Transform]) -> [Option<Vec3>; 2] {
     let (mut points, mut distances_m) = ([None; 2], [0.0; 2]);
     gaps::each_intrusion(&Posed::new(shape, joints), -SLIGHT_M * shape.size(), |intrusion| {

@@ -36,7 +36,7 @@ pub use anim_math;
 pub use anim_scene;
 pub use muscle_space;
 
-/// A shape in a pose, as `body-fit` needs it. Plumbing between Surefoot's crates, with no promise of stability.
+/// A shape in a pose, as `body-fit` needs it.
 pub mod surface {
     pub use crate::hull::Face;
     pub use crate::patches::{BODY_BONES, Patch, Point};

@@ -2,13 +2,12 @@
 #![allow(missing_docs, reason = "it is reached only through the hidden `surface`")]
 
 use anim_math::nalgebra::Matrix3;
-use anim_math::{Quat, Rigid, Transform, Vec3};
+use anim_math::{Rigid, Transform, Vec3};
 use muscle_space::{Bone, Rig};
 
 use crate::hull::Face;
-use crate::patches::Anchor;
-use crate::patches::{BODY_BONES, Patch, Point};
-use crate::{Shape, Solid, carriers};
+use crate::patches::{Anchor, BODY_BONES, Patch, Point};
+use crate::{Shape, Solid};
 
 /// Each joint in model space.
 pub(crate) fn stance_of_joints(rig: &Rig) -> Vec<Transform> {

@@ -1,4 +1,4 @@
-//! The header of every stored format. Plumbing between Surefoot's crates, with no promise of stability.
+//! The header of every stored format.
 #![allow(missing_docs, missing_debug_implementations)]
 
 use crate::ClipError;

@@ -1,4 +1,4 @@
-//! A frame as bare numbers. Plumbing between Surefoot's crates, with no promise of stability.
+//! A frame as bare numbers.
 #![allow(missing_docs, missing_debug_implementations)]
 
 use std::ops::Range;

@@ -25,7 +25,7 @@ impl Default for Layout {
 
 /// A node's properties, under FBX's own names. Angles are degrees about X, Y and Z.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[allow(missing_docs, reason = "it is plumbing")]
+#[allow(missing_docs, reason = "each is named as in FBX")]
 pub struct Model {
     pub is_bone: bool,
     /// A reader added it to carry its parent's scale, so the file has no such node.

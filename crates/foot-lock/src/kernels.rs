@@ -1,5 +1,4 @@
-//! A foot's three states and the switches between them, written once over lanes. Plumbing between Surefoot's crates,
-//! with no promise of stability.
+//! A foot's three states and the switches between them, written once over lanes.
 #![allow(missing_docs, missing_debug_implementations)]
 
 use anim_math::lanes::{self, Lane, V3};

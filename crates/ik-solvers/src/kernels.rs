@@ -1,4 +1,4 @@
-//! The limb solvers, written once over lanes. Plumbing between Surefoot's crates, with no promise of stability.
+//! The limb solvers, written once over lanes.
 #![allow(missing_docs, missing_debug_implementations)]
 
 use anim_math::Vec3;

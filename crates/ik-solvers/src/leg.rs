@@ -2,7 +2,7 @@ use anim_math::{Quat, Vec3};
 
 use crate::kernels::{self, LegLanes, Underfoot};
 use crate::settings::LegSettings;
-use crate::{Extension, Reach, ReachSettings, Surface, TwoBone};
+use crate::{Reach, Surface, TwoBone};
 
 /// A posed leg.
 #[derive(Clone, Copy, Debug, PartialEq)]

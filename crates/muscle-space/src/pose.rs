@@ -4,7 +4,7 @@ use anim_math::{Floor, Quat, Rigid, Vec3};
 
 use crate::bone::TRANSLATING_BONES;
 use crate::kernels::{self, mirror};
-use crate::{Bone, Muscle, MuscleSet};
+use crate::{Muscle, MuscleSet};
 
 /// The source's build, in lengths of its own leg. The pelvis placement needs no more than this.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,5 +1,3 @@
-//! Plumbing between Surefoot's crates, with no promise of stability.
-//!
 //! A kernel written over [`Lane`] runs one character as `f32`, which is the reference, and a group of them as a SIMD
 //! vector. Kernels are `#[inline(always)]` so that they take on the instruction set of their caller, and they choose
 //! with masks where scalar code would branch. They take no root through nalgebra, as `norm` does: that can be libm's

@@ -1,4 +1,4 @@
-//! What the readers of files share. Plumbing between Surefoot's crates, with no promise of stability.
+//! What the readers of files share.
 
 mod timing;
 

@@ -1,4 +1,4 @@
-//! Muscles to bones, written once over lanes. Plumbing between Surefoot's crates, with no promise of stability.
+//! Muscles to bones, written once over lanes.
 #![allow(missing_docs, missing_debug_implementations)]
 
 mod changes;
