@@ -8,8 +8,8 @@ use muscle_space::{Bone, Limb};
 
 use crate::gaps::Underside;
 use crate::hinges::{Bent, MOVE, Offsets};
-use crate::job::Freedom;
-use crate::job::Job;
+use crate::job::{Freedom, Job};
+use crate::measure::is_of_foot;
 use crate::moment::Moment;
 use crate::pins::Pins;
 use crate::track::Track;
@@ -92,12 +92,18 @@ fn lifts(job: &Job, held: &dyn Fn(&Moment) -> Offsets) -> Vec<f32> {
         let posed = job.hinges.bend(&moment, &held(&moment)).posed;
         let floor_m = job.floor_m(&moment.source) - PRESSED_M * job.shape.size();
         let underside = Underside::new(&posed);
-        (0..posed.patches().len()).map(|patch| underside.depth_under(patch, floor_m)).fold(0.0, f32::max)
+        // Feet that have followed their source's would only be lifted off their footholds.
+        let lifts = |&patch: &usize| !(job.pins_ends() && is_of_foot(&posed.patches()[patch]));
+        (0..posed.patches().len()).filter(lifts).map(|patch| underside.depth_under(patch, floor_m)).fold(0.0, f32::max)
     };
     let depths: Vec<f32> = (0..job.samples.count).map(depth_m).collect();
     let reach = job.samples.steps_in(LIFTING_S);
     let mut lifts = filter::gaussian(&filter::dilate(&depths, reach), reach as f32 / 1.5);
-    if let (Some(_), &[first, .., last]) = (job.played.cycle, &lifts[..]) {
+    if job.pins_ends() {
+        for (sample, (lift_m, depth_m)) in lifts.iter_mut().zip(depths).enumerate() {
+            *lift_m = depth_m + (*lift_m - depth_m) * job.inwardness(job.samples.frame(sample));
+        }
+    } else if let (Some(_), &[first, .., last]) = (job.played.cycle, &lifts[..]) {
         filter::close_gap(&mut lifts, last - first, 4 * reach);
     }
     lifts

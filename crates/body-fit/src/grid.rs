@@ -21,16 +21,14 @@ pub(crate) struct Grid {
 
 impl Grid {
     /// About `hertz` moments a second. They are counted from an event in the motion and not from its first frame, so
-    /// that trimming it leaves the rest as it was. A loop has a moment at its seam.
+    /// that trimming it leaves the rest as it was. A loop has a moment at its seam, and so has an end that is pinned.
     pub(crate) fn new(played: &Played, hertz: f32) -> Self {
         let (rate, last_frame) = (played.motion.rate(), played.motion.frame_count() - 1);
         let stride = rate.whole_frames(hertz.recip());
-        let lead = if played.cycle.is_some() { 0 } else { (stride - sharpest_frame(played) % stride) % stride };
+        let meets_ends = played.cycle.is_some() || played.clip.has_skin();
+        let lead = if meets_ends { 0 } else { (stride - sharpest_frame(played) % stride) % stride };
         let steps = (last_frame + lead).div_ceil(stride);
-        let frames_apart = match played.cycle {
-            Some(_) => (last_frame as f64 / steps.max(1) as f64).max(1.0),
-            None => stride as f64,
-        };
+        let frames_apart = if meets_ends { (last_frame as f64 / steps.max(1) as f64).max(1.0) } else { stride as f64 };
         let step_s = (frames_apart * rate.step_s()) as f32;
         Self { count: steps + 1, step_s, frames_apart, lead: lead as f64, last_frame }
     }

@@ -4,13 +4,16 @@ use anim_math::{Side, Transform, Vec3, curve, filter, normalize_or, rotation};
 use anim_scene::Motion;
 use body_shape::Shape;
 use body_shape::surface::Posed;
+use clip_format::Channel;
 use muscle_space::{Bone, Limb, Posture};
 
-use crate::figure::{Performance, Performer};
 use crate::grid::Grid;
+use crate::grips::Grips;
 use crate::hinges::Hinges;
 use crate::moment::Moment;
+use crate::performer::{Performance, Performer};
 use crate::script::Script;
+use crate::skin::{HANDS, firmness};
 use crate::{FitError, Played, find_touches};
 
 /// The offsets are smooth, so they are solved only so often and interpolated. Faults are measured twice as often.
@@ -19,6 +22,8 @@ const NODES_HZ: f32 = 12.0;
 const PLANTING_S: f32 = 0.07;
 /// The feet pass from their own clean-up to the solve, and back, over this time.
 const HANDING_OVER_S: f32 = 0.5;
+/// What depends on other frames comes in over this time after a pinned end.
+const LEAVING_END_S: f32 = 0.2;
 /// A source that is further than this under its floor has fallen past it, and the floor goes down with it.
 const FALLEN_M: f32 = 0.25;
 
@@ -27,6 +32,7 @@ pub(crate) struct Job<'a> {
     pub shape: &'a Shape,
     pub hinges: Hinges,
     pub script: Script,
+    grips: Grips,
     performer: Performer<'a>,
     /// The moments that are solved, and those that are measured. Every other one of the second is one of the first.
     pub nodes: Grid,
@@ -61,6 +67,7 @@ impl<'a> Job<'a> {
             shape,
             hinges: Hinges::new(rig),
             script: Script::new(touches, &performer, clip.duration_s()),
+            grips: Grips::find(&performer, clip.duration_s() as f32),
             performer,
             nodes,
             samples: nodes.halved(),
@@ -70,7 +77,25 @@ impl<'a> Job<'a> {
 
     /// The time in the clip of a frame of the motion.
     pub(crate) fn time_s(&self, frame: usize) -> f32 {
-        (self.played.clip.duration_s() * frame as f64 / (self.played.motion.frame_count() - 1).max(1) as f64) as f32
+        self.played.time_s(frame) as f32
+    }
+
+    /// Whether the first and the last frame depend on their own poses alone.
+    pub(crate) fn pins_ends(&self) -> bool {
+        self.played.clip.has_skin()
+    }
+
+    /// How much a frame may depend on other frames: 0 at a pinned end, and 1 well away from those.
+    pub(crate) fn inwardness(&self, frame: usize) -> f32 {
+        let motion = self.played.motion;
+        let from_end_s = motion.rate().time_s(frame.min(motion.frame_count() - 1 - frame)) as f32;
+        if self.pins_ends() { curve::smoothstep(0.0, LEAVING_END_S, from_end_s) } else { 1.0 }
+    }
+
+    /// How surely the two hands hold one thing, from 0 to 1.
+    pub(crate) fn grip(&self, frame: usize, source: &Performance) -> f32 {
+        let together = source.skin.as_ref().and_then(|skin| skin.nearness(HANDS)).map_or(0.0, |near| near.firmness);
+        together.max(self.grips.at(self.time_s(frame)) * self.inwardness(frame))
     }
 
     /// The greater of those of the two nodes that a frame lies between.
@@ -146,16 +171,32 @@ impl<'a> Job<'a> {
 
     /// The height of the floor under a moment of the source.
     pub(crate) fn floor_m(&self, source: &Performance) -> f32 {
+        if let Some(skin) = &source.skin {
+            return skin.floor_m() * self.shape.size();
+        }
         // Twice as fast, so that it is soon out of any character's way.
         2.0 * (source.lowest_m + FALLEN_M).min(0.0) * self.played.rig.size()
     }
 
+    /// How deep the source has the arm of `bone` in its own body.
+    pub(crate) fn allowed_depth_m(&self, source: &Performance, bone: Bone) -> f32 {
+        source
+            .skin
+            .as_ref()
+            .zip(bone.side())
+            .map_or(0.0, |(skin, side)| skin.depths_m[side.index()] * self.shape.size())
+    }
+
     /// How firmly a foot is planted around a frame, from 0 to 1.
     pub(crate) fn planted(&self, side: Side, frame: usize) -> f32 {
+        let clip = self.played.clip;
+        let on_floor =
+            clip.track(&Channel::Foot(side)).map(|foot| firmness(foot.at(clip, self.played.time_s(frame)).w.abs()));
         let (flags, reach) =
             (&self.played.footholds.planted[side.index()], self.played.motion.rate().whole_frames(PLANTING_S));
         let near = &flags[frame.saturating_sub(reach)..(frame + reach + 1).min(flags.len())];
-        filter::mean(near.iter().map(|&flag| f32::from(flag))).unwrap_or_default()
+        let labelled = filter::mean(near.iter().map(|&flag| f32::from(flag))).unwrap_or_default();
+        on_floor.unwrap_or_default().max(labelled * self.inwardness(frame))
     }
 
     /// The point of a limb that holds still while it bears weight, with the bone that moves it.

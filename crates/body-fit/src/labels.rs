@@ -9,7 +9,8 @@ use anim_math::{Side, Vec3, filter, horizontal, rotation};
 use clip_format::{BodyPart, MuscleClip, Rest, Touch};
 use muscle_space::Bone;
 
-use crate::figure::{Figure, Performance, Performer};
+use crate::figure::Figure;
+use crate::performer::{Performance, Performer};
 
 /// The fit gives a touch no weight up to the first of these lengths, and all of it from the second. A clap is shorter.
 pub(crate) const SHORTEST_S: [f32; 2] = [0.1, 0.2];

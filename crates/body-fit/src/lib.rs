@@ -8,18 +8,22 @@
 #![doc = include_str!("../examples/off_the_floor.rs")]
 //! ```
 
+mod feet;
 mod figure;
 mod finish;
 mod gaps;
 mod grid;
+mod grips;
 mod hinges;
 mod job;
 mod labels;
 mod measure;
 mod moment;
+mod performer;
 mod pins;
 mod pops;
 mod script;
+mod skin;
 mod solve;
 mod spans;
 mod system;
@@ -31,12 +35,13 @@ use anim_scene::{Motion, SceneError};
 pub use body_shape::Shape;
 use clip_format::MuscleClip;
 use contact_detect::Footholds;
+pub use feet::follow_feet;
 pub use finish::Turned;
 use job::Job;
 pub use labels::find_touches;
-pub use measure::deepest_inside;
-pub use measure::{Faults, Kept};
+pub use measure::{Excess, Faults, Kept, deepest_inside};
 use muscle_space::Rig;
+pub use skin::with_skin;
 
 // The crates whose types show here.
 pub use anim_math;
@@ -69,6 +74,11 @@ impl<'a> Played<'a> {
     /// For a motion that is no loop.
     pub fn new(clip: &'a MuscleClip, rig: &'a Rig, motion: &'a Motion, footholds: &'a Footholds) -> Self {
         Self { clip, rig, motion, footholds, unplanted: None, cycle: None }
+    }
+
+    /// The time in the clip of a frame of the motion.
+    fn time_s(&self, frame: usize) -> f64 {
+        self.clip.duration_s() * frame as f64 / (self.motion.frame_count() - 1).max(1) as f64
     }
 }
 
@@ -105,6 +115,9 @@ pub enum FitError {
 ///
 /// Where they conflict, the floor comes first, then the supports, then staying outside, then the touches, and last the
 /// pose. Frames that are not near a fault stay exactly as they are.
+///
+/// Of a clip that [has a skin](with_skin), only what is worse than in its source is a fault. Its first and last frames
+/// are each solved alone, so that it still joins the clips that it joined.
 pub fn fit(played: &Played, shape: &Shape) -> Result<Fitted, FitError> {
     let mut job = Job::new(played, shape)?;
     let (before, needs) = measure::scan(&job, played.motion);
@@ -112,10 +125,10 @@ pub fn fit(played: &Played, shape: &Shape) -> Result<Fitted, FitError> {
     let Some(freedoms) = spans::freedoms(&job, &needs) else { return Ok(unchanged(before)) };
     job.freedoms = freedoms;
 
-    let offsets = solve::over_clip(&job);
+    let offsets = solve::over_clip(&job, &needs);
     let (motion, turned) = finish::to_motion(&job, &offsets)?;
     let (after, _) = measure::scan(&job, &motion);
-    if after.is_worse_than(&before, shape.size()) {
+    if !played.clip.has_skin() && after.is_worse_than(&before, shape.size()) {
         return Ok(unchanged(before));
     }
     Ok(Fitted { motion: Some(motion), before, after, turned })

@@ -9,8 +9,7 @@ use muscle_space::Bone;
 
 use crate::figure::Figure;
 use crate::gaps::{self, Underside};
-use crate::job::Freedom;
-use crate::job::Job;
+use crate::job::{Freedom, Job};
 
 /// At human size, a lesser fault than this is not worth changing a motion for.
 const SLIGHT_M: f32 = 0.01;
@@ -25,6 +24,28 @@ pub struct Faults {
     pub inside_m: f32,
     /// One for each touch of the clip.
     pub touches: Vec<Kept>,
+    /// The most by which the skin is deeper under the floor than the source's.
+    pub sunk: Excess,
+    /// The most by which an arm is deeper in the body than the source's.
+    pub buried: Excess,
+}
+
+/// How much worse than its source a motion is, at its worst.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Excess {
+    /// By how much.
+    pub depth_m: f32,
+    /// When, in the clip.
+    pub time_s: f32,
+}
+
+impl Excess {
+    fn include(&mut self, depth_m: f32, time_s: f32) {
+        if depth_m > self.depth_m {
+            *self = Self { depth_m, time_s };
+        }
+    }
 }
 
 /// How well one touch is kept.
@@ -85,7 +106,7 @@ fn gap_m(posed: &Posed, underside: &Underside, touch: &Touch) -> Option<f32> {
 }
 
 /// Planting the feet is another's work, and a boot's shaft goes with its foot.
-fn is_of_foot(patch: &Patch) -> bool {
+pub(crate) fn is_of_foot(patch: &Patch) -> bool {
     let bone = patch.bone.on(Side::Left);
     matches!(bone, Bone::LeftFoot | Bone::LeftToes) || bone == Bone::LeftLowerLeg && patch.along > 0.5
 }
@@ -99,19 +120,24 @@ pub(crate) fn scan(job: &Job, motion: &Motion) -> (Faults, Vec<Freedom>) {
         let (posed, time_s, mut need) = (job.posed(motion, frame), job.time_s(frame), Freedom::None);
         let mut needs = |is_needed: bool, freedom| need = need.max(if is_needed { freedom } else { Freedom::None });
 
-        let (underside, mut floor_m) = (Underside::new(&posed), None);
+        let (underside, source) = (Underside::new(&posed), job.source(frame));
+        let floor_m = job.floor_m(&source);
         for (index, patch) in posed.patches().iter().enumerate() {
-            let mut depth_m = underside.depth_under(index, 0.0);
-            if depth_m > slight_m {
-                depth_m = (depth_m + *floor_m.get_or_insert_with(|| job.floor_m(&job.source(frame)))).max(0.0);
-            }
-            faults.under_floor_m = faults.under_floor_m.max(depth_m);
-            needs(depth_m > slight_m && !is_of_foot(patch), Freedom::Whole);
+            let depth_m = underside.depth_under(index, 0.0);
+            let excess_m = (depth_m + floor_m).max(0.0);
+            faults.under_floor_m = faults.under_floor_m.max(if source.skin.is_some() { depth_m } else { excess_m });
+            faults.sunk.include(excess_m, time_s);
+            needs(excess_m > slight_m && !is_of_foot(patch), Freedom::Whole);
         }
         gaps::each_intrusion(&posed, 0.0, |intrusion| {
+            let excess_m = -intrusion.distance_m - job.allowed_depth_m(&source, intrusion.patch.bone);
             faults.inside_m = faults.inside_m.max(-intrusion.distance_m);
-            needs(-intrusion.distance_m > slight_m, Freedom::Arms);
+            faults.buried.include(excess_m, time_s);
+            needs(excess_m > slight_m, Freedom::Arms);
         });
+        needs(job.grip(frame, &source) > 0.1, Freedom::Arms);
+        let rests = source.skin.iter().flat_map(|skin| &skin.near).any(|near| near.kind.1 == Rest::Floor);
+        needs(rests, Freedom::Whole);
         for (index, touch) in job.script.around(time_s, job.samples.step_s / 2.0) {
             let (tally, gap_m) = (&mut tallies[index], gap_m(&posed, &underside, touch));
             let is_brief = touch.end_s - touch.start_s < job.samples.step_s;
@@ -124,6 +150,7 @@ pub(crate) fn scan(job: &Job, motion: &Motion) -> (Faults, Vec<Freedom>) {
             }
             let is_open = gap_m.is_some_and(|gap_m| gap_m > slight_m);
             match (touch.part, touch.on) {
+                _ if source.skin.is_some() => {}
                 (BodyPart::Hand(_) | BodyPart::Knee(_) | BodyPart::Elbow(_), Rest::Floor) => {
                     needs(true, Freedom::Whole)
                 }

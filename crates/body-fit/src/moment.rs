@@ -1,6 +1,6 @@
 //! One frame as the solve sees it.
 
-use crate::figure::Performance;
+use crate::performer::Performance;
 use anim_math::Vec3;
 use body_shape::surface::Posed;
 

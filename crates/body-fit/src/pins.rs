@@ -9,8 +9,7 @@ use clip_format::{BodyPart, Rest};
 use muscle_space::{Bone, Limb};
 
 use crate::hinges::Offsets;
-use crate::job::Freedom;
-use crate::job::Job;
+use crate::job::{Freedom, Job};
 use crate::moment::Moment;
 use crate::track::Track;
 
@@ -58,6 +57,10 @@ impl Point {
             (Self::Middle(limb), _) if limb.is_leg() => BodyPart::Knee(limb.side()),
             (Self::Middle(limb), _) => BodyPart::Elbow(limb.side()),
         };
+        // The solve has such a support go as its source's does, which may not be still.
+        if job.pins_ends() {
+            return false;
+        }
         let mut touches = job.script.around(job.time_s(frame), 1e-4);
         touches.any(|(_, touch)| touch.part == part && !matches!(touch.on, Rest::Part(_)))
     }
@@ -93,7 +96,9 @@ impl<'a> Pins<'a> {
                     let ((bone, place), target) = (point.place(job, &bent.posed), &mut targets[limb as usize][which]);
                     if round == 0 {
                         let found = self.correction(&self.pins[limb as usize][which], moment, point, place);
-                        *target = found.map(|(correction, firmness)| (place + correction, firmness));
+                        *target = found.map(|(correction, firmness)| {
+                            (place + correction * job.inwardness(moment.frame), firmness)
+                        });
                     }
                     let Some((target, firmness)) = *target else { continue };
                     for axis in 0..3 {

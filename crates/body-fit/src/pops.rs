@@ -5,8 +5,7 @@ use anim_scene::Motion;
 use body_shape::surface::BODY_BONES;
 use muscle_space::Bone;
 
-use crate::job::Freedom;
-use crate::job::Job;
+use crate::job::{Freedom, Job};
 
 /// At human size, no joint steps further in a frame than it was played by more than this.
 const MOST_EXCESS_M: f32 = 0.035;

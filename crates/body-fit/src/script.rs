@@ -3,8 +3,9 @@
 use anim_math::{Side, curve};
 use clip_format::{BodyPart, Rest, Touch};
 
-use crate::figure::{Performance, Performer};
 use crate::labels::{PALMS_APART_M, SHORTEST_S};
+use crate::performer::{Performance, Performer};
+use crate::skin::Nearness;
 
 /// A touch is prepared and let go over this time. Meanwhile the part keeps its source's distance, so nothing sticks.
 const EASING_S: f32 = 0.35;
@@ -86,6 +87,13 @@ impl Script {
 
     /// A solve looks only at some moments. Each speaks for the time within `reach_s`, or a clap could fall between two.
     pub(crate) fn cues(&self, time_s: f32, reach_s: f32, source: &Performance) -> Vec<Cue> {
+        if let Some(skin) = &source.skin {
+            let cue = |&Nearness { kind, firmness, gap_m, .. }: &Nearness| {
+                let touch = Touch::new(kind, f32::MIN, f32::MAX);
+                Cue { touch, weight: firmness * firmness, gap_m, is_palm_up: false }
+            };
+            return skin.near.iter().map(cue).collect();
+        }
         let cue = |(index, &touch): (usize, &Touch)| {
             let outside_s = (touch.start_s - time_s).max(time_s - touch.end_s);
             let Noted { touching_m, is_palm_up, firmness } = self.notes[index];

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use anim_math::{curve, filter};
+use anim_math::{Vec3, curve, filter};
 
 use crate::hinges::{ARM_UNKNOWNS, Bent, MOVE, Offsets, UNKNOWNS};
-use crate::job::Freedom;
-use crate::job::Job;
+use crate::job::{Freedom, Job};
 use crate::moment::Moment;
 use crate::script::Cue;
 use crate::spans::{self, TIED, Window};
@@ -31,22 +30,23 @@ const FIXED: f32 = 1e5;
 /// A loop's two ends see so far past its seam, and are brought together over as long.
 const SEAM_S: f32 = 0.6;
 
-/// The offsets of every node, and of one more at each end, by which the ends are interpolated.
-pub(crate) fn over_clip(job: &Job) -> Vec<Offsets> {
+/// The offsets of every node, and of one more at each end, by which the ends are interpolated. `needs` are
+/// those of the samples.
+pub(crate) fn over_clip(job: &Job, needs: &[Freedom]) -> Vec<Offsets> {
     let (count, last) = (job.nodes.count, job.nodes.count - 1);
     // A loop is solved with some of the cycle before it and of the one after, so that its two ends come out alike.
     let lead = if job.played.cycle.is_some() { job.nodes.steps_in(SEAM_S).min(last) } else { 0 };
     let own: Vec<usize> = (last - lead..last).chain(0..count).chain(1..=lead).collect();
     let freedoms: Vec<Freedom> = own.iter().map(|&node| job.freedoms[node]).collect();
 
-    let mut offsets = vec![Offsets::zeros(); own.len()];
+    let ends = [(0, needs[0]), (last, needs[needs.len() - 1])];
+    let pinned = ends.map(|(node, need)| job.pins_ends().then(|| (node, alone(job, node, need))));
+    let pinned = |node: usize| pinned.iter().flatten().find(|(end, _)| *end == node).map(|&(_, offsets)| offsets);
+    let mut offsets: Vec<Offsets> = own.iter().map(|&node| pinned(node).unwrap_or_else(Offsets::zeros)).collect();
     for Window { nodes, free } in spans::windows(job, &freedoms) {
         let node = |index: usize| {
-            let moment = job.moment(job.nodes.frame(own[index]));
-            let cues = job.script.cues(job.time_s(moment.frame), job.nodes.step_s / 2.0, &moment.source);
-            let freedom = if free.contains(&index) { freedoms[index] } else { Freedom::None };
-            // In a motion that is shorter than a step, the nodes beyond it are all that see it.
-            Node { moment, cues, freedom, is_seen: job.nodes.is_within(own[index]) || count <= 3 }
+            let is_free = free.contains(&index) && pinned(own[index]).is_none();
+            Node::new(job, own[index], if is_free { freedoms[index] } else { Freedom::None })
         };
         solve(job, &nodes.clone().map(node).collect::<Vec<_>>(), &mut offsets[nodes]);
     }
@@ -62,6 +62,13 @@ pub(crate) fn over_clip(job: &Job) -> Vec<Offsets> {
     [&beyond[..1], offsets, &beyond[1..]].concat()
 }
 
+/// The offsets of a node as if there were no others.
+fn alone(job: &Job, node: usize, need: Freedom) -> Offsets {
+    let mut offsets = [Offsets::zeros()];
+    solve(job, &[Node::new(job, node, need.max(Freedom::Arms))], &mut offsets);
+    offsets[0]
+}
+
 /// Only the body's move is along the world's axes, and so turns with a loop.
 pub(crate) fn a_cycle_later(mut offsets: Offsets, cycle: anim_math::Rigid) -> Offsets {
     let turned = cycle.rotation * offsets.fixed_rows::<3>(MOVE).into_owned();
@@ -75,6 +82,15 @@ struct Node<'a> {
     freedom: Freedom,
     /// A node beyond the motion has no terms, and only carries on from its neighbours.
     is_seen: bool,
+}
+
+impl<'a> Node<'a> {
+    fn new(job: &Job<'a>, node: usize, freedom: Freedom) -> Self {
+        let moment = job.moment(job.nodes.frame(node));
+        let cues = job.script.cues(job.time_s(moment.frame), job.nodes.step_s / 2.0, &moment.source);
+        // In a motion that is shorter than a step, the nodes beyond it are all that see it.
+        Self { moment, cues, freedom, is_seen: job.nodes.is_within(node) || job.nodes.count <= 3 }
+    }
 }
 
 /// Most of a window settles in a few rounds, and the later ones are spent only on the rest. A node is let go of
@@ -125,21 +141,28 @@ impl Round<'_> {
             if !node.is_seen {
                 continue;
             }
-            let bent = job.hinges.bend(&node.moment, &offsets[index]);
-            let equations = &mut |slopes: &Offsets, residual| system.add(index, &[slopes], residual);
-            let mut terms = Terms { job, moment: &node.moment, cues: &node.cues, bent: &bent, strength, equations };
+            let now = job.hinges.bend(&node.moment, &offsets[index]);
+            // An animator's trunk and legs don't give way for the sake of the arms.
+            let moved_by_arms = if job.pins_ends() { ARM_UNKNOWNS } else { UNKNOWNS };
+            let (moment, cues, bent) = (&node.moment, &node.cues[..], &now);
             if self.freedom(index) >= Freedom::Arms {
-                terms.add_for_arms(&offsets[index]);
+                let equations = &mut |slopes: &Offsets, residual| {
+                    let mut slopes = *slopes;
+                    slopes.as_mut_slice()[moved_by_arms..].fill(0.0);
+                    system.add(index, &[&slopes], residual);
+                };
+                Terms { job, moment, cues, bent, strength, equations }.add_for_arms(&offsets[index]);
             }
             if self.freedom(index) == Freedom::Whole {
-                terms.add_for_body(&offsets[index]);
+                let equations = &mut |slopes: &Offsets, residual| system.add(index, &[slopes], residual);
+                Terms { job, moment, cues, bent, strength, equations }.add_for_body(&offsets[index]);
             }
             if let Some(before) = &before {
-                hold_still(job, &nodes[index - 1..=index], [before, &bent], strength, |slopes, residual| {
+                hold_still(job, &nodes[index - 1..=index], [before, bent], strength, |slopes, residual| {
                     system.add(index - 1, slopes, residual);
                 });
             }
-            before = Some(bent);
+            before = Some(now);
         }
         self.add_stiffness(&mut system, offsets);
         system
@@ -174,18 +197,26 @@ impl Round<'_> {
     }
 }
 
-/// What supports the body in two neighbouring nodes is at the same place in both.
+/// What supports the body in two neighbouring nodes is at the same place in both, or goes as far as the source's does.
 fn hold_still(job: &Job, pair: &[Node], bent: [&Bent; 2], strength: f32, mut add: impl FnMut(&[&Offsets], f32)) {
     let [from_s, to_s] = [0, 1].map(|node| job.time_s(pair[node].moment.frame));
     for cue in &pair[1].cues {
         let shared = (cue.touch.end_s.min(to_s) - cue.touch.start_s.max(from_s)) / (to_s - from_s).max(1e-6);
         let Some(Still { bone, directions, weight }) = Still::of(cue).filter(|_| shared > 0.0) else { continue };
-        let weight = weight * strength * shared.powi(4) / (job.nodes.step_s * job.shape.size());
+        let (step, firmness) = match [0, 1].map(|node| pair[node].moment.source.skin.as_ref()) {
+            [Some(from), Some(to)] => {
+                let kind = (cue.touch.part, cue.touch.on);
+                let Some((from, to)) = from.nearness(kind).zip(to.nearness(kind)) else { continue };
+                ((to.place - from.place) * job.played.rig.leg_length_m(), (from.firmness * to.firmness).powi(2))
+            }
+            _ => (Vec3::zeros(), shared.powi(4)),
+        };
+        let weight = weight * strength * firmness / (job.nodes.step_s * job.shape.size());
         let [from, to] = bent.map(|bent| bent.posed.bone(bone).position);
         for direction in directions.iter().map(|direction| direction * weight) {
             add(
                 &[&bent[0].push(bone, from, -direction), &bent[1].push(bone, to, direction)],
-                (to - from).dot(&direction),
+                (to - from - step).dot(&direction),
             );
         }
     }

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use anim_math::filter;
 
-use crate::job::Freedom;
-use crate::job::Job;
+use crate::job::{Freedom, Job};
 
 /// How long before and after a fault the arms, and the whole body, may move to meet it.
 const ARMS_MARGIN_S: f32 = 0.5;
@@ -18,12 +17,17 @@ pub(crate) const TIED: usize = 2;
 
 /// The freedom of each node, from what each sample needs. `None` if nothing is needed.
 pub(crate) fn freedoms(job: &Job, needs: &[Freedom]) -> Option<Vec<Freedom>> {
-    let most = needs.iter().copied().max().filter(|&most| most > Freedom::None)?;
+    // Whether a pinned end is solved must not depend on the rest of its clip.
+    let least = if job.pins_ends() { Freedom::Arms } else { Freedom::None };
+    let most = needs.iter().copied().fold(least, Freedom::max);
+    if most == Freedom::None {
+        return None;
+    }
     // A loop's two ends are neighbours.
     if job.played.cycle.is_some() {
         return Some(vec![most; job.nodes.count]);
     }
-    let mut freedoms = vec![Freedom::None; job.nodes.count];
+    let mut freedoms = vec![least; job.nodes.count];
     for (sample, &need) in needs.iter().enumerate().filter(|(_, need)| **need > Freedom::None) {
         let node = job.nodes.place(job.samples.frame(sample)).round() as usize;
         let margin = job.nodes.steps_in(if need == Freedom::Whole { BODY_MARGIN_S } else { ARMS_MARGIN_S });

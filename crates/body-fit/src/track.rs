@@ -2,8 +2,7 @@
 
 use crate::hinges::MOVE;
 use crate::hinges::Offsets;
-use crate::job::Freedom;
-use crate::job::Job;
+use crate::job::{Freedom, Job};
 use anim_math::curve;
 
 /// The solved offsets at any frame.
@@ -22,6 +21,6 @@ impl Track<'_> {
         if self.job.freedom(frame) < Freedom::Whole {
             offsets.as_mut_slice()[MOVE..].fill(0.0);
         }
-        offsets * self.shares[frame]
+        offsets * (1.0 + (self.shares[frame] - 1.0) * self.job.inwardness(frame))
     }
 }

@@ -5,6 +5,7 @@
 mod copies;
 mod cycle;
 mod grounding;
+mod keyed_root;
 mod mirror;
 mod pelvis;
 mod root_motion;
@@ -13,6 +14,7 @@ mod seam;
 pub use copies::{frame_times, from_origin, in_place, resampled, trimmed};
 pub use cycle::Cycle;
 pub use grounding::{Survey, contacts_of, follow_feet, with_contacts};
+pub use keyed_root::{root_joint, root_tracks};
 pub use mirror::mirrored;
 pub use pelvis::with_pelvis;
 pub use root_motion::{RootParts, RootTrack, headings, root_of, squared_up};

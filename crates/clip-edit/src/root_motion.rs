@@ -92,7 +92,7 @@ pub fn squared_up(first: Rigid, last: Rigid) -> Quat {
 
 /// The root in each frame of a motion, in model space.
 #[derive(Clone, Debug, PartialEq)]
-pub struct RootTrack(Vec<Rigid>);
+pub struct RootTrack(pub(crate) Vec<Rigid>);
 
 impl RootTrack {
     /// Follows the body through a motion of `rig`.
@@ -178,6 +178,18 @@ impl RootTrack {
     pub fn moved_to_root_joint(&self, rig: &Rig, motion: &Motion) -> Result<Motion, EditError> {
         let root_joint = rig.skeleton().parent(rig.top_joint());
         self.redistribute(rig, motion, Some(root_joint.ok_or(EditError::NoRootJoint)?))
+    }
+
+    /// The same track, on the ground where that is `heights_m` high.
+    #[must_use]
+    pub fn on_ground(mut self, heights_m: &[f32]) -> Self {
+        self.0.iter_mut().zip(heights_m).for_each(|(root, height_m)| root.position.y = *height_m);
+        self
+    }
+
+    /// [`moved_to_root_joint`](Self::moved_to_root_joint) for any joint above the hips.
+    pub fn moved_to(&self, root_joint: usize, rig: &Rig, motion: &Motion) -> Result<Motion, EditError> {
+        self.redistribute(rig, motion, Some(root_joint))
     }
 
     fn redistribute(&self, rig: &Rig, motion: &Motion, root_joint: Option<usize>) -> Result<Motion, EditError> {

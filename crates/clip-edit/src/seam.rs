@@ -1,7 +1,7 @@
 //! Making a clip's last frame repeat its first.
 
 use anim_math::{Floor, Rigid, Vec3, rotation};
-use clip_format::MuscleClip;
+use clip_format::{MuscleClip, Track, Value};
 use muscle_space::MusclePose;
 
 use crate::cycle::{Cycle, STRAIGHT};
@@ -61,7 +61,7 @@ pub fn closed(part: &MuscleClip) -> Result<MuscleClip, EditError> {
     let lead = (5 * near).min(last) as f32;
     let mut grounding = part.frame(0).grounding;
     grounding.iter_mut().flat_map(|feet| &mut feet.supports).for_each(|support| *support += climb);
-    copies::rebuilt(part, info, part.frame_times(), |index, frame| {
+    let closed = copies::rebuilt(part, info, part.frame_times(), |index, frame| {
         frame.pose.stand_on(&part.info().floor);
         // The gap is spread over the whole cycle, and the change of velocity over its end.
         add_change(&mut frame.pose, &end, &first, index as f32 / last as f32);
@@ -74,7 +74,17 @@ pub fn closed(part: &MuscleClip) -> Result<MuscleClip, EditError> {
         if index == last {
             frame.grounding = grounding;
         }
-    })
+    })?;
+    // Closing the seam has moved the feet, so they are no longer as their source had them.
+    Ok(closed.with_tracks(part.tracks().iter().map(closed_track).collect())?.without_skin())
+}
+
+fn closed_track(track: &Track) -> Track {
+    let &[first, .., last] = track.values() else { return track.clone() };
+    let is_flipped = track.channel.is_turn() && first.dot(&last) < 0.0;
+    let step = (if is_flipped { -first } else { first } - last) / (track.values().len() - 1) as f32;
+    let closed = |(frame, value): (usize, &Value)| value + step * frame as f32;
+    Track::new(track.channel.clone(), track.values().iter().enumerate().map(closed))
 }
 
 /// A loop that begins `share` of the way through its cycle, in the place where it began before.

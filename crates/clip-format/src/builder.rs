@@ -7,7 +7,7 @@ use muscle_space::Proportions;
 use crate::curve::{Curve, LARGEST_VALUE};
 use crate::frame::{Column, Frame, Layout};
 use crate::table::Table;
-use crate::{ClipError, ClipInfo, MuscleClip};
+use crate::{ClipError, ClipInfo, MuscleClip, Track};
 
 /// Gathers frames into an exact clip.
 ///
@@ -20,6 +20,7 @@ pub struct ClipBuilder {
     /// Frame after frame, as the clip will keep them.
     rows: Vec<f32>,
     named_curves: Vec<(String, Vec<f32>)>,
+    tracks: Vec<Track>,
     /// A clip with unknown sections, for as long as the frames that are pushed are its own.
     original: Option<Box<MuscleClip>>,
     fault: Option<ClipError>,
@@ -28,8 +29,8 @@ pub struct ClipBuilder {
 impl ClipBuilder {
     /// A builder with no frames yet.
     pub fn new(info: ClipInfo) -> Self {
-        let (rows, named_curves, original) = Default::default();
-        Self { info, first: None, frames: 0, rows, named_curves, original, fault: None }
+        let (rows, named_curves, tracks, original) = Default::default();
+        Self { info, first: None, frames: 0, rows, named_curves, tracks, original, fault: None }
     }
 
     /// A builder for a changed copy of `clip`, with all that it holds but its frames. Those that will be pushed are
@@ -39,7 +40,9 @@ impl ClipBuilder {
         let named_curves =
             clip.curve_names().enumerate().map(|(curve, name)| (name.to_owned(), values(curve))).collect();
         let original = (!clip.sections.is_empty()).then(|| clip.clone().into());
-        Self { named_curves, original, ..Self::new(info) }
+        let resampled =
+            |track: &Track| Track::new(track.channel.clone(), times_s.clone().map(|time_s| track.at(clip, time_s)));
+        Self { named_curves, tracks: clip.tracks.iter().map(resampled).collect(), original, ..Self::new(info) }
     }
 
     /// Adds a frame, which must have the same parts as the first. A fault is reported by [`finish`](Self::finish).
@@ -93,14 +96,16 @@ impl ClipBuilder {
             return Err(ClipError::Value { frame });
         }
         let original = self.original.filter(|own| (own.frame_count(), own.info.rate) == (frames, self.info.rate));
-        Ok(MuscleClip {
+        let clip = MuscleClip {
             info: self.info.checked(proportions)?,
             proportions,
             layout,
             table: Table::exact(self.rows, &layout.slots()),
             named_curves: self.named_curves.into_iter().map(|(name, values)| (name, Curve::exact(values))).collect(),
             sections: original.map(|original| original.sections).unwrap_or_default(),
-        })
+            tracks: Vec::new(),
+        };
+        clip.with_tracks(self.tracks)
     }
 }
 

@@ -7,7 +7,7 @@ use muscle_space::{Bone, MuscleSet, Proportions};
 use crate::curve::{Curve, LARGEST_VALUE};
 use crate::frame::{Frame, Layout};
 use crate::table::Table;
-use crate::{ClipError, Touch};
+use crate::{ClipError, Touch, Track};
 
 /// Something that happens at a moment of a clip.
 #[derive(Clone, Debug, PartialEq)]
@@ -130,6 +130,7 @@ pub struct MuscleClip {
     pub(crate) layout: Layout,
     pub(crate) table: Table,
     pub(crate) named_curves: Vec<(String, Curve)>,
+    pub(crate) tracks: Vec<Track>,
     /// Optional parts of the file that this release doesn't know, kept so that saving loses nothing.
     pub(crate) sections: Vec<(u32, Vec<u8>)>,
 }
@@ -208,12 +209,13 @@ impl MuscleClip {
         let curves =
             self.named_curves.iter().map(|(name, curve)| size_of::<(String, Curve)>() + name.len() + values(curve));
         let sections = self.sections.iter().map(|section| size_of_val(section) + section.1.len());
+        let tracks = self.tracks.iter().map(|track| size_of::<Track>() + size_of_val(track.values()));
         size_of::<Self>()
             + self.info.name.len()
             + size_of_val(&self.info.stance[..])
             + self.info.touches.as_deref().map_or(0, size_of_val)
             + self.table.heap_bytes()
-            + events.chain(curves).chain(sections).sum::<usize>()
+            + events.chain(curves).chain(sections).chain(tracks).sum::<usize>()
     }
 
     #[inline(always)]

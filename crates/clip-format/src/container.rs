@@ -68,12 +68,12 @@ impl MuscleClip {
 
     /// The clip as a `.muscle` file, which loads as exactly this clip.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.encode(sections::of(&self.info))
+        self.encode(sections::of(&self.info, &self.tracks))
     }
 
     /// The same with a few letters by which a later run knows the file for its own. Loading ignores them.
     pub fn to_bytes_with_source_mark(&self, mark: &str) -> Vec<u8> {
-        self.encode([sections::of(&self.info), vec![(sections::SOURCE_MARK, mark.into())]].concat())
+        self.encode([sections::of(&self.info, &self.tracks), vec![(sections::SOURCE_MARK, mark.into())]].concat())
     }
 
     /// The mark of a file from [`to_bytes_with_source_mark`](Self::to_bytes_with_source_mark).
@@ -157,18 +157,13 @@ impl MuscleClip {
 
         let proportions = Proportions { hip_width: body.hip_width, mass_height: body.scale };
         let mut info = info(&body)?;
-        let sections = sections::read(body.sections, &mut info)?;
+        let mut tracks = Vec::new();
+        let sections = sections::read(body.sections, &mut info, &mut tracks)?;
         let info = info.checked(proportions)?;
         let mut curves = curves(body.curves, body.stream, frames)?;
         let named_curves = body.curve_names.into_iter().map(str::to_owned).zip(curves.split_off(columns)).collect();
-        Ok(Self {
-            info,
-            proportions,
-            layout,
-            table: Table::new(&curves, &layout.slots(), frames),
-            named_curves,
-            sections,
-        })
+        let table = Table::new(&curves, &layout.slots(), frames);
+        Self { info, proportions, layout, table, named_curves, sections, tracks: Vec::new() }.with_tracks(tracks)
     }
 }
 

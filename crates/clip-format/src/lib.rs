@@ -26,12 +26,14 @@ mod row;
 mod sections;
 mod table;
 mod touch;
+mod tracks;
 
 pub use builder::ClipBuilder;
 pub use clip::{ClipInfo, Event, InPose, MuscleClip};
 pub use frame::{Frame, Grounding};
 pub use row::Row;
 pub use touch::{BodyPart, Rest, Touch};
+pub use tracks::{Channel, JointPart, Track, Value};
 
 // The crates whose types show here.
 pub use anim_math;

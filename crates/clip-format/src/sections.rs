@@ -1,10 +1,10 @@
 //! The optional parts of a file, which a reader that doesn't know them skips.
 
-use anim_math::Vec3;
+use anim_math::{Side, Vec3};
 use anim_scene::{Profile, SourceKind, When};
 use muscle_space::Bone;
 
-use crate::{ClipError, ClipInfo, InPose, Touch};
+use crate::{Channel, ClipError, ClipInfo, InPose, JointPart, Touch, Track, Value};
 
 const TRUNK_AXES: u32 = 100;
 const IN_POSE: u32 = 101;
@@ -15,6 +15,8 @@ const PLANTING: u32 = 104;
 const PROFILE: u32 = 105;
 /// It is of the file, and no part of the clip.
 pub(crate) const SOURCE_MARK: u32 = 106;
+/// There is one for each track.
+const TRACK: u32 = 107;
 
 pub(crate) type Section = (u32, Vec<u8>);
 
@@ -26,8 +28,8 @@ fn numbers<const N: usize>(bytes: &[u8]) -> [f32; N] {
     std::array::from_fn(|index| f32::from_le_bytes(bytes.as_chunks().0[index]))
 }
 
-/// The sections that hold parts of `info`.
-pub(crate) fn of(info: &ClipInfo) -> Vec<Section> {
+/// The sections that hold parts of `info`, and `tracks`.
+pub(crate) fn of(info: &ClipInfo, tracks: &[Track]) -> Vec<Section> {
     let axes = info.trunk_axes.as_ref().map(|axes| (TRUNK_AXES, bytes_of(axes.iter().flatten()).collect()));
     let InPose { height, travel, heading } = info.in_pose;
     let in_pose =
@@ -43,11 +45,15 @@ pub(crate) fn of(info: &ClipInfo) -> Vec<Section> {
     let Profile { kind, mending, .. } = info.profile;
     let profile = (info.profile != Profile::default())
         .then(|| (PROFILE, vec![kind as u8, mending.steady as u8, mending.lift as u8]));
-    [axes, in_pose, stance, touches, profile].into_iter().flatten().collect()
+    [axes, in_pose, stance, touches, profile].into_iter().flatten().chain(tracks.iter().map(of_track)).collect()
 }
 
-/// Takes those back into `info`, and returns the rest.
-pub(crate) fn read(sections: Vec<(u32, &[u8])>, info: &mut ClipInfo) -> Result<Vec<Section>, ClipError> {
+/// Takes those back, and returns the rest.
+pub(crate) fn read(
+    sections: Vec<(u32, &[u8])>,
+    info: &mut ClipInfo,
+    tracks: &mut Vec<Track>,
+) -> Result<Vec<Section>, ClipError> {
     let mut unknown = Vec::new();
     for (tag, bytes) in sections {
         match (tag, bytes) {
@@ -83,6 +89,9 @@ pub(crate) fn read(sections: Vec<(u32, &[u8])>, info: &mut ClipInfo) -> Result<V
                 info.profile.mending.steady = when(steady)?;
                 info.profile.mending.lift = when(lift)?;
             }
+            (TRACK, &[kind, which, length, ref rest @ ..]) if kind < CHANNEL_KINDS => {
+                tracks.push(track(kind, which, length, rest).ok_or(ClipError::Info("list of tracks"))?);
+            }
             (SOURCE_MARK, _) => {}
             _ => unknown.push((tag, bytes.to_vec())),
         }
@@ -94,4 +103,40 @@ pub(crate) fn read(sections: Vec<(u32, &[u8])>, info: &mut ClipInfo) -> Result<V
 fn records<const N: usize, T>(bytes: &[u8], read: impl Fn(&[u8; N]) -> Option<T>) -> Option<Vec<T>> {
     let (records, []) = bytes.as_chunks() else { return None };
     records.iter().map(read).collect()
+}
+
+/// A track of a later kind is an unknown section.
+const CHANNEL_KINDS: u8 = 8;
+
+fn of_track(track: &Track) -> Section {
+    let (kind, which) = match track.channel {
+        Channel::Joint(_, part) => (0, part as usize),
+        Channel::Morph(_) => (1, 0),
+        Channel::StillRoot => (2, 0),
+        Channel::RootPlace => (3, 0),
+        Channel::RootTurn => (4, 0),
+        Channel::Foot(side) => (5, side.index()),
+        Channel::Gap(part, on) => (6, Touch::new((part, on), 0.0, 0.0).kind().unwrap_or_default()),
+        Channel::Arms => (7, 0),
+    };
+    let name = track.channel.name().unwrap_or_default();
+    let head = [kind, which as u8, name.len() as u8].into_iter().chain(name.bytes());
+    (TRACK, head.chain(bytes_of(track.values().iter().flatten())).collect())
+}
+
+fn track(kind: u8, which: u8, name_length: u8, bytes: &[u8]) -> Option<Track> {
+    let (name, values) = bytes.split_at_checked(name_length.into())?;
+    let name = std::str::from_utf8(name).ok()?.to_owned();
+    let which = usize::from(which);
+    let channel = match kind {
+        0 => Channel::Joint(name, *JointPart::ALL.get(which)?),
+        1 => Channel::Morph(name),
+        2 => Channel::StillRoot,
+        3 => Channel::RootPlace,
+        4 => Channel::RootTurn,
+        5 => Channel::Foot(*Side::BOTH.get(which)?),
+        6 => Touch::kinds().nth(which).map(|(part, on)| Channel::Gap(part, on))?,
+        _ => Channel::Arms,
+    };
+    Some(Track::new(channel, records(values, |value: &[u8; 16]| Some(Value::from(numbers::<4>(value))))?))
 }

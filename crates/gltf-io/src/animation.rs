@@ -84,8 +84,18 @@ impl Gltf {
         times: &[f64],
         blend: fn(Key<N>, Key<N>, f32) -> Key<N>,
     ) -> Result<Vec<Key<N>>, GltfError> {
+        self.sample_values(sampler, self.items::<N>(sampler.output)?.into_iter().map(Key::from).collect(), times, blend)
+    }
+
+    /// Gives only one value if all are the same.
+    pub(crate) fn sample_values<const N: usize>(
+        &self,
+        sampler: &Sampler,
+        values: Vec<Key<N>>,
+        times: &[f64],
+        blend: fn(Key<N>, Key<N>, f32) -> Key<N>,
+    ) -> Result<Vec<Key<N>>, GltfError> {
         let keys = self.key_times(sampler)?;
-        let values: Vec<Key<N>> = self.items::<N>(sampler.output)?.into_iter().map(Key::from).collect();
         let per_key = if sampler.interpolation == Interpolation::CubicSpline { 3 } else { 1 };
         if values.len() != per_key * keys.len() {
             let cause = format!("it has {} values for {} keys", values.len(), keys.len());

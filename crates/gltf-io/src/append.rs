@@ -7,7 +7,7 @@ use anim_scene::{Keys, Motion, Track};
 use serde_json::{Value, json};
 
 use crate::schema::{self, Part};
-use crate::{Gltf, GltfError, OtherChannels};
+use crate::{Gltf, GltfError, Morphs, OtherChannels};
 
 /// Values that differ by no more than this share of their size are the same but for rounding.
 const ROUNDING: f32 = 2e-6;
@@ -22,6 +22,8 @@ pub struct AppendSettings {
     pub keys: Option<Keys>,
     /// What the motion's original held besides. `extras` are laid over its own.
     pub others: Option<OtherChannels>,
+    /// Weights for the morphs and VRM expressions that the file has by these names.
+    pub morphs: Morphs,
 }
 
 impl Gltf {
@@ -53,6 +55,10 @@ impl Gltf {
             animation.add::<4>(self, (joint, Part::Rotation), rotations, keys(Part::Rotation));
             let scales = changes(or_rest(&track.scales, &rest.scale), saved.scale);
             animation.add::<3>(self, (joint, Part::Scale), scales, keys(Part::Scale));
+        }
+        for (node, weights) in self.morph_weights(&settings.morphs, motion.frame_count()) {
+            let weights: Vec<[f32; 1]> = weights.into_iter().map(|weight| [weight]).collect();
+            animation.add_channel(self, (node, "weights"), (0..motion.frame_count()).collect(), &weights);
         }
         // Only a channel with every frame keeps the rate and the length of a motion in which nothing moves.
         if !animation.inputs.keys().any(|frames| frames.len() == motion.frame_count()) {
@@ -174,13 +180,23 @@ impl NewAnimation {
             set_transform(&mut file.json["nodes"][node], &file.saved_pose[joint]);
         }
         let values: Vec<[f32; N]> = frames.iter().map(|&frame| values[frame]).collect();
+        self.add_channel(file, (node, part.path()), frames, &values);
+    }
+
+    fn add_channel<const N: usize>(
+        &mut self,
+        file: &mut Gltf,
+        (node, path): (usize, &str),
+        frames: Vec<usize>,
+        values: &[[f32; N]],
+    ) {
         let input = *self.inputs.entry(frames).or_insert_with_key(|frames| {
             file.add_bounded_floats(
                 &frames.iter().map(|&frame| [(self.start_s + self.rate.time_s(frame)) as f32]).collect::<Vec<_>>(),
             )
         });
-        self.channels.push(json!({"sampler": self.samplers.len(), "target": {"node": node, "path": part.path()}}));
-        self.samplers.push(json!({"input": input, "output": file.add_floats(&values), "interpolation": "LINEAR"}));
+        self.channels.push(json!({"sampler": self.samplers.len(), "target": {"node": node, "path": path}}));
+        self.samplers.push(json!({"input": input, "output": file.add_floats(values), "interpolation": "LINEAR"}));
     }
 }
 

@@ -30,6 +30,7 @@ mod links;
 mod mesh;
 #[cfg(feature = "meshopt")]
 mod meshopt;
+mod morphs;
 mod nodes;
 mod others;
 mod remove;
@@ -44,6 +45,7 @@ use anim_math::Transform;
 use anim_scene::Note;
 use anim_scene::{Scene, SceneError, Skeleton};
 pub use append::AppendSettings;
+pub use morphs::Morphs;
 pub use others::OtherChannels;
 use serde_json::Value;
 

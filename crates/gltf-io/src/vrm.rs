@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::Gltf;
 
-const ANIMATION: &str = "VRMC_vrm_animation";
+pub(crate) const ANIMATION: &str = "VRMC_vrm_animation";
 
 impl Gltf {
     /// Whether it is a VRM character, of either version.
@@ -19,9 +19,9 @@ impl Gltf {
         self.json["extensions"][ANIMATION].is_object()
     }
 
-    /// Whether it is a VRM animation with expressions or a gaze.
-    pub fn has_vrm_face(&self) -> bool {
-        ["expressions", "lookAt"].into_iter().any(|part| self.json["extensions"][ANIMATION][part].is_object())
+    /// Whether it is a VRM animation with a gaze.
+    pub fn has_vrm_gaze(&self) -> bool {
+        self.json["extensions"][ANIMATION]["lookAt"].is_object()
     }
 
     /// A VRM animation file with no animation yet. The scene must rest in a T-pose, in metres and facing +Z, and its

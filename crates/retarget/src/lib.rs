@@ -14,6 +14,7 @@ mod bake;
 mod bare;
 mod faults;
 mod grounding;
+mod joints;
 mod loss;
 mod play;
 
@@ -21,9 +22,10 @@ pub use bake::{BakeSettings, Baked, bake};
 pub use bare::on_bare_bones;
 pub use clip_format::MuscleClip;
 pub use grounding::{find_contacts, footholds};
+pub use joints::{joint_tracks, shares_joint};
 pub use loss::{Amount, Loss, LossKind};
 pub use muscle_space::{Placement, Rig};
-pub use play::{PlaySettings, play};
+pub use play::PlaySettings;
 
 // The crates whose types show here.
 pub use anim_math;
@@ -32,6 +34,17 @@ pub use clip_edit;
 pub use clip_format;
 pub use contact_detect;
 pub use muscle_space;
+
+/// Plays the whole clip on `rig`. A joint that the source had too also gets what muscle space dropped of it.
+pub fn play(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Result<anim_scene::Motion, RetargetError> {
+    let played = play::play_muscles(clip, rig, settings)?;
+    let Some(shared) = joints::SharedJoints::of(clip, rig) else { return Ok(played) };
+    let (skeleton, (rate, mut times)) = (rig.skeleton(), clip_edit::frame_times(clip, settings.rate));
+    Ok(anim_scene::Motion::record(&played.name, rate, times.len(), skeleton, |frame, pose| {
+        played.write_local_pose(skeleton, frame, pose);
+        shared.add_to(pose, times.next().unwrap_or_default());
+    })?)
+}
 
 /// Why a motion can't be baked or played.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -42,8 +42,7 @@ impl Default for PlaySettings {
     }
 }
 
-/// Plays the whole clip on `rig`.
-pub fn play(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Result<Motion, RetargetError> {
+pub(crate) fn play_muscles(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Result<Motion, RetargetError> {
     let (rate, mut times) = frame_times(clip, settings.rate);
     Motion::check_sampling(clip.frame_count(), clip.duration_s(), rate)?;
     let turning_alike = clip.info().trunk_axes.map_or_else(|| rig.clone(), |axes| rig.with_trunk_axes(&axes));

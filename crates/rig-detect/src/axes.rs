@@ -1,6 +1,5 @@
 //! A file's unit, up axis and facing.
 
-
 use anim_math::{HUMAN_LEG_M, Transform, Vec3, rotation};
 use anim_scene::{Motion, SourceKind};
 use anim_scene::{Note, NoteCode};

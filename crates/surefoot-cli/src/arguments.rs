@@ -65,6 +65,9 @@ pub(crate) struct Common {
     /// Print the report as JSON
     #[arg(long)]
     pub json: bool,
+    /// Print every figure and every note of each clip, where there are several
+    #[arg(short, long)]
+    pub verbose: bool,
     /// Follow a glTF's links to files outside its own folder
     #[arg(long)]
     pub allow_outside_files: bool,

@@ -223,8 +223,7 @@ impl<'a> Batch<'a> {
             bail!("{}", failure.error);
         }
         let written: Vec<&Path> = summary.written.iter().map(PathBuf::as_path).collect();
-        let printed =
-            print::outcome(&summary, &summary.report.notes, common, |summary| print::report(&summary.report, &written));
+        let printed = print::job(&summary, &summary.report, &written, common);
         summary.failures.iter().for_each(|failure| print::aside("failed", &failure.error));
         let failed_clips = summary.report.notes.iter().filter(|note| note.code == NoteCode::ClipFailed).count();
         let failed_files = HashSet::<&String>::from_iter(summary.failures.iter().map(|failure| &failure.file)).len();

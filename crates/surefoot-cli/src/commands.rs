@@ -66,7 +66,7 @@ fn inputs_of(source: &Source) -> Inputs {
 
 fn finish(path: &Path, output: &Output, source: &Source, common: &Common) -> Result<()> {
     saving::bytes(path, &output.bytes, &inputs_of(source))?;
-    print::outcome(&output.report, &output.report.notes, common, |report| print::report(report, &[path]))
+    print::job(&output.report, &output.report, &[path], common)
 }
 
 fn demo(folder: &Path) -> Result<()> {
@@ -231,7 +231,7 @@ fn perform(typed::Perform { take, character, output, report: page, options, comm
         saving::bytes(page, viewer::page(performance.view.as_slice(), &[]).as_bytes(), &inputs)?;
     }
     let written: Vec<&Path> = [&output.path].into_iter().chain(&page).map(PathBuf::as_path).collect();
-    print::outcome(report, &report.notes, &common, |report| print::report(report, &written))
+    print::job(report, report, &written, &common)
 }
 
 fn convert(call: typed::Convert) -> Result<()> {
@@ -256,7 +256,7 @@ fn contacts(call: typed::Contacts) -> Result<()> {
     saving::bytes(&call.output, labels.csv.as_bytes(), &inputs_of(&source))?;
     plot.iter().try_for_each(|path| saving::bytes(path, labels.svg.as_bytes(), &inputs_of(&source)))?;
     let written: Vec<&Path> = [&call.output].into_iter().chain(&plot).map(PathBuf::as_path).collect();
-    print::outcome(&labels.report, &labels.report.notes, &call.common, |report| print::report(report, &written))
+    print::job(&labels.report, &labels.report, &written, &call.common)
 }
 
 fn rig(call: typed::Rig) -> Result<()> {

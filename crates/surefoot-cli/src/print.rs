@@ -7,10 +7,12 @@ use anyhow::{Result, ensure};
 use surefoot::report::{
     BodyReport, ClipReport, FeetReport, Inspection, MovesReport, Reduction, Report, RigReport, TouchFigures,
 };
-use surefoot::{Demo, Note};
+use surefoot::{Demo, Note, NoteCode, SourceKind};
 
 use crate::arguments::Common;
 
+/// More than so many are a library.
+const MOST_CLIPS_IN_FULL: usize = 3;
 /// The rest are in the JSON.
 const MOST_LOSSES: usize = 4;
 
@@ -38,6 +40,24 @@ pub(crate) fn outcome<T: serde::Serialize>(
     describe: impl FnOnce(&T) -> Vec<String>,
 ) -> Result<()> {
     notes.iter().for_each(|note| aside("note", &note.to_string()));
+    print_and_check(value, notes, common, describe)
+}
+
+/// [`outcome`] for a value that holds a `report`. A library gets a line for each clip, unless more is asked for.
+pub(crate) fn job<T: serde::Serialize>(value: &T, report: &Report, written: &[&Path], common: &Common) -> Result<()> {
+    let is_brief = report.clips.len() > MOST_CLIPS_IN_FULL && !common.verbose && !common.json;
+    // The list of clips that need a look tells of these.
+    let is_listed = |note: &&Note| matches!(note.code, NoteCode::TouchGivenUp | NoteCode::LimbTurnedFar);
+    report.notes.iter().filter(|note| !(is_brief && is_listed(note))).for_each(|note| aside("note", &note.to_string()));
+    print_and_check(value, &report.notes, common, |_| describe(report, written, is_brief))
+}
+
+fn print_and_check<T: serde::Serialize>(
+    value: &T,
+    notes: &[Note],
+    common: &Common,
+    describe: impl FnOnce(&T) -> Vec<String>,
+) -> Result<()> {
     if common.json { emit(&(serde_json::to_string_pretty(value)? + "\n")) } else { lines(&describe(value)) }?;
     let mut codes: Vec<&str> = notes.iter().map(|note| note.code.name()).collect();
     codes.retain(|code| !common.allow.iter().any(|allowed| allowed == code));
@@ -51,9 +71,21 @@ pub(crate) fn outcome<T: serde::Serialize>(
     Ok(())
 }
 
-pub(crate) fn report(report: &Report, written: &[&Path]) -> Vec<String> {
-    let contents = report.clips.iter().flat_map(clip).chain(report.moves.iter().flat_map(moves));
-    contents.chain(written.iter().map(|path| format!("wrote {}", path.display()))).collect()
+fn describe(report: &Report, written: &[&Path], is_brief: bool) -> Vec<String> {
+    let of_clips = report.clips.iter().flat_map(|own| if is_brief { vec![headline(own)] } else { clip(own) });
+    let mut lines: Vec<String> = of_clips.chain(report.moves.iter().flat_map(moves)).collect();
+    lines.extend(written.iter().map(|path| format!("wrote {}", path.display())));
+    let troubled = report.needing_a_look();
+    if !troubled.is_empty() {
+        lines.push(format!("worth a look, {} of {}:", troubled.len(), counted(report.clips.len(), "clip")));
+    }
+    for ClipReport { name, concerns, .. } in troubled {
+        let more = if concerns.len() > 1 { format!(", and {} more", concerns.len() - 1) } else { String::new() };
+        let shown = &concerns[..if is_brief { 1 } else { concerns.len() }];
+        let more = if is_brief { &more } else { "" };
+        lines.extend(shown.iter().map(|own| format!("  {name} at {:.2} s: {}{more}", own.time_s, own.reason)));
+    }
+    lines
 }
 
 fn moves(set: &MovesReport) -> Vec<String> {
@@ -78,23 +110,25 @@ fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-fn clip(clip: &ClipReport) -> Vec<String> {
-    let mut lines = vec![format!(
+fn headline(clip: &ClipReport) -> String {
+    let mut line = format!(
         "{}: {} at {} fps, {:.2} s",
         clip.name,
         counted(clip.frames, "frame"),
         (clip.fps * 1e3).round() / 1e3,
         clip.duration_s
-    )];
-    lines[0].extend(clip.source_kind.map(|kind| format!(", {kind}")));
-    for (holds, remark) in
-        [(clip.looping, ", a loop"), (clip.replaces, ", in place of the character's own of that name")]
-    {
-        lines[0] += if holds { remark } else { "" };
-    }
-    lines.extend(clip.feet.iter().map(feet));
+    );
+    line.extend(clip.source_kind.map(|kind| format!(", {kind}")));
+    line.extend(clip.looping.then_some(", a loop"));
+    line.extend(clip.speed_m_s.map(|speed| format!(", in place: move the character at {speed:.3} m/s")));
+    line.extend(clip.replaces.then_some(", in place of the character's own of that name"));
+    line
+}
+
+fn clip(clip: &ClipReport) -> Vec<String> {
+    let mut lines = vec![headline(clip)];
+    lines.extend(clip.feet.iter().map(|report| feet(report, clip.source_kind == Some(SourceKind::Estimated.name()))));
     lines.extend(clip.body.iter().flat_map(body));
-    lines.extend(clip.speed_m_s.map(|speed| format!("  in place: move the character at {speed:.3} m/s")));
     lines.extend(clip.reduction.as_ref().map(|Reduction { keys_before, keys_after, error_mm, .. }| {
         format!("  keys: {keys_before} → {keys_after}; nothing strays more than {error_mm:.2} mm")
     }));
@@ -143,17 +177,17 @@ fn body(BodyReport { before, after, touches, .. }: &BodyReport) -> Vec<String> {
     lines
 }
 
-fn feet(FeetReport { stances, before, after, .. }: &FeetReport) -> String {
-    let slower_toe = format!(
-        "slower toe {} cm/s, skating ratio {}%",
-        change(before.slower_toe_cm_s, after.slower_toe_cm_s),
-        change(before.skating_pct, after.skating_pct)
-    );
+/// An estimate's contacts may be missed, so it also gets the figures that need none. They mislead in any other clip.
+fn feet(FeetReport { stances, before, after, .. }: &FeetReport, is_estimated: bool) -> String {
+    let slower_toe = change(before.slower_toe_cm_s, after.slower_toe_cm_s);
+    let skating = change(before.skating_pct, after.skating_pct);
+    let unlabelled =
+        if is_estimated { format!("; slower toe {slower_toe} cm/s, skating ratio {skating}%") } else { String::new() };
     if *stances == 0 {
-        return format!("  feet: never planted, so left as they are; {slower_toe}");
+        return format!("  feet: never planted{unlabelled}");
     }
     format!(
-        "  feet: slide {} cm/s, sink {} cm, over {} in {:.0}% of the frames; {slower_toe}",
+        "  feet: slide {} cm/s, sink {} cm, over {} in {:.0}% of the frames{unlabelled}",
         change(before.slide_cm_s, after.slide_cm_s),
         change(before.sink_cm, after.sink_cm),
         counted(*stances, "stance"),
@@ -162,7 +196,7 @@ fn feet(FeetReport { stances, before, after, .. }: &FeetReport) -> String {
 }
 
 pub(crate) fn demo(demo: &Demo, folder: &Path) -> Vec<String> {
-    let mut lines = report(&demo.report, &[]);
+    let mut lines = describe(&demo.report, &[], false);
     lines.push(format!("wrote to {}:", folder.display()));
     lines.extend(demo.files.iter().map(|(file, purpose)| format!("  {:<18} {purpose}", file.path.display())));
     lines.push("Open the page in a browser, and watch the feet.".into());
@@ -182,7 +216,7 @@ pub(crate) fn inspection(inspection: &Inspection) -> Vec<String> {
         lines.push(format!("the source had {:.2} m legs, and its floor at {:.2} m", facts.leg_length_m, facts.floor_m));
         lines.push(format!("{} events, {} other curves", facts.events.len(), facts.curves.len()));
     }
-    lines.extend(report(&inspection.report, &[]));
+    lines.extend(describe(&inspection.report, &[], false));
     lines
 }
 

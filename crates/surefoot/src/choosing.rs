@@ -19,8 +19,10 @@ impl Source {
             Some(wanted) => {
                 let alike = || names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
                 let found = names.iter().position(|name| name == wanted).or_else(alike);
-                found
-                    .map(|index| vec![index])
+                let pattern = wildmatch::WildMatch::new_case_insensitive(wanted);
+                let matching = || (0..names.len()).filter(|&index| pattern.matches(&names[index])).collect();
+                Some(found.map_or_else(matching, |index| vec![index]))
+                    .filter(|chosen| !chosen.is_empty())
                     .ok_or_else(|| Cause::NoSuchAnimation { wanted: wanted.clone(), names: names.to_vec() })
             }
         };

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anim_math::{Side, Transform, Vec3};
-use anim_scene::Motion;
-use gltf_io::{Gltf, OtherChannels};
+use anim_scene::{Motion, NoteCode};
+use gltf_io::{Gltf, Morphs, OtherChannels};
 use muscle_space::Rig;
 
 use crate::document::Document;
@@ -20,6 +20,8 @@ pub struct Animation {
     pub(crate) motion: Motion,
     /// What else it held, if it is an edited copy of an animation of the glTF that it goes back into.
     pub(crate) others: Option<OtherChannels>,
+    /// The weights of its morphs and expressions.
+    pub(crate) morphs: Morphs,
     /// How far thinning its keys may move anything.
     pub(crate) reduce: Option<Millimetres>,
     /// What there is to say of it. Its name is the one that the animation gets.
@@ -28,7 +30,7 @@ pub struct Animation {
 
 impl Animation {
     pub(crate) fn new(motion: Motion) -> Self {
-        Self { report: ClipReport::of_motion(&motion), motion, others: None, reduce: None }
+        Self { report: ClipReport::of_motion(&motion), motion, others: None, morphs: Morphs::new(), reduce: None }
     }
 
     pub(crate) fn with_footsteps(mut self, steps: impl IntoIterator<Item = (Side, f64)>) -> Self {
@@ -84,6 +86,15 @@ impl<'a> Export<'a> {
     pub(crate) fn write(&self, animations: Vec<Animation>, mut report: Report, path: &Path) -> Result<Output, Error> {
         if self.format == Format::Fbx {
             fbx_result::note_losses(self, &animations, &mut report.about(path));
+        }
+        for animation in &animations {
+            let holder = self.document.gltf().filter(|_| self.format.keeps_a_gltf());
+            let lost = animation.morphs.keys().filter(|name| !holder.is_some_and(|file| file.has_morph(name)));
+            if let lost @ [first, ..] = &Vec::from_iter(lost)[..] {
+                let name = &animation.report.name;
+                let text = format!("{name:?} keys {} morphs that the result lacks, such as {first:?}", lost.len());
+                report.about(path).of_clip(name).add(NoteCode::ChannelsDropped, text);
+            }
         }
         self.output(animations, report).blame(path)
     }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use clip_format::Event;
 use saved_text::toml::{Document, Entry, TomlError};
 use serde_json::Value;
 
@@ -15,14 +16,16 @@ use crate::{Cause, Error, JobOptions, RootMotion, Source};
 /// The most that a `.muscle` file's readers and the engines take for a name.
 const LONGEST_NAME_BYTES: usize = 255;
 /// A clip's keys that are no options.
-const OWN_KEYS: [&str; 4] = ["file", "name", "source_rig", "contacts"];
+const OWN_KEYS: [&str; 5] = ["file", "name", "source_rig", "contacts", "events"];
 
 /// One `[[clip]]` of a manifest, or all that is taken of any other source.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cut {
-    line: usize,
+    pub line: usize,
     pub reading: Reading,
     pub name: Option<String>,
+    /// Their times count from the file's first frame.
+    pub events: Vec<Event>,
     /// The job's own, where the manifest is silent.
     pub options: JobOptions,
 }
@@ -145,7 +148,21 @@ fn cut(entry: Entry, usual: &JobOptions) -> Result<Cut, TomlError> {
         }
     }
     options.check().map_err(|error: OptionError| entry.get("end").unwrap_or(entry).error(error.to_string()))?;
-    Ok(Cut { line: file.line(), reading, name: entry.get("name").map(clip_name).transpose()?, options })
+    let events = entry.get("events").map_or(Ok(Vec::new()), |events| events.items())?;
+    Ok(Cut {
+        line: file.line(),
+        reading,
+        name: entry.get("name").map(name).transpose()?,
+        events: events.into_iter().map(event).collect::<Result<_, _>>()?,
+        options,
+    })
+}
+
+fn event(entry: Entry) -> Result<Event, TomlError> {
+    let [Some(called), Some(at)] = entry.fields(["name", "at"])? else {
+        return Err(entry.error("an event needs a `name`, and its time in seconds as `at`"));
+    };
+    Ok(Event::new(name(called)?, at.number()? as f32))
 }
 
 fn as_json(entry: Entry) -> Value {
@@ -156,7 +173,7 @@ fn as_json(entry: Entry) -> Value {
     as_plain.or_else(|_| as_list()).or_else(|_| as_table()).unwrap_or("no number".into())
 }
 
-fn clip_name(entry: Entry) -> Result<String, TomlError> {
+fn name(entry: Entry) -> Result<String, TomlError> {
     let name = entry.text()?.trim();
     if name.is_empty() || name.len() > LONGEST_NAME_BYTES {
         return Err(entry.error(format!("a name must have from 1 to {LONGEST_NAME_BYTES} bytes")));

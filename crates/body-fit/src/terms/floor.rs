@@ -51,7 +51,9 @@ impl Terms<'_> {
             };
             let weight = match cue.touch.part {
                 BodyPart::Hand(side) => {
-                    self.lay_flat(side, cue);
+                    if self.moment.source.skin.is_none() {
+                        self.lay_flat(side, cue);
+                    }
                     weight::HAND_HEIGHT
                 }
                 BodyPart::Knee(_) => weight::LEG,
@@ -85,8 +87,10 @@ impl Terms<'_> {
         }
         let ((foot, pivot), planted) = (job.pivot(posed, limb), self.moment.footholds[side.index()]);
         let is_on_step = job.played.footholds.ground_m[side.index()][self.moment.frame].abs() > STEP_M * self.size();
+        // A foot that has followed its source's is at the right height already.
+        let keeps_height = is_on_step || self.moment.source.skin.is_some();
         let directions = [Vec3::x(), Vec3::z(), Vec3::y()];
-        for &direction in &directions[..if is_on_step { 3 } else { 2 }] {
+        for &direction in &directions[..if keeps_height { 3 } else { 2 }] {
             self.want(
                 self.bent.push(foot, pivot, direction),
                 (pivot - planted).dot(&direction),
@@ -94,7 +98,7 @@ impl Terms<'_> {
             );
         }
         let shoe = self.lowest(underside, |patch| Bone::leg(side)[2..].contains(&patch.bone));
-        if let Some((rise, height_m)) = shoe.filter(|_| !is_on_step) {
+        if let Some((rise, height_m)) = shoe.filter(|_| !keeps_height) {
             self.want_softly(rise, height_m, weight::LEG * strength);
         }
         let [ahead, as_played] = [posed, &self.moment.posed].map(|posed| posed.bone(foot).rotation * Vec3::z());

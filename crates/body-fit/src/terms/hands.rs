@@ -7,6 +7,7 @@ use muscle_space::Bone;
 use super::{GIVE_M, NEAR_M, Terms, weight};
 use crate::figure::Figure;
 use crate::gaps::{self, Approach};
+use crate::grips;
 use crate::hinges::Offsets;
 use crate::script::Cue;
 
@@ -31,7 +32,8 @@ impl Terms<'_> {
         let (give_m, bent) = (GIVE_M * self.size(), self.bent);
         gaps::each_intrusion(&bent.posed, NEAR_M * self.size() - give_m, |intrusion| {
             let (slopes, distance_m) = self.way_out(intrusion);
-            self.keep_clear(slopes, distance_m + give_m, weight::INSIDE * self.strength * intrusion.share);
+            let allowed_m = self.job.allowed_depth_m(&self.moment.source, intrusion.patch.bone);
+            self.keep_clear(slopes, distance_m + give_m + allowed_m, weight::INSIDE * self.strength * intrusion.share);
         });
     }
 
@@ -39,11 +41,38 @@ impl Terms<'_> {
         for cue in self.cues {
             match (cue.touch.part, cue.touch.on) {
                 (BodyPart::Hand(side), Rest::Part(part)) => {
-                    self.place_palm(side, part, cue);
+                    // An animator has placed the palm already.
+                    if self.moment.source.skin.is_none() {
+                        self.place_palm(side, part, cue);
+                    }
                     self.close_gap(side, part, cue);
                 }
                 (BodyPart::Hand(side), Rest::Hold) => self.hold_at_height(side, cue),
                 _ => {}
+            }
+        }
+    }
+
+    /// Two hands that grip move as one, and a hand that may hold a weapon keeps its aim.
+    pub(super) fn hold_things(&mut self) {
+        let (source, grip) = (&self.moment.source, self.job.grip(self.moment.frame, &self.moment.source).powi(2));
+        if grip > 0.0 {
+            let [left, right] = Figure::of_character(&self.bent.posed).palms;
+            let miss = right - left - grips::between_palms(source, self.job.shape);
+            for axis in [Vec3::x(), Vec3::y(), Vec3::z()] {
+                let mut slopes = self.bent.push(Bone::RightHand, right, axis);
+                self.bent.add_push(&mut slopes, Bone::LeftHand, left, -axis);
+                // Hands of another shape meet elsewhere, so their gap has the last word.
+                let weight = weight::GRIP * grip * self.softening(miss.norm() / 2.0).recip().min(3.0) / 3.0;
+                self.want(slopes, miss.dot(&axis), weight);
+            }
+        }
+        let aim = weight::AIM * if source.skin.is_some() { 1.0 } else { grip };
+        for hand in [Bone::LeftHand, Bone::RightHand].into_iter().filter(|_| aim > 0.0) {
+            for axis in [Vec3::x(), Vec3::z()] {
+                let [now, played] =
+                    [&self.bent.posed, &self.moment.posed].map(|posed| posed.bone(hand).rotation * axis);
+                self.want_direction(hand, now, played, aim);
             }
         }
     }
@@ -74,7 +103,11 @@ impl Terms<'_> {
         let Some(distance_m) = all.iter().map(|near| near.distance_m).reduce(f32::min) else { return };
         let shares = all.iter().map(|&near| (near, gaps::share(near.distance_m - distance_m, self.size())));
         let slopes = gaps::blend(shares.filter(|near| near.1 > 0.0).map(|(near, share)| (self.way_out(near).0, share)));
-        let fault_m = distance_m - cue.gap_m * self.size();
+        // A hand that the source has inside may be so, and need not.
+        let fault_m = distance_m
+            - distance_m
+                .clamp(cue.gap_m.min(0.0) * self.size(), cue.gap_m.max(0.0) * self.size())
+                .max(cue.gap_m * self.size());
         // Staying outside is another term's work. And a touch that is far out of reach is given up.
         let weight = weight::TOUCH_GAP * cue.weight * self.strength * self.softening(fault_m).powf(1.5);
         self.want(slopes, fault_m.max(-GIVE_M * self.size()), weight);

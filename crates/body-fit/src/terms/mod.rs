@@ -16,6 +16,7 @@ use crate::script::Cue;
 /// How much a metre of each fault counts. Their order is what gives way first, from the bottom up.
 mod weight {
     pub(super) const UNDER_FLOOR: f32 = 30.0;
+    pub(super) const GRIP: f32 = 22.0;
     pub(super) const HAND_HEIGHT: f32 = 20.0;
     /// It pulls no harder past [`SOFT_PAST_M`](super::SOFT_PAST_M), and so gives way to the next, which does.
     pub(super) const TOUCH_GAP: f32 = 14.0;
@@ -26,6 +27,7 @@ mod weight {
     pub(super) const PALM_PLACE: f32 = 1.5;
     /// These are for a radian.
     pub(super) const PAST_LIMIT: f32 = 5.0;
+    pub(super) const AIM: f32 = 1.2;
     pub(super) const ARM_DIRECTION: f32 = 0.5;
     pub(super) const LEG_DIRECTION: f32 = 0.7;
     pub(super) const FLATNESS: f32 = 0.5;
@@ -71,6 +73,7 @@ impl Terms<'_> {
     pub(crate) fn add_for_arms(&mut self, offsets: &Offsets) {
         self.stay_outside();
         self.touch();
+        self.hold_things();
         for limb in [Limb::LeftArm, Limb::RightArm] {
             self.keep_directions(limb, weight::ARM_DIRECTION);
             self.limit_bend(limb, offsets);

@@ -64,12 +64,13 @@ pub(super) fn append(
     export: &Export,
     file: &mut Gltf,
     (skeleton, to_metres): (&Skeleton, Transform),
-    Animation { motion, others, reduce, report }: &mut Animation,
+    Animation { motion, others, morphs, reduce, report }: &mut Animation,
 ) -> Result<(), Cause> {
     let to_human_size = Transform { scale: to_metres.scale / export.rig.map_or(1.0, Rig::size), ..to_metres };
     let mut settings = AppendSettings::default();
     settings.extras = extras(report);
     settings.others = others.clone();
+    settings.morphs.clone_from(morphs);
     settings.keys = reduce.map(|mm| Keys::thin(skeleton, motion, to_human_size, mm.0 / 1000.0));
     let all = motion.tracks().iter().map(|track| track.translations.len() + track.rotations.len() + track.scales.len());
     report.reduction = settings.keys.as_ref().map(|keys| Reduction {
@@ -82,10 +83,13 @@ pub(super) fn append(
 }
 
 fn extras(report: &ClipReport) -> Value {
-    let ClipReport { footsteps: Some(footsteps), looping, speed_m_s, .. } = report else {
+    let ClipReport { footsteps: Some(footsteps), events, looping, speed_m_s, .. } = report else {
         return Value::Null;
     };
     let mut extras = json!({"footsteps": footsteps, "loop": looping});
+    if !events.is_empty() {
+        extras["events"] = json!(events);
+    }
     if let Some(speed) = speed_m_s {
         extras["speed_m_s"] = ((f64::from(*speed) * 1e4).round() / 1e4).into();
     }

@@ -20,8 +20,11 @@ pub(super) fn write(export: &Export, animation: &mut Animation) -> Result<Vec<u8
     }
     let bare = retarget::on_bare_bones(rig, &t_pose, &animation.motion)?;
     let mut file = Gltf::vrm_animation(&bare)?;
-    let mut on_bones =
-        Animation { motion: bare.motions[0].clone(), others: None, report: animation.report.clone(), ..*animation };
+    let mut on_bones = Animation {
+        reduce: animation.reduce,
+        report: animation.report.clone(),
+        ..Animation::new(bare.motions[0].clone())
+    };
     super::gltf::append(export, &mut file, (&bare.skeleton, Transform::default()), &mut on_bones)?;
     animation.report = on_bones.report;
     Ok(file.into_glb()?)

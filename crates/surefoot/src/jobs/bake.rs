@@ -45,7 +45,8 @@ fn store(made: Made, format: ClipFormat, notes: &mut Notes) -> Result<Output, Ca
         exact = clip_edit::resampled(&exact, rate)?;
     }
     note_lost_sections(sections, &exact, notes);
-    let mut report = ClipReport { losses: report.losses, ..ClipReport::of_clip(&exact) };
+    let losses = report.losses.into_iter().filter(|loss| !loss.is_in_tracks).collect();
+    let mut report = ClipReport { losses, ..ClipReport::of_clip(&exact) };
     let bytes = match format {
         ClipFormat::Unity => unity_anim::write(&exact).into_bytes(),
         ClipFormat::Muscle => {

@@ -1,9 +1,10 @@
 use anim_scene::{Motion, Note};
-use clip_format::MuscleClip;
+use clip_format::{Channel, Event, MuscleClip, Track};
+use gltf_io::Morphs;
 
 use crate::export::Animation;
 use crate::notes::Notes;
-use crate::report::{ClipReport, FeetReport, Report};
+use crate::report::{ClipReport, Concern, EventReport, FeetReport, LossReport, Report};
 use crate::stages::played::Job;
 use crate::stages::recipe::{Made, Purpose, Recipe};
 use crate::{Cause, Character, Error, Format, Output, Source, stages};
@@ -41,7 +42,7 @@ impl Character {
         Job {
             clip: &baked.clip,
             rig: self.rig(),
-            shape: options.fits_body().then(|| self.shape()),
+            character: self,
             source,
             options,
             // These formats hold no translation of a limb's joints.
@@ -59,10 +60,22 @@ pub(super) fn play(job: Job, baking: &ClipReport, notes: &mut Notes) -> Result<(
     let pace = pace(played.motion.duration_s(), job.clip);
     let steps = info.events.iter().filter_map(|event| Some((event.footstep()?, f64::from(event.time_s) * pace)));
     let mut animation = Animation::new(played.motion).with_footsteps(steps);
+    animation.morphs = morphs(job);
     animation.reduce = job.options.reduce;
+    let is_shared = retarget::shares_joint(job.rig);
+    let is_lost = |loss: &&LossReport| !(loss.is_in_tracks && is_shared(&loss.joint));
+    let losses: Vec<LossReport> = baking.losses.iter().filter(is_lost).cloned().collect();
+    let of_losses = losses.iter().filter_map(|loss| Concern::of_loss(loss, info.rate.time_s(loss.frame) - job.start_s));
+    let concerns = Concern::ranked(played.concerns.into_iter().chain(of_losses).collect());
+    let event = |event: &Event| EventReport {
+        name: event.name.clone(),
+        time_s: (f64::from(event.time_s) * pace * 1e4).round() / 1e4,
+    };
     animation.report = ClipReport {
         source_kind: baking.source_kind,
-        losses: baking.losses.clone(),
+        losses,
+        concerns,
+        events: info.events.iter().filter(|event| event.footstep().is_none()).map(event).collect(),
         feet: Some(FeetReport::new(played.footing_before, played.footing, job.rig.size())),
         body: played.body,
         looping: info.looping,
@@ -70,6 +83,15 @@ pub(super) fn play(job: Job, baking: &ClipReport, notes: &mut Notes) -> Result<(
         ..animation.report
     };
     Ok((animation, Drafts { plain: played.plain, in_world: played.in_world }))
+}
+
+fn morphs(Job { clip, options, .. }: Job) -> Morphs {
+    let (_, times_s) = clip_edit::frame_times(clip, options.fps);
+    let morph = |track: &Track| {
+        let Channel::Morph(name) = &track.channel else { return None };
+        Some((name.clone(), times_s.clone().map(|time_s| track.at(clip, time_s).x).collect()))
+    };
+    clip.tracks().iter().filter_map(morph).collect()
 }
 
 /// By what factor a clip's times are stretched in a result of `duration_s`. A loop at another rate must end on its seam.

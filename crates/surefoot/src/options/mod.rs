@@ -92,7 +92,7 @@ macro_rules! options {
 }
 
 options! {
-    /// Take only this animation of the file.
+    /// Take only this animation of the file, or those that match a pattern such as "Pistol_*".
     Read animation: Option<String> = None,
     /// Take the character that has this joint, in a file of several.
     Read source_figure: Option<String> = None,
@@ -128,7 +128,7 @@ options! {
     Edit translation: bool = false,
 
     /// Where the root motion goes.
-    Root root_motion: RootMotion = RootMotion::Hips,
+    Root root_motion: RootMotion = RootMotion::Source,
     /// Which of height, travel and heading are root motion: by default the last two. The rest is baked into the pose.
     Root root_parts: RootParts = RootParts::default(),
 

@@ -202,6 +202,7 @@ choice!(
 choice!(
     /// Where the body's travel goes.
     enum RootMotion, "PLACE" {
+        Source "source": "It goes on the character's root joint as the source keys its own, or as the body travels",
         Hips "hips": "It stays on the hips",
         Root "root": "It goes on the joint above the hips",
         InPlace "in-place": "It is taken out, and its speed is reported",

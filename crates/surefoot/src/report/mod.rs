@@ -2,6 +2,7 @@
 #![allow(missing_docs, reason = "the fields' names say it all")]
 
 mod body;
+mod concerns;
 mod moves;
 
 use anim_scene::Motion;
@@ -13,6 +14,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, json};
 
 pub use self::body::{BodyFigures, BodyReport, SolidReport, TouchFigures, TouchReport};
+pub use self::concerns::Concern;
 pub use self::moves::{GaitReport, MovesReport};
 pub use crate::notes::to_json;
 use crate::notes::{self, Notes};
@@ -32,6 +34,13 @@ pub struct Report {
 impl Report {
     pub(crate) fn about<'a>(&'a mut self, path: &'a std::path::Path) -> Notes<'a> {
         Notes { all: &mut self.notes, path, clip: None }
+    }
+
+    /// The clips that need a look, the worst first.
+    pub fn needing_a_look(&self) -> Vec<&ClipReport> {
+        let mut clips = Vec::from_iter(self.clips.iter().filter(|clip| !clip.concerns.is_empty()));
+        clips.sort_by(|a, b| b.concerns[0].severity.total_cmp(&a.concerns[0].severity));
+        clips
     }
 
     /// Adds the clips of another report, and those of its notes that are new.
@@ -67,6 +76,12 @@ pub struct ClipReport {
     pub speed_m_s: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub footsteps: Option<Vec<FootstepReport>>,
+    /// Those that are not footsteps.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<EventReport>,
+    /// Why it needs a look, the worst first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub concerns: Vec<Concern>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reduction: Option<Reduction>,
     /// What muscle space dropped, the largest first.
@@ -91,6 +106,8 @@ impl ClipReport {
             replaces: false,
             speed_m_s: None,
             footsteps: None,
+            events: Vec::new(),
+            concerns: Vec::new(),
             reduction: None,
             losses: Vec::new(),
             feet: None,
@@ -124,6 +141,7 @@ impl ClipReport {
                 frame: loss.frame,
                 message: loss.to_string(),
                 joint: loss.joint,
+                is_in_tracks: false,
             }
         };
         Self { losses: losses.into_iter().map(report).collect(), ..self }
@@ -135,6 +153,13 @@ impl ClipReport {
 pub struct FootstepReport {
     /// "left" or "right".
     pub foot: &'static str,
+    pub time_s: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct EventReport {
+    pub name: String,
     pub time_s: f64,
 }
 
@@ -159,6 +184,9 @@ pub struct LossReport {
     pub unit: &'static str,
     pub frame: usize,
     pub message: String,
+    /// Whether the clip keeps it all the same, for a character that has the joint.
+    #[serde(skip)]
+    pub(crate) is_in_tracks: bool,
 }
 
 /// The feet without any care, and as they were written.

@@ -2,7 +2,7 @@
 
 use anim_scene::Motion;
 use anim_scene::NoteCode;
-use clip_format::{MuscleClip, Touch};
+use clip_format::{Event, MuscleClip, Touch};
 use muscle_space::Rig;
 use retarget::BakeSettings;
 
@@ -12,7 +12,7 @@ use crate::error::Blame;
 use crate::manifest::Cut;
 use crate::notes::Notes;
 use crate::report::ClipReport;
-use crate::{Cause, Error, Source, When};
+use crate::{Cause, Error, Source, SourceKind, When};
 
 /// One animation of a source, as an exact clip.
 #[derive(Clone)]
@@ -56,7 +56,9 @@ impl BakedClip {
         baking.contacts = Some(capture.contacts.delayed(-cut_s));
         baking.profile = capture.profile;
         let losses = retarget::bake(rig, &part, &baking)?.losses;
-        Ok(Self { report: self.report.with_losses(losses, frames_in(self.start_s)), ..self })
+        let are_in_tracks = self.report.losses[0].is_in_tracks;
+        let report = self.report.with_losses(losses, frames_in(self.start_s));
+        Ok(Self { report, ..self }.with_losses_marked(are_in_tracks))
     }
 
     /// Touches are found before any edit, so that a part of a clip has those that the whole has.
@@ -89,17 +91,30 @@ impl BakedClip {
             clip = clip_edit::with_contacts(&clip, &rig, labels.as_ref().map(|labels| &labels.contacts))
                 .blame(source.path())?;
         }
+        if labels.is_some() || source.options.source_kind.is_some_and(|kind| kind != SourceKind::Authored) {
+            clip = clip.without_skin();
+        }
         let clip = touched(clip, labels.and_then(|labels| labels.touches)).blame(source.path())?;
         Ok(Self { report: ClipReport::of_clip(&clip), clip, rig, start_s: 0.0 })
     }
 
     pub(super) fn edited(self, cut: &Cut, notes: &mut Notes) -> Result<Self, Cause> {
-        let (mut clip, start_s) = edits::apply(self.clip, self.start_s, &cut.options, notes)?;
-        if let Some(name) = &cut.name {
-            let mut info = clip.info().clone();
-            info.name.clone_from(name);
-            clip = clip.with_info(info)?;
+        // Events are added last, so that one that a trim would lose is not lost in silence.
+        let (clip, start_s) = edits::apply(self.clip, self.start_s, &cut.options, notes)?;
+        let mut info = clip.info().clone();
+        info.name = cut.name.clone().unwrap_or(info.name);
+        let (end_s, slack_s) = (start_s + clip.duration_s(), info.rate.step_s());
+        for Event { name, time_s, .. } in &cut.events {
+            let time_s = f64::from(*time_s);
+            if !(start_s - slack_s..=end_s + slack_s).contains(&time_s) {
+                let cause = format!(
+                    "the event {name:?} is at {time_s:.2} s, and its clip lasts from {start_s:.2} s to {end_s:.2} s"
+                );
+                return Err(Cause::Manifest { line: cut.line, cause });
+            }
+            info.events.push(Event::new(name, (time_s.clamp(start_s, end_s) - start_s) as f32));
         }
+        let clip = clip.with_info(info)?;
         Ok(Self {
             report: ClipReport { losses: self.report.losses, ..ClipReport::of_clip(&clip) },
             clip,

@@ -17,6 +17,7 @@ pub(crate) mod own_copy;
 pub(crate) mod played;
 pub(crate) mod recipe;
 pub(crate) mod rigging;
+mod tracks;
 
 use capture::{Capture, Rigged};
 use contact_detect::ContactSettings;

@@ -28,15 +28,14 @@ pub(crate) fn other_channels(
         return Some(others);
     }
     let name = &document.animation_names()[animation];
-    if others.count() > 0 {
-        let text = format!("{name:?} has {} morph or pointer channels, which the result can't hold", others.count());
+    // On another skeleton, morphs go by their names.
+    let lost = others.count().saturating_sub(if format.is_none() { file.named_morph_channels(animation) } else { 0 });
+    if lost > 0 {
+        let text = format!("{name:?} has {lost} morph or pointer channels, which the result can't hold");
         notes.add(NoteCode::ChannelsDropped, text);
     }
-    if format.is_none() && file.has_vrm_face() {
-        notes.add(
-            NoteCode::ChannelsDropped,
-            format!("{name:?} has expressions or a gaze, which only convert and clean keep"),
-        );
+    if format.is_none() && file.has_vrm_gaze() {
+        notes.add(NoteCode::ChannelsDropped, format!("{name:?} has a gaze, which only convert and clean keep"));
     }
     None
 }

@@ -2,7 +2,6 @@
 
 use anim_math::{Rigid, filter};
 use anim_scene::Motion;
-use body_shape::Shape;
 use clip_edit::{RootParts, RootTrack};
 use clip_format::MuscleClip;
 use contact_detect::{Footholds, Footing};
@@ -13,16 +12,15 @@ use retarget::PlaySettings;
 use super::body;
 use super::footing::{note_far_moves, note_few_contacts};
 use crate::notes::Notes;
-use crate::report::BodyReport;
-use crate::{Cause, FeetMethod, HandsMethod, JobOptions, RootMotion, Source};
+use crate::report::{BodyReport, Concern};
+use crate::{Cause, Character, FeetMethod, HandsMethod, JobOptions, RootMotion, Source};
 
 /// What these stages work on, and how.
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
     pub clip: &'a MuscleClip,
     pub rig: &'a Rig,
-    /// The character's, if its body is to be fitted.
-    pub shape: Option<&'a Shape>,
+    pub character: &'a Character,
     pub source: &'a Source,
     pub options: &'a JobOptions,
     /// The share by which a limb may lengthen.
@@ -44,6 +42,7 @@ pub(crate) struct Played {
     pub footing_before: Footing,
     pub footing: Footing,
     pub body: Option<BodyReport>,
+    pub concerns: Vec<Concern>,
     /// The speed of the root motion that was taken out.
     pub speed_m_s: Option<f32>,
 }
@@ -87,6 +86,7 @@ impl Job<'_> {
             footing_before,
             footing,
             body: None,
+            concerns: Vec::new(),
             speed_m_s: None,
         })
     }
@@ -105,6 +105,13 @@ impl Job<'_> {
                 let reached = retarget::play(clip, rig, &playing)?;
                 (measure(&plain)?, measure(&reached)?, reached, Some(plain))
             }
+            FeetMethod::Clean if clip.has_skin() => {
+                let shape = self.character.shape();
+                let unit_m = rig.travel_unit_m(&clip.frame(0).pose, options.placement);
+                let followed =
+                    body_fit::follow_feet(&body_fit::Played::new(clip, rig, &plain, footholds), shape, unit_m)?;
+                (measure(&plain)?, measure(&followed)?, followed, Some(plain))
+            }
             FeetMethod::Clean | FeetMethod::Lock => {
                 let mut cleaning = CleanSettings::default();
                 cleaning.method =
@@ -112,7 +119,7 @@ impl Job<'_> {
                 cleaning.stretch = self.stretch;
                 cleaning.cycle = self.cycle(&plain);
                 cleaning.profile = clip.info().profile;
-                let (cleaned, plain) = if self.keeps_plain || self.shape.is_some() {
+                let (cleaned, plain) = if self.keeps_plain || options.fits_body() {
                     (foot_clean::clean(rig, &plain, footholds, &cleaning)?, Some(plain))
                 } else {
                     (foot_clean::clean(rig, plain, footholds, &cleaning)?, None)
@@ -121,18 +128,24 @@ impl Job<'_> {
                 (cleaned.before, cleaned.after, cleaned.motion, plain)
             }
         };
-        note_few_contacts(&motion.name, &footing, rig.size(), notes);
+        if !clip.has_skin() {
+            note_few_contacts(&motion.name, &footing, rig.size(), notes);
+        }
         Ok(Played { motion, plain, footing_before, footing, ..played })
     }
 
     pub(super) fn fit_body(&self, played: Played, notes: &mut Notes) -> Result<Played, Cause> {
-        let Some(shape) = self.shape else { return Ok(played) };
+        if !self.options.fits_body() {
+            return Ok(played);
+        }
+        let shape = self.character.shape();
         let mut given = body_fit::Played::new(self.clip, self.rig, &played.motion, &played.footholds);
-        given.unplanted = played.plain.as_ref();
+        given.unplanted = played.plain.as_ref().filter(|_| !self.clip.has_skin());
         given.cycle = self.cycle(played.plain.as_ref().unwrap_or(&played.motion));
         let fitted = body_fit::fit(&given, shape)?;
         let report = BodyReport::new(&fitted, shape.size(), self.start_s);
         body::note_losses(&played.motion.name, &report, fitted.turned, self.start_s, notes);
+        let played = Played { concerns: Concern::of_fit(&fitted, &report, shape.size(), self.start_s), ..played };
         let Some(motion) = fitted.motion else { return Ok(Played { body: Some(report), ..played }) };
         let footing = contact_detect::measure(&feet_of(self.rig, &motion)?, &played.footholds);
         Ok(Played { motion, plain: played.plain.or(Some(played.motion)), footing, body: Some(report), ..played })
@@ -150,12 +163,20 @@ impl Job<'_> {
     pub(super) fn place_root(&self, played: Played) -> Result<Played, Cause> {
         // A motion that was in place already has the speed of the ground under it.
         let mut belt_m_s = None;
-        if self.options.root_motion == RootMotion::InPlace {
+        if self.options.root_motion == RootMotion::InPlace || self.clip.info().looping && self.clip.has_skin() {
             let belt = played.footholds.treadmill(&feet_of(self.rig, &played.motion)?);
             belt_m_s = filter::mean(belt.iter().flatten().map(|velocity| velocity.norm()));
         }
         let Placed { motion, in_world, speed_m_s } = self.with_root_placed(played.motion)?;
         Ok(Played { motion, in_world, speed_m_s: belt_m_s.or(speed_m_s), ..played })
+    }
+
+    /// The height of the ground under the body in each frame, which rises evenly over stairs.
+    fn ground_m(&self) -> Vec<f32> {
+        const STEP_S: f32 = 0.2;
+        let [left, right] = retarget::footholds(self.clip, self.rig, &self.playing()).ground_m;
+        let lower: Vec<f32> = left.into_iter().zip(right).map(|(left, right)| left.min(right)).collect();
+        filter::gaussian(&lower, self.options.fps.unwrap_or(self.clip.info().rate).frames(STEP_S))
     }
 
     pub(crate) fn with_root_placed(&self, given: Motion) -> Result<Placed, Cause> {
@@ -170,6 +191,15 @@ impl Job<'_> {
         let track = || RootTrack::new(rig, motion, parts);
         let travelling = |motion| Placed { motion, in_world: None, speed_m_s: None };
         Ok(match options.root_motion {
+            RootMotion::Source => match clip_edit::root_joint(rig) {
+                Some(joint) => {
+                    let keyed = RootTrack::of_source(clip, rig, options.fps, options.placement);
+                    let track = keyed
+                        .unwrap_or_else(|| if parts.height { track() } else { track().on_ground(&self.ground_m()) });
+                    travelling(track.moved_to(joint, rig, motion)?)
+                }
+                None => travelling(centred.unwrap_or(given)),
+            },
             RootMotion::Hips => travelling(centred.unwrap_or(given)),
             RootMotion::Root => travelling(track().moved_to_root_joint(rig, motion)?),
             RootMotion::InPlace => {

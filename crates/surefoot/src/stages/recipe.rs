@@ -12,6 +12,7 @@ use rig_detect::Detected;
 use super::capture::Capture;
 use super::clip::{BakedClip, note_lost_sections};
 use super::own_copy;
+use super::tracks::SourceShape;
 use crate::document::{Content, Document};
 use crate::error::Blame;
 use crate::manifest::{self, Cut};
@@ -46,17 +47,24 @@ struct Parts {
     goals: bool,
     translation: bool,
     touches: bool,
+    tracks: bool,
 }
 
 impl Parts {
     fn of(purpose: Purpose, options: &JobOptions) -> Self {
         let translation = options.translation;
         match purpose {
-            Purpose::RunTime => Self { goals: true, translation, touches: false },
-            Purpose::Moves => Self { goals: false, translation: false, touches: false },
-            Purpose::Retarget => Self { goals: options.needs_goals(), translation, touches: options.fits_body() },
-            Purpose::Store(ClipFormat::Unity) => Self { goals: !options.no_goals, translation: false, touches: false },
-            Purpose::Store(ClipFormat::Muscle) => Self { goals: !options.no_goals, translation, touches: true },
+            Purpose::RunTime => Self { goals: true, translation, touches: false, tracks: false },
+            Purpose::Moves => Self { goals: false, translation: false, touches: false, tracks: false },
+            Purpose::Retarget => {
+                Self { goals: options.needs_goals(), translation, touches: options.fits_body(), tracks: true }
+            }
+            Purpose::Store(ClipFormat::Unity) => {
+                Self { goals: !options.no_goals, translation: false, touches: false, tracks: false }
+            }
+            Purpose::Store(ClipFormat::Muscle) => {
+                Self { goals: !options.no_goals, translation, touches: true, tracks: true }
+            }
         }
     }
 
@@ -91,6 +99,7 @@ struct Opened {
     content: Content,
     /// The animations that later clips are cut from, by their index.
     uncut: HashMap<(usize, Parts), Uncut>,
+    shape: SourceShape,
 }
 
 impl Recipe<'_> {
@@ -132,7 +141,8 @@ impl Recipe<'_> {
                 Some(known) => known,
                 None => {
                     let file = cut.open(source)?;
-                    let opened = Opened { content: file.open(report)?, uncut: HashMap::new() };
+                    let opened =
+                        Opened { content: file.open(report)?, uncut: HashMap::new(), shape: SourceShape::default() };
                     (file, opened)
                 }
             };
@@ -177,7 +187,11 @@ impl Recipe<'_> {
                 file.begin(Stage::Bake, &capture.motion.name).blame(file.path())?;
                 let mut notes = report.about(file.path()).of_clip(&capture.motion.name);
                 own_copy::other_channels(document, animation, None, &mut notes);
-                let baked = BakedClip::of_capture(&capture, &parts.baking(), &mut notes);
+                let mut baked = BakedClip::of_capture(&capture, &parts.baking(), &mut notes);
+                if parts.tracks {
+                    baked = baked
+                        .and_then(|baked| baked.with_tracks((file, document, animation), &capture, &mut opened.shape));
+                }
                 let baked = baked.and_then(|baked| baked.with_touches(parts.touches)).blame(file.path())?;
                 (baked, Some(capture.into()))
             }

@@ -1,0 +1,66 @@
+//! Two hands that hold one thing: they keep a steady distance while they move.
+
+use anim_math::{Vec3, curve, filter};
+use body_shape::Shape;
+use muscle_space::Bone;
+
+use crate::performer::{Performance, Performer};
+use crate::skin::hand_width_m;
+
+/// A grip shows within this time before and after a moment.
+const REACH_S: f32 = 0.25;
+const SAMPLES_HZ: f32 = 24.0;
+/// For a person 1.75 m tall, each of these is sure at its first value and out of the question at its second.
+const APART_M: [f32; 2] = [0.4, 0.5];
+const CHANGE_M: [f32; 2] = [0.025, 0.045];
+/// How far both hands go about the body. Hands that hang or rest are steady too.
+const WAY_M: [f32; 2] = [0.4, 0.25];
+
+/// How surely the hands grip through a clip, from 0 to 1.
+pub(crate) struct Grips {
+    sureness: Vec<f32>,
+    step_s: f32,
+}
+
+impl Grips {
+    pub(crate) fn find(performer: &Performer, duration_s: f32) -> Self {
+        let steps = (duration_s * SAMPLES_HZ).ceil() as usize;
+        let step_s = (duration_s / steps.max(1) as f32).max(1e-3);
+        let hands = |sample: usize| {
+            let source = performer.at(f64::from(sample as f32 * step_s));
+            let [left, right] = source.figure.palms.map(|palm| palm - source.figure.at(Bone::Hips));
+            ((right - left).norm(), (left + right) / 2.0)
+        };
+        let (distances_m, middles): (Vec<f32>, Vec<Vec3>) = (0..=steps).map(hands).unzip();
+        let reach = (REACH_S / step_s).ceil() as usize;
+        let within = |[sure, out]: [f32; 2], value: f32| curve::smoothstep(0.0, 1.0, (value - out) / (sure - out));
+        let judge = |sample: usize| {
+            let near = sample.saturating_sub(reach)..=(sample + reach).min(steps);
+            let least_m = distances_m[near.clone()].iter().copied().fold(f32::MAX, f32::min);
+            let most_m = distances_m[near.clone()].iter().copied().fold(0.0, f32::max);
+            let way_m = middles[near].windows(2).map(|pair| (pair[1] - pair[0]).norm()).sum();
+            let steady = within(APART_M, most_m) * within(CHANGE_M, most_m - least_m);
+            (steady, steady * within(WAY_M, way_m))
+        };
+        let (steady, mut sureness): (Vec<f32>, Vec<f32>) = (0..=steps).map(judge).unzip();
+        // Hands that have shown a grip keep it for as long as they are steady, as before a golfer's swing.
+        for (sample, known) in (1..=steps).map(|at| (at, at - 1)).chain((0..steps).rev().map(|at| (at, at + 1))) {
+            sureness[sample] = sureness[sample].max(sureness[known].min(steady[sample]));
+        }
+        Self { sureness: filter::gaussian(&sureness, reach as f32 / 3.0), step_s }
+    }
+
+    pub(crate) fn at(&self, time_s: f32) -> f32 {
+        curve::catmull_rom(&self.sureness, f64::from(time_s / self.step_s)).unwrap_or(0.0).clamp(0.0, 1.0)
+    }
+}
+
+/// The way from the left palm to the right one, for a `shape` that holds what the source does.
+pub(crate) fn between_palms(source: &Performance, shape: &Shape) -> Vec3 {
+    let [left, right] = source.figure.palms;
+    let (between, wider_m) = match &source.skin {
+        Some(skin) => (skin.between_palms, hand_width_m(shape) - skin.hand_width_m),
+        None => (right - left, 0.0),
+    };
+    between * (1.0 + wider_m / between.norm().max(0.03)).max(0.3) * shape.size()
+}

@@ -1,0 +1,56 @@
+//! Gives a clip what its source has beyond its muscles.
+
+use anim_scene::SourceKind;
+use body_shape::Shape;
+use clip_format::{Channel, Track, Value};
+use muscle_space::Rig;
+
+use super::capture::Capture;
+use super::clip::BakedClip;
+use crate::document::Document;
+use crate::{Cause, Source};
+
+/// A source's shape takes time to make, and a file's animations mostly share one rig.
+#[derive(Default)]
+pub(super) struct SourceShape(Option<(Rig, Shape)>);
+
+impl SourceShape {
+    fn of(&mut self, rig: &Rig, document: &Document) -> &Shape {
+        self.0.take_if(|(known, _)| known.description() != rig.description());
+        &self.0.get_or_insert_with(|| (rig.clone(), Shape::of(rig, &document.scene.meshes))).1
+    }
+}
+
+impl BakedClip {
+    /// Any clip gets its root and its morphs. What an animator keyed was all meant, so that gets its other joints
+    /// and its skin too. Labels overrule the skin: they say what is to be planted.
+    pub(super) fn with_tracks(
+        mut self,
+        (source, document, animation): (&Source, &Document, usize),
+        capture: &Capture,
+        shape: &mut SourceShape,
+    ) -> Result<Self, Cause> {
+        let Capture { rig, motion, .. } = capture;
+        let mut tracks = clip_edit::root_tracks(rig, motion, &self.clip);
+        if let Some(file) = document.gltf() {
+            let times_s = Vec::from_iter(self.clip.frame_times().map(|time_s| capture.skipped_s + time_s));
+            for (name, weights) in file.morphs(animation, &times_s)? {
+                tracks.push(Track::new(Channel::Morph(name), weights.into_iter().map(|weight| Value::x() * weight)));
+            }
+        }
+        let is_authored = capture.profile.kind == SourceKind::Authored;
+        if is_authored {
+            tracks.extend(retarget::joint_tracks(rig, motion, &self.clip)?);
+        }
+        self.clip = self.clip.with_tracks(tracks)?;
+        if is_authored && source.contacts.is_none() {
+            self.clip = body_fit::with_skin(self.clip, rig, shape.of(rig, document), motion)?;
+        }
+        Ok(self.with_losses_marked(is_authored))
+    }
+
+    pub(super) fn with_losses_marked(mut self, are_in_tracks: bool) -> Self {
+        self.report.losses.iter_mut().for_each(|loss| loss.is_in_tracks = are_in_tracks);
+        self
+    }
+}
