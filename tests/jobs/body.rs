@@ -212,7 +212,9 @@ fn starting_a_frame_later_leaves_the_rest_as_it_was() {
     let [whole, trimmed] = [0, 1].map(|skipped| {
         let mut motion = motion.clone();
         motion.drop_leading_frames(skipped);
-        Played::of(&fitted(surefoot_tests::as_bvh(&rig, &motion)).bytes).track(Bone::LeftHand)
+        // A keyed clip is solved at its two ends, and a capture at moments that no trim moves.
+        let captured = |options: &mut JobOptions| options.source_kind = Some(surefoot::SourceKind::Captured);
+        Played::of(&fitted(surefoot_tests::as_bvh(&rig, &motion).with(captured)).bytes).track(Bone::LeftHand)
     });
     let apart_m = whole.iter().rev().zip(trimmed[15..].iter().rev()).map(|(a, b)| (a - b).norm());
     assert!(apart_m.fold(0.0, f32::max) < 0.003);

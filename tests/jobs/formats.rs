@@ -24,6 +24,8 @@ fn json(glb: &[u8]) -> Value {
 fn original() -> Played {
     let mut settings = JobOptions::default();
     settings.fps = FrameRate::new(15.0);
+    // The files were made with every foot planted anew.
+    settings.source_kind = Some(surefoot::SourceKind::Captured);
     Played::of(&onto(&source("stout.glb"), &[source("walk.bvh")], Format::Glb, &settings))
 }
 

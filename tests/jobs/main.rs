@@ -19,6 +19,7 @@ mod formats;
 mod golden_text;
 mod heights;
 mod keys;
+mod libraries;
 mod losses;
 mod manifests;
 mod notes;

@@ -48,6 +48,7 @@ fn a_noisy_walk_with_few_contacts_is_told_of_with_the_speed_that_its_toes_really
 #[test]
 fn labels_that_drag_the_body_get_a_note_and_labels_in_frames_an_error() {
     let held_throughout = with_labels(source("walk.bvh"), "LeftToes,0,2.2");
+    let held_throughout = held_throughout.with(|options| options.source_kind = Some(surefoot::SourceKind::Captured));
     let dragged = put_on(&source("slim.glb"), held_throughout, |settings| settings.end = Some(surefoot::Seconds(2.0)));
     assert!(codes(&dragged).contains(&"moved-far"));
     let in_frames = with_labels(source("walk.bvh"), "LeftToes,0,13\nRightToes,13,30");

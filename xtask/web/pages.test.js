@@ -96,7 +96,7 @@ inPage("each switch, the orbit and the zoom change the picture", async (page) =>
 
 inPage("a click on the worst slide, a warning or the timeline jumps there", async (page) => {
   await page.click("#feet button >> nth=0");
-  assert.deepEqual([await frame(page), await page.isChecked("#before")], [expected.worstFrame, true]);
+  assert.deepEqual([await frame(page), await page.isChecked("#after"), await page.isVisible("#copied")], [expected.worstFrame, true, true]);
   await page.selectOption("#clips", { index: 2 });
   await page.click("#losses button >> nth=0");
   assert.deepEqual([await frame(page), expected.lossFrame], [17, 17]);
@@ -175,6 +175,23 @@ inPage("each key does one thing", async (page) => {
   await page.focus("#clips");
   await page.keyboard.press("s");
   assert.deepEqual([await page.inputValue("#clips"), await page.isChecked("#skeleton")], ["slim", false]);
+});
+
+inPage("a letter keeps its use after the list was clicked", async (page) => {
+  await page.click("#length");
+  await page.focus("#clips");
+  await page.keyboard.press("s");
+  assert.deepEqual([await page.inputValue("#clips"), await page.isChecked("#skeleton")], ["<!--<script>&amp;", true]);
+});
+
+inPage("a button and a double tap bring back a figure that was panned away", async (page) => {
+  const first = await picture(page);
+  for (const bringBack of [() => page.click("#recentre"), () => page.dblclick("#result")]) {
+    await page.keyboard.press("Shift+L");
+    assert.ok(!first.equals(await picture(page)));
+    await bringBack();
+    assert.ok(first.equals(await picture(page)));
+  }
 });
 
 inPage("a drag that is held at the end of the timeline goes on through a long clip", async (page) => {

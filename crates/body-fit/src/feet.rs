@@ -5,18 +5,20 @@ use anim_math::{Quat, Side, Vec3, curve};
 use anim_scene::{Motion, SceneError};
 use body_shape::Shape;
 use body_shape::surface::Posed;
-use clip_format::{Channel, Frame};
+use clip_format::{BodyPart, Channel, Frame, Rest};
 use ik_solvers::{ReachSettings, TwoBone, solve_two_bone};
 use muscle_space::kernels::with_legs_changed;
 use muscle_space::{Bone, Limb, Posture};
 
 use crate::Played;
 use crate::gaps::Underside;
-use crate::skin::{firmness, sole_height_m};
+use crate::skin::{Nearness, Skin, bears, firmness, sole_height_m};
 
 /// A correction's speed counts as much as the correction that it would make in this time: in the air, and on the ground.
 const SWINGING_S: f32 = 0.1;
 const STANDING_S: f32 = 10.0;
+/// A foot that the source slides this fast is held half as firmly, with 0.85 m legs.
+const SLIDING_M_S: f32 = 0.08;
 /// For a person 1.75 m tall, a sole has the source's height up to the first of these, and its own from the second.
 const NEAR_FLOOR_M: [f32; 2] = [0.02, 0.25];
 /// Of two feet, one that is this much higher has a third of the say over the height of the hips.
@@ -26,8 +28,10 @@ const MOST_DROP: f32 = 0.1;
 
 /// One foot in one frame.
 struct Foot {
-    /// From the source's toes, at this character's size, to its own.
-    astray: Vec3,
+    toes: Vec3,
+    /// At this character's size.
+    source_toes: Vec3,
+    ground_m_s: Vec3,
     /// How firmly it is on the ground, from 0 to 1.
     firmness: f32,
     /// The height of the source's sole, for a person 1.75 m tall.
@@ -37,25 +41,56 @@ struct Foot {
 }
 
 impl Foot {
+    /// The part of its step to the `next` frame by which it goes further over the ground than the source's does.
+    fn excess(&self, next: &Self, step_s: f32) -> Vec3 {
+        let own = next.toes - self.toes - self.ground_m_s * step_s;
+        let allowed = next.source_toes - self.source_toes - self.ground_m_s * step_s;
+        own - own.cap_magnitude(allowed.norm())
+    }
+
     fn nearness(&self) -> f32 {
         1.0 - curve::smoothstep(NEAR_FLOOR_M[0], NEAR_FLOOR_M[1], self.height_m.abs())
     }
 }
 
+/// A body that sits or lies. Its hips were put at a height that goes by its legs, which says nothing of its girth.
+#[derive(Clone, Copy, Default)]
+struct Trunk {
+    /// How firmly the source's rests on the floor, from 0 to 1.
+    rests: f32,
+    /// How far it must come down for its seat or its back to do so.
+    drop_m: f32,
+}
+
+impl Trunk {
+    fn new(skin: &Skin, underside: &Underside, size: f32) -> Self {
+        let near = [BodyPart::Seat, BodyPart::Body].map(|part| skin.nearness((part, Rest::Floor)));
+        let rests = near.iter().flatten().map(|near| near.pull).fold(0.0, f32::max);
+        let drop_m = |near: &Nearness| {
+            let gap_m = underside.lowest_m(|patch| bears(patch, near.kind.0))? - near.widest_gap_m() * size;
+            // The one that rests less firmly has less say.
+            Some(gap_m.max(0.0) + (rests - near.pull) * size)
+        };
+        Self { rests, drop_m: near.into_iter().flatten().filter_map(drop_m).reduce(f32::min).unwrap_or(0.0) }
+    }
+}
+
 /// Takes out the slide and the sink that the change of body adds to those of the source. The clip must
-/// [have a skin](clip_format::MuscleClip::has_skin), and a leg length of its travel is `unit_m` on the character.
+/// [be keyed](clip_format::MuscleClip::is_keyed), and a leg length of its travel is `unit_m` on the character.
 ///
 /// Its first and last frames depend on their own poses alone, so loops close and clips join as they did.
 pub fn follow_feet(played: &Played, shape: &Shape, unit_m: f32) -> Result<Motion, SceneError> {
     let Played { rig, motion, .. } = *played;
-    let feet = read_feet(played, shape, unit_m);
+    let (feet, trunks) = read(played, shape, unit_m);
     let step_s = motion.rate().step_s() as f32;
-    let corrections = [0, 1].map(|side| corrections(&Vec::from_iter(feet.iter().map(|feet| &feet[side])), step_s));
+    let corrections =
+        [0, 1].map(|side| corrections(&Vec::from_iter(feet.iter().map(|feet| &feet[side])), step_s, rig.size()));
     let mut reaching = ReachSettings::default();
     reaching.softening_m = 0.0;
     with_legs_changed(rig, motion.clone(), |frame, posture, changes| {
         let legs = [Limb::LeftLeg, Limb::RightLeg].map(|limb| leg(posture, limb));
-        let rise_m = rise_of_hips_m(&feet[frame], &legs);
+        let Trunk { rests, drop_m } = trunks[frame];
+        let rise_m = rise_of_hips_m(&feet[frame], &legs) * (1.0 - rests) - drop_m * rests;
         let targets = [0, 1].map(|side| {
             let (foot, correction) = (&feet[frame][side], corrections[side][frame]);
             let lift_m = correction.y + rise_m + (foot.rise_m - correction.y - rise_m) * foot.nearness();
@@ -78,7 +113,7 @@ fn leg(posture: &Posture, limb: Limb) -> TwoBone {
     TwoBone { root, middle, end, hinge: posture.turn(limb.bones()[0]) * limb.hinge() }
 }
 
-fn read_feet(played: &Played, shape: &Shape, unit_m: f32) -> Vec<[Foot; 2]> {
+fn read(played: &Played, shape: &Shape, unit_m: f32) -> (Vec<[Foot; 2]>, Vec<Trunk>) {
     let Played { clip, rig, motion, footholds, .. } = *played;
     let tracks = Side::BOTH.map(|side| clip.track(&Channel::Foot(side)));
     let (mut posture, mut source) = (Posture::default(), Frame::default());
@@ -89,32 +124,43 @@ fn read_feet(played: &Played, shape: &Shape, unit_m: f32) -> Vec<[Foot; 2]> {
         let underside = Underside::new(&posed);
         let time_s = played.time_s(frame);
         clip.sample(time_s, &mut source);
-        Side::BOTH.map(|side| {
+        let trunk = Skin::at(clip, time_s, source.pose.pelvis).map(|skin| Trunk::new(&skin, &underside, shape.size()));
+        let feet = Side::BOTH.map(|side| {
             let value = tracks[side.index()].map(|track| track.at(clip, time_s)).unwrap_or_default();
             let toes = source.pose.pelvis.unwrap_or_default().point(value.xyz()) * unit_m;
+            // A foot that the source has sunk may sink as far, and need not.
+            let source_m = value.w * shape.size();
+            let rise_m = |own_m: f32| own_m.min(source_m.max(0.0)).max(source_m) - own_m;
             let is_planted = footholds.planted[side.index()].get(frame) == Some(&true);
             Foot {
-                astray: rig.toe_point(&posture, side) - toes,
+                toes: rig.toe_point(&posture, side),
+                source_toes: toes,
+                ground_m_s: clip.ground_velocity(time_s).unwrap_or_default() * unit_m,
                 firmness: firmness(value.w).max(is_planted.into()),
                 height_m: value.w,
-                rise_m: sole_height_m(&underside, side).map_or(0.0, |own_m| value.w * shape.size() - own_m),
+                rise_m: sole_height_m(&underside, side).map_or(0.0, rise_m),
             }
-        })
+        });
+        (feet, trunk.unwrap_or_default())
     };
-    (0..motion.frame_count()).map(both).collect()
+    (0..motion.frame_count()).map(both).unzip()
 }
 
-/// The least and smoothest moves with which a foot strays no further while it is on the ground. They are zero at both ends.
-fn corrections(foot: &[&Foot], step_s: f32) -> Vec<Vec3> {
+/// The least and smoothest moves that take the excess out of a foot while it is on the ground. They are zero at both ends.
+fn corrections(foot: &[&Foot], step_s: f32, size: f32) -> Vec<Vec3> {
     const FIXED: f64 = 1e12;
     let solve = |axis: usize| {
         let (mut matrix, mut values) = (Banded::<f64, 4>::new(foot.len(), 1), vec![0.0; foot.len()]);
         (0..foot.len()).for_each(|frame| matrix.add(frame, frame, 1.0));
         [0, foot.len() - 1].into_iter().for_each(|end| matrix.add(end, end, FIXED));
         for (frame, pair) in foot.windows(2).enumerate() {
-            let standing = f64::from(STANDING_S / step_s * (pair[0].firmness * pair[1].firmness).powi(2)).powi(2);
+            // A foot that the animator slides is free to give back what it was corrected by.
+            let slide_m_s = ((pair[1].source_toes - pair[0].source_toes) / step_s - pair[0].ground_m_s).norm();
+            let firmness =
+                (pair[0].firmness * pair[1].firmness).powi(2) / (1.0 + (slide_m_s / (SLIDING_M_S * size)).powi(2));
+            let standing = f64::from(STANDING_S / step_s * firmness).powi(2);
             let stiffness = standing + f64::from(SWINGING_S / step_s).powi(2);
-            let pull = standing * f64::from(pair[1].astray[axis] - pair[0].astray[axis]);
+            let pull = standing * f64::from(pair[0].excess(pair[1], step_s)[axis]);
             matrix.add(frame, frame, stiffness);
             matrix.add(frame + 1, frame + 1, stiffness);
             matrix.add(frame, frame + 1, -stiffness);

@@ -90,11 +90,15 @@ fn lifts(job: &Job, held: &dyn Fn(&Moment) -> Offsets) -> Vec<f32> {
         }
         let moment = job.moment(frame);
         let posed = job.hinges.bend(&moment, &held(&moment)).posed;
-        let floor_m = job.floor_m(&moment.source) - PRESSED_M * job.shape.size();
+        let floor_m =
+            |patch: usize| job.floor_m(&moment.source, posed.patches()[patch].bone) - PRESSED_M * job.shape.size();
         let underside = Underside::new(&posed);
         // Feet that have followed their source's would only be lifted off their footholds.
         let lifts = |&patch: &usize| !(job.pins_ends() && is_of_foot(&posed.patches()[patch]));
-        (0..posed.patches().len()).filter(lifts).map(|patch| underside.depth_under(patch, floor_m)).fold(0.0, f32::max)
+        (0..posed.patches().len())
+            .filter(lifts)
+            .map(|patch| underside.depth_under(patch, floor_m(patch)))
+            .fold(0.0, f32::max)
     };
     let depths: Vec<f32> = (0..job.samples.count).map(depth_m).collect();
     let reach = job.samples.steps_in(LIFTING_S);

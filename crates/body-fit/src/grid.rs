@@ -25,7 +25,7 @@ impl Grid {
     pub(crate) fn new(played: &Played, hertz: f32) -> Self {
         let (rate, last_frame) = (played.motion.rate(), played.motion.frame_count() - 1);
         let stride = rate.whole_frames(hertz.recip());
-        let meets_ends = played.cycle.is_some() || played.clip.has_skin();
+        let meets_ends = played.cycle.is_some() || played.clip.is_keyed();
         let lead = if meets_ends { 0 } else { (stride - sharpest_frame(played) % stride) % stride };
         let steps = (last_frame + lead).div_ceil(stride);
         let frames_apart = if meets_ends { (last_frame as f64 / steps.max(1) as f64).max(1.0) } else { stride as f64 };

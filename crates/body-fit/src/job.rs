@@ -1,19 +1,20 @@
 //! What every stage of the fit works from.
 
-use anim_math::{Side, Transform, Vec3, curve, filter, normalize_or, rotation};
+use anim_math::{Side, Transform, Vec3, curve, filter, horizontal, normalize_or, rotation};
 use anim_scene::Motion;
 use body_shape::Shape;
-use body_shape::surface::Posed;
-use clip_format::Channel;
+use body_shape::surface::{Patch, Posed};
+use clip_format::{BodyPart, Channel, Touch};
 use muscle_space::{Bone, Limb, Posture};
 
+use crate::gaps;
 use crate::grid::Grid;
 use crate::grips::Grips;
 use crate::hinges::Hinges;
 use crate::moment::Moment;
 use crate::performer::{Performance, Performer};
 use crate::script::Script;
-use crate::skin::{HANDS, firmness};
+use crate::skin::{self, HANDS, firmness};
 use crate::{FitError, Played, find_touches};
 
 /// The offsets are smooth, so they are solved only so often and interpolated. Faults are measured twice as often.
@@ -22,6 +23,8 @@ const NODES_HZ: f32 = 12.0;
 const PLANTING_S: f32 = 0.07;
 /// The feet pass from their own clean-up to the solve, and back, over this time.
 const HANDING_OVER_S: f32 = 0.5;
+/// With 0.85 m legs, no joint is further than this from where it began in a clip that nearly loops.
+const NEARLY_MEETING_M: f32 = 0.03;
 /// What depends on other frames comes in over this time after a pinned end.
 const LEAVING_END_S: f32 = 0.2;
 /// A source that is further than this under its floor has fallen past it, and the floor goes down with it.
@@ -82,7 +85,14 @@ impl<'a> Job<'a> {
 
     /// Whether the first and the last frame depend on their own poses alone.
     pub(crate) fn pins_ends(&self) -> bool {
-        self.played.clip.has_skin()
+        self.played.clip.is_keyed()
+    }
+
+    /// Whether the source ends almost as it begins, which was meant as a loop.
+    pub(crate) fn ends_nearly_meet(&self) -> bool {
+        let [first, last] = [0, self.played.motion.frame_count() - 1].map(|frame| self.source(frame).figure);
+        let travel = horizontal(last.at(Bone::Hips) - first.at(Bone::Hips));
+        first.joints.iter().zip(&last.joints).all(|(first, last)| (last - travel - first).norm() < NEARLY_MEETING_M)
     }
 
     /// How much a frame may depend on other frames: 0 at a pinned end, and 1 well away from those.
@@ -95,7 +105,15 @@ impl<'a> Job<'a> {
     /// How surely the two hands hold one thing, from 0 to 1.
     pub(crate) fn grip(&self, frame: usize, source: &Performance) -> f32 {
         let together = source.skin.as_ref().and_then(|skin| skin.nearness(HANDS)).map_or(0.0, |near| near.firmness);
-        together.max(self.grips.at(self.time_s(frame)) * self.inwardness(frame))
+        let steady = self.grips.at(self.time_s(frame)) * self.inwardness(frame);
+        // Hands that rest on the floor or on the face are steady too, and hold nothing.
+        let rests = |touch: &Touch| matches!(touch.part, BodyPart::Hand(_)) && (touch.part, touch.on) != HANDS;
+        let cues = if steady > 0.0 { self.script.cues(self.time_s(frame), 0.0, source) } else { Vec::new() };
+        let resting = cues
+            .iter()
+            .filter(|cue| rests(&cue.touch))
+            .map(|cue| cue.weight * firmness(cue.gap_m).max(source.skin.is_none().into()));
+        together.max(steady * (1.0 - resting.fold(0.0, f32::max).sqrt()))
     }
 
     /// The greater of those of the two nodes that a frame lies between.
@@ -121,7 +139,7 @@ impl<'a> Job<'a> {
     pub(crate) fn write_start(&self, frame: usize, pose: &mut [Transform]) {
         let (skeleton, share) = (self.played.rig.skeleton(), self.wholeness(frame));
         self.played.motion.write_local_pose(skeleton, frame, pose);
-        let Some(unplanted) = self.played.unplanted.filter(|_| share > 0.0) else { return };
+        let Some(unplanted) = self.played.unplanted.filter(|_| share > 0.0 && !self.pins_ends()) else { return };
         for (joint, other) in
             pose.iter_mut().zip(unplanted.local_pose(skeleton, frame)).filter(|(joint, other)| **joint != *other)
         {
@@ -169,13 +187,18 @@ impl<'a> Job<'a> {
         Moment { frame, posed, source, footholds, axes, bends: bent.map(|(_, bend)| bend) }
     }
 
-    /// The height of the floor under a moment of the source.
-    pub(crate) fn floor_m(&self, source: &Performance) -> f32 {
+    /// The height of the floor for a bone, at a moment of the source.
+    pub(crate) fn floor_m(&self, source: &Performance, bone: Bone) -> f32 {
         if let Some(skin) = &source.skin {
-            return skin.floor_m() * self.shape.size();
+            return skin.floor_m(bone) * self.shape.size();
         }
         // Twice as fast, so that it is soon out of any character's way.
         2.0 * (source.lowest_m + FALLEN_M).min(0.0) * self.played.rig.size()
+    }
+
+    /// Whether a patch is one on which `part` rests.
+    pub(crate) fn bears(&self, patch: &Patch, part: BodyPart) -> bool {
+        if self.played.clip.has_skin() { skin::bears(patch, part) } else { gaps::bears(patch, part) }
     }
 
     /// How deep the source has the arm of `bone` in its own body.

@@ -88,7 +88,7 @@ impl<'a> Played<'a> {
 pub struct Fitted {
     /// On the same skeleton, with the same frames. It is `None` if there was nothing to better.
     pub motion: Option<Motion>,
-    /// Those of what was given.
+    /// Those of what was given, before its feet were planted if that is known.
     pub before: Faults,
     /// Those of the result.
     pub after: Faults,
@@ -116,19 +116,20 @@ pub enum FitError {
 /// Where they conflict, the floor comes first, then the supports, then staying outside, then the touches, and last the
 /// pose. Frames that are not near a fault stay exactly as they are.
 ///
-/// Of a clip that [has a skin](with_skin), only what is worse than in its source is a fault. Its first and last frames
+/// Of a clip that [is keyed](with_skin), only what is worse than in its source is a fault. Its first and last frames
 /// are each solved alone, so that it still joins the clips that it joined.
 pub fn fit(played: &Played, shape: &Shape) -> Result<Fitted, FitError> {
     let mut job = Job::new(played, shape)?;
-    let (before, needs) = measure::scan(&job, played.motion);
-    let unchanged = |before: Faults| Fitted { motion: None, after: before.clone(), before, turned: None };
+    let (planted, needs) = measure::scan(&job, played.motion);
+    let before = played.unplanted.map_or_else(|| planted.clone(), |unplanted| measure::scan(&job, unplanted).0);
+    let unchanged = |before: Faults| Fitted { motion: None, after: planted.clone(), before, turned: None };
     let Some(freedoms) = spans::freedoms(&job, &needs) else { return Ok(unchanged(before)) };
     job.freedoms = freedoms;
 
     let offsets = solve::over_clip(&job, &needs);
     let (motion, turned) = finish::to_motion(&job, &offsets)?;
     let (after, _) = measure::scan(&job, &motion);
-    if !played.clip.has_skin() && after.is_worse_than(&before, shape.size()) {
+    if !played.clip.is_keyed() && after.is_worse_than(&planted, shape.size()) {
         return Ok(unchanged(before));
     }
     Ok(Fitted { motion: Some(motion), before, after, turned })

@@ -22,6 +22,8 @@ pub struct Faults {
     pub under_floor_m: f32,
     /// The deepest that a hand or a forearm is in a collider.
     pub inside_m: f32,
+    /// When those two are, in the clip.
+    pub worst_times_s: [f32; 2],
     /// One for each touch of the clip.
     pub touches: Vec<Kept>,
     /// The most by which the skin is deeper under the floor than the source's.
@@ -95,12 +97,12 @@ impl Tally {
     }
 }
 
-fn gap_m(posed: &Posed, underside: &Underside, touch: &Touch) -> Option<f32> {
+fn gap_m(job: &Job, posed: &Posed, underside: &Underside, touch: &Touch) -> Option<f32> {
     match (touch.part, touch.on) {
         (BodyPart::Hand(side), Rest::Part(part)) => {
             gaps::approaches(posed, side, part).iter().map(|near| near.distance_m).reduce(f32::min)
         }
-        (part, Rest::Floor) => underside.lowest_m(|patch| gaps::bears(patch, part)),
+        (part, Rest::Floor) => underside.lowest_m(|patch| job.bears(patch, part)),
         _ => None,
     }
 }
@@ -114,6 +116,7 @@ pub(crate) fn is_of_foot(patch: &Patch) -> bool {
 /// The faults of `motion`, and what must move to repair those of each sample.
 pub(crate) fn scan(job: &Job, motion: &Motion) -> (Faults, Vec<Freedom>) {
     let (mut faults, mut tallies) = (Faults::default(), vec![Tally::default(); job.script.touches.len()]);
+    let mut deepest = [Excess::default(); 2];
     let slight_m = SLIGHT_M * job.shape.size();
     let need = |sample: usize| {
         let frame = job.samples.frame(sample);
@@ -121,17 +124,16 @@ pub(crate) fn scan(job: &Job, motion: &Motion) -> (Faults, Vec<Freedom>) {
         let mut needs = |is_needed: bool, freedom| need = need.max(if is_needed { freedom } else { Freedom::None });
 
         let (underside, source) = (Underside::new(&posed), job.source(frame));
-        let floor_m = job.floor_m(&source);
         for (index, patch) in posed.patches().iter().enumerate() {
             let depth_m = underside.depth_under(index, 0.0);
-            let excess_m = (depth_m + floor_m).max(0.0);
-            faults.under_floor_m = faults.under_floor_m.max(if source.skin.is_some() { depth_m } else { excess_m });
+            let excess_m = (depth_m + job.floor_m(&source, patch.bone)).max(0.0);
+            deepest[0].include(if source.skin.is_some() { depth_m } else { excess_m }, time_s);
             faults.sunk.include(excess_m, time_s);
             needs(excess_m > slight_m && !is_of_foot(patch), Freedom::Whole);
         }
         gaps::each_intrusion(&posed, 0.0, |intrusion| {
             let excess_m = -intrusion.distance_m - job.allowed_depth_m(&source, intrusion.patch.bone);
-            faults.inside_m = faults.inside_m.max(-intrusion.distance_m);
+            deepest[1].include(-intrusion.distance_m, time_s);
             faults.buried.include(excess_m, time_s);
             needs(excess_m > slight_m, Freedom::Arms);
         });
@@ -139,7 +141,7 @@ pub(crate) fn scan(job: &Job, motion: &Motion) -> (Faults, Vec<Freedom>) {
         let rests = source.skin.iter().flat_map(|skin| &skin.near).any(|near| near.kind.1 == Rest::Floor);
         needs(rests, Freedom::Whole);
         for (index, touch) in job.script.around(time_s, job.samples.step_s / 2.0) {
-            let (tally, gap_m) = (&mut tallies[index], gap_m(&posed, &underside, touch));
+            let (tally, gap_m) = (&mut tallies[index], gap_m(job, &posed, &underside, touch));
             let is_brief = touch.end_s - touch.start_s < job.samples.step_s;
             if is_brief || (touch.start_s..=touch.end_s).contains(&time_s) {
                 tally.gap_m = tally.gap_m + gap_m.unwrap_or(0.0).abs();
@@ -161,6 +163,8 @@ pub(crate) fn scan(job: &Job, motion: &Motion) -> (Faults, Vec<Freedom>) {
         need
     };
     let needs = (0..job.samples.count).map(need).collect();
+    [faults.under_floor_m, faults.inside_m] = deepest.map(|own| own.depth_m);
+    faults.worst_times_s = deepest.map(|own| own.time_s);
     faults.touches = tallies.iter().zip(&job.script.touches).map(|(tally, &touch)| tally.kept(touch)).collect();
     (faults, needs)
 }

@@ -48,21 +48,28 @@ impl Point {
         if let Self::End(limb) = self { limb.is_leg().then(|| limb.side().index()) } else { None }
     }
 
+    /// `None` for a foot.
+    fn part(self) -> Option<BodyPart> {
+        match self {
+            Self::End(limb) => (!limb.is_leg()).then(|| BodyPart::Hand(limb.side())),
+            Self::Middle(limb) if limb.is_leg() => Some(BodyPart::Knee(limb.side())),
+            Self::Middle(limb) => Some(BodyPart::Elbow(limb.side())),
+        }
+    }
+
     fn is_held(self, job: &Job, frame: usize) -> bool {
-        let part = match (self, self.foot()) {
-            (_, Some(side)) => {
-                return job.played.footholds.planted[side][frame] && job.freedom(frame) == Freedom::Whole;
-            }
-            (Self::End(limb), _) => BodyPart::Hand(limb.side()),
-            (Self::Middle(limb), _) if limb.is_leg() => BodyPart::Knee(limb.side()),
-            (Self::Middle(limb), _) => BodyPart::Elbow(limb.side()),
-        };
-        // The solve has such a support go as its source's does, which may not be still.
-        if job.pins_ends() {
-            return false;
+        if let Some(side) = self.foot() {
+            return job.played.footholds.planted[side][frame] && job.freedom(frame) == Freedom::Whole;
         }
         let mut touches = job.script.around(job.time_s(frame), 1e-4);
-        touches.any(|(_, touch)| touch.part == part && !matches!(touch.on, Rest::Part(_)))
+        touches.any(|(_, touch)| Some(touch.part) == self.part() && !matches!(touch.on, Rest::Part(_)))
+    }
+
+    /// What its anchor is counted from. A keyed support goes where the source's does, as in a crawl in place.
+    fn origin(self, job: &Job, moment: &Moment) -> Vec3 {
+        let near =
+            moment.source.skin.as_ref().zip(self.part()).and_then(|(skin, part)| skin.nearness((part, Rest::Floor)));
+        near.map_or(Vec3::zeros(), |near| near.place * job.played.rig.leg_length_m())
     }
 }
 
@@ -144,7 +151,7 @@ impl<'a> Pins<'a> {
 }
 
 fn miss(job: &Job, moment: &Moment, point: Point, anchor: Vec3, place: Vec3) -> Vec3 {
-    let wanted = point.foot().map_or(anchor, |side| moment.footholds[side]);
+    let wanted = point.foot().map_or(anchor + point.origin(job, moment), |side| moment.footholds[side]);
     horizontal(wanted - place).cap_magnitude(FURTHEST_M * job.shape.size())
 }
 
@@ -157,10 +164,17 @@ fn pins_of(job: &Job, track: &Track, point: Point) -> Vec<Pin> {
     };
     let held: Vec<bool> = (0..frame_count).map(|frame| point.is_held(job, frame)).collect();
     let runs: Vec<Range<usize>> = filter::runs(&held).collect();
-    let mut anchors: Vec<Vec3> = runs.iter().map(|run| solved((run.start + run.end) / 2).1).collect();
+    let anchor = |run: &Range<usize>| {
+        // A pinned end can't be corrected, so a support that reaches one stays where that has it.
+        let end = [0, frame_count - 1].into_iter().find(|end| job.pins_ends() && run.contains(end));
+        let (moment, place) = solved(end.unwrap_or((run.start + run.end) / 2));
+        place - point.origin(job, &moment)
+    };
+    let mut anchors: Vec<Vec3> = runs.iter().map(anchor).collect();
     // A support that is down across a loop's seam has one place.
     if let (Some(cycle), [first, .., last], [before, .., after]) = (job.played.cycle, &runs[..], &mut anchors[..])
         && (first.start, last.end) == (0, frame_count)
+        && !job.pins_ends()
     {
         *after = (*after + cycle.point(*before)) / 2.0;
         *before = cycle.inverse().point(*after);

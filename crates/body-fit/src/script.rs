@@ -88,9 +88,11 @@ impl Script {
     /// A solve looks only at some moments. Each speaks for the time within `reach_s`, or a clap could fall between two.
     pub(crate) fn cues(&self, time_s: f32, reach_s: f32, source: &Performance) -> Vec<Cue> {
         if let Some(skin) = &source.skin {
-            let cue = |&Nearness { kind, firmness, gap_m, .. }: &Nearness| {
-                let touch = Touch::new(kind, f32::MIN, f32::MAX);
-                Cue { touch, weight: firmness * firmness, gap_m, is_palm_up: false }
+            let cue = |near: &Nearness| Cue {
+                touch: Touch::new(near.kind, f32::MIN, f32::MAX),
+                weight: near.pull.powi(2),
+                gap_m: near.widest_gap_m(),
+                is_palm_up: false,
             };
             return skin.near.iter().map(cue).collect();
         }

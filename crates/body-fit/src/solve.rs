@@ -39,8 +39,10 @@ pub(crate) fn over_clip(job: &Job, needs: &[Freedom]) -> Vec<Offsets> {
     let own: Vec<usize> = (last - lead..last).chain(0..count).chain(1..=lead).collect();
     let freedoms: Vec<Freedom> = own.iter().map(|&node| job.freedoms[node]).collect();
 
-    let ends = [(0, needs[0]), (last, needs[needs.len() - 1])];
-    let pinned = ends.map(|(node, need)| job.pins_ends().then(|| (node, alone(job, node, need))));
+    let pinned = job.pins_ends().then(|| {
+        let first = alone(job, 0, needs[0]);
+        [(0, first), (last, if job.ends_nearly_meet() { first } else { alone(job, last, needs[needs.len() - 1]) })]
+    });
     let pinned = |node: usize| pinned.iter().flatten().find(|(end, _)| *end == node).map(|&(_, offsets)| offsets);
     let mut offsets: Vec<Offsets> = own.iter().map(|&node| pinned(node).unwrap_or_else(Offsets::zeros)).collect();
     for Window { nodes, free } in spans::windows(job, &freedoms) {
@@ -65,7 +67,7 @@ pub(crate) fn over_clip(job: &Job, needs: &[Freedom]) -> Vec<Offsets> {
 /// The offsets of a node as if there were no others.
 fn alone(job: &Job, node: usize, need: Freedom) -> Offsets {
     let mut offsets = [Offsets::zeros()];
-    solve(job, &[Node::new(job, node, need.max(Freedom::Arms))], &mut offsets);
+    solve(job, &[Node::new(job, node, need.max(spans::least(job)))], &mut offsets);
     offsets[0]
 }
 

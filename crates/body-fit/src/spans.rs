@@ -15,10 +15,14 @@ const OVERLAP_S: f32 = 1.0;
 /// A node is tied to so many on each side.
 pub(crate) const TIED: usize = 2;
 
+/// A source's skin keeps hands near what they are near, which shows as no fault. So its arms are always solved.
+pub(crate) fn least(job: &Job) -> Freedom {
+    if job.played.clip.has_skin() { Freedom::Arms } else { Freedom::None }
+}
+
 /// The freedom of each node, from what each sample needs. `None` if nothing is needed.
 pub(crate) fn freedoms(job: &Job, needs: &[Freedom]) -> Option<Vec<Freedom>> {
-    // Whether a pinned end is solved must not depend on the rest of its clip.
-    let least = if job.pins_ends() { Freedom::Arms } else { Freedom::None };
+    let least = least(job);
     let most = needs.iter().copied().fold(least, Freedom::max);
     if most == Freedom::None {
         return None;

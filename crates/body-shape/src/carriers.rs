@@ -77,3 +77,8 @@ pub(crate) fn in_body(bone: Bone) -> Bone {
     let mut up = std::iter::successors(Some(bone), |bone| bone.parent());
     up.find(|&bone| bone <= Bone::RightHand).unwrap_or(Bone::Hips)
 }
+
+/// For each joint, whether it carries something that is worn or held, and so no part of the shape.
+pub fn accessories(rig: &Rig) -> Vec<bool> {
+    of(rig).into_iter().map(|carrier| carrier.is_some_and(|carrier| carrier.load == Load::Accessory)).collect()
+}

@@ -23,6 +23,7 @@ mod stock;
 mod vertex;
 
 use anim_scene::Mesh;
+pub use carriers::accessories;
 pub use guard::ArmGuard;
 use muscle_space::{Bone, Rig};
 use patches::Anchor;

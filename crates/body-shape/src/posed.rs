@@ -1,5 +1,5 @@
 //! A shape in a pose.
-#![allow(missing_docs, reason = "it is reached only through the hidden `surface`")]
+#![allow(missing_docs, reason = "their names say it all")]
 
 use anim_math::nalgebra::Matrix3;
 use anim_math::{Rigid, Transform, Vec3};

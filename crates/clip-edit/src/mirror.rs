@@ -42,7 +42,7 @@ fn mirrored_track(track: &Track) -> Track {
         let [x, y, z, w]: [f32; 4] = value.into();
         Value::from(match channel {
             Channel::Morph(_) | Channel::Joint(_, JointPart::Scale) => [x, y, z, w],
-            Channel::Arms => [y, x, z, w],
+            Channel::Depths | Channel::Sunk => [y, x, z, w],
             // The hands change places too.
             Channel::Gap(_, Rest::Part(BodyPart::Hand(_))) => [x, -y, -z, w],
             _ if channel.is_turn() => [x, -y, -z, w],

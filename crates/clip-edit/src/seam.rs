@@ -76,7 +76,7 @@ pub fn closed(part: &MuscleClip) -> Result<MuscleClip, EditError> {
         }
     })?;
     // Closing the seam has moved the feet, so they are no longer as their source had them.
-    Ok(closed.with_tracks(part.tracks().iter().map(closed_track).collect())?.without_skin())
+    Ok(closed.with_tracks(part.tracks().iter().map(closed_track).collect())?.unkeyed())
 }
 
 fn closed_track(track: &Track) -> Track {

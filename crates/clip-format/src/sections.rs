@@ -106,7 +106,7 @@ fn records<const N: usize, T>(bytes: &[u8], read: impl Fn(&[u8; N]) -> Option<T>
 }
 
 /// A track of a later kind is an unknown section.
-const CHANNEL_KINDS: u8 = 8;
+const CHANNEL_KINDS: u8 = 10;
 
 fn of_track(track: &Track) -> Section {
     let (kind, which) = match track.channel {
@@ -117,7 +117,9 @@ fn of_track(track: &Track) -> Section {
         Channel::RootTurn => (4, 0),
         Channel::Foot(side) => (5, side.index()),
         Channel::Gap(part, on) => (6, Touch::new((part, on), 0.0, 0.0).kind().unwrap_or_default()),
-        Channel::Arms => (7, 0),
+        Channel::Depths => (7, 0),
+        Channel::Sunk => (8, 0),
+        Channel::Ground => (9, 0),
     };
     let name = track.channel.name().unwrap_or_default();
     let head = [kind, which as u8, name.len() as u8].into_iter().chain(name.bytes());
@@ -136,7 +138,9 @@ fn track(kind: u8, which: u8, name_length: u8, bytes: &[u8]) -> Option<Track> {
         4 => Channel::RootTurn,
         5 => Channel::Foot(*Side::BOTH.get(which)?),
         6 => Touch::kinds().nth(which).map(|(part, on)| Channel::Gap(part, on))?,
-        _ => Channel::Arms,
+        7 => Channel::Depths,
+        8 => Channel::Sunk,
+        _ => Channel::Ground,
     };
     Some(Track::new(channel, records(values, |value: &[u8; 16]| Some(Value::from(numbers::<4>(value))))?))
 }

@@ -4,7 +4,7 @@ use anim_math::nalgebra::Vector4;
 use anim_math::{Quat, Side, Vec3, rotation};
 
 use crate::curve::LARGEST_VALUE;
-use crate::{BodyPart, ClipError, Event, MuscleClip, Rest, Touch};
+use crate::{BodyPart, ClipError, Event, Frame, MuscleClip, Rest, Touch};
 
 /// What a [`Track`] is of. Places are in leg lengths and in the axes of the pelvis, so they go wherever the body is put.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +26,11 @@ pub enum Channel {
     /// palm to the right one, for that person.
     Gap(BodyPart, Rest),
     /// How deep the left and the right arm are in the body, and how wide a hand is.
-    Arms,
+    Depths,
+    /// How deep the left arm, the right arm, the legs and the trunk are in the floor.
+    Sunk,
+    /// The velocity of the ground under a cycle that plays in place, in leg lengths a second.
+    Ground,
 }
 
 /// Turns and shifts are in the axes of the T-pose, and shifts are in heights of the head.
@@ -54,11 +58,6 @@ impl Channel {
     /// Whether its values are quaternions.
     pub fn is_turn(&self) -> bool {
         matches!(self, Self::RootTurn | Self::Joint(_, JointPart::Turn | JointPart::LocalTurn))
-    }
-
-    /// Whether it tells where the source's skin is.
-    pub fn is_of_skin(&self) -> bool {
-        matches!(self, Self::Foot(_) | Self::Gap(..) | Self::Arms)
     }
 
     /// The name of its joint or its morph.
@@ -145,15 +144,34 @@ impl MuscleClip {
         Ok(Self { tracks, ..self })
     }
 
-    /// Whether it tells where its source's skin was. Then only the faults that the source lacks are repaired.
+    /// Whether it tells what its source's feet did. Then only the faults that the source lacks are repaired.
+    pub fn is_keyed(&self) -> bool {
+        self.layout.pelvis && self.track(&Channel::Foot(Side::Left)).is_some()
+    }
+
+    /// Whether it tells where the rest of its source's skin was, too.
     pub fn has_skin(&self) -> bool {
-        self.layout.pelvis && self.track(&Channel::Arms).is_some()
+        self.is_keyed() && self.track(&Channel::Depths).is_some()
+    }
+
+    /// The velocity of the ground at `time_s`, in leg lengths a second, if it was keyed to play in place.
+    pub fn ground_velocity(&self, time_s: f64) -> Option<Vec3> {
+        let (track, mut frame) = (self.track(&Channel::Ground)?, Frame::default());
+        self.sample(time_s, &mut frame);
+        Some(frame.pose.pelvis?.rotation * track.vector_at(self, time_s))
     }
 
     /// The same clip, of which every fault is repaired.
     #[must_use]
+    pub fn unkeyed(mut self) -> Self {
+        self.tracks.retain(|track| !matches!(track.channel, Channel::Foot(_) | Channel::Ground));
+        self.without_skin()
+    }
+
+    /// The same clip, in which only its touches say what touches.
+    #[must_use]
     pub fn without_skin(mut self) -> Self {
-        self.tracks.retain(|track| !track.channel.is_of_skin());
+        self.tracks.retain(|track| !matches!(track.channel, Channel::Gap(..) | Channel::Depths | Channel::Sunk));
         self
     }
 }

@@ -45,7 +45,7 @@ use anim_math::Transform;
 use anim_scene::Note;
 use anim_scene::{Scene, SceneError, Skeleton};
 pub use append::AppendSettings;
-pub use morphs::Morphs;
+pub use morphs::{GAZES, Morphs};
 pub use others::OtherChannels;
 use serde_json::Value;
 

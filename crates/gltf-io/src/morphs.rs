@@ -1,7 +1,9 @@
 //! Morph weights and VRM expressions, by name.
 
 use std::collections::BTreeMap;
+use std::f32::consts::FRAC_PI_2;
 
+use anim_math::{Vec3, rotation};
 use serde_json::Value;
 
 use crate::schema::{self, Animation, Part};
@@ -10,6 +12,9 @@ use crate::{Gltf, GltfError};
 
 /// Each morph or expression by its name, with its weight in each frame.
 pub type Morphs = BTreeMap<String, Vec<f32>>;
+
+/// The expressions as which a VRMA's gaze is given. Each is 1 at a right angle.
+pub const GAZES: [&str; 4] = ["lookLeft", "lookRight", "lookUp", "lookDown"];
 
 /// VRM 0.x's names for the presets that 1.0 renamed.
 const OLD_PRESETS: [(&str, &str); 14] = [
@@ -69,6 +74,14 @@ impl Gltf {
                 let values = self.items::<1>(sampler.output)?.into_flattened();
                 for (target, name) in names.iter().enumerate() {
                     keep(name, values.get(target..).unwrap_or_default(), names.len())?;
+                }
+            } else if channel.target.path == "rotation" && self.json["extensions"][ANIMATION]["lookAt"]["node"] == node
+            {
+                let turns = self.items::<4>(sampler.output)?.into_iter().map(rotation::try_from_xyzw);
+                let gazes: Vec<Vec3> = turns.map(|turn| turn.unwrap_or_default() * Vec3::z()).collect();
+                for (name, way) in GAZES.into_iter().zip([Vec3::x(), -Vec3::x(), Vec3::y(), -Vec3::y()]) {
+                    let share = |gaze: &Vec3| 1.0 - rotation::angle_between_directions(*gaze, way) / FRAC_PI_2;
+                    keep(name, &Vec::from_iter(gazes.iter().map(|gaze| share(gaze).max(0.0))), 1)?;
                 }
             } else if Part::of_path(&channel.target.path) == Some(Part::Translation) {
                 // A VRMA keys an expression as the x of a node.

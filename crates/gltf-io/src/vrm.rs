@@ -19,11 +19,6 @@ impl Gltf {
         self.json["extensions"][ANIMATION].is_object()
     }
 
-    /// Whether it is a VRM animation with a gaze.
-    pub fn has_vrm_gaze(&self) -> bool {
-        self.json["extensions"][ANIMATION]["lookAt"].is_object()
-    }
-
     /// A VRM animation file with no animation yet. The scene must rest in a T-pose, in metres and facing +Z, and its
     /// bone hints become the bone map.
     pub fn vrm_animation(scene: &Scene) -> Result<Self, crate::GltfError> {

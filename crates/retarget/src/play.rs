@@ -95,10 +95,10 @@ fn hold_still(joint: &mut Transform, first: &Transform) {
 }
 
 /// Hips that are wide for their legs magnify every tremor of the pelvis, and jolt the knees. The wider they are, the
-/// more their line is smoothed. It is empty where there is no need.
+/// more their line is smoothed. It is empty where there is no need, as in keyed work, which has no tremor.
 fn smooth_hip_lines(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Vec<Vec3> {
     let excess = 1.0 - clip.frame(0).pose.proportions.hip_width / rig.proportions().hip_width;
-    if excess < 0.01 || settings.placement != Placement::Pelvis {
+    if excess < 0.01 || clip.is_keyed() || settings.placement != Placement::Pelvis {
         return Vec::new();
     }
     let ((rate, times), mut frame) = (frame_times(clip, settings.rate), Frame::default());

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anim_math::{Side, Transform, Vec3};
 use anim_scene::{Motion, NoteCode};
-use gltf_io::{Gltf, Morphs, OtherChannels};
-use muscle_space::Rig;
+use gltf_io::{GAZES, Gltf, Morphs, OtherChannels};
+use muscle_space::{Bone, Rig};
 
 use crate::document::Document;
 use crate::error::Blame;
@@ -89,7 +89,10 @@ impl<'a> Export<'a> {
         }
         for animation in &animations {
             let holder = self.document.gltf().filter(|_| self.format.keeps_a_gltf());
-            let lost = animation.morphs.keys().filter(|name| !holder.is_some_and(|file| file.has_morph(name)));
+            let has_eyes = self.rig.is_some_and(|rig| rig.has(Bone::LeftEye));
+            let is_kept =
+                |name: &str| holder.is_some_and(|file| file.has_morph(name)) || has_eyes && GAZES.contains(&name);
+            let lost = animation.morphs.keys().filter(|name| !is_kept(name));
             if let lost @ [first, ..] = &Vec::from_iter(lost)[..] {
                 let name = &animation.report.name;
                 let text = format!("{name:?} keys {} morphs that the result lacks, such as {first:?}", lost.len());

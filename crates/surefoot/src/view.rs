@@ -37,6 +37,8 @@ pub struct Staging {
     pub file: String,
     /// When each of the report's losses is at its worst. `None` if the clip has no source to be held against.
     pub loss_times_s: Option<Vec<f64>>,
+    /// How much later than its file's first frame the clip begins.
+    pub start_s: f64,
     /// What else than the feet rests on something.
     pub touches: Vec<Touch>,
     /// `None` for a level floor.
@@ -53,7 +55,16 @@ impl View {
     /// A clip of the file at `path`, with nothing beside it.
     pub(crate) fn alone(path: &Path, report: ClipReport, result: Act, contacts: Contacts) -> Self {
         let (file, touches) = (name_of(path), Vec::new());
-        let staging = Staging { file, loss_times_s: None, touches, ground: None, result, before: None, source: None };
+        let staging = Staging {
+            file,
+            loss_times_s: None,
+            start_s: 0.0,
+            touches,
+            ground: None,
+            result,
+            before: None,
+            source: None,
+        };
         Self { report, notes: Vec::new(), contacts, staging }
     }
 }

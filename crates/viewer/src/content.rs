@@ -8,7 +8,7 @@ use muscle_space::Bone;
 use serde_json::{Value, json};
 use surefoot::clip_format::{BodyPart, Rest, Touch};
 use surefoot::stage::{Act, Figure, Staging, Traces};
-use surefoot::{Spelling, View};
+use surefoot::{Note, Spelling, View};
 
 use crate::naming::{titles, without_folder};
 use crate::numbers::{self, Numbers};
@@ -26,8 +26,11 @@ struct Content {
 
 pub(crate) fn describe(views: &[View], errors: &[String], spelling: Spelling) -> Value {
     let mut content = Content::default();
-    let clips: Vec<Value> =
-        views.iter().zip(titles(views)).map(|(view, title)| content.clip(view, title, spelling)).collect();
+    let mut titled = Vec::from_iter(views.iter().zip(titles(views)));
+    // Those that need a look come first.
+    let severity = |view: &View| view.report.concerns.first().map_or(0.0, |concern| concern.severity);
+    titled.sort_by(|a, b| severity(b.0).total_cmp(&severity(a.0)));
+    let clips: Vec<Value> = titled.into_iter().map(|(view, title)| content.clip(view, title, spelling)).collect();
     json!({
         "clips": clips,
         "failures": errors.iter().map(|error| without_folder(error)).collect::<Value>(),
@@ -78,11 +81,16 @@ fn band(touch: &Touch) -> Option<Value> {
 impl Content {
     fn clip(&mut self, view: &View, title: String, spelling: Spelling) -> Value {
         let (staging, contacts) = (Staging::of(view), view.contacts.intervals().iter());
+        let is_own = |note: &&Note| note.clip.as_ref().is_none_or(|clip| *clip == view.report.name);
+        let note = |note: &Note| {
+            let time_s = note.time_s.map(|time_s| time_s - staging.start_s);
+            json!({"text": without_folder(&note.line(spelling)), "time": time_s})
+        };
         json!({
             "title": title,
             "report": view.report,
             "lossTimes": staging.loss_times_s,
-            "notes": view.notes.iter().map(|note| without_folder(&note.line(spelling))).collect::<Value>(),
+            "notes": view.notes.iter().filter(is_own).map(note).collect::<Value>(),
             "contacts": contacts.map(|contact| json!({"side": contact.side.index(), "part": contact.part.name(), "start": contact.start_s, "end": contact.end_s})).collect::<Value>(),
             "touches": staging.touches.iter().filter_map(band).collect::<Value>(),
             "ground": staging.ground.as_ref().map(|profile| profile.corners()),
@@ -185,6 +193,7 @@ impl Content {
             "bind": bind.iter().map(parts).collect::<Value>(),
             "bones": bones.map(|(bone, joint)| json!([bone.name(), skeleton.name(joint)])).collect::<Value>(),
             "links": links,
+            "accessories": rig.as_ref().map(surefoot::body_shape::accessories),
             "meshes": meshes.map(|mesh| self.mesh(mesh)).collect::<Value>(),
         });
         self.figures.push((figure.clone(), described));

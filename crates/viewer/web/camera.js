@@ -5,6 +5,7 @@ import { multiply, orbit } from "./matrix.js";
 /** The tangent of half the field of view. */
 const HALF_VIEW = 0.3;
 const USUAL_DISTANCE = 4.1;
+const DOUBLE_TAP_MS = 350;
 
 export class Camera {
   yaw = 0;
@@ -14,6 +15,8 @@ export class Camera {
   /** From the figure to the spot that is watched, in the same unit. */
   offset = [0, 0, 0];
   isOnFeet = false;
+  /** How far the figure reaches sideways from its middle, in the same unit. */
+  reach = 0;
 
   /** @returns {number} how far it stands from that spot */
   get range() {
@@ -53,7 +56,9 @@ export class Camera {
    * @returns {import("./matrix.js").Matrix} to the screen, from a space with the focus at its origin and a figure of size 1
    */
   projection(aspect) {
-    const [near, far, focal] = [0.05, 200, Math.min(1, aspect / 0.75) / HALF_VIEW];
+    // A narrow pane draws back until a crawl fits into it.
+    const widest = Math.max(0.75, this.isOnFeet ? 0 : (1.2 * this.reach + 0.1) / (USUAL_DISTANCE * HALF_VIEW));
+    const [near, far, focal] = [0.05, 200, Math.min(1, aspect / widest) / HALF_VIEW];
     const depth = [(far + near) / (near - far), (2 * far * near) / (near - far)];
     const lens = [focal / aspect, 0, 0, 0, 0, focal, 0, 0, 0, 0, depth[0], -1, 0, 0, depth[1], 0];
     return multiply(lens, orbit(this.yaw, this.pitch, this.range));
@@ -67,7 +72,16 @@ export class Camera {
   listen(element, changed) {
     /** @type {Map<number, PointerEvent>} */
     const down = new Map();
+    /** @type {PointerEvent | null} */
+    let lastTap = null;
     element.onpointerdown = (event) => {
+      // A phone sends no double click.
+      const isNear = lastTap && Math.hypot(event.clientX - lastTap.clientX, event.clientY - lastTap.clientY) < 20;
+      if (isNear && down.size === 0 && event.timeStamp - (lastTap?.timeStamp ?? 0) < DOUBLE_TAP_MS) {
+        this.recentre();
+        changed();
+      }
+      lastTap = event;
       element.setPointerCapture(event.pointerId);
       down.set(event.pointerId, event);
     };
@@ -75,6 +89,7 @@ export class Camera {
     element.onpointermove = (event) => {
       const last = down.get(event.pointerId);
       if (!last) return;
+      if (lastTap && Math.hypot(event.clientX - lastTap.clientX, event.clientY - lastTap.clientY) > 10) lastTap = null;
       const other = [...down.values()].find((pointer) => pointer !== last);
       const [right, up] = [event.clientX - last.clientX, last.clientY - event.clientY].map((pixels) => pixels / element.clientHeight);
       if (other) {

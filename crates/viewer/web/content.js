@@ -5,20 +5,22 @@
  * @typedef {{ positions: Packed, normals: Packed, joints: Packed, weights: Packed, uvs: Packed | null,
  *   colours: Packed | null, triangles: Packed, colour: number[], alphaCutoff: number, image: number | null }} Mesh
  * @typedef {{ name: string, hasSkin: boolean, parents: (number | null)[], bind: number[][][], bones: [string, string][],
- *   links: [number, number][], meshes: Mesh[] }} Figure
+ *   links: [number, number][], accessories: boolean[] | null, meshes: Mesh[] }} Figure
  * @typedef {{ side: number, time: number, end: number, toe: number[], heel: number[] }} Footprint
  * @typedef {{ heading: number, centres: Packed, toes: Packed[], speeds: Packed[], heights: Packed[],
  *   slides: Packed[], inside: Packed[], footprints: Footprint[] }} Traces
  * @typedef {{ figure: number, fps: number, frames: number, toStage: number[][], size: number,
  *   tracks: (Packed[] | null)[], traces: Traces | null }} Act
  * @typedef {{ slide_cm_s: number, worst_slide_cm_s: number, worst_frame: number, sink_cm: number }} FootFigures
- * @typedef {{ under_floor_cm: number, inside_cm: number }} BodyFigures
+ * @typedef {{ under_floor_cm: number, inside_cm: number, under_floor_s: number, inside_s: number }} BodyFigures
+ * @typedef {{ reason: string, time_s: number }} Concern
+ * @typedef {{ text: string, time: number | null }} Note
  * @typedef {{ name: string, frames: number, fps: number, duration_s: number, looping: boolean, speed_m_s?: number,
  *   losses: { message: string }[], feet?: { stances: number, before: FootFigures, after: FootFigures },
- *   body?: { before: BodyFigures, after: BodyFigures } }} Report
+ *   body?: { before: BodyFigures, after: BodyFigures }, concerns?: Concern[] }} Report
  * @typedef {{ side: number, part: "Toes" | "Heel", start: number, end: number }} Contact
  * @typedef {{ side: number, row: "Hands" | "Knees", supports: boolean, start: number, end: number }} Touch
- * @typedef {{ title: string, report: Report, lossTimes: number[] | null, notes: string[], contacts: Contact[],
+ * @typedef {{ title: string, report: Report, lossTimes: number[] | null, notes: Note[], contacts: Contact[],
  *   touches: Touch[], ground: number[][] | null, result: Act, before: Act | null, source: Act | null }} Clip
  */
 

@@ -25,13 +25,14 @@ function stepChoice(id, by) {
 /**
  * Whether the control that has the focus has its own use for a key.
  * @param {KeyboardEvent} event
- * @param {boolean} isTabbing a control that was only clicked leaves the space bar and the arrows to the player
+ * @param {boolean} isTabbing a control that was only clicked leaves every key to the player
  * @returns {boolean}
  */
 function belongsToControl({ key, target }, isTabbing) {
   if (!(target instanceof Element)) return false;
-  // A list is searched by what is typed in it.
-  if (target.matches("input[type=number], input[type=text]") || (target.matches("select") && /^[\p{L}\d]$/u.test(key))) return true;
+  if (target.matches("input[type=number], input[type=text]")) return true;
+  // A list that was tabbed to is searched by what is typed in it.
+  if (/^[\p{L}\d]$/u.test(key)) return isTabbing && target.matches("select");
   if (key === " ") return isTabbing && target.matches("button, select, summary, input:not([type=range])");
   return isTabbing && key.length > 1 && target.matches("select, input[type=radio]");
 }
@@ -56,6 +57,10 @@ export function connect(player, camera) {
   find("play", HTMLElement).onclick = () => player.play(!player.isPlaying);
   find("back", HTMLElement).onclick = () => player.seek(player.frame - 1);
   find("forward", HTMLElement).onclick = () => player.seek(player.frame + 1);
+  find("recentre", HTMLElement).onclick = () => {
+    camera.recentre();
+    player.refresh();
+  };
   addEventListener("change", () => player.refresh());
 
   // The browser's Back may bring the list back as it was left.
@@ -79,7 +84,7 @@ export function connect(player, camera) {
     l: move(1, 0),
     i: move(0, 1),
     k: move(0, -1),
-    0: () => camera.recentre(),
+    0: click("recentre"),
     "+": () => camera.zoom(1.15),
     "=": () => camera.zoom(1.15),
     "-": () => camera.zoom(1 / 1.15),

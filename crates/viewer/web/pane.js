@@ -69,7 +69,7 @@ export class Pane {
     if (switches.trails) under.trails((side, at) => content.at(traces.toes[side], at), frame, fps);
     if (switches.centre) over.centre(content.at(traces.centres, frame));
     if (!marks) return;
-    under.slides(traces.footprints, (side, at) => content.at(traces.slides[side], at), time, fps, size);
+    over.slides(traces.footprints, (side, at) => content.at(traces.slides[side], at), time, fps, size);
     for (const points of traces.inside.filter((list) => list.count > 0)) {
       const [x, y, z, isInside] = content.at(points, Math.round(frame));
       if (isInside) over.inside([x, y, z]);

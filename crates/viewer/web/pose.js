@@ -41,3 +41,18 @@ export function focusAt(content, act, frame, isOnFeet) {
   const floor = Math.min(Math.max(0, y - 0.7 * size), ...traces.toes.flatMap(aroundNow).map((toe) => toe[1]));
   return [x, Math.max(floor + 0.85 * size, y - 0.4 * size), z];
 }
+
+/**
+ * @param {import("./content.js").Content} content
+ * @param {import("./content.js").Act} act
+ * @returns {number} the furthest that a bone is to the side of the spot that is watched, in sizes of the figure
+ */
+export function reachOf(content, act) {
+  const bones = [...new Set(content.figures[act.figure].links.flat())];
+  const reaches = Array.from({ length: 24 }, (_, n) => {
+    const frame = ((act.frames - 1) * n) / 23;
+    const [[x, , z], joints] = [focusAt(content, act, frame, false), jointsAt(content, act, act, frame)];
+    return bones.reduce((most, joint) => Math.max(most, Math.hypot(joints[joint][12] - x, joints[joint][14] - z)), 0);
+  });
+  return Math.max(...reaches) / act.size;
+}

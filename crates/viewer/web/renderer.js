@@ -59,6 +59,8 @@ export class Renderer {
     const rows = Math.ceil(joints.length / JOINTS_A_ROW);
     const skinning = new Float32Array(16 * JOINTS_A_ROW * rows);
     joints.forEach((joint, n) => skinning.set(multiply(toFocus, multiply(joint, body.unbind[n])), 16 * n));
+    // A matrix has a corner to spare, which tells the shader of a sword or a cape.
+    figure.accessories?.forEach((isAccessory, n) => (skinning[16 * n + 3] = Number(isAccessory)));
     gl.activeTexture(gl.TEXTURE0 + UNITS.skinning);
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, 4 * JOINTS_A_ROW, rows, 0, gl.RGBA, gl.FLOAT, skinning);
 

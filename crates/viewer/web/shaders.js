@@ -49,12 +49,14 @@ mat4 joint(float index) {
 }
 void main() {
   mat4 skin = joint(joints.x) * weights.x + joint(joints.y) * weights.y + joint(joints.z) * weights.z + joint(joints.w) * weights.w;
+  float accessory = skin[0][3];
+  skin[0][3] = 0.0;
   vec4 moved = skin * vec4(position, 1);
   point = moved.xyz / moved.w;
   facing = normalize(mat3(skin) * normal);
   place = uv;
   tint = paint;
-  depth = groundAt(point.z) - point.y;
+  depth = accessory > 0.5 ? 0.0 : groundAt(point.z) - point.y;
   gl_Position = toScreen * vec4(point, 1);
 }`;
 

@@ -6,6 +6,7 @@ import { find, make, theme } from "./dom.js";
 import { showFacts } from "./facts.js";
 import { Pane } from "./pane.js";
 import { Player } from "./player.js";
+import { reachOf } from "./pose.js";
 import { Timeline } from "./timeline.js";
 
 /** @param {string} text */
@@ -54,7 +55,7 @@ export class Viewer {
   show(content) {
     const { title } = this.player.clip;
     this.content = content;
-    this.#list.replaceChildren(...content.clips.map((clip) => new Option(clip.title)));
+    this.#list.replaceChildren(...content.clips.map((clip) => new Option(clip.title + (clip.report.concerns ? " · worth a look" : ""), clip.title)));
     this.#list.selectedIndex = Math.max(0, content.clips.findIndex((clip) => clip.title === title));
     this.#list.hidden = content.clips.length < 2;
     find("title", HTMLElement).hidden = !this.#list.hidden;
@@ -68,10 +69,11 @@ export class Viewer {
     Object.assign(this.player, { clip, time: 0 }).play(!matchMedia("(prefers-reduced-motion: reduce)").matches);
     // A profile shows best from the side.
     this.#camera.yaw = clip.ground ? -1.35 : (clip.result.traces?.heading ?? 0) + 0.9;
+    this.#camera.reach = reachOf(this.content, clip.result);
     this.#focusTime = 0;
     for (const id of ["cleanup", "comparing"]) find(id, HTMLElement).hidden = !clip.before;
-    showFacts(this.content, clip, (time, before) => {
-      if (before !== undefined) find(before ? "before" : "after", HTMLInputElement).checked = true;
+    showFacts(this.content, clip, (time, compares) => {
+      for (const id of compares ? ["after", "compare", "marks"] : []) find(id, HTMLInputElement).checked = true;
       this.#jump(time);
       this.#focusTime = this.player.time;
       this.#stage.scrollIntoView({ block: "nearest" });

@@ -34,8 +34,9 @@ impl Terms<'_> {
     }
 
     pub(super) fn stay_above_floor(&mut self, underside: &Underside) {
-        let (floor_m, near_m) = (self.job.floor_m(&self.moment.source), NEAR_M * self.size());
-        for patch in 0..self.bent.posed.patches().len() {
+        let near_m = NEAR_M * self.size();
+        for (patch, &Patch { bone, .. }) in self.bent.posed.patches().iter().enumerate() {
+            let floor_m = self.job.floor_m(&self.moment.source, bone);
             let low = underside.of_patch(patch, floor_m + near_m);
             for &(point, height_m) in low.iter().filter(|low| low.1 < floor_m + near_m) {
                 let weight = weight::UNDER_FLOOR * self.strength * gaps::share(height_m - low[0].1, self.size());
@@ -46,7 +47,7 @@ impl Terms<'_> {
 
     pub(super) fn rest_on_floor(&mut self, underside: &Underside) {
         for cue in self.cues.iter().filter(|cue| cue.touch.on == Rest::Floor) {
-            let Some((rise, height_m)) = self.lowest(underside, |patch| gaps::bears(patch, cue.touch.part)) else {
+            let Some((rise, height_m)) = self.lowest(underside, |patch| self.job.bears(patch, cue.touch.part)) else {
                 continue;
             };
             let weight = match cue.touch.part {
@@ -59,7 +60,8 @@ impl Terms<'_> {
                 BodyPart::Knee(_) => weight::LEG,
                 _ => weight::RESTING,
             };
-            self.want_softly(rise, height_m - cue.gap_m * self.size(), weight * cue.weight * self.strength);
+            let (fault_m, share) = self.too_far(height_m, cue);
+            self.want_softly(rise, fault_m, weight * share * cue.weight * self.strength);
         }
     }
 
@@ -88,7 +90,7 @@ impl Terms<'_> {
         let ((foot, pivot), planted) = (job.pivot(posed, limb), self.moment.footholds[side.index()]);
         let is_on_step = job.played.footholds.ground_m[side.index()][self.moment.frame].abs() > STEP_M * self.size();
         // A foot that has followed its source's is at the right height already.
-        let keeps_height = is_on_step || self.moment.source.skin.is_some();
+        let keeps_height = is_on_step || job.played.clip.is_keyed();
         let directions = [Vec3::x(), Vec3::z(), Vec3::y()];
         for &direction in &directions[..if keeps_height { 3 } else { 2 }] {
             self.want(

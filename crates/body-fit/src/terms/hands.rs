@@ -31,7 +31,9 @@ impl Terms<'_> {
     pub(super) fn stay_outside(&mut self) {
         let (give_m, bent) = (GIVE_M * self.size(), self.bent);
         gaps::each_intrusion(&bent.posed, NEAR_M * self.size() - give_m, |intrusion| {
-            let (slopes, distance_m) = self.way_out(intrusion);
+            let (slopes, way_m) = self.way_out(intrusion);
+            // The source's depth is to the nearest face, so that is what it is held against.
+            let distance_m = if self.moment.source.skin.is_some() { intrusion.distance_m } else { way_m };
             let allowed_m = self.job.allowed_depth_m(&self.moment.source, intrusion.patch.bone);
             self.keep_clear(slopes, distance_m + give_m + allowed_m, weight::INSIDE * self.strength * intrusion.share);
         });
@@ -103,13 +105,9 @@ impl Terms<'_> {
         let Some(distance_m) = all.iter().map(|near| near.distance_m).reduce(f32::min) else { return };
         let shares = all.iter().map(|&near| (near, gaps::share(near.distance_m - distance_m, self.size())));
         let slopes = gaps::blend(shares.filter(|near| near.1 > 0.0).map(|(near, share)| (self.way_out(near).0, share)));
-        // A hand that the source has inside may be so, and need not.
-        let fault_m = distance_m
-            - distance_m
-                .clamp(cue.gap_m.min(0.0) * self.size(), cue.gap_m.max(0.0) * self.size())
-                .max(cue.gap_m * self.size());
+        let (fault_m, share) = self.too_far(distance_m, cue);
         // Staying outside is another term's work. And a touch that is far out of reach is given up.
-        let weight = weight::TOUCH_GAP * cue.weight * self.strength * self.softening(fault_m).powf(1.5);
+        let weight = weight::TOUCH_GAP * share * cue.weight * self.strength * self.softening(fault_m).powf(1.5);
         self.want(slopes, fault_m.max(-GIVE_M * self.size()), weight);
     }
 

@@ -3,7 +3,7 @@
 mod floor;
 mod hands;
 
-use anim_math::Vec3;
+use anim_math::{Vec3, curve};
 use clip_format::{BodyPart, Rest};
 use muscle_space::{Bone, Limb};
 
@@ -93,6 +93,17 @@ impl Terms<'_> {
 
     fn size(&self) -> f32 {
         self.job.shape.size()
+    }
+
+    /// By how much a gap is wider than its cue has it, and the share of its weight that that gets. Where the source's
+    /// skin gives the cue, a narrower gap is no fault.
+    fn too_far(&self, gap_m: f32, cue: &Cue) -> (f32, f32) {
+        let fault_m = gap_m - cue.gap_m * self.size();
+        if self.moment.source.skin.is_none() {
+            return (fault_m, 1.0);
+        }
+        // It lets go gradually, or the solve would go to and fro.
+        (fault_m.max(0.0), curve::smoothstep(-NEAR_M * self.size(), 0.0, fault_m))
     }
 
     /// Wants a length to be zero.

@@ -92,6 +92,7 @@ fn humanoid(path: &Path, figure: Arc<Figure>, capture: Capture, notes: &mut Note
     report.feet = Some(FeetReport::new(footing, footing, rig.size()));
     let mut view = View::alone(path, report, Act::new(figure, &rig, motion, &contacts, Floor::Unknown)?, contacts);
     view.staging.loss_times_s = Some(loss_times_s(&view.report, &clip, skipped_s));
+    view.staging.start_s = skipped_s;
     view.staging.touches = touches_of(&clip);
     Ok(view)
 }
@@ -148,6 +149,7 @@ impl Character {
             act(placed.motion, placed.in_world)
         });
         let mut view = View::alone(path, report, act(motion, drafts.in_world)?, contacts);
+        view.staging.start_s = job.start_s;
         view.staging.before = before.transpose()?;
         view.staging.touches = touches_of(clip);
         Ok(view)

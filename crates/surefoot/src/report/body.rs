@@ -4,7 +4,7 @@ use body_fit::{Faults, Fitted, Kept};
 use body_shape::Solid;
 use serde::Serialize;
 
-/// The body with only its feet planted, and as it was written.
+/// The body without any care, and as it was written.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct BodyReport {
@@ -22,6 +22,9 @@ pub struct BodyFigures {
     pub under_floor_cm: f32,
     /// The deepest that a hand or a forearm goes into a collider.
     pub inside_cm: f32,
+    /// When each is, counted from the result's first frame.
+    pub under_floor_s: f32,
+    pub inside_s: f32,
 }
 
 /// A part that rests on the floor, on a hold or on another part.
@@ -52,8 +55,12 @@ impl BodyReport {
     /// `size` is the shape's, and the clip begins `start_s` after its file does.
     pub(crate) fn new(Fitted { before, after, .. }: &Fitted, size: f32, start_s: f64) -> Self {
         let cm = |metres: f32| 100.0 * metres / size;
-        let body =
-            |faults: &Faults| BodyFigures { under_floor_cm: cm(faults.under_floor_m), inside_cm: cm(faults.inside_m) };
+        let body = |faults: &Faults| BodyFigures {
+            under_floor_cm: cm(faults.under_floor_m),
+            inside_cm: cm(faults.inside_m),
+            under_floor_s: faults.worst_times_s[0],
+            inside_s: faults.worst_times_s[1],
+        };
         let figures = |kept: &Kept| TouchFigures { gap_cm: kept.gap_m.map(cm), slide_cm_s: kept.slide_m_s.map(cm) };
         let touch = |(before, after): (&Kept, &Kept)| TouchReport {
             part: after.touch.part.to_string(),

@@ -91,7 +91,9 @@ impl BakedClip {
             clip = clip_edit::with_contacts(&clip, &rig, labels.as_ref().map(|labels| &labels.contacts))
                 .blame(source.path())?;
         }
-        if labels.is_some() || source.options.source_kind.is_some_and(|kind| kind != SourceKind::Authored) {
+        if clip.info().profile.kind != SourceKind::Authored {
+            clip = clip.unkeyed();
+        } else if labels.as_ref().is_some_and(|labels| labels.touches.is_some()) {
             clip = clip.without_skin();
         }
         let clip = touched(clip, labels.and_then(|labels| labels.touches)).blame(source.path())?;

@@ -34,9 +34,6 @@ pub(crate) fn other_channels(
         let text = format!("{name:?} has {lost} morph or pointer channels, which the result can't hold");
         notes.add(NoteCode::ChannelsDropped, text);
     }
-    if format.is_none() && file.has_vrm_gaze() {
-        notes.add(NoteCode::ChannelsDropped, format!("{name:?} has a gaze, which only convert and clean keep"));
-    }
     None
 }
 

@@ -105,7 +105,7 @@ impl Job<'_> {
                 let reached = retarget::play(clip, rig, &playing)?;
                 (measure(&plain)?, measure(&reached)?, reached, Some(plain))
             }
-            FeetMethod::Clean if clip.has_skin() => {
+            FeetMethod::Clean if clip.is_keyed() => {
                 let shape = self.character.shape();
                 let unit_m = rig.travel_unit_m(&clip.frame(0).pose, options.placement);
                 let followed =
@@ -128,7 +128,7 @@ impl Job<'_> {
                 (cleaned.before, cleaned.after, cleaned.motion, plain)
             }
         };
-        if !clip.has_skin() {
+        if !clip.is_keyed() {
             note_few_contacts(&motion.name, &footing, rig.size(), notes);
         }
         Ok(Played { motion, plain, footing_before, footing, ..played })
@@ -140,7 +140,7 @@ impl Job<'_> {
         }
         let shape = self.character.shape();
         let mut given = body_fit::Played::new(self.clip, self.rig, &played.motion, &played.footholds);
-        given.unplanted = played.plain.as_ref().filter(|_| !self.clip.has_skin());
+        given.unplanted = played.plain.as_ref();
         given.cycle = self.cycle(played.plain.as_ref().unwrap_or(&played.motion));
         let fitted = body_fit::fit(&given, shape)?;
         let report = BodyReport::new(&fitted, shape.size(), self.start_s);
@@ -162,8 +162,8 @@ impl Job<'_> {
 
     pub(super) fn place_root(&self, played: Played) -> Result<Played, Cause> {
         // A motion that was in place already has the speed of the ground under it.
-        let mut belt_m_s = None;
-        if self.options.root_motion == RootMotion::InPlace || self.clip.info().looping && self.clip.has_skin() {
+        let mut belt_m_s = self.clip.ground_velocity(0.0).map(|velocity| velocity.norm() * self.rig.leg_length_m());
+        if self.options.root_motion == RootMotion::InPlace && belt_m_s.is_none() {
             let belt = played.footholds.treadmill(&feet_of(self.rig, &played.motion)?);
             belt_m_s = filter::mean(belt.iter().flatten().map(|velocity| velocity.norm()));
         }

@@ -189,8 +189,7 @@ impl Recipe<'_> {
                 own_copy::other_channels(document, animation, None, &mut notes);
                 let mut baked = BakedClip::of_capture(&capture, &parts.baking(), &mut notes);
                 if parts.tracks {
-                    baked = baked
-                        .and_then(|baked| baked.with_tracks((file, document, animation), &capture, &mut opened.shape));
+                    baked = baked.and_then(|baked| baked.with_tracks(document, animation, &capture, &mut opened.shape));
                 }
                 let baked = baked.and_then(|baked| baked.with_touches(parts.touches)).blame(file.path())?;
                 (baked, Some(capture.into()))

@@ -2,13 +2,14 @@
 
 use anim_scene::SourceKind;
 use body_shape::Shape;
-use clip_format::{Channel, Track, Value};
-use muscle_space::Rig;
+use clip_format::{Channel, ClipBuilder, ClipError, MuscleClip, Track, Value};
+use gltf_io::GAZES;
+use muscle_space::{Muscle, Rig};
 
 use super::capture::Capture;
 use super::clip::BakedClip;
+use crate::Cause;
 use crate::document::Document;
-use crate::{Cause, Source};
 
 /// A source's shape takes time to make, and a file's animations mostly share one rig.
 #[derive(Default)]
@@ -23,10 +24,11 @@ impl SourceShape {
 
 impl BakedClip {
     /// Any clip gets its root and its morphs. What an animator keyed was all meant, so that gets its other joints
-    /// and its skin too. Labels overrule the skin: they say what is to be planted.
+    /// and its skin too.
     pub(super) fn with_tracks(
         mut self,
-        (source, document, animation): (&Source, &Document, usize),
+        document: &Document,
+        animation: usize,
         capture: &Capture,
         shape: &mut SourceShape,
     ) -> Result<Self, Cause> {
@@ -42,8 +44,8 @@ impl BakedClip {
         if is_authored {
             tracks.extend(retarget::joint_tracks(rig, motion, &self.clip)?);
         }
-        self.clip = self.clip.with_tracks(tracks)?;
-        if is_authored && source.contacts.is_none() {
+        self.clip = with_gaze(self.clip.with_tracks(tracks)?)?;
+        if is_authored {
             self.clip = body_fit::with_skin(self.clip, rig, shape.of(rig, document), motion)?;
         }
         Ok(self.with_losses_marked(is_authored))
@@ -53,4 +55,23 @@ impl BakedClip {
         self.report.losses.iter_mut().for_each(|loss| loss.is_in_tracks = are_in_tracks);
         self
     }
+}
+
+/// A VRMA has no eyes, and gives its gaze as four expressions. They become the eyes' muscles too.
+fn with_gaze(clip: MuscleClip) -> Result<MuscleClip, ClipError> {
+    let gazes = GAZES.map(|name| clip.track(&Channel::Morph(name.into())));
+    let muscles = ["Left Eye In-Out", "Right Eye In-Out", "Left Eye Down-Up", "Right Eye Down-Up"];
+    let muscles = muscles.map(Muscle::from_name);
+    if gazes.iter().all(Option::is_none) || muscles[0].is_some_and(|eye| clip.muscles().contains(eye)) {
+        return Ok(clip);
+    }
+    let mut builder = ClipBuilder::like(&clip, clip.info().clone(), clip.frame_times());
+    for (time_s, mut frame) in clip.frame_times().zip(clip.frames()) {
+        let [left, right, up, down] = gazes.map(|track| track.map_or(0.0, |track| track.at(&clip, time_s).x));
+        for (muscle, value) in muscles.into_iter().flatten().zip([left - right, right - left, up - down, up - down]) {
+            frame.pose.set(muscle, value);
+        }
+        builder.push(&frame);
+    }
+    builder.finish()
 }
