@@ -18,13 +18,13 @@ pub fn gaussian<T: Linear>(samples: &[T], sigma: f32) -> Vec<T> {
         // In pairs for as far as both sides go, which halves the chain of sums that wait for each other.
         for ((&before, &after), &weight) in before.iter().rev().zip(after).zip(&kernel[1..]) {
             change = change + ((before - centre) + (after - centre)) * weight;
-            total = total + 2.0 * weight;
+            total += 2.0 * weight;
         }
         let paired = before.len().min(after.len());
         for other in (near.start..index - paired).chain(index + paired + 1..near.end) {
             let weight = kernel[other.abs_diff(index)];
             change = change + (samples[other] - centre) * weight;
-            total = total + weight;
+            total += weight;
         }
         centre + change * total.recip()
     };

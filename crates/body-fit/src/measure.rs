@@ -144,8 +144,8 @@ pub(crate) fn scan(job: &Job, motion: &Motion) -> (Faults, Vec<Freedom>) {
             let (tally, gap_m) = (&mut tallies[index], gap_m(job, &posed, &underside, touch));
             let is_brief = touch.end_s - touch.start_s < job.samples.step_s;
             if is_brief || (touch.start_s..=touch.end_s).contains(&time_s) {
-                tally.gap_m = tally.gap_m + gap_m.unwrap_or(0.0).abs();
-                tally.gaps = tally.gaps + usize::from(gap_m.is_some());
+                tally.gap_m += gap_m.unwrap_or(0.0).abs();
+                tally.gaps += usize::from(gap_m.is_some());
                 if touch.part.side().is_some() && !matches!(touch.on, Rest::Part(_)) {
                     tally.follow(time_s, Figure::of_character(&posed).joint_of(touch.part));
                 }

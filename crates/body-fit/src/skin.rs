@@ -111,17 +111,19 @@ fn ground_track(clip: &MuscleClip) -> Option<Track> {
     /// In leg lengths a second. Anything slower is a shuffle.
     const SLOWEST: f32 = 0.2;
     let pelvises: Vec<Rigid> = clip.frames().map(|frame| frame.pose.pelvis.unwrap_or_default()).collect();
-    let mut velocities = Vec::new();
+    let (mut velocities, mut seam) = (Vec::new(), 0.0f32);
     for side in Side::BOTH {
         let foot = clip.track(&Channel::Foot(side))?;
         let values = clip.frame_times().map(|time_s| foot.at(clip, time_s));
         let toes = Vec::from_iter(values.zip(&pelvises).map(|(value, pelvis)| (pelvis.point(value.xyz()), value.w)));
+        seam = seam.max((toes.last()?.0 - toes[0].0).norm());
         let on_floor = toes.windows(2).filter(|pair| pair.iter().all(|&(_, height_m)| firmness(height_m.abs()) > 0.5));
         velocities.extend(on_floor.map(|pair| horizontal(pair[1].0 - pair[0].0) * clip.info().rate.hertz() as f32));
     }
     let usual = Vec3::from_fn(|axis, _| filter::median(velocities.iter().map(|own| own[axis])).unwrap_or(0.0));
     let spread = filter::median(velocities.iter().map(|own| (own - usual).norm()))?;
-    let travel = horizontal(pelvises.last()?.position - pelvises[0].position).norm();
+    // The feet of a cycle in place come back to where they began, but for a frame that may be missing.
+    let travel = seam.max((pelvises.last()?.position - pelvises[0].position).norm());
     let moves = usual.norm() > SLOWEST.max(3.0 * spread) && travel < 0.2 * usual.norm() * clip.duration_s() as f32;
     moves.then(|| {
         Track::new(Channel::Ground, pelvises.iter().map(|pelvis| (pelvis.rotation.inverse() * usual).push(0.0)))

@@ -113,8 +113,8 @@ impl Face {
         for index in (0..2 * PADDED).filter(|&index| scores[index] > least && index % PADDED < AXIS_COUNT) {
             let weight = (scores[index] - least).powi(2);
             normal += axis(index % PADDED) * if index < PADDED { weight } else { -weight };
-            distance_m = distance_m + distances[index] * weight;
-            total = total + weight;
+            distance_m += distances[index] * weight;
+            total += weight;
         }
         Self { normal: normal / total, distance_m: distance_m / total }
     }

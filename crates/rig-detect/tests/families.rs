@@ -51,7 +51,7 @@ fn character(sides: [&str; 2], [spine, leg, arm]: [&str; 3], legs: [[f32; 3]; 4]
                 } else {
                     parent = add(name, Some(parent), offset * share);
                     wanted.push((bones[next], name.to_owned()));
-                    next = next + 1;
+                    next += 1;
                     share = 1.0;
                 }
             }

@@ -97,7 +97,7 @@ impl<C: Copy> Sequencer<C> {
             let due = self.queue[self.played..].iter().take_while(|trigger| trigger.time_s <= self.time_s).count();
             let triggers = self.queue[self.played..][..due].iter().chain(&self.live.triggers[self.live_played..]);
             triggers.for_each(|trigger| cue(Cue::Call(&trigger.skill, trigger.call)));
-            self.played = self.played + due;
+            self.played += due;
             self.live_played = self.live.triggers.len();
             let Some(next) = self.queue.get(self.played).filter(|next| next.time_s < end_s) else { break };
             cue(Cue::Advance(next.time_s - self.time_s));

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use surefoot::report::{
-    BodyReport, ClipReport, FeetReport, Inspection, MovesReport, Reduction, Report, RigReport, TouchFigures,
+    BodyReport, ClipReport, Concern, FeetReport, Inspection, MovesReport, Reduction, Report, RigReport, TouchFigures,
 };
 use surefoot::{Demo, Note, NoteCode, SourceKind};
 
@@ -79,11 +79,21 @@ fn describe(report: &Report, written: &[&Path], is_brief: bool) -> Vec<String> {
     if !troubled.is_empty() {
         lines.push(format!("worth a look, {} of {}:", troubled.len(), counted(report.clips.len(), "clip")));
     }
-    for ClipReport { name, concerns, .. } in troubled {
-        let more = if concerns.len() > 1 { format!(", and {} more", concerns.len() - 1) } else { String::new() };
-        let shown = &concerns[..if is_brief { 1 } else { concerns.len() }];
-        let more = if is_brief { &more } else { "" };
-        lines.extend(shown.iter().map(|own| format!("  {name} at {:.2} s: {}{more}", own.time_s, own.reason)));
+    // A missing socket troubles many clips in the same way, and is told of once.
+    let shown = troubled.iter().flat_map(|clip| {
+        clip.concerns.iter().take(if is_brief { 1 } else { usize::MAX }).map(move |concern| (clip, concern))
+    });
+    let shown = Vec::from_iter(shown);
+    for (index, (clip, Concern { reason, time_s, .. })) in shown.iter().enumerate() {
+        let is_alike = |other: &&(_, &Concern)| is_brief && other.1.reason == *reason;
+        if !shown[..index].iter().any(|other| is_alike(&other)) {
+            let others = shown[index + 1..].iter().filter(is_alike).count();
+            let also = if others > 0 { format!(" (also in {})", counted(others, "other clip")) } else { String::new() };
+            lines.push(format!("  {} at {time_s:.2} s: {reason}{also}", clip.name));
+        }
+    }
+    if is_brief && troubled.iter().any(|clip| clip.concerns.len() > 1) {
+        lines.push("  --verbose lists every reason of each".into());
     }
     lines
 }

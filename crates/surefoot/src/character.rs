@@ -50,7 +50,7 @@ impl Character {
     }
 
     fn opened_by(
-        open: fn(&Source, &mut Report) -> Result<(Document, Detected), Error>,
+        open: impl FnOnce(&Source, &mut Report) -> Result<(Document, Detected), Error>,
         source: &Source,
     ) -> Result<Self, Error> {
         let mut report = Report::default();

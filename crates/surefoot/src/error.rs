@@ -48,6 +48,8 @@ pub enum Cause {
     TooLarge,
     #[error("lasts {duration_s:.3} s, so it has no frame from {start_s} s on; times are in seconds")]
     Span { start_s: f64, duration_s: f64 },
+    #[error("the event {name:?} is at {time_s:.2} s, and its clip lasts from {start_s:.2} s to {end_s:.2} s")]
+    EventOutside { name: String, time_s: f64, start_s: f64, end_s: f64 },
     #[cfg(feature = "fbx")]
     #[error(transparent)]
     Fbx(#[from] fbx_io::FbxError),

@@ -14,6 +14,9 @@ use crate::formats::writing::Writer;
 use crate::report::{ClipReport, FootstepReport, Report};
 use crate::{Cause, Error, Format, Millimetres, Output};
 
+/// A note names no more morphs.
+const MOST_NAMED: usize = 8;
+
 /// A motion that is ready to be written.
 #[derive(Clone, Debug)]
 pub struct Animation {
@@ -89,13 +92,17 @@ impl<'a> Export<'a> {
         }
         for animation in &animations {
             let holder = self.document.gltf().filter(|_| self.format.keeps_a_gltf());
-            let has_eyes = self.rig.is_some_and(|rig| rig.has(Bone::LeftEye));
+            let has_eyes = self.format != Format::Vrma && self.rig.is_some_and(|rig| rig.has(Bone::LeftEye));
             let is_kept =
                 |name: &str| holder.is_some_and(|file| file.has_morph(name)) || has_eyes && GAZES.contains(&name);
             let lost = animation.morphs.keys().filter(|name| !is_kept(name));
-            if let lost @ [first, ..] = &Vec::from_iter(lost)[..] {
+            let lost = Vec::from_iter(lost.map(|name| format!("{name:?}")));
+            if !lost.is_empty() {
+                let listed = lost[..lost.len().min(MOST_NAMED)].join(", ");
+                let more = if lost.len() > MOST_NAMED { ", and more" } else { "" };
                 let name = &animation.report.name;
-                let text = format!("{name:?} keys {} morphs that the result lacks, such as {first:?}", lost.len());
+                let text =
+                    format!("the result has no place for these morphs and expressions of {name:?}: {listed}{more}");
                 report.about(path).of_clip(name).add(NoteCode::ChannelsDropped, text);
             }
         }

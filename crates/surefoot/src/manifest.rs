@@ -21,7 +21,7 @@ const OWN_KEYS: [&str; 5] = ["file", "name", "source_rig", "contacts", "events"]
 /// One `[[clip]]` of a manifest, or all that is taken of any other source.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cut {
-    pub line: usize,
+    line: usize,
     pub reading: Reading,
     pub name: Option<String>,
     /// Their times count from the file's first frame.

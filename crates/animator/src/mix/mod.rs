@@ -160,8 +160,8 @@ impl ClipMix {
         for track in self.tracks.iter().filter(|track| track.has_weight()) {
             let Some((step_s, own_s)) = track.step_s().zip(track.clip.step_s()) else { continue };
             let step = f64::from(track.weight) * (f64::from(track.clip.speed()) * own_s).max(SHORTEST_STEP);
-            speed = speed + step / step_s;
-            length = length + step;
+            speed += step / step_s;
+            length += step;
         }
         if length > 0.0 { speed / length } else { 0.0 }
     }

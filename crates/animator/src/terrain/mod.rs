@@ -127,7 +127,7 @@ impl Terrain {
         self.pelvis.height_m += motion.position.y;
         for (step, foot) in self.steps.iter_mut().zip(&mut self.feet) {
             step.carry(motion);
-            foot.height_m = foot.height_m + motion.position.y;
+            foot.height_m += motion.position.y;
             foot.shift = motion.rotation * foot.shift;
         }
     }
@@ -153,7 +153,7 @@ impl Terrain {
         }
         self.pelvis = Glide::at(eased(self.pelvis.height_m));
         self.planning = Planning::Paused;
-        self.shortening = self.shortening * kept;
+        self.shortening *= kept;
         self.slope = 0.0;
     }
 

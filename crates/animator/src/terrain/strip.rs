@@ -121,8 +121,8 @@ impl Strip {
         let passed = self.marks().partition_point(|mark| mark.along_m < along_m - behind_m).saturating_sub(1);
         self.marks.copy_within(passed..count, 0);
         for mark in &mut self.marks[..count - passed] {
-            mark.along_m = mark.along_m - along_m;
-            mark.height_m = mark.height_m - height_m;
+            mark.along_m -= along_m;
+            mark.height_m -= height_m;
         }
         self.origin = point;
         self.count = (count - passed) as u8;
@@ -147,8 +147,8 @@ impl Strip {
         let steeper = gradient(normal).dot(&(direction - self.direction));
         if steeper != 0.0 {
             for mark in &mut self.marks[..self.count.into()] {
-                mark.height_m = mark.height_m + steeper * mark.along_m;
-                mark.grade = mark.grade + steeper;
+                mark.height_m += steeper * mark.along_m;
+                mark.grade += steeper;
             }
         }
         self.direction = direction;

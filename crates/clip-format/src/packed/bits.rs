@@ -24,8 +24,8 @@ impl BitWriter {
         self.waiting_bits += width;
         while self.waiting_bits >= 8 {
             self.bytes.push(self.waiting as u8);
-            self.waiting = self.waiting >> 8;
-            self.waiting_bits = self.waiting_bits - 8;
+            self.waiting >>= 8;
+            self.waiting_bits -= 8;
         }
     }
 

@@ -61,8 +61,8 @@ fn slope_by_balance(samples: &[Sample]) -> Option<Slope> {
             continue;
         };
         let up = sample.centre_of_mass - support;
-        lean = lean + up.xz() / up.y.max(STANDING_M);
-        count = count + 1;
+        lean += up.xz() / up.y.max(STANDING_M);
+        count += 1;
     }
     let [first, second, .., last_but_one, last] = samples else { return None };
     let step_s = second.time_s - first.time_s;

@@ -30,7 +30,7 @@ pub(super) fn mark_spikes(
         match (away > least_jump && !is_lost[start]).then(|| ends.find(comes_back)).flatten() {
             Some(end) => {
                 is_lost[start..end].fill(true);
-                spikes = spikes + 1;
+                spikes += 1;
                 start = end + 1;
             }
             None => start += 1,

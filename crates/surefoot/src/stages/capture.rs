@@ -17,7 +17,7 @@ use crate::labels::LabelFile;
 use crate::notes::Notes;
 use crate::progress::Stage;
 use crate::report::Report;
-use crate::{Cause, Error, Source, When};
+use crate::{Cause, Error, Source, SourceKind, When};
 
 /// A motion on its rig.
 pub(crate) struct Rigged {
@@ -59,7 +59,20 @@ impl Rigged {
         report: &mut Report,
     ) -> Result<Self, Error> {
         let facts = FileFacts::of(source, document, &motion);
-        let detected = find_performer(source, &document.scene, &motion, facts, character, report)?;
+        let mut detected = find_performer(source, &document.scene, &motion, facts, character, report)?;
+        // Without a skin, a rig owes something to its motion. Clips that are to join need the same one.
+        let is_library = facts.kind == SourceKind::Authored && document.animation_names().len() > 1;
+        if is_library
+            && document.scene.meshes.is_empty()
+            && let Ok(first) = document.take_motion(0)
+        {
+            let shared = find_performer(source, &document.scene, &first, facts, character, &mut Report::default());
+            detected.rig = shared
+                .ok()
+                .map(|shared| shared.rig)
+                .filter(|rig| rig.bones() == detected.rig.bones())
+                .unwrap_or(detected.rig);
+        }
         let mut notes = report.about(source.path()).of_clip(&motion.name);
         Ok(Self::new(source, facts, detected, motion, &mut notes))
     }

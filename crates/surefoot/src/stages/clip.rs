@@ -109,10 +109,7 @@ impl BakedClip {
         for Event { name, time_s, .. } in &cut.events {
             let time_s = f64::from(*time_s);
             if !(start_s - slack_s..=end_s + slack_s).contains(&time_s) {
-                let cause = format!(
-                    "the event {name:?} is at {time_s:.2} s, and its clip lasts from {start_s:.2} s to {end_s:.2} s"
-                );
-                return Err(Cause::Manifest { line: cut.line, cause });
+                return Err(Cause::EventOutside { name: name.clone(), time_s, start_s, end_s });
             }
             info.events.push(Event::new(name, (time_s.clamp(start_s, end_s) - start_s) as f32));
         }
