@@ -9,7 +9,7 @@ use muscle_space::GoalSettings;
 #[non_exhaustive]
 pub struct AnimatorSettings {
     /// Whether root motion moves the character, over the ground's rise and fall and with its platform. Otherwise the game moves it with
-    /// [`Animator::set_place`], at any speed.
+    /// [`Animator::set_place`](crate::Animator::set_place), at any speed.
     pub moves_itself: bool,
     /// The lock, at human size, or `None` to leave the feet as they are blended. The toes' height is the rig's own.
     pub lock: Option<LockSettings>,

@@ -266,7 +266,7 @@ impl Limb {
     }
 }
 
-/// The bones that may carry a translation, in the order of [`MusclePose::translations`].
+/// The bones that may carry a translation, in the order of `MusclePose::translations`.
 pub const TRANSLATING_BONES: [Bone; 9] = {
     use Bone::*;
     [Spine, Chest, UpperChest, Neck, Head, LeftUpperLeg, RightUpperLeg, LeftShoulder, RightShoulder]

@@ -1,5 +1,5 @@
 // Surefoot: any humanoid motion on any humanoid character, with the feet planted.
-// This file is made by `cargo xtask api`. docs/c.md has a whole program.
+// This file is made by `cargo xtask header`. docs/c.md has a whole program.
 //
 // Space      Right-handed with +Y up, in metres, seconds and radians. A heading is about +Y from +Z.
 // Failure    A call that can fail returns a status, and then has made nothing. surefoot_message() says why. A null
@@ -285,9 +285,11 @@ typedef struct SurefootFile {
   const char *animation;
   // The text of a rig file, or null.
   const char *rig_file;
+  // The text of a label file, or null.
+  const char *contacts;
 } SurefootFile;
 
-// The command's options of the same names. `surefoot_bake` uses those from `fps` on.
+// The command's options of the same names. Each job reads those that concern it.
 typedef struct SurefootJobOptions {
   size_t size;
   // "glb" by default, or "gltf", "vrm", "vrma", "bvh" or "fbx".
@@ -304,6 +306,11 @@ typedef struct SurefootJobOptions {
   bool find_loop;
   bool mirror;
   bool from_origin;
+  // Any of the command's options as JSON, such as {"steady": "off", "reduce": 1}, or null. They overrule the above.
+  const char *json;
+  // It is called before each stage of each clip, or is null. Returning false cancels the job.
+  bool (*progress)(void *context, const char *clip);
+  void *context;
 } SurefootJobOptions;
 
 // Both last as long as their result.
@@ -351,12 +358,6 @@ extern "C" {
 
 // Finds the rig of an engine's skeleton. Poses are in the order of its joints.
 SurefootStatus surefoot_rig_from_joints(const struct SurefootSkeleton *skeleton, struct SurefootRig **rig);
-
-// Finds the rig of a GLB, VRM, FBX or BVH file. `rig_file` is the text of one, or null.
-SurefootStatus surefoot_rig_from_bytes(const uint8_t *bytes,
-                                       size_t byte_count,
-                                       const char *rig_file,
-                                       struct SurefootRig **rig);
 
 SurefootStatus surefoot_rig_info(const struct SurefootRig *rig, struct SurefootRigInfo *info);
 
@@ -437,7 +438,7 @@ SurefootStatus surefoot_crowd_join(struct SurefootCrowd *crowd,
                                    struct SurefootPlace place,
                                    uint64_t *member);
 
-// Adds a member that is steered. It stands until it is given a wish.
+// Adds a member that is steered. It stands until it is given a desired velocity.
 SurefootStatus surefoot_crowd_join_steered(struct SurefootCrowd *crowd,
                                            const struct SurefootMoves *moves,
                                            struct SurefootPlace place,
@@ -449,7 +450,7 @@ SurefootStatus surefoot_crowd_leave(struct SurefootCrowd *crowd, uint64_t member
 // Fades a member to one of the clips that it joined with.
 SurefootStatus surefoot_crowd_fade_to(struct SurefootCrowd *crowd, uint64_t member, size_t clip, float seconds);
 
-// The wish holds until the next.
+// The desired velocity holds until the next.
 SurefootStatus surefoot_crowd_steer(struct SurefootCrowd *crowd, uint64_t member, const struct SurefootWish *wish);
 
 SurefootStatus surefoot_crowd_set_place(struct SurefootCrowd *crowd, uint64_t member, struct SurefootPlace place);
@@ -490,6 +491,12 @@ SurefootStatus surefoot_solve_leg(const struct SurefootLeg *leg,
                                   const struct SurefootSurface *ground,
                                   struct SurefootSolvedLeg *solved);
 
+// Finds the rig of a GLB, VRM, FBX or BVH file. `rig_file` is the text of one, or null.
+SurefootStatus surefoot_rig_from_bytes(const uint8_t *bytes,
+                                       size_t byte_count,
+                                       const char *rig_file,
+                                       struct SurefootRig **rig);
+
 // Puts a motion on a character. `options` may be null.
 SurefootStatus surefoot_retarget(const struct SurefootFile *motion,
                                  const struct SurefootFile *character,
@@ -524,7 +531,7 @@ SurefootStatus surefoot_animator_add_blend(struct SurefootAnimator *animator,
                                            const struct SurefootSkillOptions *options,
                                            uint32_t *skill);
 
-// Adds a skill that takes the character where it is wished.
+// Adds a skill that takes the character where it is steered.
 SurefootStatus surefoot_animator_add_steering(struct SurefootAnimator *animator,
                                               const struct SurefootMoves *moves,
                                               const struct SurefootSkillOptions *options,
@@ -551,7 +558,7 @@ SurefootStatus surefoot_animator_set_speed(struct SurefootAnimator *animator, ui
 // Moves a blend's point.
 SurefootStatus surefoot_animator_set_blend(struct SurefootAnimator *animator, uint32_t skill, float x, float y);
 
-// The wish holds until the next.
+// The desired velocity holds until the next.
 SurefootStatus surefoot_animator_steer(struct SurefootAnimator *animator,
                                        uint32_t skill,
                                        const struct SurefootWish *wish);

@@ -79,7 +79,8 @@ def retarget(
 ) -> Result:
     """Puts motions on the character `to`.
 
-    `stretch` is the share by which a limb at full reach may lengthen. `options` are the command's, such as `feet="lock"`.
+    `stretch` is the share by which a limb at full reach may lengthen.
+    `options` are the command's, such as `feet="lock"`.
     """
     options = {"stretch": 100 * stretch, "reduce": reduce_mm, **(edits or Edits())._options(), **options}
     sources = _several(motions)
@@ -95,7 +96,10 @@ def bake(
     edits: Edits | None = None,
     **options: object,
 ) -> Result:
-    """Turns a motion into a muscle clip. `read_clip` gives its arrays. `options` are the command's, such as `fps=30`."""
+    """Turns a motion into a muscle clip. `read_clip` gives its arrays.
+
+    `options` are the command's, such as `fps=30`.
+    """
     options = {"no_goals": not goals, **(edits or Edits())._options(), **options}
     data, text = _native.bake(flat_input(motion, **options), format)
     report = json.loads(text)
