@@ -13,6 +13,8 @@ const SAMPLES_HZ: f32 = 24.0;
 /// For a person 1.75 m tall, each of these is sure at its first value and out of the question at its second.
 const APART_M: [f32; 2] = [0.4, 0.5];
 const CHANGE_M: [f32; 2] = [0.025, 0.045];
+/// Hands that are this low are crawling.
+const HEIGHT_M: [f32; 2] = [0.4, 0.25];
 /// How far both hands go about the body. Hands that hang or rest are steady too.
 const WAY_M: [f32; 2] = [0.4, 0.25];
 
@@ -29,9 +31,10 @@ impl Grips {
         let hands = |sample: usize| {
             let source = performer.at(f64::from(sample as f32 * step_s));
             let [left, right] = source.figure.palms.map(|palm| palm - source.figure.at(Bone::Hips));
-            ((right - left).norm(), (left + right) / 2.0)
+            let height_m = source.figure.palms[0].y.min(source.figure.palms[1].y);
+            ((right - left).norm(), (left + right) / 2.0, height_m)
         };
-        let (distances_m, middles): (Vec<f32>, Vec<Vec3>) = (0..=steps).map(hands).unzip();
+        let (distances_m, middles, heights_m): (Vec<f32>, Vec<Vec3>, Vec<f32>) = (0..=steps).map(hands).collect();
         let reach = (REACH_S / step_s).ceil() as usize;
         let within = |[sure, out]: [f32; 2], value: f32| curve::smoothstep(0.0, 1.0, (value - out) / (sure - out));
         let judge = |sample: usize| {
@@ -40,6 +43,7 @@ impl Grips {
             let most_m = distances_m[near.clone()].iter().copied().fold(0.0, f32::max);
             let way_m = middles[near].windows(2).map(|pair| (pair[1] - pair[0]).norm()).sum();
             let steady = within(APART_M, most_m) * within(CHANGE_M, most_m - least_m);
+            let steady = steady * within(HEIGHT_M, heights_m[sample]);
             (steady, steady * within(WAY_M, way_m))
         };
         let (steady, mut sureness): (Vec<f32>, Vec<f32>) = (0..=steps).map(judge).unzip();
