@@ -48,7 +48,11 @@ fn a_push_up_stays_on_the_floor_with_flat_still_hands_and_the_report_is_true() {
     assert!(!codes(&plain).contains(&"up-found"), "with its toes at the origin, it seems to stand along Z");
     assert!(lowest_vertices(&plain).iter().any(|&height| height < -0.03));
     assert!(lowest_vertices(&output).iter().all(|height| height.abs() < 0.006), "{:?}", lowest_vertices(&output));
-    assert!(body(&output).before.under_floor_cm > 3.0 && body(&output).after.under_floor_cm < 0.6);
+    assert!(
+        body(&output).before.under_floor_cm > 3.0 && body(&output).after.under_floor_cm < 0.6,
+        "{:?}",
+        body(&output)
+    );
 
     let played = Played::of(&output.bytes);
     for side in Side::BOTH {
@@ -67,7 +71,7 @@ fn hands_rest_on_the_hips_and_meet_outside_a_stout_body() {
     assert!(body(&output).after.inside_cm < 1.5, "{:?}", body(&output));
     for (part, on) in [("LeftHand", "LeftHip"), ("RightHand", "RightHip"), ("LeftHand", "RightHand")] {
         let kept = touch(&output, part, on);
-        assert!(kept.before.gap_cm > Some(4.0) && kept.after.gap_cm.unwrap() < 1.0, "{kept:?}");
+        assert!(kept.before.gap_cm.unwrap() > 4.0 && kept.after.gap_cm.unwrap() < 1.0, "{kept:?}");
     }
     let played = Played::of(&output.bytes);
     let is_on_its_side =

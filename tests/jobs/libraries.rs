@@ -200,3 +200,109 @@ fn a_manifest_names_events_and_picks_animations_by_a_pattern() {
     let late = listed("animation = 'jump'\nevents = [{ name = 'hit', at = 45 }]").unwrap_err().to_string();
     assert!(late.contains("\"hit\" is at 45.00 s"), "{late}");
 }
+
+/// A clip as a library without a mesh has it.
+fn skinless(motion: Source) -> Source {
+    let Scene { skeleton, mut motions, .. } = scene(&keyed(motion).file.bytes);
+    as_glb(&Scene::new(skeleton), motions.pop())
+}
+
+#[test]
+fn clips_without_a_skin_still_join_on_the_floor() {
+    let first = played("stout.glb", skinless(source("push_up.bvh")), |options| options.end = Some(Seconds(1.1)));
+    let second = played("stout.glb", skinless(source("push_up.bvh")), |options| options.start = Some(Seconds(1.1)));
+    for (bone, _) in first.rig.bones().mapped() {
+        let apart_m = (first.track(bone).pop().unwrap() - second.track(bone)[0]).norm();
+        assert!(apart_m < 0.002, "{bone}: {apart_m}");
+    }
+}
+
+#[test]
+fn feet_that_tread_water_at_the_floor_make_no_steps() {
+    let scene = armed(1.0);
+    let tread = |frame: usize, pose: &mut [Transform]| {
+        let circle = rotation::about(Vec3::x(), frame as f32 * 0.12) * Vec3::new(0.0, 0.0, 0.1);
+        pose[1].translation =
+            scene.skeleton.rest_pose()[1].translation + circle.component_mul(&Vec3::new(0.0, 0.3, 1.0));
+        pose[1].translation.x = 2.5 * circle.y;
+    };
+    let motion = Motion::record("tread", anim_math::FrameRate::THIRTY, 106, &scene.skeleton, tread).unwrap();
+    let output = put_on(&source("stout.glb"), as_glb(&scene, Some(motion)), |_| {});
+    let clip = &output.report.clips[0];
+    assert_eq!((clip.feet.as_ref().unwrap().stances, clip.speed_m_s), (0, None));
+}
+
+#[test]
+fn a_keyed_loop_that_lacks_its_last_frame_is_closed_whole() {
+    let cycle = put_on(&source("slim.glb"), source("walk.bvh"), |options| options.find_loop = true);
+    let whole = &cycle.report.clips[0];
+    let output = put_on(&source("stout.glb"), authored(in_memory("cycle.glb", cycle.bytes.clone())), |options| {
+        options.end = Some(Seconds(whole.duration_s - 1.0 / whole.fps));
+        options.find_loop = true;
+    });
+    assert_eq!((output.report.clips[0].frames, output.report.clips[0].looping), (whole.frames - 1, true));
+}
+
+#[test]
+fn a_stored_clip_tells_of_the_socket_that_a_character_lacks() {
+    let stored = in_memory("flourish.muscle", surefoot::bake(&flourish(), ClipFormat::Muscle).unwrap().bytes);
+    let notes = put_on(&source("stout.glb"), stored, |_| {}).report.notes;
+    assert!(notes.iter().any(|note| note.text.contains("\"slot.r\"")), "{notes:?}");
+}
+
+#[test]
+fn expressions_and_gaze_go_through_a_vrma_to_a_vrm() {
+    let Played { motion, .. } = played("slim.glb", source("wave.bvh"), |_| {});
+    let mut settings = AppendSettings::default();
+    settings.morphs = [("happy".into(), vec![0.5]), ("lookLeft".into(), vec![0.2])].into();
+    let mut file = with_morphs("slim.glb", ["happy", "lookLeft"]);
+    file.append(&motion, &settings).unwrap();
+    let wave = in_memory("wave.glb", file.to_glb().unwrap());
+    let vrma = surefoot::retarget(&[wave], &source("slim.glb"), Format::Vrma).unwrap().bytes;
+    let first_weights = |bytes: &[u8]| {
+        let morphs = Gltf::read(bytes, &Default::default()).unwrap().morphs(0, &[0.0]).unwrap();
+        let percent = morphs.into_iter().map(|(name, weights)| (name, (100.0 * weights[0]).round() as i32));
+        Vec::from_iter(percent.filter(|(_, percent)| *percent != 0))
+    };
+    assert_eq!(first_weights(&vrma), [("happy".into(), 50), ("lookLeft".into(), 20)]);
+
+    let mut face: Value = gltf_io::serde_json::from_str(&with_morphs("stout.glb", ["a", "b"]).to_gltf()).unwrap();
+    let node = face["nodes"].as_array().unwrap().iter().position(|node| node["mesh"] == 0).unwrap();
+    let happy = json!({"morphTargetBinds": [{"node": node, "index": 1, "weight": 0.8}]});
+    face["extensions"] = json!({"VRMC_vrm": {"expressions": {"preset": {"happy": happy}}}});
+    let output = put_on(&in_memory("face.gltf", face.to_string()), in_memory("wave.vrma", vrma), |_| {});
+    assert_eq!(first_weights(&output.bytes), [("b".into(), 40)]);
+}
+
+#[test]
+fn hands_that_swing_one_thing_in_a_capture_keep_their_distance() {
+    let Played { rig, motion, postures } = Played::of(&reference("clap.bvh").bytes);
+    let apart_m =
+        |posture: &muscle_space::Posture| (posture.position(Bone::LeftHand) - posture.position(Bone::RightHand)).norm();
+    let held = (0..postures.len())
+        .min_by(|&a, &b| (apart_m(&postures[a]) - 0.25).abs().total_cmp(&(apart_m(&postures[b]) - 0.25).abs()));
+    let spine = rig.bones()[Bone::Spine].unwrap();
+    let swing = changed("clap", |frame, pose| {
+        motion.write_local_pose(rig.skeleton(), held.unwrap(), pose);
+        pose[spine].rotation = rotation::about(Vec3::y(), (frame as f32 * 8.0 / motion.rate().hertz() as f32).sin());
+    });
+    let fault_m = |body: surefoot::BodyMethod| {
+        let result = played("stout.glb", swing.clone(), |options| options.body = Some(body));
+        (apart_m(&result.postures[result.postures.len() / 2]) - apart_m(&postures[held.unwrap()])).abs()
+    };
+    let [plain_m, fitted_m] = [surefoot::BodyMethod::Off, surefoot::BodyMethod::Fit].map(fault_m);
+    assert!(plain_m > 0.08 && fitted_m < 0.04, "{plain_m} {fitted_m}");
+}
+
+#[test]
+fn an_empty_node_named_after_a_mesh_is_no_bone() {
+    let mut joints = vec![Joint::new("Rig", None, Transform::default())];
+    joints.push(Joint::new("Knight_Head", Some(0), Transform::default()));
+    let under_rig =
+        |joint: &Joint| Joint::new(&joint.name, Some(joint.parent.map_or(0, |parent| parent + 2)), joint.rest);
+    joints.extend(armed(1.0).skeleton.joints().iter().map(under_rig));
+    let names = |scene: Scene| {
+        Vec::from_iter(rig_of(&scene).bones().mapped().map(|(_, joint)| scene.skeleton.name(joint).to_owned()))
+    };
+    assert_eq!(names(Scene::new(Skeleton::new(joints).unwrap())), names(armed(1.0)));
+}

@@ -68,8 +68,12 @@ pub(crate) fn plain_vrm(character: &File) -> Result<File> {
     let rig = rig_detect::detect(&Gltf::read(&character.bytes, &Default::default())?.scene(), &Default::default())?.rig;
     let bare =
         retarget::on_bare_bones(&rig, rig.stance(), &Motion::new("", anim_math::FrameRate::THIRTY, 1, Vec::new())?)?;
-    let mut file: Value =
-        serde_json::from_str(&Gltf::vrm_animation(&bare)?.to_gltf().replace("VRMC_vrm_animation", "VRMC_vrm"))?;
+    let mut file: Value = serde_json::from_str(
+        &Gltf::vrm_animation(&bare, &bare.motions[0], &Default::default())?
+            .0
+            .to_gltf()
+            .replace("VRMC_vrm_animation", "VRMC_vrm"),
+    )?;
     file["extensions"]["VRMC_vrm"]["meta"] =
         json!({"name": "plain", "authors": ["Surefoot"], "licenseUrl": "https://vrm.dev/licenses/1.0/"});
     Ok(File {

@@ -23,7 +23,7 @@ mod skeleton;
 use anim_math::Vec3;
 pub use keys::Keys;
 pub use mesh::{Influence, Mesh};
-pub use motion::{Motion, Track};
+pub use motion::{Morphs, Motion, Track};
 pub use note::{Note, NoteCode, Remedy, Spelling};
 pub use profile::{Mending, Profile, Repair, SourceKind, When};
 pub use skeleton::{Joint, JointKind, Skeleton};

@@ -310,3 +310,6 @@ mod tests {
         assert_eq!(error, SceneError::TrackNotFinite { joint: 0, frame: 1 });
     }
 }
+
+/// Each morph or expression by its name, with its weight in each frame.
+pub type Morphs = std::collections::BTreeMap<String, Vec<f32>>;

@@ -12,7 +12,8 @@ use crate::events::MOST_EVENTS;
 use crate::sample::Sample;
 use crate::settings::AnimatorSettings;
 use crate::solo::{Solo, State};
-use crate::tick::{self, Borrowed, Tick};
+use crate::tick;
+use crate::world::{Borrowed, Tick};
 use crate::{AnimatorError, BodyDofs, BodySkill, Bound, Event};
 
 /// Takes the events of one skill.

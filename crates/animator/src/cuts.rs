@@ -5,9 +5,9 @@ use anim_math::{Vec3, lanes, rotation};
 use muscle_space::Muscle;
 use skill_layers::Value;
 
+use crate::Clip;
 use crate::sample::Sample;
 use crate::span::Span;
-use crate::{Clip, ClipMix, MixTrack};
 
 /// The muscles, and then the pelvis's place and turn, the root's velocity, and its rate of turn.
 const NUMBERS: usize = (Muscle::COUNT + 10).next_multiple_of(16);
@@ -16,7 +16,7 @@ const PELVIS_TURN: usize = PELVIS + 3;
 const VELOCITY: usize = PELVIS_TURN + 3;
 const TURN_RATE: usize = VELOCITY + 3;
 /// Velocities are taken over this long.
-const MOMENT_S: f64 = 1.0 / 30.0;
+pub(crate) const MOMENT_S: f64 = 1.0 / 30.0;
 
 /// A critically damped spring, as the factors that take it through one step.
 #[derive(Clone, Copy, Debug)]
@@ -68,7 +68,29 @@ pub struct Cuts {
     changes: [f32; NUMBERS],
 }
 
+impl Default for Cuts {
+    fn default() -> Self {
+        Self { warp: Warp::default(), half_life_s: 0.1, played: Default::default(), gaps: [0.0; _], changes: [0.0; _] }
+    }
+}
+
 impl Cuts {
+    pub(crate) fn clear(&mut self) {
+        *self = Self { half_life_s: self.half_life_s, ..Self::default() };
+    }
+
+    /// Takes up the gap of a cut. Each side has its poses half a moment before the cut, and half a moment after.
+    pub(crate) fn add(&mut self, old: [Sample; 2], [new_before, new_after]: [Sample; 2]) {
+        let before = difference(&old[0], new_before);
+        let after = difference(&old[1], new_after);
+        for n in 0..NUMBERS {
+            // Twists that are half a turn apart may be joined one way before, and the other way after.
+            let change = Some(after[n] - before[n]).filter(|change| change.abs() < 1.0 && n < VELOCITY);
+            self.gaps[n] += before[n] + change.unwrap_or(0.0) / 2.0;
+            self.changes[n] += change.unwrap_or(0.0) / MOMENT_S as f32;
+        }
+    }
+
     /// Lets the gaps of earlier cuts close by one tick, and adds them and the warp to `sample`.
     #[inline(always)]
     pub(crate) fn apply(&mut self, dt_s: f32, sample: &mut Sample) {
@@ -112,51 +134,5 @@ impl Clip {
         let later = self.played(&Span { from_s: to_s, to_s, speed: 0.0, ..*span }, 1.0, false);
         sample.muscles.blend(&later.muscles, 0.5);
         sample.body.pelvis = sample.body.pelvis.blend(&later.body.pelvis, 0.5);
-    }
-}
-
-impl MixTrack {
-    /// What it shows `later_s` from now.
-    fn moment(&self, later_s: f64) -> Sample {
-        let speed = f64::from(self.speed);
-        let time_s = self.time_s + speed * later_s;
-        let span = Span { from_s: time_s, to_s: time_s, looping: self.looping, mirror: self.mirror, speed };
-        let mut sample = self.clip().played(&span, 0.0, false);
-        self.clip().round_off(&span, &mut sample);
-        sample
-    }
-}
-
-impl ClipMix {
-    /// A mix of one track, which can be cut to others.
-    pub fn cutting(track: MixTrack) -> Self {
-        let (warp, played) = Default::default();
-        let mut mix = Self::new([track]);
-        mix.cuts = Some(Box::new(Cuts { warp, half_life_s: 0.1, played, gaps: [0.0; _], changes: [0.0; _] }));
-        mix
-    }
-
-    /// The track and the cuts of a mix that was made so.
-    pub fn cuts_mut(&mut self) -> Option<(&mut MixTrack, &mut Cuts)> {
-        self.tracks.first_mut().zip(self.cuts.as_deref_mut())
-    }
-
-    /// Goes on with `next`, from the pose and the velocities that show now. With `at_once`, the cut shows.
-    pub fn cut_to(&mut self, next: MixTrack, at_once: bool) {
-        let Some((track, cuts)) = self.cuts_mut() else { return };
-        if at_once {
-            (cuts.gaps, cuts.changes, cuts.warp, cuts.played) =
-                ([0.0; _], [0.0; _], Warp::default(), Default::default());
-        } else {
-            let [before, after] = [-MOMENT_S / 2.0, MOMENT_S / 2.0]
-                .map(|later_s| difference(&track.moment(later_s), next.moment(later_s)));
-            for n in 0..NUMBERS {
-                // Twists that are half a turn apart may be joined one way before, and the other way after.
-                let change = Some(after[n] - before[n]).filter(|change| change.abs() < 1.0 && n < VELOCITY);
-                cuts.gaps[n] += before[n] + change.unwrap_or(0.0) / 2.0;
-                cuts.changes[n] += change.unwrap_or(0.0) / MOMENT_S as f32;
-            }
-        }
-        *track = next;
     }
 }

@@ -48,6 +48,7 @@ mod span;
 mod terrain;
 mod tick;
 mod walker;
+mod world;
 
 pub use aiming::{LookAt, ReachFor};
 pub use anim_math::{Mat4, Quat, Rigid, Side, Transform, Vec3};

@@ -2,11 +2,10 @@
 //!
 //! A stage is written once, over lanes. A [`Group`] only says where its characters' data lie.
 
+use crate::world::Tick;
+use anim_math::Side;
 use anim_math::lanes::{Lane, MOST_LANES, Q, V3};
-use anim_math::{Side, Vec3};
-use body_shape::ArmGuard;
-use foot_lock::{Ground, LockSettings, Surface};
-use foot_shape::{LegPose, ShodLeg, Shoe};
+use foot_shape::{LegPose, ShodLeg};
 use muscle_space::kernels::{self, Bones, Build};
 use muscle_space::{Bone, Rig};
 
@@ -38,34 +37,6 @@ pub(crate) trait Group {
     fn plant(&mut self, work: &Footwork);
     /// Forgets where the feet were held.
     fn release_locks(&mut self);
-}
-
-/// A ground of any size, as one that can be a trait object.
-pub(crate) struct Borrowed<'a, G: ?Sized>(pub &'a G);
-
-impl<G: Ground + ?Sized> Ground for Borrowed<'_, G> {
-    fn under(&self, point: Vec3) -> Option<Surface> {
-        self.0.under(point)
-    }
-
-    fn level_height_m(&self) -> Option<f32> {
-        self.0.level_height_m()
-    }
-}
-
-/// What all characters share in one tick.
-pub(crate) struct Tick<'a> {
-    pub rig: &'a Rig,
-    pub shoes: &'a [Shoe; 2],
-    pub guard: Option<&'a ArmGuard>,
-    pub ground: &'a dyn Ground,
-    /// The ground's height, if it is one level floor.
-    pub level_m: Option<f32>,
-    pub dt_s: f64,
-    pub moves_itself: bool,
-    /// At human size.
-    pub lock: Option<LockSettings>,
-    pub stretch: f32,
 }
 
 impl Tick<'_> {

@@ -10,7 +10,7 @@ use crate::Event;
 use crate::feet::FootInput;
 use crate::sample::{FAR_CONTACT_S, FootState, Sample};
 use crate::terrain::{Gait, Probe, Terrain, Walk};
-use crate::tick::Tick;
+use crate::world::Tick;
 
 /// The locks work about a nearby origin, since single precision far from zero steps by enough to be slide.
 const REBASE_M: f64 = 32.0;

@@ -143,12 +143,6 @@ impl Animated {
         &mut self.controller.animator
     }
 
-    /// The entity of a wrist or an ankle, to attach things to.
-    pub fn end_of(&self, limb: Limb) -> Option<Entity> {
-        let joint = self.controller.animator.rig().bones()[limb.bones()[2]]?;
-        self.joints.get(joint).copied()
-    }
-
     pub(crate) fn scale(&self) -> f32 {
         self.world.scale.y.abs().max(1e-6)
     }

@@ -135,7 +135,7 @@ fn read(played: &Played, shape: &Shape, unit_m: f32) -> (Vec<[Foot; 2]>, Vec<Tru
             Foot {
                 toes: rig.toe_point(&posture, side),
                 source_toes: toes,
-                ground_m_s: clip.ground_velocity(time_s).unwrap_or_default() * unit_m,
+                ground_m_s: footholds.ground_m_s.unwrap_or_default(),
                 firmness: firmness(value.w).max(is_planted.into()),
                 height_m: value.w,
                 rise_m: sole_height_m(&underside, side).map_or(0.0, rise_m),

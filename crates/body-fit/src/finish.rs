@@ -65,7 +65,7 @@ fn record(job: &Job, held: &dyn Fn(&Moment) -> Offsets) -> Result<(Motion, Optio
             Freedom::Arms => Bone::LeftShoulder,
             Freedom::Whole => Bone::Hips,
         };
-        let joints = job.in_model_space(pose.to_vec());
+        let joints = job.played.rig.in_model_space(pose.to_vec());
         let moment = job.moment_of(frame, &joints);
         let offsets = match job.played.cycle.filter(|_| frame + 1 == motion.frame_count()) {
             Some(cycle) => solve::a_cycle_later(finished(&job.moment(0)), cycle),

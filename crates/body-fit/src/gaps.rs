@@ -9,8 +9,6 @@ use body_shape::surface::{Patch, Point, Posed};
 use clip_format::BodyPart;
 use muscle_space::Bone;
 
-use crate::hinges::Offsets;
-
 /// At human size, what is within this of being the nearest shares its place. Else the solve would hop between them.
 pub(crate) const BLUR_M: f32 = 0.02;
 
@@ -28,6 +26,10 @@ pub(crate) fn bears(patch: &Patch, part: BodyPart) -> bool {
         }
         _ => true,
     }
+}
+
+pub(crate) fn is_of_shoe(patch: &Patch, side: Side) -> bool {
+    Bone::leg(side)[2..].contains(&patch.bone)
 }
 
 /// How much a point counts that is `behind_m` further off than the nearest.
@@ -137,13 +139,6 @@ fn each_approach<'a>(
             }
         }
     }
-}
-
-/// The mean of some slopes, each with its share.
-pub(crate) fn blend(slopes: impl Iterator<Item = (Offsets, f32)>) -> Offsets {
-    let weighed = slopes.map(|(slopes, share)| (slopes * share * share, share * share));
-    let (sum, total) = weighed.fold((Offsets::zeros(), 1e-20), |sums, own| (sums.0 + own.0, sums.1 + own.1));
-    sum / total
 }
 
 /// Each place where a forearm or a hand is nearer than `limit_m` to a collider that is not of its own arm.

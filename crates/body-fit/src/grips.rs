@@ -62,8 +62,8 @@ impl Grips {
 /// The way from the left palm to the right one, for a `shape` that holds what the source does.
 pub(crate) fn between_palms(source: &Performance, shape: &Shape) -> Vec3 {
     let [left, right] = source.figure.palms;
-    let (between, wider_m) = match &source.skin {
-        Some(skin) => (skin.between_palms, hand_width_m(shape) - skin.hand_width_m),
+    let (between, wider_m) = match source.arms() {
+        Some(arms) => (arms.between_palms, hand_width_m(shape) - arms.hand_width_m),
         None => (right - left, 0.0),
     };
     between * (1.0 + wider_m / between.norm().max(0.03)).max(0.3) * shape.size()

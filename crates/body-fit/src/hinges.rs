@@ -192,3 +192,10 @@ impl Bent<'_> {
         slopes
     }
 }
+
+/// The mean of some slopes, each with its share.
+pub(crate) fn blend(slopes: impl Iterator<Item = (Offsets, f32)>) -> Offsets {
+    let weighed = slopes.map(|(slopes, share)| (slopes * share * share, share * share));
+    let (sum, total) = weighed.fold((Offsets::zeros(), 1e-20), |sums, own| (sums.0 + own.0, sums.1 + own.1));
+    sum / total
+}

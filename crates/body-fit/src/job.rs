@@ -112,7 +112,7 @@ impl<'a> Job<'a> {
         let resting = cues
             .iter()
             .filter(|cue| rests(&cue.touch))
-            .map(|cue| cue.weight * firmness(cue.gap_m).max(source.skin.is_none().into()));
+            .map(|cue| cue.weight * firmness(cue.gap_m).max((!cue.is_of_skin).into()));
         together.max(steady * (1.0 - resting.fold(0.0, f32::max).sqrt()))
     }
 
@@ -148,13 +148,8 @@ impl<'a> Job<'a> {
         }
     }
 
-    pub(crate) fn in_model_space(&self, mut pose: Vec<Transform>) -> Vec<Transform> {
-        self.played.rig.skeleton().local_to_world(self.played.rig.description().to_model, &mut pose);
-        pose
-    }
-
     pub(crate) fn posed(&self, motion: &Motion, frame: usize) -> Posed<'a> {
-        Posed::new(self.shape, &self.in_model_space(motion.local_pose(self.played.rig.skeleton(), frame)))
+        Posed::new(self.shape, &self.played.rig.in_model_space(motion.local_pose(self.played.rig.skeleton(), frame)))
     }
 
     pub(crate) fn source(&self, frame: usize) -> Performance {
@@ -164,7 +159,7 @@ impl<'a> Job<'a> {
     pub(crate) fn moment(&self, frame: usize) -> Moment<'a> {
         let mut pose = self.played.rig.skeleton().rest_pose().to_vec();
         self.write_start(frame, &mut pose);
-        self.moment_of(frame, &self.in_model_space(pose))
+        self.moment_of(frame, &self.played.rig.in_model_space(pose))
     }
 
     pub(crate) fn moment_of(&self, frame: usize, joints: &[Transform]) -> Moment<'a> {
@@ -198,16 +193,16 @@ impl<'a> Job<'a> {
 
     /// Whether a patch is one on which `part` rests.
     pub(crate) fn bears(&self, patch: &Patch, part: BodyPart) -> bool {
-        if self.played.clip.has_skin() { skin::bears(patch, part) } else { gaps::bears(patch, part) }
+        if self.played.clip.track(&Channel::Sunk).is_some() {
+            skin::bears(patch, part)
+        } else {
+            gaps::bears(patch, part)
+        }
     }
 
     /// How deep the source has the arm of `bone` in its own body.
     pub(crate) fn allowed_depth_m(&self, source: &Performance, bone: Bone) -> f32 {
-        source
-            .skin
-            .as_ref()
-            .zip(bone.side())
-            .map_or(0.0, |(skin, side)| skin.depths_m[side.index()] * self.shape.size())
+        source.arms().zip(bone.side()).map_or(0.0, |(arms, side)| arms.depths_m[side.index()] * self.shape.size())
     }
 
     /// How firmly a foot is planted around a frame, from 0 to 1.

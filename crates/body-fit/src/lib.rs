@@ -24,6 +24,7 @@ mod pins;
 mod pops;
 mod script;
 mod skin;
+mod skin_tracks;
 mod solve;
 mod spans;
 mod system;
@@ -41,7 +42,7 @@ use job::Job;
 pub use labels::find_touches;
 pub use measure::{Excess, Faults, Kept, deepest_inside};
 use muscle_space::Rig;
-pub use skin::with_skin;
+pub use skin_tracks::with_skin;
 
 // The crates whose types show here.
 pub use anim_math;

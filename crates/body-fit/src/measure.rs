@@ -152,7 +152,7 @@ pub(crate) fn scan(job: &Job, motion: &Motion) -> (Faults, Vec<Freedom>) {
             }
             let is_open = gap_m.is_some_and(|gap_m| gap_m > slight_m);
             match (touch.part, touch.on) {
-                _ if source.skin.is_some() => {}
+                _ if source.skin.as_ref().is_some_and(|skin| skin.tells_of(touch)) => {}
                 (BodyPart::Hand(_) | BodyPart::Knee(_) | BodyPart::Elbow(_), Rest::Floor) => {
                     needs(true, Freedom::Whole)
                 }

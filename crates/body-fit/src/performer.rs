@@ -6,7 +6,7 @@ use clip_format::{Frame, MuscleClip};
 use muscle_space::{Bone, GoalSettings, Limb, Placement, Posture, Rig};
 
 use crate::figure::Figure;
-use crate::skin::Skin;
+use crate::skin::{Arms, Skin};
 
 /// On a source with 0.85 m legs, how far the palm is from the wrist, and the skull's middle from the head's joint.
 const TO_MIDDLE_M: f32 = 0.07;
@@ -22,6 +22,12 @@ pub(crate) struct Performance {
     pub hinges: [Vec3; 4],
     /// Its own skin, if the clip tells of that.
     pub skin: Option<Skin>,
+}
+
+impl Performance {
+    pub(crate) fn arms(&self) -> Option<Arms> {
+        self.skin.as_ref()?.arms
+    }
 }
 
 /// The source's skeleton, rebuilt from a clip. So a stored clip gives the same result as the file that it came from.

@@ -22,7 +22,7 @@ pub(crate) fn restrain(job: &Job, fitted: &Motion, shares: &mut [f32]) -> bool {
         let mut unfitted = skeleton.rest_pose().to_vec();
         job.write_start(frame, &mut unfitted);
         [fitted.local_pose(skeleton, frame), unfitted].map(|pose| {
-            let joints = job.in_model_space(pose);
+            let joints = job.played.rig.in_model_space(pose);
             Vec::from_iter(Bone::ALL[..BODY_BONES].iter().filter_map(|&bone| Some(joints[bones[bone]?].translation)))
         })
     };

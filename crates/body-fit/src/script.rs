@@ -37,6 +37,8 @@ pub(crate) struct Cue {
     /// How far the source is from touching, for 0.85 m legs.
     pub gap_m: f32,
     pub is_palm_up: bool,
+    /// Whether the source's skin gives it, and not a label.
+    pub is_of_skin: bool,
 }
 
 /// A length that grows as the part leaves what it rests on.
@@ -87,23 +89,23 @@ impl Script {
 
     /// A solve looks only at some moments. Each speaks for the time within `reach_s`, or a clap could fall between two.
     pub(crate) fn cues(&self, time_s: f32, reach_s: f32, source: &Performance) -> Vec<Cue> {
-        if let Some(skin) = &source.skin {
-            let cue = |near: &Nearness| Cue {
-                touch: Touch::new(near.kind, f32::MIN, f32::MAX),
-                weight: near.pull.powi(2),
-                gap_m: near.widest_gap_m(),
-                is_palm_up: false,
-            };
-            return skin.near.iter().map(cue).collect();
-        }
+        let of_skin = |near: &Nearness| Cue {
+            touch: Touch::new(near.kind, f32::MIN, f32::MAX),
+            weight: near.pull.powi(2),
+            gap_m: near.widest_gap_m(),
+            is_palm_up: false,
+            is_of_skin: true,
+        };
         let cue = |(index, &touch): (usize, &Touch)| {
             let outside_s = (touch.start_s - time_s).max(time_s - touch.end_s);
             let Noted { touching_m, is_palm_up, firmness } = self.notes[index];
             let parted_m = separation_m(&touch, source) - touching_m[usize::from(time_s > touch.end_s)];
             let weight = firmness * (1.0 - curve::smoothstep(reach_s.min(EASING_S / 2.0), EASING_S, outside_s)).powi(2);
             let gap_m = if outside_s > 0.0 { parted_m.max(0.0) } else { 0.0 };
-            (weight > 0.0).then_some(Cue { touch, weight, gap_m, is_palm_up })
+            (weight > 0.0).then_some(Cue { touch, weight, gap_m, is_palm_up, is_of_skin: false })
         };
-        self.near(time_s).filter_map(cue).collect()
+        let labelled =
+            self.near(time_s).filter(|(_, touch)| !source.skin.as_ref().is_some_and(|skin| skin.tells_of(touch)));
+        source.skin.iter().flat_map(|skin| &skin.near).map(of_skin).chain(labelled.filter_map(cue)).collect()
     }
 }

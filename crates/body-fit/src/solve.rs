@@ -206,7 +206,7 @@ fn hold_still(job: &Job, pair: &[Node], bent: [&Bent; 2], strength: f32, mut add
         let shared = (cue.touch.end_s.min(to_s) - cue.touch.start_s.max(from_s)) / (to_s - from_s).max(1e-6);
         let Some(Still { bone, directions, weight }) = Still::of(cue).filter(|_| shared > 0.0) else { continue };
         let (step, firmness) = match [0, 1].map(|node| pair[node].moment.source.skin.as_ref()) {
-            [Some(from), Some(to)] => {
+            [Some(from), Some(to)] if cue.is_of_skin => {
                 let kind = (cue.touch.part, cue.touch.on);
                 let Some((from, to)) = from.nearness(kind).zip(to.nearness(kind)) else { continue };
                 ((to.place - from.place) * job.played.rig.leg_length_m(), (from.firmness * to.firmness).powi(2))

@@ -1,5 +1,6 @@
 //! Changed copies of a clip: a part of it, another rate, another place.
 
+use crate::frame_times;
 use std::ops::RangeInclusive;
 
 use anim_math::{Floor, FrameRate, Rigid};
@@ -34,18 +35,6 @@ pub fn trimmed(clip: &MuscleClip, frames: RangeInclusive<usize>) -> Result<Muscl
     info.touches =
         info.touches.map(|touches| touches.into_iter().filter_map(|touch| touch.within(start_s, end_s)).collect());
     rebuilt(clip, info, (first..=last).map(|frame| rate.time_s(frame)), |_, _| {})
-}
-
-/// `rate`, or else the clip's own, and the time in the clip of each frame at that rate.
-pub fn frame_times(
-    clip: &MuscleClip,
-    rate: Option<FrameRate>,
-) -> (FrameRate, impl ExactSizeIterator<Item = f64> + Clone + use<>) {
-    let rate = rate.unwrap_or(clip.info().rate);
-    let frames = ((clip.duration_s() * rate.hertz()).round() as usize).min(anim_scene::Motion::MAX_FRAMES) + 1;
-    // A loop must end on its seam, even between two frames of the new rate.
-    let pace = if clip.info().looping && frames > 1 { clip.duration_s() / rate.time_s(frames - 1) } else { 1.0 };
-    (rate, (0..frames).map(move |frame| rate.time_s(frame) * pace))
 }
 
 /// The clip at another rate. A loop is stretched by less than a frame, so that it still ends on its seam.

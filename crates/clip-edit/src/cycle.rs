@@ -1,6 +1,7 @@
 //! Finding the part of a clip that makes the best loop.
 
 use anim_math::{Rigid, Side, Vec3};
+use anim_scene::SourceKind;
 use clip_format::MuscleClip;
 use muscle_space::{Bone, Placement, Posture, Rig};
 
@@ -56,6 +57,8 @@ const WATCHED: [Bone; 12] = {
 const LOOK_AHEAD_S: f32 = 0.1;
 /// Starts are tried at this rate, and ends in every frame.
 const STARTS_HZ: f32 = 30.0;
+/// A keyed clip whose ends are this near was made as a loop.
+const MEETING_M: f32 = 0.03;
 const LONGEST_STRIDE_S: f32 = 4.0;
 /// A loop without steps, such as an idle, lasts this long if the clip allows.
 const IDLE_S: [f32; 2] = [2.0, 8.0];
@@ -153,9 +156,15 @@ fn best(clip: &MuscleClip) -> Option<Cycle> {
         costs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, span)| span)
     };
     let [shortest, longest] = IDLE_S.map(|seconds| rate.whole_frames(seconds));
-    let frames = search(rate.whole_frames(0.3), rate.whole_frames(LONGEST_STRIDE_S), &|steps| steps == [1, 1])
+    let apart_m = |from: usize, to: usize| {
+        moments[from].points.iter().zip(&moments[to].points).map(|(a, b)| (a - b).norm()).fold(0.0, f32::max)
+    };
+    // Many exporters leave out the last frame of a loop, which repeats the first.
+    let ends_meet = last >= 2 && apart_m(0, last) < MEETING_M + 1.5 * apart_m(last - 1, last);
+    let frames = (ends_meet && clip.info().profile.kind == SourceKind::Authored)
+        .then_some(0..=last)
+        .or_else(|| search(rate.whole_frames(0.3), rate.whole_frames(LONGEST_STRIDE_S), &|steps| steps == [1, 1]))
         .or_else(|| search(shortest.min(last / 2), longest.max(2), &|_| true))?;
-    let (from, to) = (&moments[*frames.start()], &moments[*frames.end()]);
-    let seam_m = from.points.iter().zip(&to.points).map(|(a, b)| (a - b).norm()).fold(0.0, f32::max);
-    Some(Cycle { frames, seam_m, turn: to.heading - from.heading })
+    let (start, end) = frames.clone().into_inner();
+    Some(Cycle { frames, seam_m: apart_m(start, end), turn: moments[end].heading - moments[start].heading })
 }

@@ -10,8 +10,9 @@ mod mirror;
 mod pelvis;
 mod root_motion;
 mod seam;
+mod times;
 
-pub use copies::{frame_times, from_origin, in_place, resampled, trimmed};
+pub use copies::{from_origin, in_place, resampled, trimmed};
 pub use cycle::Cycle;
 pub use grounding::{Survey, contacts_of, follow_feet, with_contacts};
 pub use keyed_root::{root_joint, root_tracks};
@@ -19,6 +20,7 @@ pub use mirror::mirrored;
 pub use pelvis::with_pelvis;
 pub use root_motion::{RootParts, RootTrack, headings, root_of, squared_up};
 pub use seam::{climb_of, closed, looped, rotated};
+pub use times::frame_times;
 
 // The crates whose types show here.
 pub use anim_math;

@@ -1,12 +1,13 @@
 //! Root motion: the body's centre of mass and heading, projected on the ground.
 
+use clip_format::{MuscleClip, Row};
 use std::f32::consts::FRAC_PI_2;
 
 use anim_math::{FrameRate, Quat, Rigid, Transform, Vec3, filter, horizontal, rotation};
 use anim_scene::Motion;
 use muscle_space::{Bone, MusclePose, Rig};
 
-use crate::EditError;
+use crate::{EditError, frame_times};
 
 /// A loop that travels within this angle of straight ahead, aside or back is meant to go exactly so.
 const CRAB: f32 = 0.35;
@@ -33,7 +34,7 @@ impl Default for RootParts {
 impl RootParts {
     /// These parts, less those that `clip` keeps in its pose.
     #[must_use]
-    pub fn of_clip(self, clip: &clip_format::MuscleClip) -> Self {
+    pub fn of_clip(self, clip: &MuscleClip) -> Self {
         let kept = clip.info().in_pose;
         Self {
             height: self.height && !kept.height,
@@ -107,9 +108,18 @@ impl RootTrack {
     }
 
     /// Follows the body through a clip, in its leg lengths.
-    pub fn of_clip(clip: &clip_format::MuscleClip, parts: RootParts) -> Self {
-        let read = |frame: clip_format::Frame| (root_of(&frame.pose, parts, None).position, frame.pose.body.rotation);
-        let (places, bodies) = clip.frames().map(read).unzip();
+    pub fn of_clip(clip: &MuscleClip, parts: RootParts) -> Self {
+        Self::of_clip_at(clip, None, 1.0, parts)
+    }
+
+    /// The same in each frame at `rate`, where a leg length is `unit_m`.
+    pub fn of_clip_at(clip: &MuscleClip, rate: Option<FrameRate>, unit_m: f32, parts: RootParts) -> Self {
+        let mut pose = clip.frame(0).pose;
+        let read = |time_s: f64| {
+            pose.body = Row::of(clip, Row::locate(clip, time_s)).body();
+            (root_of(&pose, parts, Some(0.0)).position * unit_m, pose.body.rotation)
+        };
+        let (places, bodies) = frame_times(clip, rate).1.map(read).unzip();
         Self::facing(places, bodies, parts)
     }
 
@@ -171,13 +181,13 @@ impl RootTrack {
 
     /// `motion` with its root motion taken out, so that it plays in place.
     pub fn removed_from(&self, rig: &Rig, motion: &Motion) -> Result<Motion, EditError> {
-        self.redistribute(rig, motion, None)
+        self.redistribute(rig, motion.clone(), None)
     }
 
     /// The same world poses, with the root motion on the joint above the hips and only the rest on the hips.
     pub fn moved_to_root_joint(&self, rig: &Rig, motion: &Motion) -> Result<Motion, EditError> {
         let root_joint = rig.skeleton().parent(rig.top_joint());
-        self.redistribute(rig, motion, Some(root_joint.ok_or(EditError::NoRootJoint)?))
+        self.redistribute(rig, motion.clone(), Some(root_joint.ok_or(EditError::NoRootJoint)?))
     }
 
     /// The same track, on the ground where that is `heights_m` high.
@@ -188,11 +198,11 @@ impl RootTrack {
     }
 
     /// [`moved_to_root_joint`](Self::moved_to_root_joint) for any joint above the hips.
-    pub fn moved_to(&self, root_joint: usize, rig: &Rig, motion: &Motion) -> Result<Motion, EditError> {
+    pub fn moved_to(&self, root_joint: usize, rig: &Rig, motion: Motion) -> Result<Motion, EditError> {
         self.redistribute(rig, motion, Some(root_joint))
     }
 
-    fn redistribute(&self, rig: &Rig, motion: &Motion, root_joint: Option<usize>) -> Result<Motion, EditError> {
+    fn redistribute(&self, rig: &Rig, motion: Motion, root_joint: Option<usize>) -> Result<Motion, EditError> {
         let (skeleton, to_model) = (rig.skeleton(), rig.description().to_model);
         motion.check_skeleton(skeleton)?;
         let mut world = skeleton.rest_pose().to_vec();
@@ -204,10 +214,15 @@ impl RootTrack {
                 && root_joint.is_none_or(|root_joint| skeleton.is_within(joint, root_joint))
         };
         let tops: Vec<usize> = parts.iter().copied().filter(is_top).collect();
-        Ok(Motion::record(&motion.name, motion.rate(), motion.frame_count(), skeleton, |frame, pose| {
-            motion.write_local_pose(skeleton, frame, pose);
-            world.copy_from_slice(pose);
-            skeleton.local_to_world(to_model, &mut world);
+        // Only these and what they hang from are looked at, parents first.
+        let moved = tops.iter().copied().chain(root_joint);
+        let mut joints = Vec::from_iter(moved.flat_map(|joint| skeleton.ancestors(joint).chain([joint])));
+        joints.sort_unstable();
+        joints.dedup();
+        Ok(motion.edited(skeleton, &joints, |frame, pose| {
+            for &joint in &joints {
+                world[joint] = skeleton.parent(joint).map_or(to_model, |parent| world[parent]) * pose[joint];
+            }
             let root = self.0.get(frame).or(self.0.last()).copied().unwrap_or_default();
             let mut carry = |joint: usize, by: Rigid| {
                 let parent: Transform = skeleton.parent(joint).map_or(to_model, |parent| world[parent]);

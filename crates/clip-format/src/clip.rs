@@ -1,43 +1,16 @@
 //! The clip in memory.
 
-use anim_math::{Floor, FrameRate, HUMAN_LEG_M, Side, Vec3};
+use crate::packed::RUN;
+use crate::row::{GROUNDING, Row};
+use anim_math::{Floor, FrameRate, HUMAN_LEG_M, Vec3};
 use anim_scene::Profile;
+use fearless_simd::Simd;
 use muscle_space::{Bone, MuscleSet, Proportions};
 
 use crate::curve::{Curve, LARGEST_VALUE};
 use crate::frame::{Frame, Layout};
 use crate::table::Table;
-use crate::{ClipError, Touch, Track};
-
-/// Something that happens at a moment of a clip.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Event {
-    /// What happens. Baking adds "LeftFootstep" and "RightFootstep".
-    pub name: String,
-    /// When, counted from the first frame.
-    pub time_s: f32,
-}
-
-impl Event {
-    /// The most bytes in a name. Many events share one name in a file, so its length bounds their memory.
-    pub const LONGEST_NAME: usize = 255;
-
-    /// An event of this name.
-    pub fn new(name: impl Into<String>, time_s: f32) -> Self {
-        Self { name: name.into(), time_s }
-    }
-
-    /// The name of the event that baking adds where a foot comes down.
-    pub const fn footstep_name(side: Side) -> &'static str {
-        ["LeftFootstep", "RightFootstep"][side.index()]
-    }
-
-    /// The foot that comes down, if it is a footstep.
-    pub fn footstep(&self) -> Option<Side> {
-        Side::BOTH.into_iter().find(|&side| self.name == Self::footstep_name(side))
-    }
-}
+use crate::{ClipError, Event, Touch, Track};
 
 /// What a clip holds besides its curves.
 #[derive(Clone, Debug, PartialEq)]
@@ -231,5 +204,31 @@ impl MuscleClip {
     fn read(&self, index: usize, weight: f32, frame: &mut Frame) {
         self.layout.unflatten(&self.table.row(index, weight), frame);
         frame.pose.proportions = self.proportions;
+    }
+}
+
+impl Row {
+    /// The bare numbers of a moment, for a run time that takes only some. A part that the clip lacks is zero.
+    pub fn of(clip: &MuscleClip, (frame, weight): (usize, f32)) -> Self {
+        clip.table.row(frame, weight)
+    }
+
+    /// The frame before a moment, and how far that is on the way to the next.
+    #[inline(always)]
+    pub fn locate(clip: &MuscleClip, time_s: f64) -> (usize, f32) {
+        clip.locate(time_s)
+    }
+
+    /// Only the muscles, the pelvis and the grounding, decoded where they will be blended.
+    #[inline(always)]
+    pub fn short<'a>(
+        simd: impl Simd,
+        clip: &MuscleClip,
+        (frame, weight): (usize, f32),
+        slots: &'a mut [f32; Self::SHORT],
+    ) -> Row<&'a [f32; Self::SHORT]> {
+        slots[..GROUNDING.end.next_multiple_of(RUN)].fill(0.0);
+        clip.table.write_row(simd, frame, weight, slots);
+        Row(slots)
     }
 }

@@ -2,27 +2,7 @@
 
 use muscle_space::{Muscle, MusclePose, MuscleSet, TRANSLATING_BONES};
 
-use crate::row::{self, Row};
-
-/// How the feet stand.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Grounding {
-    /// From 0 to 1, for the left toes, right toes, left heel and right heel. Over one half is planted.
-    pub contacts: [f32; 4],
-    /// How far above the floor each foot's support is, in leg lengths: a stair, a rung or a box.
-    pub supports: [f32; 2],
-}
-
-impl Grounding {
-    /// With left and right exchanged.
-    #[must_use]
-    pub fn mirrored(self) -> Self {
-        Self {
-            contacts: [1, 0, 3, 2].map(|point| self.contacts[point]),
-            supports: [self.supports[1], self.supports[0]],
-        }
-    }
-}
+use crate::row::{self, Grounding, Row};
 
 /// One moment of a clip.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -17,7 +17,9 @@ mod container;
 mod curve;
 #[cfg(feature = "muscle-file")]
 pub mod envelope;
+mod event;
 mod frame;
+mod keyed;
 #[cfg(feature = "muscle-file")]
 mod list;
 mod packed;
@@ -29,9 +31,10 @@ mod touch;
 mod tracks;
 
 pub use builder::ClipBuilder;
-pub use clip::{ClipInfo, Event, InPose, MuscleClip};
-pub use frame::{Frame, Grounding};
-pub use row::Row;
+pub use clip::{ClipInfo, InPose, MuscleClip};
+pub use event::Event;
+pub use frame::Frame;
+pub use row::{Grounding, Row};
 pub use touch::{BodyPart, Rest, Touch};
 pub use tracks::{Channel, JointPart, Track, Value};
 

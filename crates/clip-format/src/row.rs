@@ -5,11 +5,29 @@ use std::ops::Range;
 
 use anim_math::lanes::Q;
 use anim_math::{Rigid, Vec3, rotation};
-use fearless_simd::Simd;
 use muscle_space::{Muscle, TRANSLATING_BONES};
 
 use crate::packed::RUN;
-use crate::{Grounding, MuscleClip};
+
+/// How the feet stand.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Grounding {
+    /// From 0 to 1, for the left toes, right toes, left heel and right heel. Over one half is planted.
+    pub contacts: [f32; 4],
+    /// How far above the floor each foot's support is, in leg lengths: a stair, a rung or a box.
+    pub supports: [f32; 2],
+}
+
+impl Grounding {
+    /// With left and right exchanged.
+    #[must_use]
+    pub fn mirrored(self) -> Self {
+        Self {
+            contacts: [1, 0, 3, 2].map(|point| self.contacts[point]),
+            supports: [self.supports[1], self.supports[0]],
+        }
+    }
+}
 
 /// A position and a rotation.
 const PLACE: usize = 7;
@@ -25,32 +43,6 @@ pub(crate) const WHOLE: usize = TRANSLATIONS.end + RUN;
 /// Every value has the same slot in every clip, the muscles first. There is a run to spare at the end.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Row<Slots = [f32; WHOLE]>(pub(crate) Slots);
-
-impl Row {
-    /// The bare numbers of a moment, for a run time that takes only some. A part that the clip lacks is zero.
-    pub fn of(clip: &MuscleClip, (frame, weight): (usize, f32)) -> Self {
-        clip.table.row(frame, weight)
-    }
-
-    /// The frame before a moment, and how far that is on the way to the next.
-    #[inline(always)]
-    pub fn locate(clip: &MuscleClip, time_s: f64) -> (usize, f32) {
-        clip.locate(time_s)
-    }
-
-    /// Only the muscles, the pelvis and the grounding, decoded where they will be blended.
-    #[inline(always)]
-    pub fn short<'a>(
-        simd: impl Simd,
-        clip: &MuscleClip,
-        (frame, weight): (usize, f32),
-        slots: &'a mut [f32; Self::SHORT],
-    ) -> Row<&'a [f32; Self::SHORT]> {
-        slots[..GROUNDING.end.next_multiple_of(RUN)].fill(0.0);
-        clip.table.write_row(simd, frame, weight, slots);
-        Row(slots)
-    }
-}
 
 impl<Slots: AsRef<[f32]>> Row<Slots> {
     #[inline(always)]

@@ -11,6 +11,8 @@ pub struct Footholds {
     pub planted: [Vec<bool>; 2],
     /// The height of the ground under each.
     pub ground_m: [Vec<f32>; 2],
+    /// The velocity of that ground, if the clip states one.
+    pub ground_m_s: Option<Vec3>,
 }
 
 impl Footholds {
@@ -23,12 +25,16 @@ impl Footholds {
                 .supports_m
                 .each_ref()
                 .map(|supports| supports.iter().map(|rise| terrain.floor_height_m + rise).collect()),
+            ground_m_s: None,
         }
     }
 
     /// For a clip that is played in place or on a treadmill, the ground's velocity in each frame. A clip whose feet
     /// merely slide has none.
     pub fn treadmill(&self, feet: &Feet) -> Option<Vec<Vec3>> {
+        if let Some(stated) = self.ground_m_s {
+            return Some(vec![stated; feet.frame_count()]);
+        }
         let (toes, hertz) = (Side::BOTH.map(|side| feet.track(side, Part::Toes)), feet.rate().hertz() as f32);
         let planted_step = |side: usize, n: usize| {
             let both = self.planted[side].get(n.checked_sub(1)?..=n)? == [true, true];

@@ -12,6 +12,7 @@ mod adaptive;
 mod contacts;
 mod footholds;
 mod ground_motion;
+mod keyed;
 mod measure;
 mod pinned;
 mod published;
@@ -50,6 +51,9 @@ pub struct ContactSettings {
     /// The noise that was filtered out of the tracks, at human size. It leaves a planted foot swaying, which the
     /// adaptive method then allows for.
     pub noise_m: f32,
+    /// Whether an animator keyed the clip. With a [stated floor](Feet::on_floor), the adaptive method then finds no
+    /// contacts in the air or in water, and finds those of a cycle in place by their height.
+    pub is_keyed: bool,
 }
 
 /// Why contacts can't be found or built.
@@ -76,7 +80,12 @@ pub fn detect(feet: &Feet, settings: &ContactSettings) -> Contacts {
     let signals = signal::Signals::new(feet);
     let flags = match settings.method {
         ContactMethod::Adaptive => {
-            adaptive::label(&signals, feet.known_floor_m.map(|height| height / feet.size()), settings.noise_m)
+            let floor_m = feet.known_floor_m.map(|height| height / feet.size());
+            let flags = adaptive::label(&signals, floor_m, settings.noise_m);
+            match floor_m.filter(|_| settings.is_keyed) {
+                Some(floor_m) => keyed::confirm(&signals, floor_m, flags),
+                None => flags,
+            }
         }
         ContactMethod::Published(thresholds) => published::label(&signals, thresholds),
     };

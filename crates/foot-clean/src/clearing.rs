@@ -4,8 +4,7 @@ use anim_math::{Rigid, Side, Vec3, filter, rotation};
 use contact_detect::Footholds;
 use foot_shape::Cleared;
 
-use crate::legs::Legwork;
-use crate::targets::Targets;
+use crate::legs::{Legwork, Targets};
 
 const SMOOTHING_S: f32 = 0.03;
 

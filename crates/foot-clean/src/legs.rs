@@ -71,3 +71,9 @@ impl Legwork {
         }
     }
 }
+
+/// Where a solve wants the pelvis and the toes in each frame.
+pub(crate) struct Targets {
+    pub pelvis: Vec<Vec3>,
+    pub toes: [Vec<Vec3>; 2],
+}

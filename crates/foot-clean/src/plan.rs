@@ -9,7 +9,8 @@ use pbd_cleanup::TracksError;
 
 use crate::clearing::Clearing;
 use crate::legs::Legwork;
-use crate::targets::{self, Targets};
+use crate::legs::Targets;
+use crate::targets;
 use crate::{CleanMethod, CleanSettings, lifting};
 
 /// How gently a leg comes to its full reach, as a share of its length.

@@ -6,13 +6,8 @@ use foot_lock::{FootLock, LockInput, LockSettings, Surface};
 use pbd_cleanup::{BodyTracks, DirectSettings, LegReach, LegTracks, SweepSettings, TracksError};
 
 use crate::clearing::Clearing;
-use crate::legs::Legwork;
+use crate::legs::{Legwork, Targets};
 use crate::{CleanMethod, CleanSettings};
-
-pub(crate) struct Targets {
-    pub pelvis: Vec<Vec3>,
-    pub toes: [Vec<Vec3>; 2],
-}
 
 /// For the body's shoes, as `clearings` turn and lift them, if those are known yet.
 pub(crate) fn solve(

@@ -42,12 +42,13 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anim_math::Transform;
+pub use anim_scene::Morphs;
 use anim_scene::Note;
 use anim_scene::{Scene, SceneError, Skeleton};
 pub use append::AppendSettings;
-pub use morphs::{GAZES, Morphs};
 pub use others::OtherChannels;
 use serde_json::Value;
+pub use vrm::GAZES;
 
 // The crates whose types show here.
 pub use anim_math;

@@ -7,14 +7,9 @@ use anim_math::{Vec3, rotation};
 use serde_json::Value;
 
 use crate::schema::{self, Animation, Part};
-use crate::vrm::ANIMATION;
+use crate::vrm::{ANIMATION, GAZES};
 use crate::{Gltf, GltfError};
-
-/// Each morph or expression by its name, with its weight in each frame.
-pub type Morphs = BTreeMap<String, Vec<f32>>;
-
-/// The expressions as which a VRMA's gaze is given. Each is 1 at a right angle.
-pub const GAZES: [&str; 4] = ["lookLeft", "lookRight", "lookUp", "lookDown"];
+use anim_scene::Morphs;
 
 /// VRM 0.x's names for the presets that 1.0 renamed.
 const OLD_PRESETS: [(&str, &str); 14] = [

@@ -1,37 +1,9 @@
 //! One character's bones, side by side in lanes.
 
-use anim_math::lanes::{Lane, MOST_LANES, Q, V3};
+use crate::build::Column;
+use anim_math::lanes::{Lane, Q, V3};
 
-use crate::kernels::{self, BoneBuild, Bones, Build};
-use crate::{Bone, PerBone};
-
-type Column<T> = [T; Bone::COUNT.next_multiple_of(MOST_LANES)];
-
-/// The constants of each turned bone, one column for each number.
-#[derive(Clone, Debug)]
-pub(crate) struct Columns {
-    muscles: [Column<u8>; 3],
-    /// Zero on an axis that has no muscle.
-    gains: [[Column<f32>; 2]; 3],
-    bases: [[Column<f32>; 4]; 4],
-}
-
-impl Columns {
-    pub(crate) fn new(bones: &PerBone<BoneBuild>, turned: &[Bone]) -> Self {
-        fn column<T>(turned: &[Bone], value: impl Fn(Bone) -> T) -> Column<T> {
-            std::array::from_fn(|index| value(turned.get(index).copied().unwrap_or(Bone::Hips)))
-        }
-        let drive = |bone: Bone, axis: usize| {
-            bones[bone].drives[axis].map_or((0, [0.0; 2]), |(muscle, gains)| (muscle.index() as u8, gains))
-        };
-        Self {
-            muscles: [0, 1, 2].map(|axis| column(turned, |bone| drive(bone, axis).0)),
-            gains: [0, 1, 2].map(|axis| [0, 1].map(|sign| column(turned, |bone| drive(bone, axis).1[sign]))),
-            bases: [0, 1, 2, 3]
-                .map(|part| [0, 1, 2, 3].map(|n| column(turned, |bone| bones[bone].basis[part].coords[n]))),
-        }
-    }
-}
+use crate::kernels::{self, Bones, Build};
 
 /// [`turn_bones`](kernels::turn_bones) for one character that has a value for every muscle.
 #[inline(always)]

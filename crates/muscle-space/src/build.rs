@@ -1,9 +1,9 @@
 //! A body's build: what its T-pose says of each bone, with nothing of the skeleton left in it.
 #![allow(missing_docs, reason = "it is reached only through the hidden kernels")]
 
+use anim_math::lanes::MOST_LANES;
 use anim_math::{Quat, Side, Vec3, normalize_or, rotation};
 
-use crate::across::Columns;
 use crate::kernels;
 use crate::{Bone, BoneMap, Limb, Muscle, PerBone, Posture, RigSettings, TRANSLATING_BONES};
 
@@ -196,4 +196,32 @@ fn mass_shares(map: &BoneMap) -> PerBone<f32> {
         joints.iter().for_each(|&bone| shares[bone] += share / joints.len() as f32);
     }
     shares
+}
+
+pub(crate) type Column<T> = [T; Bone::COUNT.next_multiple_of(MOST_LANES)];
+
+/// The constants of each turned bone, one column for each number.
+#[derive(Clone, Debug)]
+pub(crate) struct Columns {
+    pub muscles: [Column<u8>; 3],
+    /// Zero on an axis that has no muscle.
+    pub gains: [[Column<f32>; 2]; 3],
+    pub bases: [[Column<f32>; 4]; 4],
+}
+
+impl Columns {
+    pub(crate) fn new(bones: &PerBone<BoneBuild>, turned: &[Bone]) -> Self {
+        fn column<T>(turned: &[Bone], value: impl Fn(Bone) -> T) -> Column<T> {
+            std::array::from_fn(|index| value(turned.get(index).copied().unwrap_or(Bone::Hips)))
+        }
+        let drive = |bone: Bone, axis: usize| {
+            bones[bone].drives[axis].map_or((0, [0.0; 2]), |(muscle, gains)| (muscle.index() as u8, gains))
+        };
+        Self {
+            muscles: [0, 1, 2].map(|axis| column(turned, |bone| drive(bone, axis).0)),
+            gains: [0, 1, 2].map(|axis| [0, 1].map(|sign| column(turned, |bone| drive(bone, axis).1[sign]))),
+            bases: [0, 1, 2, 3]
+                .map(|part| [0, 1, 2, 3].map(|n| column(turned, |bone| bones[bone].basis[part].coords[n]))),
+        }
+    }
 }

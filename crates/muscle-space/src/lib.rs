@@ -18,6 +18,8 @@ mod fingers;
 mod gaze;
 mod goals;
 pub mod kernels;
+mod model_pose;
+mod mounts;
 mod muscle;
 mod play;
 mod pose;

@@ -3,9 +3,9 @@
 use anim_math::{HUMAN_LEG_M, Quat, Rigid, Side, Transform, Vec3, rotation};
 use anim_scene::{Motion, Skeleton};
 
-use crate::binding::{self, Driven};
 use crate::fingers::{self, Merged};
 use crate::kernels::{self, Build};
+use crate::mounts::{self, Driven};
 use crate::riders::{self, JointLanes, Riders};
 use crate::{Bone, BoneMap, Limb, Muscle, MuscleSet, PerBone, Posture, Proportions, RigDescription, RigError, Sole};
 
@@ -65,11 +65,11 @@ impl Rig {
                 Sole::line(build.ankle_heights[side.index()], toe, build.leg_length)
             })
         });
-        let driven = binding::driven_joints(&skeleton, &description, &stance_world);
+        let driven = mounts::driven_joints(&skeleton, &description, &stance_world);
         let riders = riders::of(&skeleton, &driven, &stance_world, &stance);
-        let loose_joints = binding::loose_joints(&skeleton, &description.bones, &driven);
+        let loose_joints = mounts::loose_joints(&skeleton, &description.bones, &driven);
         let mut rig = Self {
-            leg_joints: binding::leg_joints(&skeleton, &description.bones, &loose_joints),
+            leg_joints: mounts::leg_joints(&skeleton, &description.bones, &loose_joints),
             loose_joints,
             merged_fingers: fingers::merged(&description.bones),
             joint_lanes: riders::in_lanes(&riders, &build),

@@ -5,7 +5,7 @@
 
 use anim_math::Vec3;
 
-use crate::across::Columns;
+use crate::build::Columns;
 use crate::{Bone, Rig, build};
 
 const SLANTED: [Bone; 6] =

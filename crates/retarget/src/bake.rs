@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use anim_scene::{Motion, Profile, Repair};
+use anim_scene::{Motion, Profile, Repair, SourceKind};
 use clip_edit::Survey;
-use clip_format::{ClipBuilder, ClipInfo, Frame, MuscleClip};
-use contact_detect::{Contacts, Heights};
+use clip_format::{Channel, ClipBuilder, ClipInfo, Frame, MuscleClip, Track};
+use contact_detect::{ContactSettings, Contacts, Heights};
 use muscle_space::kernels::frames::{self, FEW};
 use muscle_space::{Bone, Placement, Posture, Rig};
 
@@ -66,10 +66,14 @@ pub fn bake(rig: &Rig, motion: &Motion, settings: &BakeSettings) -> Result<Baked
         false => Heights::Meant,
     });
     let mut tally = Tally::new(rig, motion, settings.translation);
-    let survey = Survey::new(&feet, rig.leg_length_m(), settings.contacts.as_ref());
+    let mut finding = ContactSettings::default();
+    finding.is_keyed = settings.profile.kind == SourceKind::Authored;
+    let contacts = settings.contacts.clone().unwrap_or_else(|| contact_detect::detect(&feet, &finding));
+    let survey = Survey::new(&feet, rig.leg_length_m(), Some(&contacts));
 
     let mut info = ClipInfo::new(&motion.name, motion.rate());
-    (info.looping, info.leg_length_m) = (settings.looping || rig.cycle_of(motion).is_some(), rig.leg_length_m());
+    info.looping = settings.looping || rig.cycle_of(motion).is_some();
+    info.leg_length_m = rig.leg_length_m();
     info.profile = settings.profile;
     info.trunk_axes = Some(rig.trunk_axes());
     let body = rig.bones().mapped().map(|(bone, _)| bone).filter(|&bone| bone <= Bone::RightHand);
@@ -95,9 +99,14 @@ pub fn bake(rig: &Rig, motion: &Motion, settings: &BakeSettings) -> Result<Baked
             builder.push(&frame);
         }
     }
-    Ok(Baked {
-        clip: builder.finish()?,
-        losses: tally.finish(repair.losses(rig)),
-        levelled_m: survey.terrain.levelled_m,
-    })
+    let mut clip = builder.finish()?;
+    if finding.is_keyed
+        && let Some(ground_m_s) = feet.ground_velocity()
+    {
+        let in_pelvis = |frame: Frame| frame.pose.pelvis.unwrap_or_default().rotation.inverse() * ground_m_s;
+        let values = clip.frames().map(|frame| (in_pelvis(frame) / rig.leg_length_m()).push(0.0));
+        let track = Track::new(Channel::Ground, values);
+        clip = clip.with_tracks(vec![track])?;
+    }
+    Ok(Baked { clip, losses: tally.finish(repair.losses(rig)), levelled_m: survey.terrain.levelled_m })
 }

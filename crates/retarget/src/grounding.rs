@@ -40,6 +40,7 @@ pub(crate) fn repaired_feet(rig: &Rig, motion: &Motion, profile: Profile) -> Res
 /// Where the feet of [`play`](crate::play)'s result should be planted, with the floor at y = 0. A clip without contacts has none.
 pub fn footholds(clip: &MuscleClip, rig: &Rig, settings: &PlaySettings) -> Footholds {
     let (mut footholds, unit_m) = (Footholds::default(), rig.travel_unit_m(&clip.frame(0).pose, settings.placement));
+    footholds.ground_m_s = clip.ground_velocity(0.0).map(|velocity| velocity * unit_m);
     for time_s in clip_edit::frame_times(clip, settings.rate).1 {
         let (frame, weight) = Row::locate(clip, time_s);
         let now = Row::of(clip, (frame, weight)).grounding();

@@ -31,7 +31,7 @@ impl<'a> Joints<'a> {
         for joint in loose.chain(rig.bones()[Bone::Hips]).chain([rig.top_joint()]) {
             parts[joint] = [JointPart::Turn, JointPart::Shift];
         }
-        let stance = in_model_space(rig, &rig.description().stance);
+        let stance = rig.in_model_space(rig.description().stance.clone());
         Self { rig, stance, head_height_m: rig.stance().position(Bone::Head).y.max(rig.leg_length_m()), parts }
     }
 
@@ -85,12 +85,6 @@ fn axes_of(transform: Transform) -> Transform {
     Transform { translation: Vec3::zeros(), ..transform }
 }
 
-fn in_model_space(rig: &Rig, local: &[Transform]) -> Vec<Transform> {
-    let mut world = local.to_vec();
-    rig.skeleton().local_to_world(rig.description().to_model, &mut world);
-    world
-}
-
 /// The tracks with which `clip`, which was baked from `motion`, gives back every joint of it.
 pub fn joint_tracks(rig: &Rig, motion: &Motion, clip: &MuscleClip) -> Result<Vec<Track>, RetargetError> {
     let mut playing = PlaySettings { stand_on_floor: false, ..PlaySettings::default() };
@@ -106,7 +100,7 @@ pub fn joint_tracks(rig: &Rig, motion: &Motion, clip: &MuscleClip) -> Result<Vec
     for frame in 0..motion.frame_count() {
         let [source, played] = [motion, &played].map(|motion| {
             let local = motion.local_pose(rig.skeleton(), frame);
-            let world = in_model_space(rig, &local);
+            let world = rig.in_model_space(local.clone());
             [local, world]
         });
         all.iter_mut().for_each(|(_, joint, part, values)| values.push(joints.lack(*joint, *part, &source, &played)));
@@ -155,7 +149,7 @@ impl<'a> SharedJoints<'a> {
     /// Adds them to the local pose that was played at `time_s`.
     pub(crate) fn add_to(&self, pose: &mut [Transform], time_s: f64) {
         let Self { clip, joints, .. } = self;
-        let played = in_model_space(joints.rig, pose);
+        let played = joints.rig.in_model_space(pose.to_vec());
         let mut world = played.clone();
         for (joint, (own, [turn, shift, scale])) in pose.iter_mut().zip(&self.tracks).enumerate() {
             let turn = turn.map(|track| track.turn_at(clip, time_s));

@@ -1,3 +1,4 @@
+use crate::calls::Calls;
 use std::any::Any;
 use std::marker::PhantomData;
 
@@ -5,33 +6,6 @@ use crate::dof::Dofs;
 use crate::layer::{Layer, Stage};
 use crate::seat::Seat;
 use crate::{Call, Dof, DofId, Fade, Handle, LayerId, LayerSettings, Skill, SkillId, SkillSettings, State, Value};
-
-/// Calls that are yet to take effect. Each list holds a skill, or a skill's call, once at most.
-#[derive(Clone, Default)]
-pub(crate) struct Calls {
-    deferred: Vec<(SkillId, Call)>,
-    activations: Vec<usize>,
-    /// The skills that have run in this update.
-    pub ran: Vec<SkillId>,
-}
-
-impl Calls {
-    pub(crate) fn defer(&mut self, skill: SkillId, call: Call) {
-        self.deferred.retain(|earlier| *earlier != (skill, call));
-        self.deferred.push((skill, call));
-    }
-
-    pub(crate) fn deliver(&mut self, seats: &mut [Seat]) {
-        for (id, call) in self.deferred.drain(..) {
-            let skill = id.seat;
-            let Some(seat) = seats.get_mut(skill).filter(|seat| seat.holds(id)) else { continue };
-            if matches!(call, Call::Activate | Call::Stop) {
-                self.activations.retain(|&other| other != skill);
-            }
-            if call == Call::Activate { self.activations.push(skill) } else { seat.receive(call) }
-        }
-    }
-}
 
 /// A character can't be cloned, since one of its skills can't.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-use crate::character::Calls;
+use crate::calls::Calls;
 use crate::dof::Dofs;
 use crate::{Call, Dof, DofId, SkillId, Value};
 

@@ -1,6 +1,6 @@
 //! One layer's turn in a tick.
 
-use crate::character::Calls;
+use crate::calls::Calls;
 use crate::dof::Dofs;
 use crate::seat::Seat;
 use crate::{Call, Context, State};

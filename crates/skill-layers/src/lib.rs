@@ -24,6 +24,7 @@
 //!
 //! A skill that is activated while it still shows fades in from what was showing, so any sequence of calls is continuous.
 
+mod calls;
 mod character;
 mod column;
 mod context;
@@ -35,12 +36,13 @@ mod skill;
 mod triggers;
 mod value;
 
+pub use calls::{Call, SkillId};
 pub use character::{Character, CloneError};
 pub use context::Context;
 pub use dof::{Dof, DofId};
 pub use fade::{Fade, FadeCurve};
 pub use layer::{LayerId, LayerSettings};
-pub use skill::{Call, Handle, Skill, SkillId, SkillSettings, State};
+pub use skill::{Handle, Skill, SkillSettings, State};
 pub use triggers::{Cue, Sequencer, Trigger, TriggerTrack};
 pub use value::Value;
 

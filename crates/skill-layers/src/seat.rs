@@ -1,5 +1,6 @@
 //! A skill in its character.
 
+use crate::calls::Calls;
 use crate::column::Mix;
 use crate::{Call, Context, Fade, Skill, SkillId, SkillSettings, State};
 
@@ -102,6 +103,19 @@ impl Seat {
             fade_out,
             inertia: decays.then_some((self.active_s as f32, self.fade_in.duration_s)),
             dt_s: dt_s as f32,
+        }
+    }
+}
+
+impl Calls {
+    pub(crate) fn deliver(&mut self, seats: &mut [Seat]) {
+        for (id, call) in self.deferred.drain(..) {
+            let skill = id.seat;
+            let Some(seat) = seats.get_mut(skill).filter(|seat| seat.holds(id)) else { continue };
+            if matches!(call, Call::Activate | Call::Stop) {
+                self.activations.retain(|&other| other != skill);
+            }
+            if call == Call::Activate { self.activations.push(skill) } else { seat.receive(call) }
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::marker::PhantomData;
 
-use crate::{Context, DofId, Fade};
+use crate::{Call, Context, DofId, Fade, SkillId};
 
 /// Any code that writes DOFs. A closure that takes a [`Context`] is one.
 pub trait Skill: Any + Send + Sync {
@@ -25,20 +25,6 @@ impl<F: FnMut(&mut Context) + Send + Sync + 'static> Skill for F {
     }
 }
 
-/// A change in a skill's life.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
-pub enum Call {
-    /// Start it, or start it again.
-    Activate,
-    /// Hold its last values, and stop its clock and its fade.
-    Suspend,
-    /// Go on from a suspension.
-    Resume,
-    /// Fade it out.
-    Stop,
-}
-
 /// Where a skill is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
@@ -50,15 +36,6 @@ pub enum State {
     Suspended,
     /// It has stopped, and its last values still show.
     FadingOut,
-}
-
-/// A skill of any type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct SkillId {
-    /// How many skills were added before it.
-    pub(crate) serial: usize,
-    /// A removed skill's seat goes to a later one.
-    pub(crate) seat: usize,
 }
 
 /// A skill whose type is known, so that it can be reached and changed. It is a place in the order of adding, so it

@@ -1,6 +1,5 @@
 //! Many inputs at once: in parallel, with a progress bar, and past the ones that fail.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
@@ -226,9 +225,8 @@ impl<'a> Batch<'a> {
         let printed = print::job(&summary, &summary.report, &written, common);
         summary.failures.iter().for_each(|failure| print::aside("failed", &failure.error));
         let failed_clips = summary.report.notes.iter().filter(|note| note.code == NoteCode::ClipFailed).count();
-        let failed_files = HashSet::<&String>::from_iter(summary.failures.iter().map(|failure| &failure.file)).len();
-        let files = HashSet::<&Path>::from_iter(motions.iter().map(Input::path)).len();
-        ensure!(failed_files == 0, "{failed_files} of {files} files failed");
+        let failed_files = summary.failures.len();
+        ensure!(failed_files == 0, "{failed_files} of {} files failed", motions.len());
         ensure!(failed_clips == 0, "{failed_clips} of {} clips failed", failed_clips + summary.report.clips.len());
         printed
     }

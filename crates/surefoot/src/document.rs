@@ -1,7 +1,12 @@
 //! A parsed file of any format that we read.
 
+use anim_scene::SourceKind;
+use fbx_write::Layout;
+use muscle_space::Rig;
+use rig_detect::Direction;
 use std::any::Any;
 use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 
 use anim_math::FrameRate;
 use anim_scene::{Motion, Scene};
@@ -9,8 +14,6 @@ use clip_format::MuscleClip;
 use gltf_io::Gltf;
 
 use crate::Cause;
-use crate::formats::fbx_result::OwnLayout;
-use crate::stages::facts::FileFacts;
 
 pub(crate) enum Content {
     Skeletal(Box<Document>),
@@ -57,6 +60,23 @@ impl<Extra: Any + Send + Sync + UnwindSafe + RefUnwindSafe> Origin for OneMotion
     fn take_motion(&mut self, _: usize) -> Result<Motion, Cause> {
         self.motion.take().ok_or(Cause::NoMotion)
     }
+}
+
+/// What a document keeps of an FBX, so that results match that file.
+#[derive(Clone)]
+pub(crate) struct OwnLayout {
+    pub layout: Layout,
+    pub is_mirrored: bool,
+}
+
+/// What is decided once for a file.
+#[derive(Clone)]
+pub(crate) struct FileFacts {
+    pub kind: SourceKind,
+    /// The up axis, if other animations settle it.
+    pub up: Option<Direction>,
+    /// Without a skin, a rig owes something to its motion. Clips that are to join need the same one.
+    pub shared_rig: Option<Arc<Rig>>,
 }
 
 /// A file with a skeleton, and what is needed to write it back as it was.

@@ -100,12 +100,7 @@ pub enum Cause {
 }
 
 fn list(names: &[String]) -> String {
-    const MOST: usize = 12;
-    let mut shown: Vec<String> = names.iter().take(MOST).map(|name| format!("{name:?}")).collect();
-    if names.len() > MOST {
-        shown.push(format!("and {} more, which `surefoot inspect` lists", names.len() - MOST));
-    }
-    if shown.is_empty() { "none".into() } else { shown.join(", ") }
+    crate::notes::listed(names).unwrap_or("none".into())
 }
 
 impl Error {

@@ -1,21 +1,13 @@
 //! Finished motions into a file of any format that we write.
 
-use std::path::Path;
-
 use anim_math::{Side, Transform, Vec3};
-use anim_scene::{Motion, NoteCode};
-use gltf_io::{GAZES, Gltf, Morphs, OtherChannels};
-use muscle_space::{Bone, Rig};
+use anim_scene::Motion;
+use gltf_io::{Gltf, Morphs, OtherChannels};
+use muscle_space::Rig;
 
 use crate::document::Document;
-use crate::error::Blame;
-use crate::formats::fbx_result;
-use crate::formats::writing::Writer;
-use crate::report::{ClipReport, FootstepReport, Report};
-use crate::{Cause, Error, Format, Millimetres, Output};
-
-/// A note names no more morphs.
-const MOST_NAMED: usize = 8;
+use crate::report::{ClipReport, FootstepReport};
+use crate::{Cause, Format, Millimetres};
 
 /// A motion that is ready to be written.
 #[derive(Clone, Debug)]
@@ -82,49 +74,5 @@ impl<'a> Export<'a> {
             *motion = constrained;
         }
         Ok(())
-    }
-
-    /// The file with `animations`: among a glTF's own, or in place of any other file's.
-    /// Errors and notes are of `path`, which is the skeleton's.
-    pub(crate) fn write(&self, animations: Vec<Animation>, mut report: Report, path: &Path) -> Result<Output, Error> {
-        if self.format == Format::Fbx {
-            fbx_result::note_losses(self, &animations, &mut report.about(path));
-        }
-        for animation in &animations {
-            let holder = self.document.gltf().filter(|_| self.format.keeps_a_gltf());
-            let has_eyes = self.format != Format::Vrma && self.rig.is_some_and(|rig| rig.has(Bone::LeftEye));
-            let is_kept =
-                |name: &str| holder.is_some_and(|file| file.has_morph(name)) || has_eyes && GAZES.contains(&name);
-            let lost = animation.morphs.keys().filter(|name| !is_kept(name));
-            let lost = Vec::from_iter(lost.map(|name| format!("{name:?}")));
-            if !lost.is_empty() {
-                let listed = lost[..lost.len().min(MOST_NAMED)].join(", ");
-                let more = if lost.len() > MOST_NAMED { ", and more" } else { "" };
-                let name = &animation.report.name;
-                let text =
-                    format!("the result has no place for these morphs and expressions of {name:?}: {listed}{more}");
-                report.about(path).of_clip(name).add(NoteCode::ChannelsDropped, text);
-            }
-        }
-        self.output(animations, report).blame(path)
-    }
-
-    fn output(&self, mut animations: Vec<Animation>, mut report: Report) -> Result<Output, Cause> {
-        self.check()?;
-        let mut names = crate::Names::default();
-        for animation in &mut animations {
-            animation.report.name = names.unique(&animation.report.name);
-            animation.motion.name.clone_from(&animation.report.name);
-        }
-        let bytes = match (self.format.writer(), &mut animations[..]) {
-            (Writer::ManyMotions(write), animations) => write(self, animations)?,
-            (Writer::OneMotion(write), [only]) => write(self, only)?,
-            (Writer::OneMotion(_), []) => return Err(Cause::NoMotion),
-            (Writer::OneMotion(_), [_, _, ..]) => return Err(Cause::SeveralMotions),
-        };
-        let (motions, clips): (_, Vec<_>) =
-            animations.into_iter().map(|animation| (animation.motion, animation.report)).unzip();
-        report.clips.extend(clips);
-        Ok(Output { bytes, motions, skeleton: Some(self.document.scene.skeleton.clone()), report })
     }
 }

@@ -9,7 +9,7 @@ use saved_text::toml::{Document, Entry, TomlError};
 use serde_json::Value;
 
 use crate::error::Blame;
-use crate::formats::writing::ends_in;
+use crate::format::ends_in;
 use crate::options::{OptionError, Scope};
 use crate::{Cause, Error, JobOptions, RootMotion, Source};
 
@@ -21,7 +21,7 @@ const OWN_KEYS: [&str; 5] = ["file", "name", "source_rig", "contacts", "events"]
 /// One `[[clip]]` of a manifest, or all that is taken of any other source.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cut {
-    line: usize,
+    pub line: usize,
     pub reading: Reading,
     pub name: Option<String>,
     /// Their times count from the file's first frame.

@@ -63,3 +63,12 @@ impl Notes<'_> {
         }
     }
 }
+
+/// The first few of some names, in quotes. `None` if there are none.
+pub(crate) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
+    const MOST: usize = 12;
+    let mut names = names.into_iter();
+    let mut shown = Vec::from_iter(names.by_ref().take(MOST).map(|name| format!("{:?}", name.as_ref())));
+    shown.extend(Some(names.count()).filter(|&more| more > 0).map(|more| format!("and {more} more")));
+    (!shown.is_empty()).then(|| shown.join(", "))
+}

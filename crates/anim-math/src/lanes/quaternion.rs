@@ -1,7 +1,7 @@
 use std::ops::Mul;
 
 use super::{Lane, V3, sin_cos};
-use crate::{Quat, rotation};
+use crate::Quat;
 
 /// A rotation in each lane.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,7 +52,7 @@ impl<L: Lane> Q<L> {
         Self { v: axis * sine, w }
     }
 
-    /// See [`rotation::arc`].
+    /// See [`rotation::arc`](crate::rotation::arc).
     #[inline(always)]
     pub fn arc(from: V3<L>, to: V3<L>) -> Self {
         from.x.in_own_frame(
@@ -187,6 +187,6 @@ impl From<Quat> for Q<f32> {
 impl From<Q<f32>> for Quat {
     #[inline(always)]
     fn from(rotation: Q<f32>) -> Self {
-        rotation::from_xyzw_unchecked([rotation.v.x, rotation.v.y, rotation.v.z, rotation.w])
+        Self::new_unchecked(nalgebra::Quaternion::new(rotation.w, rotation.v.x, rotation.v.y, rotation.v.z))
     }
 }

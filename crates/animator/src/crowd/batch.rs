@@ -13,8 +13,9 @@ use crate::feet::Footwork;
 use crate::mix;
 use crate::muscles::Muscles;
 use crate::sample::Sample;
-use crate::tick::{Group, Tick};
+use crate::tick::Group;
 use crate::walker::Walker;
+use crate::world::Tick;
 
 /// What all of a crowd's members have in common.
 #[derive(Clone)]

@@ -18,8 +18,8 @@ use slotmap::{DefaultKey, SlotMap};
 
 use crate::feet::LockMemory;
 use crate::sample::Sample;
-use crate::tick::Borrowed;
 use crate::walker::Walker;
+use crate::world::Borrowed;
 use crate::{Animator, AnimatorSettings, ClipMix};
 
 /// The left and the right locks of one lane group.
@@ -153,11 +153,6 @@ impl Crowd {
     /// Every member.
     pub fn members(&self) -> &[Member] {
         &self.members
-    }
-
-    /// Every member, to change.
-    pub fn members_mut(&mut self) -> impl ExactSizeIterator<Item = &mut Member> {
-        self.members.iter_mut()
     }
 
     /// One member and its matrices. `None` if it has left.

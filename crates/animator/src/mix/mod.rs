@@ -1,6 +1,7 @@
 //! Several clips at once, by weight.
 
 mod blending;
+mod cutting;
 
 pub(crate) use blending::{HasMix, advance};
 use skill_layers::{Call, Context, Value};

@@ -7,7 +7,7 @@ use muscle_space::{Bone, Limb};
 
 use super::{NEAR_M, Terms, weight};
 use crate::gaps::{self, Underside};
-use crate::hinges::Offsets;
+use crate::hinges::{Offsets, blend};
 use crate::script::Cue;
 
 /// A supporting wrist is no higher than this, or the body would stand on its fingertips.
@@ -30,7 +30,7 @@ impl Terms<'_> {
         let patches = self.bent.posed.patches().iter().enumerate().filter(|(_, patch)| wanted(patch));
         let low = patches.flat_map(|(patch, _)| underside.of_patch(patch, lowest_m + gaps::BLUR_M * self.size()));
         let shares = low.map(|&(point, height_m)| (point, gaps::share(height_m - lowest_m, self.size())));
-        Some((gaps::blend(shares.filter(|low| low.1 > 0.0).map(|(point, share)| (self.rise(point), share))), lowest_m))
+        Some((blend(shares.filter(|low| low.1 > 0.0).map(|(point, share)| (self.rise(point), share))), lowest_m))
     }
 
     pub(super) fn stay_above_floor(&mut self, underside: &Underside) {
@@ -52,7 +52,7 @@ impl Terms<'_> {
             };
             let weight = match cue.touch.part {
                 BodyPart::Hand(side) => {
-                    if self.moment.source.skin.is_none() {
+                    if !cue.is_of_skin {
                         self.lay_flat(side, cue);
                     }
                     weight::HAND_HEIGHT
@@ -99,7 +99,7 @@ impl Terms<'_> {
                 weight::LEG * strength,
             );
         }
-        let shoe = self.lowest(underside, |patch| Bone::leg(side)[2..].contains(&patch.bone));
+        let shoe = self.lowest(underside, |patch| gaps::is_of_shoe(patch, side));
         if let Some((rise, height_m)) = shoe.filter(|_| !keeps_height) {
             self.want_softly(rise, height_m, weight::LEG * strength);
         }

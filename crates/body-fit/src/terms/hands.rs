@@ -8,7 +8,7 @@ use super::{GIVE_M, NEAR_M, Terms, weight};
 use crate::figure::Figure;
 use crate::gaps::{self, Approach};
 use crate::grips;
-use crate::hinges::Offsets;
+use crate::hinges::{Offsets, blend};
 use crate::script::Cue;
 
 impl Terms<'_> {
@@ -33,7 +33,7 @@ impl Terms<'_> {
         gaps::each_intrusion(&bent.posed, NEAR_M * self.size() - give_m, |intrusion| {
             let (slopes, way_m) = self.way_out(intrusion);
             // The source's depth is to the nearest face, so that is what it is held against.
-            let distance_m = if self.moment.source.skin.is_some() { intrusion.distance_m } else { way_m };
+            let distance_m = if self.moment.source.arms().is_some() { intrusion.distance_m } else { way_m };
             let allowed_m = self.job.allowed_depth_m(&self.moment.source, intrusion.patch.bone);
             self.keep_clear(slopes, distance_m + give_m + allowed_m, weight::INSIDE * self.strength * intrusion.share);
         });
@@ -44,7 +44,7 @@ impl Terms<'_> {
             match (cue.touch.part, cue.touch.on) {
                 (BodyPart::Hand(side), Rest::Part(part)) => {
                     // An animator has placed the palm already.
-                    if self.moment.source.skin.is_none() {
+                    if !cue.is_of_skin {
                         self.place_palm(side, part, cue);
                     }
                     self.close_gap(side, part, cue);
@@ -69,7 +69,7 @@ impl Terms<'_> {
                 self.want(slopes, miss.dot(&axis), weight);
             }
         }
-        let aim = weight::AIM * if source.skin.is_some() { 1.0 } else { grip };
+        let aim = weight::AIM * if source.arms().is_some() { 1.0 } else { grip };
         for hand in [Bone::LeftHand, Bone::RightHand].into_iter().filter(|_| aim > 0.0) {
             for axis in [Vec3::x(), Vec3::z()] {
                 let [now, played] =
@@ -104,7 +104,7 @@ impl Terms<'_> {
         let all = gaps::approaches(&self.bent.posed, side, part);
         let Some(distance_m) = all.iter().map(|near| near.distance_m).reduce(f32::min) else { return };
         let shares = all.iter().map(|&near| (near, gaps::share(near.distance_m - distance_m, self.size())));
-        let slopes = gaps::blend(shares.filter(|near| near.1 > 0.0).map(|(near, share)| (self.way_out(near).0, share)));
+        let slopes = blend(shares.filter(|near| near.1 > 0.0).map(|(near, share)| (self.way_out(near).0, share)));
         let (fault_m, share) = self.too_far(distance_m, cue);
         // Staying outside is another term's work. And a touch that is far out of reach is given up.
         let weight = weight::TOUCH_GAP * share * cue.weight * self.strength * self.softening(fault_m).powf(1.5);

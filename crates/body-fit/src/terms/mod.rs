@@ -99,7 +99,7 @@ impl Terms<'_> {
     /// skin gives the cue, a narrower gap is no fault.
     fn too_far(&self, gap_m: f32, cue: &Cue) -> (f32, f32) {
         let fault_m = gap_m - cue.gap_m * self.size();
-        if self.moment.source.skin.is_none() {
+        if !cue.is_of_skin {
             return (fault_m, 1.0);
         }
         // It lets go gradually, or the solve would go to and fro.

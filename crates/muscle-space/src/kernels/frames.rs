@@ -8,8 +8,8 @@ use anim_math::lanes::{Few, Lane, Q, V3};
 use anim_scene::Motion;
 
 use super::Bones;
-use crate::binding::{Driven, Kind};
 use crate::extract::Extraction;
+use crate::mounts::{Driven, Kind};
 use crate::{Bone, Muscle, MusclePose, Placement, Posture, Rig};
 
 /// Reads a motion a few frames at a time.

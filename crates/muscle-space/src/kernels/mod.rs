@@ -15,7 +15,7 @@ pub use legs::{each_frame_of_legs, with_legs_changed};
 
 pub use crate::across::turn_bones_across;
 pub use crate::build::{BoneBuild, Build};
-pub use crate::riders::{each_joint, write_matrices_across};
+pub use crate::model_pose::{each_joint, write_matrices_across};
 use crate::{Bone, PerBone};
 
 /// A [`Posture`](crate::Posture) in each lane.

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use anim_math::{Vec3, rotation};
 use muscle_space::{BoneMap, Limb};
 
-use super::{role, trunk};
+use super::{head, role};
 use crate::evidence::{movement, naming, proportion};
 use crate::names::Role;
 use crate::probe::{Probe, best};
@@ -205,6 +205,6 @@ fn body_score(probe: &Probe, legs: &Pair, arms: &Pair) -> Option<f32> {
         + proportion::HIP_WIDTH_TO_TRUNK.plausibility(legs.width / trunk)
         + proportion::SHOULDER_WIDTH_TO_TRUNK.plausibility(arms.width / trunk)
         - proportion::FAR_HIPS_COST * (hips_away / trunk - proportion::FURTHEST_HIPS).max(0.0)
-        - proportion::HEADLESS_COST * f32::from(trunk::head_branch(probe, hips, arms.chains).is_none());
+        - proportion::HEADLESS_COST * f32::from(head::head_branch(probe, hips, arms.chains).is_none());
     (score > proportion::LEAST_PLAUSIBLE).then_some(score)
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod families;
 mod hands;
+mod head;
 mod limbs;
 mod refusal;
 mod sides;

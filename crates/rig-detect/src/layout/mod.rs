@@ -44,13 +44,17 @@ pub(crate) fn find(probe: &Probe, overrides: &Overrides, follows_motion: bool) -
     };
 
     // The stored hierarchy is believed unless another gives bones that carry more of the skin, or other limbs that
-    // carry as much.
+    // carry as much and go against no more names.
     let required = |layout: &Layout| Vec::from_iter(layout.bones.mapped().filter(|(bone, _)| bone.is_required()));
     let limbs =
         |layout: &Layout| Vec::from_iter(required(layout).into_iter().filter(|(bone, _)| bone.side().is_some()));
     let carrying = |layout: &Layout| required(layout).iter().filter(|(_, joint)| skin.is_carried_by(*joint)).count();
+    let doubts = |layout: &Layout| {
+        limbs(layout).iter().filter(|&&(bone, _)| layout.certainty[bone] == Some(Certainty::Doubtful)).count()
+    };
     let is_better = |rehung: &Layout, stored: &Layout| {
-        carrying(rehung) + usize::from(limbs(rehung) != limbs(stored)) > carrying(stored)
+        let has_other_limbs = limbs(rehung) != limbs(stored) && doubts(rehung) <= doubts(stored);
+        carrying(rehung) + usize::from(has_other_limbs) > carrying(stored)
     };
     let mut links = families::limbs(probe).map_or(Vec::new(), |bones| links_by_name(probe, &bones));
     let by_skin = skin_links.all.iter().filter(|link| links.iter().all(|named| named.0 != link.0));

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use crate::format::ends_in;
 use crate::formats::reading::{Reader, motion_endings};
-use crate::formats::writing::ends_in;
 use crate::{Cause, labels, plot};
 
 /// How each page of the viewer names itself.

@@ -2,8 +2,7 @@ use anim_math::FrameRate;
 use anim_scene::Motion;
 use fbx_io::Fbx;
 
-use super::fbx_result::OwnLayout;
-use crate::document::{Content, Document, Origin};
+use crate::document::{Content, Document, Origin, OwnLayout};
 use crate::{Cause, Source};
 
 pub(super) fn read(source: &Source) -> Result<Content, Cause> {

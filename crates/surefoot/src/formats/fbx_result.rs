@@ -6,13 +6,6 @@ use crate::Cause;
 use crate::export::{Animation, Export};
 use crate::notes::Notes;
 
-/// What a document keeps of an FBX, so that results match that file.
-#[derive(Clone)]
-pub(crate) struct OwnLayout {
-    pub layout: Layout,
-    pub is_mirrored: bool,
-}
-
 pub(super) fn write(export: &Export, animations: &mut [Animation]) -> Result<Vec<u8>, Cause> {
     let (document, mut layout) = (export.document, Layout::default());
     if let Some(own) = &document.fbx {

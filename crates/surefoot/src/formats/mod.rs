@@ -3,9 +3,9 @@
 mod bvh;
 #[cfg(feature = "fbx")]
 mod fbx;
-pub(crate) mod fbx_result;
+mod fbx_result;
 mod gltf;
 pub(crate) mod points;
 pub(crate) mod reading;
 mod vrma;
-pub(crate) mod writing;
+mod writing;

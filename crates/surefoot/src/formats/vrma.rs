@@ -19,13 +19,11 @@ pub(super) fn write(export: &Export, animation: &mut Animation) -> Result<Vec<u8
         rig.read_pose(&mut rig.skeleton().rest_pose().to_vec(), &mut t_pose);
     }
     let bare = retarget::on_bare_bones(rig, &t_pose, &animation.motion)?;
-    let mut file = Gltf::vrm_animation(&bare)?;
-    let mut on_bones = Animation {
-        reduce: animation.reduce,
-        report: animation.report.clone(),
-        ..Animation::new(bare.motions[0].clone())
-    };
-    super::gltf::append(export, &mut file, (&bare.skeleton, Transform::default()), &mut on_bones)?;
+    let (mut file, motion) = Gltf::vrm_animation(&bare, &bare.motions[0], &animation.morphs)?;
+    let skeleton = file.skeleton().clone();
+    let mut on_bones =
+        Animation { reduce: animation.reduce, report: animation.report.clone(), ..Animation::new(motion) };
+    super::gltf::append(export, &mut file, (&skeleton, Transform::default()), &mut on_bones)?;
     animation.report = on_bones.report;
     Ok(file.into_glb()?)
 }

@@ -1,128 +1,61 @@
-//! The formats that are written.
+//! Each format's writer, and the notes on what it can't hold.
 
-use serde_json::{Map, Value};
-
-use crate::options::{OptionError, chosen};
 use std::path::Path;
 
+use anim_scene::NoteCode;
+use gltf_io::GAZES;
+use muscle_space::Bone;
+
 use super::{bvh, fbx_result, gltf, vrma};
-use crate::Cause;
+use crate::error::Blame;
 use crate::export::{Animation, Export};
+use crate::notes::listed;
+use crate::report::Report;
+use crate::{Cause, Error, Format, Output};
 
-/// Turns a skeleton's animations into a file.
-#[derive(Clone, Copy)]
-pub(crate) enum Writer {
-    OneMotion(fn(&Export, &mut Animation) -> Result<Vec<u8>, Cause>),
-    ManyMotions(fn(&Export, &mut [Animation]) -> Result<Vec<u8>, Cause>),
-}
-
-/// Makes [`Format`] and its tables from one list, so that none can lack an entry.
-macro_rules! formats {
-    ($($(#[$about:meta])* $name:ident: $ending:literal, $writer:expr;)*) => {
-        /// A format that a skeleton and its motion can be written in.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[non_exhaustive]
-        pub enum Format { $($(#[$about])* $name,)* }
-
-        impl Format {
-            /// Every one.
-            pub const ALL: &[Self] = &[$(Self::$name),*];
-
-            /// Its files' ending, without the dot.
-            pub fn ending(self) -> &'static str {
-                match self { $(Self::$name => $ending,)* }
-            }
-
-            pub(crate) fn writer(self) -> Writer {
-                match self { $(Self::$name => $writer,)* }
+impl Export<'_> {
+    /// The file with `animations`: among a glTF's own, or in place of any other file's.
+    /// Errors and notes are of `path`, which is the skeleton's.
+    pub(crate) fn write(&self, animations: Vec<Animation>, mut report: Report, path: &Path) -> Result<Output, Error> {
+        if self.format == Format::Fbx {
+            fbx_result::note_losses(self, &animations, &mut report.about(path));
+        }
+        let holder = self.document.gltf().filter(|_| self.format.keeps_a_gltf());
+        let has_eyes = self.rig.is_some_and(|rig| rig.has(Bone::LeftEye));
+        let is_kept = |name: &str| {
+            self.format == Format::Vrma
+                || holder.is_some_and(|file| file.has_morph(name))
+                || has_eyes && GAZES.contains(&name)
+        };
+        for Animation { morphs, report: clip, .. } in &animations {
+            if let Some(lost) = listed(morphs.keys().filter(|name| !is_kept(name))) {
+                let text =
+                    format!("the result has no place for these morphs and expressions of {:?}: {lost}", clip.name);
+                report.about(path).of_clip(&clip.name).add(NoteCode::ChannelsDropped, text);
             }
         }
-    };
-}
-
-formats! {
-    /// Binary glTF.
-    Glb: "glb", Writer::ManyMotions(gltf::write_binary);
-    /// Binary glTF, of a character that is a VRM already.
-    Vrm: "vrm", Writer::ManyMotions(gltf::write_binary);
-    /// A VRM animation: one motion on the human bones alone.
-    Vrma: "vrma", Writer::OneMotion(vrma::write);
-    /// Text glTF, with its data embedded.
-    Gltf: "gltf", Writer::ManyMotions(gltf::write_text);
-    /// BVH.
-    Bvh: "bvh", Writer::OneMotion(bvh::write);
-    /// Binary FBX: the skeleton and its takes, with no mesh.
-    Fbx: "fbx", Writer::ManyMotions(fbx_result::write);
-}
-
-impl Format {
-    /// The format that a file's ending asks for, in any letter case.
-    pub fn of(path: &Path) -> Option<Self> {
-        Self::ALL.iter().copied().find(|format| ends_in(path, format.ending()))
+        self.output(animations, report).blame(path)
     }
 
-    /// Whether a file has exactly one motion. Such a format moves no joint but by turning it, the root aside.
-    pub fn holds_one_motion(self) -> bool {
-        matches!(self.writer(), Writer::OneMotion(_))
-    }
-
-    /// Whether a glTF that is written so stays its own file, with all that it held.
-    pub(crate) fn keeps_a_gltf(self) -> bool {
-        matches!(self, Self::Glb | Self::Vrm | Self::Gltf)
-    }
-}
-
-/// A format that a muscle clip can be written in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ClipFormat {
-    /// Our own `.muscle`.
-    #[default]
-    Muscle,
-    /// Unity's humanoid `.anim`. It is not compressed, and holds no pelvis, contacts or translations.
-    Unity,
-}
-
-impl ClipFormat {
-    /// The format that a file's ending asks for, in any letter case.
-    pub fn of(path: &Path) -> Option<Self> {
-        [Self::Muscle, Self::Unity].into_iter().find(|format| ends_in(path, format.ending()))
-    }
-
-    /// Its files' ending, without the dot.
-    pub fn ending(self) -> &'static str {
-        match self {
-            Self::Muscle => "muscle",
-            Self::Unity => "anim",
+    fn output(&self, mut animations: Vec<Animation>, mut report: Report) -> Result<Output, Cause> {
+        self.check()?;
+        let mut names = crate::Names::default();
+        for animation in &mut animations {
+            animation.report.name = names.unique(&animation.report.name);
+            animation.motion.name.clone_from(&animation.report.name);
         }
-    }
-}
-
-pub(crate) fn ends_in(path: &Path, ending: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
-}
-
-/// Takes the word of a format out of a front end's options, where that stands as "format".
-fn format_among<F: Copy>(
-    options: &mut Map<String, Value>,
-    all: &[F],
-    ending: fn(F) -> &'static str,
-) -> Result<F, OptionError> {
-    let Some(found) = options.remove("format").filter(|word| !word.is_null()) else { return Ok(all[0]) };
-    let format = chosen(&found, all.iter().map(|&format| (ending(format), format)));
-    format.map_err(|expected| OptionError::Wrong { name: "format".into(), expected, found })
-}
-
-impl Format {
-    /// Takes "format" out of options as JSON. Without it, this is a GLB.
-    pub fn take_from(options: &mut Map<String, Value>) -> Result<Self, OptionError> {
-        format_among(options, Self::ALL, Self::ending)
-    }
-}
-
-impl ClipFormat {
-    /// Takes "format" out of options as JSON. Without it, this is a `.muscle`.
-    pub fn take_from(options: &mut Map<String, Value>) -> Result<Self, OptionError> {
-        format_among(options, &[Self::Muscle, Self::Unity], Self::ending)
+        let bytes = match (self.format, &mut animations[..]) {
+            (Format::Glb | Format::Vrm, all) => gltf::write_binary(self, all)?,
+            (Format::Gltf, all) => gltf::write_text(self, all)?,
+            (Format::Fbx, all) => fbx_result::write(self, all)?,
+            (Format::Bvh, [only]) => bvh::write(self, only)?,
+            (Format::Vrma, [only]) => vrma::write(self, only)?,
+            (Format::Bvh | Format::Vrma, []) => return Err(Cause::NoMotion),
+            (Format::Bvh | Format::Vrma, _) => return Err(Cause::SeveralMotions),
+        };
+        let (motions, clips): (_, Vec<_>) =
+            animations.into_iter().map(|animation| (animation.motion, animation.report)).unzip();
+        report.clips.extend(clips);
+        Ok(Output { bytes, motions, skeleton: Some(self.document.scene.skeleton.clone()), report })
     }
 }

@@ -5,10 +5,10 @@ use locomotion::Moves;
 use rig_detect::Overrides;
 
 use crate::document::Content;
+use crate::document::FileFacts;
 use crate::error::Blame;
 use crate::formats::reading::Reader;
 use crate::report::{ClipFacts, ClipReport, Inspection, MovesReport, Report, SkeletonFacts, Storage};
-use crate::stages::facts::FileFacts;
 use crate::{Error, Source};
 
 /// Says what a file holds. A skeleton that is not a humanoid is no error here.
@@ -32,7 +32,7 @@ pub fn inspect(source: &Source) -> Result<Inspection, Error> {
                 }
             }
             if let Some(motion) = &first {
-                let kind = FileFacts::of(source, &mut document, motion).kind;
+                let kind = FileFacts::of(source, &mut document, motion, None).kind;
                 report.clips.iter_mut().for_each(|clip| clip.source_kind = Some(kind.name()));
             }
             let skeleton = skeleton_facts(&document.scene, first.as_ref());

@@ -1,9 +1,9 @@
-use anim_scene::{Motion, Note};
-use clip_format::{Channel, Event, MuscleClip, Track};
+use anim_scene::{Motion, Note, NoteCode};
+use clip_format::{Channel, Event, JointPart, MuscleClip, Track};
 use gltf_io::Morphs;
 
 use crate::export::Animation;
-use crate::notes::Notes;
+use crate::notes::{Notes, listed};
 use crate::report::{ClipReport, Concern, EventReport, FeetReport, LossReport, Report};
 use crate::stages::played::Job;
 use crate::stages::recipe::{Made, Purpose, Recipe};
@@ -65,8 +65,18 @@ pub(super) fn play(job: Job, baking: &ClipReport, notes: &mut Notes) -> Result<(
     let is_shared = retarget::shares_joint(job.rig);
     let is_lost = |loss: &&LossReport| !(loss.is_in_tracks && is_shared(&loss.joint));
     let losses: Vec<LossReport> = baking.losses.iter().filter(is_lost).cloned().collect();
+    // A stored clip has no losses, so its tracks tell.
+    let sockets = job.clip.tracks().iter().filter(|track| baking.losses.is_empty() && track.values().len() > 1);
+    let sockets = sockets.filter(|track| matches!(track.channel, Channel::Joint(_, JointPart::LocalTurn)));
+    if let Some(names) = listed(sockets.filter_map(|track| track.channel.name()).filter(|name| !is_shared(name))) {
+        notes.add(
+            NoteCode::ChannelsDropped,
+            format!("the character lacks these joints that {:?} keys: {names}", info.name),
+        );
+    }
     let of_losses = losses.iter().filter_map(|loss| Concern::of_loss(loss, info.rate.time_s(loss.frame) - job.start_s));
-    let concerns = Concern::ranked(played.concerns.into_iter().chain(of_losses).collect());
+    let concerns =
+        Concern::ranked(played.concerns.into_iter().chain(of_losses).chain(baking.concerns.clone()).collect());
     let event = |event: &Event| EventReport {
         name: event.name.clone(),
         time_s: (f64::from(event.time_s) * pace * 1e4).round() / 1e4,

@@ -10,17 +10,18 @@ use contact_detect::{Contact, Contacts, Footholds};
 use retarget::PlaySettings;
 
 use super::retarget::{Drafts, pace, play};
+use crate::document::FileFacts;
 use crate::document::{Content, Document};
 use crate::error::Blame;
 use crate::notes::Notes;
 use crate::report::{ClipReport, FeetReport, Report};
-use crate::stages::capture::{Capture, Rigged};
+use crate::stages::capture::Capture;
 use crate::stages::clip::BakedClip;
 use crate::stages::edits;
-use crate::stages::facts::FileFacts;
 use crate::stages::mending::steady_points;
 use crate::stages::played::Job;
 use crate::stages::recipe::{Made, Original, Recipe};
+use crate::stages::rigged::Rigged;
 use crate::stages::rigging::{find_performer, find_rig};
 use crate::view::{Act, Figure, Floor, View};
 use crate::{Animation, Cause, Character, Error, Format, JobOptions, Retargeted, Source, samples, stages};
@@ -40,9 +41,9 @@ pub fn view(source: &Source) -> Result<Vec<View>, Error> {
         let finding = animation.map(|take| steady_points(source, &mut document, take, &mut report));
         let motion = animation.map(|index| source.take_motion(&mut document, index, &mut report)).transpose()?;
         let motion = motion.map_or_else(|| at_rest(source), Ok)?;
-        let facts = FileFacts::of(source, &mut document, &motion);
+        let facts = FileFacts::of(source, &mut document, &motion, None);
         let detected = match animation {
-            Some(_) => find_performer(source, &document.scene, &motion, facts, None, &mut report),
+            Some(_) => find_performer(source, &document.scene, &motion, &facts, None, &mut report),
             None => find_rig(source, &document.scene, None, &mut report),
         };
         let new_figure = || match &detected {

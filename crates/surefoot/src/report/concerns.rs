@@ -9,6 +9,8 @@ use super::{BodyReport, LossReport};
 const SUNK_CM: f32 = 3.0;
 const BURIED_CM: f32 = 5.0;
 const GAP_CM: f32 = 3.0;
+/// A loop whose ends are further apart looks bent once they are brought together.
+const SEAM_CM: f32 = 15.0;
 const TURNED_DEG: f32 = 45.0;
 /// A joint that is no bone has keys of its own, and the character lacks it.
 const DROPPED_DEG: f32 = 30.0;
@@ -47,6 +49,12 @@ impl Concern {
             Self { reason, time_s: turned.time_s.into(), severity: degrees / TURNED_DEG }
         }));
         all
+    }
+
+    /// That of a loop whose ends were `seam_m` apart.
+    pub(crate) fn of_seam(seam_m: f32) -> Self {
+        let cm = 100.0 * seam_m;
+        Self { reason: format!("it is bent by {cm:.0} cm to close its loop"), time_s: 0.0, severity: cm / SEAM_CM }
     }
 
     /// That of a loss at `time_s`, if it is of an animator's keys on a socket, a prop or the like.

@@ -11,7 +11,7 @@ use super::{edits, footing};
 use crate::error::Blame;
 use crate::manifest::Cut;
 use crate::notes::Notes;
-use crate::report::ClipReport;
+use crate::report::{ClipReport, Concern};
 use crate::{Cause, Error, Source, SourceKind, When};
 
 /// One animation of a source, as an exact clip.
@@ -102,7 +102,8 @@ impl BakedClip {
 
     pub(super) fn edited(self, cut: &Cut, notes: &mut Notes) -> Result<Self, Cause> {
         // Events are added last, so that one that a trim would lose is not lost in silence.
-        let (clip, start_s) = edits::apply(self.clip, self.start_s, &cut.options, notes)?;
+        let mut concerns = Vec::new();
+        let (clip, start_s) = edits::apply(self.clip, self.start_s, &cut.options, &mut concerns, notes)?;
         let mut info = clip.info().clone();
         info.name = cut.name.clone().unwrap_or(info.name);
         let (end_s, slack_s) = (start_s + clip.duration_s(), info.rate.step_s());
@@ -115,7 +116,11 @@ impl BakedClip {
         }
         let clip = clip.with_info(info)?;
         Ok(Self {
-            report: ClipReport { losses: self.report.losses, ..ClipReport::of_clip(&clip) },
+            report: ClipReport {
+                losses: self.report.losses,
+                concerns: Concern::ranked(concerns),
+                ..ClipReport::of_clip(&clip)
+            },
             clip,
             rig: self.rig,
             start_s,

@@ -1,12 +1,10 @@
+use crate::report::Concern;
 use anim_scene::NoteCode;
 use clip_edit::Cycle;
 use clip_format::MuscleClip;
 
 use crate::notes::Notes;
 use crate::{Cause, JobOptions};
-
-/// A loop whose ends are further apart than this, on a plain adult, looks bent once they are brought together.
-const WIDE_SEAM_M: f32 = 0.15;
 
 /// Trims, loops, mirrors and centres a clip, in that order.
 ///
@@ -15,6 +13,7 @@ pub(crate) fn apply(
     mut clip: MuscleClip,
     mut skipped_s: f64,
     options: &JobOptions,
+    concerns: &mut Vec<Concern>,
     notes: &mut Notes,
 ) -> Result<(MuscleClip, f64), Cause> {
     if options.start.is_some() || options.end.is_some() {
@@ -32,7 +31,8 @@ pub(crate) fn apply(
     }
     if options.find_loop && !clip.info().looping {
         let cycle = Cycle::of(&clip)?;
-        note_poor_loop(&clip, &cycle, notes);
+        note_poor_loop(&clip, &cycle, skipped_s, notes);
+        concerns.push(Concern::of_seam(cycle.seam_m));
         skipped_s += clip.info().rate.time_s(*cycle.frames.start());
         clip = clip_edit::closed(&clip_edit::trimmed(&clip, cycle.frames)?)?;
     }
@@ -49,8 +49,8 @@ pub(crate) fn has_any(options: &JobOptions) -> bool {
     options.start.or(options.end).is_some() || options.find_loop || options.mirror || options.from_origin
 }
 
-fn note_poor_loop(clip: &MuscleClip, cycle: &Cycle, notes: &mut Notes) {
-    if cycle.seam_m > WIDE_SEAM_M || !cycle.is_straight() {
+fn note_poor_loop(clip: &MuscleClip, cycle: &Cycle, skipped_s: f64, notes: &mut Notes) {
+    if Concern::of_seam(cycle.seam_m).severity > 1.0 || !cycle.is_straight() {
         let [start_s, end_s] = [cycle.frames.start(), cycle.frames.end()].map(|&frame| clip.info().rate.time_s(frame));
         let text = format!(
             "the best loop of {:?}, from {start_s:.2} s to {end_s:.2} s, has a seam of {:.0} cm and turns by {:.0}°",
@@ -58,6 +58,6 @@ fn note_poor_loop(clip: &MuscleClip, cycle: &Cycle, notes: &mut Notes) {
             100.0 * cycle.seam_m,
             cycle.turn.abs().to_degrees()
         );
-        notes.add(NoteCode::PoorLoop, text);
+        notes.add_at(skipped_s + start_s, NoteCode::PoorLoop, text);
     }
 }

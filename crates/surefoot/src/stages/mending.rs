@@ -5,7 +5,7 @@ use anim_scene::{Profile, Repair, SourceKind};
 use contact_detect::ContactSettings;
 use motion_mend::{Levelled, Steadied, Travelled, When};
 
-use super::capture::Rigged;
+use super::rigged::Rigged;
 use crate::document::Document;
 use crate::formats::points::PointTakes;
 use crate::notes::Notes;

@@ -10,18 +10,20 @@ pub(crate) mod body;
 pub(crate) mod capture;
 pub(crate) mod clip;
 pub(crate) mod edits;
-pub(crate) mod facts;
+mod facts;
 pub(crate) mod footing;
 pub(crate) mod mending;
 pub(crate) mod own_copy;
 pub(crate) mod played;
 pub(crate) mod recipe;
+pub(crate) mod rigged;
 pub(crate) mod rigging;
 mod tracks;
 
-use capture::{Capture, Rigged};
+use capture::Capture;
 use contact_detect::ContactSettings;
 use played::Played;
+use rigged::Rigged;
 
 use crate::document::Document;
 use crate::error::Blame;

@@ -76,7 +76,12 @@ impl Job<'_> {
             return Err(Cause::WrongKind { found: "a clip without goals", wanted: "one with them" });
         }
         let playing = self.playing();
-        let (motion, footholds) = (retarget::play(clip, rig, &playing)?, retarget::footholds(clip, rig, &playing));
+        let motion = retarget::play(clip, rig, &playing)?;
+        let mut footholds = retarget::footholds(clip, rig, &playing);
+        // Keyed feet are not put on their supports, so they can only sink into the floor.
+        if clip.is_keyed() {
+            footholds.ground_m.iter_mut().flatten().for_each(|ground_m| *ground_m = ground_m.min(0.0));
+        }
         let (footing_before, footing) = Default::default();
         Ok(Played {
             motion,
@@ -162,8 +167,8 @@ impl Job<'_> {
 
     pub(super) fn place_root(&self, played: Played) -> Result<Played, Cause> {
         // A motion that was in place already has the speed of the ground under it.
-        let mut belt_m_s = self.clip.ground_velocity(0.0).map(|velocity| velocity.norm() * self.rig.leg_length_m());
-        if self.options.root_motion == RootMotion::InPlace && belt_m_s.is_none() {
+        let mut belt_m_s = None;
+        if self.options.root_motion == RootMotion::InPlace || played.footholds.ground_m_s.is_some() {
             let belt = played.footholds.treadmill(&feet_of(self.rig, &played.motion)?);
             belt_m_s = filter::mean(belt.iter().flatten().map(|velocity| velocity.norm()));
         }
@@ -193,10 +198,13 @@ impl Job<'_> {
         Ok(match options.root_motion {
             RootMotion::Source => match clip_edit::root_joint(rig) {
                 Some(joint) => {
-                    let keyed = RootTrack::of_source(clip, rig, options.fps, options.placement);
-                    let track = keyed
-                        .unwrap_or_else(|| if parts.height { track() } else { track().on_ground(&self.ground_m()) });
-                    travelling(track.moved_to(joint, rig, motion)?)
+                    let derived = || {
+                        let unit_m = rig.travel_unit_m(&clip.frame(0).pose, options.placement);
+                        let track = RootTrack::of_clip_at(clip, options.fps, unit_m, parts);
+                        if parts.height { track } else { track.on_ground(&self.ground_m()) }
+                    };
+                    let track = RootTrack::of_source(clip, rig, options.fps, options.placement).unwrap_or_else(derived);
+                    travelling(track.moved_to(joint, rig, centred.unwrap_or(given))?)
                 }
                 None => travelling(centred.unwrap_or(given)),
             },

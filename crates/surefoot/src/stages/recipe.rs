@@ -16,7 +16,7 @@ use super::tracks::SourceShape;
 use crate::document::{Content, Document};
 use crate::error::Blame;
 use crate::manifest::{self, Cut};
-use crate::notes::Notes;
+use crate::notes::{Notes, listed};
 use crate::progress::Stage;
 use crate::report::Report;
 use crate::{Cause, ClipFormat, Error, JobOptions, Source};
@@ -147,7 +147,7 @@ impl Recipe<'_> {
                 }
             };
             let is_needed_again = last_uses[index] > index;
-            for animation in opened.animations(&file, cut, only_one)? {
+            for animation in opened.animations(source, &file, cut, only_one)? {
                 let name = opened.name_of(animation, &file, cut);
                 let key = (animation, Parts::of(self.purpose, &cut.options));
                 let outcome = self.uncut(&file, &mut opened, key, is_needed_again, report).and_then(|uncut| {
@@ -229,12 +229,16 @@ impl Opened {
         if let Content::Skeletal(document) = &self.content { Some(document) } else { None }
     }
 
-    fn animations(&self, file: &Source, cut: &Cut, only_one: bool) -> Result<Vec<usize>, Error> {
+    fn animations(&self, source: &Source, file: &Source, cut: &Cut, only_one: bool) -> Result<Vec<usize>, Error> {
         let Some(document) = self.document() else { return Ok(vec![0]) };
         let chosen = file.animations_called(cut.options.animation.as_ref(), document)?;
         // A name, and a file of labels, can each be of one animation only.
         if chosen.len() > 1 && (only_one || cut.name.is_some() || file.contacts.is_some()) {
-            let names = document.animation_names().to_vec();
+            let names = Vec::from_iter(chosen.iter().map(|&index| document.animation_names()[index].clone()));
+            if let Some(name) = &cut.name {
+                let cause = format!("one name, {name:?}, is given to {}", listed(&names).unwrap_or_default());
+                return Err(Error::new(source.path(), Cause::Manifest { line: cut.line, cause }));
+            }
             return Err(Error::new(file.path(), Cause::SeveralAnimations { names }));
         }
         Ok(chosen)

@@ -5,8 +5,7 @@ use anim_scene::NoteCode;
 use anim_scene::{Joint, Motion, Scene, SceneError, Skeleton, Track};
 use rig_detect::{DetectError, Detected, Overrides};
 
-use super::facts::FileFacts;
-use crate::document::Document;
+use crate::document::{Document, FileFacts};
 use crate::error::Blame;
 use crate::report::Report;
 use crate::{Error, Source};
@@ -27,7 +26,7 @@ pub(crate) fn find_performer(
     source: &Source,
     scene: &Scene,
     motion: &Motion,
-    facts: FileFacts,
+    facts: &FileFacts,
     character: Option<&Detected>,
     report: &mut Report,
 ) -> Result<Detected, Error> {
@@ -43,7 +42,11 @@ pub(crate) fn find_performer(
         let text = "its skeleton is the character's own, so it takes that one's T-pose";
         report.about(source.path()).add(NoteCode::StanceBorrowed, text);
     }
-    noted(source, rig_detect::detect_performer(scene, motion, facts.kind, &overrides), report)
+    let mut found = noted(source, rig_detect::detect_performer(scene, motion, facts.kind, &overrides), report)?;
+    if let Some(shared) = facts.shared_rig.as_deref().filter(|shared| shared.bones() == found.rig.bones()) {
+        found.rig.clone_from(shared);
+    }
+    Ok(found)
 }
 
 fn overrides(source: &Source) -> Result<Overrides, Error> {

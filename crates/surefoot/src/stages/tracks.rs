@@ -33,7 +33,8 @@ impl BakedClip {
         shape: &mut SourceShape,
     ) -> Result<Self, Cause> {
         let Capture { rig, motion, .. } = capture;
-        let mut tracks = clip_edit::root_tracks(rig, motion, &self.clip);
+        let mut tracks = self.clip.tracks().to_vec();
+        tracks.extend(clip_edit::root_tracks(rig, motion, &self.clip));
         if let Some(file) = document.gltf() {
             let times_s = Vec::from_iter(self.clip.frame_times().map(|time_s| capture.skipped_s + time_s));
             for (name, weights) in file.morphs(animation, &times_s)? {

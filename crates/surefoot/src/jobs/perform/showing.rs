@@ -26,7 +26,7 @@ pub(super) fn on_its_ground(
     let contacts = Contacts::from_flags(motion.rate(), &[left, right, Vec::new(), Vec::new()]);
     let ground_m =
         Side::BOTH.map(|side| feet.track(side, Part::Toes).iter().map(|&toe| floor.height_under(toe)).collect());
-    let footing = contact_detect::measure(&feet, &Footholds { planted, ground_m });
+    let footing = contact_detect::measure(&feet, &Footholds { planted, ground_m, ground_m_s: None });
     report.feet = Some(FeetReport::new(footing, footing, rig.size()));
     let mut view = View::alone(path, report, Act::new(figure, rig, motion, &contacts, floor)?, contacts);
     view.staging.ground = ground.cloned();
