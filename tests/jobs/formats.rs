@@ -64,7 +64,7 @@ fn an_fbx_character_keeps_its_skin_and_colours() {
         let twin = result
             .meshes
             .iter()
-            .find(|twin| (0..4).all(|n| (twin.base_colour[n] - mesh.base_colour[n]).abs() < 1e-4))
+            .find(|twin| (0..4).all(|n| (twin.material.base_colour[n] - mesh.material.base_colour[n]).abs() < 1e-4))
             .unwrap();
         assert_eq!(twin.triangles.len(), mesh.triangles.len());
         for (point, influences) in twin.vertices() {

@@ -37,7 +37,13 @@ pub(crate) fn run(is_built: bool) -> Result<()> {
     if !is_built {
         crate::run(crate::cargo().args(["build", "--release", "--package", "surefoot-c"]))?;
     }
-    let (package, outside) = (package()?, tempfile::Builder::new().prefix("surefoot-").tempdir()?);
+    let package = package()?;
+    println!("the CMake package is in {}", package.display());
+    if cfg!(windows) {
+        println!("its examples are not run, since they are built with the sanitizers of GCC and Clang");
+        return Ok(());
+    }
+    let outside = tempfile::Builder::new().prefix("surefoot-").tempdir()?;
     let outside = outside.path();
     let page = fs::read_to_string(crate::workspace().join("docs/c.md"))?;
     fs::write(outside.join("steer.c"), crate::blocks(&page, "c").collect::<String>())?;
@@ -63,7 +69,6 @@ pub(crate) fn run(is_built: bool) -> Result<()> {
         ensure!(is_same, "the pose of {program} is not Rust's:\n{found:?}\n{expected:?}");
         println!("{program} ran with the sanitizers, and its {} joints are where Rust has them", found.len() / 3);
     }
-    println!("the CMake package is in {}", package.display());
     Ok(())
 }
 
@@ -77,15 +82,20 @@ target_link_libraries(engine Surefoot::shared)
 
 fn package() -> Result<PathBuf> {
     let (package, program) = (crate::workspace().join("target/c"), std::env::current_exe()?);
-    let built = ["libsurefoot_c.a".into(), format!("{DLL_PREFIX}surefoot_c{DLL_SUFFIX}")]
-        .map(|name| (program.with_file_name(name), "lib"));
+    let shared = format!("{DLL_PREFIX}surefoot_c{DLL_SUFFIX}");
+    let names = if cfg!(target_env = "msvc") {
+        vec!["surefoot_c.lib", "surefoot_c.dll.lib", &shared]
+    } else {
+        vec!["libsurefoot_c.a", &shared]
+    };
+    let built = names.into_iter().map(|name| (program.with_file_name(name), "lib"));
     let kept = [(own("include/surefoot.h"), "include"), (own("cmake/SurefootConfig.cmake"), "lib/cmake/Surefoot")];
-    for (file, folder) in built.into_iter().chain(kept) {
+    for (file, folder) in built.chain(kept) {
         fs::create_dir_all(package.join(folder))?;
         fs::copy(&file, package.join(folder).join(file.file_name().unwrap_or_default()))
             .with_context(|| format!("can't copy {}", file.display()))?;
     }
-    Ok(package.canonicalize()?)
+    Ok(std::path::absolute(package)?)
 }
 
 fn stairs(point: Vec3) -> Option<Surface> {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anim_math::{FrameRate, Transform, Vec3, rotation};
-use anim_scene::{JointKind, Motion, Skeleton};
+use anim_scene::{JointKind, Mesh, Motion, Scene, Skeleton};
 use anyhow::{Context, Result, ensure};
 use surefoot::fbx_io::Fbx;
 use surefoot::{File, Format, JobOptions, RootMotion, Source};
@@ -23,6 +23,7 @@ struct Case {
 /// Takes by name, on a skeleton that `to_metres` stands up along +Y.
 struct Takes {
     skeleton: Skeleton,
+    meshes: Vec<Mesh>,
     to_metres: Transform,
     motions: Vec<Motion>,
 }
@@ -70,7 +71,7 @@ fn cases(data: Option<&Path>) -> Result<Vec<Case>> {
         Case {
             motions: vec![own("reference/turn.bvh")?],
             character: own("golden/stout_by_blender.fbx")?,
-            root_motion: RootMotion::Hips,
+            root_motion: RootMotion::Root,
         },
     ];
     if let Some(data) = data {
@@ -78,6 +79,9 @@ fn cases(data: Option<&Path>) -> Result<Vec<Case>> {
         let characters = [
             ("characters/unreal_male.glb", RootMotion::Root),
             ("characters/maya_ascii.fbx", RootMotion::Root),
+            ("characters/dressed/dressed.fbx", RootMotion::Source),
+            ("characters/knight.glb", RootMotion::Source),
+            ("characters/robot_vrm1.vrm", RootMotion::Source),
             ("motion/other/biped_walk.fbx", RootMotion::Hips),
             ("motion/cmu/07_01.fbx", RootMotion::Hips),
             ("motion/cmu/85_02.bvh", RootMotion::Hips),
@@ -93,11 +97,8 @@ fn cases(data: Option<&Path>) -> Result<Vec<Case>> {
 fn of_glb(bytes: &[u8]) -> Result<Takes> {
     let file = gltf_io::Gltf::read(bytes, &Default::default())?;
     let motions = (0..file.animation_names().len()).map(|index| file.motion_at_rate(index, COMPARED));
-    Ok(Takes {
-        skeleton: file.scene().skeleton,
-        to_metres: Transform::default(),
-        motions: motions.collect::<Result<_, _>>()?,
-    })
+    let Scene { skeleton, meshes, .. } = file.scene();
+    Ok(Takes { skeleton, meshes, to_metres: Transform::default(), motions: motions.collect::<Result<_, _>>()? })
 }
 
 fn of_fbx(bytes: &[u8]) -> Result<Takes> {
@@ -109,15 +110,23 @@ fn of_fbx(bytes: &[u8]) -> Result<Takes> {
         scale: Vec3::repeat(scene.metres_per_unit.context("it has no unit")?),
         ..Transform::default()
     };
-    Ok(Takes { skeleton: scene.skeleton, to_metres, motions: motions.collect::<Result<_, _>>()? })
+    Ok(Takes { skeleton: scene.skeleton, meshes: scene.meshes, to_metres, motions: motions.collect::<Result<_, _>>()? })
 }
 
 /// It exits with 0 on most faults, so only what it gives tells anything.
 fn by_autodesk(fbx: &Path) -> Result<Takes> {
-    let system = if cfg!(target_os = "macos") { "Darwin" } else { "Linux" };
+    let file = if cfg!(windows) {
+        "Windows_NT/FBX2glTF.exe"
+    } else if cfg!(target_os = "macos") {
+        "Darwin/FBX2glTF"
+    } else {
+        "Linux/FBX2glTF"
+    };
     let (program, glb) =
-        (crate::node::installed(&format!("node_modules/fbx2gltf/bin/{system}/FBX2glTF"))?, fbx.with_extension("glb"));
-    crate::run(Command::new("chmod").arg("+x").arg(&program))?;
+        (crate::node::installed(&format!("node_modules/fbx2gltf/bin/{file}"))?, fbx.with_extension("glb"));
+    if cfg!(unix) {
+        crate::run(Command::new("chmod").arg("+x").arg(&program))?;
+    }
     std::fs::write(&glb, [])?;
     crate::output(
         Command::new(program).args(["--binary", "--anim-framerate", "bake60", "-i"]).arg(fbx).arg("-o").arg(&glb),
@@ -125,7 +134,7 @@ fn by_autodesk(fbx: &Path) -> Result<Takes> {
     of_glb(&std::fs::read(glb)?)
 }
 
-/// The furthest that any joint is from ours, at human size. Formats differ in which way is ahead, so the best of the four
+/// The furthest that any joint or skinned vertex is from ours, at human size. Formats differ in which way is ahead, so the best of the four
 /// quarter turns counts.
 fn furthest_mm(ours: &Takes, theirs: &Takes) -> Result<f32> {
     let is_written = |joint: &usize| ours.skeleton.joints()[*joint].kind != JointKind::Holder;
@@ -133,6 +142,20 @@ fn furthest_mm(ours: &Takes, theirs: &Takes) -> Result<f32> {
     let pairs = Vec::from_iter((0..ours.skeleton.joints().len()).filter(is_written).filter_map(pair));
     let rig = rig_detect::detect(&anim_scene::Scene::new(ours.skeleton.clone()), &Default::default())?.rig;
     ensure!(rig.bones().mapped().all(|(_, joint)| pair(joint).is_some()), "a bone's name is lost");
+
+    let looks = |takes: &Takes| {
+        let parts = takes.meshes.iter().filter(|mesh| !mesh.triangles.is_empty());
+        let triangles: usize = parts.clone().map(|mesh| mesh.triangles.len()).sum();
+        let textured =
+            parts.clone().filter(|mesh| mesh.material.textures[0].is_some()).map(|mesh| mesh.triangles.len());
+        (triangles, textured.sum::<usize>(), parts.map(|mesh| mesh.shapes.len()).max())
+    };
+    ensure!(
+        looks(ours) == looks(theirs),
+        "triangles, textured ones and blend shapes are {:?}, and not {:?}",
+        looks(theirs),
+        looks(ours)
+    );
 
     let mut furthest_m = [0.0f32; 4];
     for motion in &ours.motions {
@@ -150,9 +173,38 @@ fn furthest_mm(ours: &Takes, theirs: &Takes) -> Result<f32> {
                 let turn = rotation::about(Vec3::y(), quarters as f32 * std::f32::consts::FRAC_PI_2);
                 let apart = pairs.iter().map(|&(a, b)| (own[a].translation - turn * read[b].translation).norm());
                 *furthest_m = apart.fold(*furthest_m, f32::max);
+                // Readers number their vertices in their own ways, so each of some is held against the nearest.
+                if frame == motion.frame_count() / 2 {
+                    let (own, read) = (skinned(ours, &own), skinned(theirs, &read));
+                    let to_nearest = |point: &Vec3| {
+                        let point = turn.inverse() * point;
+                        read.iter().map(|other| (point - other).norm()).fold(f32::MAX, f32::min)
+                    };
+                    *furthest_m = own.iter().step_by(own.len() / 500 + 1).map(to_nearest).fold(*furthest_m, f32::max);
+                }
             }
         }
     }
     let to_human_size = rig.description().to_model.scale.x / rig.size();
     Ok(1000.0 * to_human_size * furthest_m.into_iter().fold(f32::MAX, f32::min))
+}
+
+/// Every vertex in use, in a `world` pose and with all blend shapes at their full weight.
+fn skinned(takes: &Takes, world: &[Transform]) -> Vec<Vec3> {
+    let rest = takes.skeleton.world_pose(takes.skeleton.rest_pose());
+    let of_mesh = |mesh: &Mesh| {
+        let mut points = mesh.positions.clone();
+        mesh.shapes
+            .iter()
+            .flat_map(|shape| &shape.offsets)
+            .for_each(|&(vertex, offset, _)| points[vertex as usize] += offset);
+        let used =
+            std::collections::BTreeSet::from_iter(mesh.triangles.as_flattened().iter().map(|&corner| corner as usize));
+        let moved = |vertex: usize, joint: usize| world[joint].point(rest[joint].inverse_point(points[vertex]));
+        let blended = |vertex: usize| {
+            mesh.influences[vertex].iter().map(|own| moved(vertex, own.joint.into()) * own.weight).sum()
+        };
+        Vec::<Vec3>::from_iter(used.into_iter().map(blended))
+    };
+    takes.meshes.iter().flat_map(of_mesh).collect()
 }

@@ -3,6 +3,7 @@
 mod bench;
 mod c;
 mod corpus;
+mod cross;
 mod engines;
 mod features;
 mod interop;
@@ -55,7 +56,9 @@ enum Task {
     CherryPick,
     /// Package every crate, and try the command as installed from the packages and from git
     Package,
-    /// Run what only a release needs: the three above, the wheel, and the README's installs
+    /// Type-check for Windows
+    Windows,
+    /// Run what only a release needs: the four above, the wheel, and the README's installs
     ReleaseCheck,
     /// Time the run time and the offline jobs against their peers
     Bench(bench::Options),
@@ -102,6 +105,7 @@ fn main() -> Result<()> {
         Task::Features => features::run(),
         Task::CherryPick => outside::cherry_pick::run(),
         Task::Package => outside::package::run(),
+        Task::Windows => cross::check_windows(),
         Task::ReleaseCheck => release::run(),
         Task::Interop { characters } => interop::run(characters.as_deref()),
         Task::Engines { data } => engines::run(data.as_deref()),

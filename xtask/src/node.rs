@@ -14,7 +14,9 @@ pub(crate) fn installed(file: &str) -> Result<PathBuf> {
     let changed = |name: &str| folder().join(name).metadata().and_then(|file| file.modified()).ok();
     if changed("node_modules/.package-lock.json") < changed("package-lock.json") {
         crate::run(
-            Command::new("npm").args(["ci", "--no-audit", "--no-fund", "--loglevel=error"]).current_dir(folder()),
+            Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" })
+                .args(["ci", "--no-audit", "--no-fund", "--loglevel=error"])
+                .current_dir(folder()),
         )?;
     }
     Ok(folder().join(file))

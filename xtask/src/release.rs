@@ -10,6 +10,7 @@ pub(crate) fn run() -> Result<()> {
     features::run()?;
     outside::cherry_pick::run()?;
     outside::package::run()?;
+    crate::cross::check_windows()?;
     crate::run(Command::new("bash").args([".ci/python", "--wheel"]).current_dir(crate::workspace()))?;
     for readme_command in [
         "cargo run --release -- demo",

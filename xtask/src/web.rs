@@ -1,9 +1,8 @@
 //! Builds the npm package and the page, which hold the same WebAssembly.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::node::node;
 
@@ -16,8 +15,6 @@ const C_FLAGS: &str = "-DUFBX_NO_LIBC -DUFBX_NO_STDIO -DUFBX_MATH_PREFIX= -DUFBX
                        -Dfrexpf=__builtin_frexpf -Dldexpf=__builtin_ldexpf -Dlog2f=__builtin_log2f";
 /// The stack is as large as the command's, since the limits on nesting were set for that.
 const RUST_FLAGS: [&str; 2] = ["-Ctarget-feature=+simd128", "-Clink-arg=-zstack-size=8388608"];
-/// conda-forge has the target for this version of Rust.
-const CONDA_PACKAGES: [&str; 3] = ["rust=1.96", "rust-std-wasm32-unknown-unknown", "clang"];
 
 pub(crate) fn run(tests: bool, data: Option<&Path>) -> Result<()> {
     let (package, built) = (crate::workspace().join("crates/surefoot-web/npm"), crate::workspace().join("target/web"));
@@ -46,7 +43,7 @@ fn released_version() -> Result<String> {
 }
 
 fn compile() -> Result<PathBuf> {
-    let mut cargo = cargo_for_wasm()?;
+    let mut cargo = crate::cross::cargo_for(TARGET)?;
     // Messages of panics would otherwise hold the builder's folders.
     let usual_home = || std::env::home_dir().unwrap_or_default().join(".cargo");
     let cargo_home = std::env::var_os("CARGO_HOME").map_or_else(usual_home, PathBuf::from);
@@ -57,29 +54,6 @@ fn compile() -> Result<PathBuf> {
     cargo.args(["build", "--locked", "--package", "surefoot-web", "--profile", "web", "--target", TARGET]);
     crate::run(cargo.args(["--target-dir", "target/wasm"]))?;
     Ok(crate::workspace().join("target/wasm").join(TARGET).join("web/surefoot_web.wasm"))
-}
-
-/// A cargo that has the target, with clang beside it.
-fn cargo_for_wasm() -> Result<Command> {
-    let works = |program: &str| crate::output(Command::new(program).arg("--version")).is_ok();
-    let libraries = crate::output(Command::new("rustc").args(["--print", "target-libdir", "--target", TARGET]))?;
-    let (has_target, tools) = (Path::new(libraries.trim()).exists(), crate::workspace().join("target/wasm-tools"));
-    if !(has_target && works("clang")) && works("micromamba") {
-        if !tools.join("bin/clang").exists() {
-            let create = ["create", "--quiet", "--yes", "--channel", "conda-forge", "--prefix"];
-            crate::run(Command::new("micromamba").args(create).arg(&tools).args(CONDA_PACKAGES))?;
-        }
-        let path = std::env::var_os("PATH").unwrap_or_default();
-        let mut cargo = Command::new(tools.join("bin/cargo"));
-        cargo.env("PATH", std::env::join_paths([tools.join("bin")].into_iter().chain(std::env::split_paths(&path)))?);
-        cargo.env("RUSTC", tools.join("bin/rustc")).env_remove("LD_LIBRARY_PATH").current_dir(crate::workspace());
-        return Ok(cargo);
-    }
-    ensure!(works("clang"), "FBX and meshopt need clang; install it, or micromamba, which then fetches all");
-    if !has_target {
-        crate::run(Command::new("rustup").args(["target", "add", TARGET]))?;
-    }
-    Ok(crate::cargo())
 }
 
 /// Writes the WebAssembly with its bindings. These are wrapped in a function, so that there can be many engines.

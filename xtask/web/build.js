@@ -31,7 +31,7 @@ function pack() {
   cpSync(join(staged, "generated/bindings.d.ts"), join(staged, "types/generated/bindings.d.ts"));
   for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) cpSync(licence, join(staged, licence));
   writeFileSync(join(staged, "package.json"), JSON.stringify({ ...JSON.parse(text("surefoot-web/npm/package.json")), version }, null, 2));
-  execFileSync("npm", ["pack", "--silent", "--pack-destination", folder], { cwd: staged });
+  execFileSync("npm", ["pack", "--silent", "--pack-destination", folder], { cwd: staged, shell: process.platform === "win32" });
   rmSync(staged, { recursive: true });
 }
 

@@ -18,8 +18,8 @@ const [built, program, plainVrm] = process.argv.slice(2);
 const [tools, outside] = [resolve("xtask/web/node_modules"), mkdtempSync(join(tmpdir(), "surefoot-"))];
 after(() => rmSync(outside, { recursive: true }));
 writeFileSync(join(outside, "package.json"), '{ "type": "module" }');
-execFileSync("npm", ["install", "--offline", "--no-audit", "--no-fund", join(built, readdirSync(built).find((name) => name.endsWith(".tgz")))], { cwd: outside });
-for (const name of ["three", "@types", "@pixiv"]) symlinkSync(join(tools, name), join(outside, "node_modules", name));
+execFileSync("npm", ["install", "--offline", "--no-audit", "--no-fund", join(built, readdirSync(built).find((name) => name.endsWith(".tgz")))], { cwd: outside, shell: process.platform === "win32" });
+for (const name of ["three", "@types", "@pixiv"]) symlinkSync(join(tools, name), join(outside, "node_modules", name), "junction");
 writeFileSync(join(outside, "both.js"), 'export * from "surefoot"; export * from "surefoot/three";');
 const { Animator, bake, moves, retarget, retargetClip, rig } = await import(pathToFileURL(join(outside, "both.js")));
 
@@ -104,6 +104,16 @@ test("a clip for a SkinnedMesh or a VRM has the command's joints, wherever the m
   }
 });
 
+test("a model from FBXLoader, whose meshes share their bones, has the command's joints", async () => {
+  const path = resolve("tests/golden/stout_by_blender.fbx");
+  const model = new FBXLoader().parse(new Uint8Array(readFileSync(path)).buffer, "");
+  model.scale.setScalar(0.01);
+  const [clip, theirs] = [await retargetClip(walk, model), await expected(reference("walk.bvh"), path)];
+  const bones = Object.values((await rig(file(path))).bones);
+  const joints = new Map(bones.map((name) => [name, model.getObjectByName(name)]));
+  assert.ok(apartMm({ root: model, joints, clip, settle() {} }, theirs, bones) < 2);
+});
+
 test("an animator steers a model up stairs with its feet planted, in any unit", async () => {
   const inCentimetres = async () => ({ root: new FBXLoader().parse(new Uint8Array(readFileSync("tests/golden/stout_by_blender.fbx")).buffer, ""), settle() {} });
   for (const [own, unit] of [[await model(reference("stout.glb")), 1], [await model(plainVrm), 1], [await inCentimetres(), 100], ...(await Promise.all(shared("loops_vrm0.vrm").map(model))).map((vrm) => [vrm, 1])]) {
@@ -156,10 +166,11 @@ test("the manual's code passes the types, and runs", () => {
   assert.equal(scripts.length, 2);
 });
 
-test("it runs in a browser, with no bundler", async () => {
+test("it runs in a browser with no bundler, and says what to do where one has moved it", async () => {
+  let isMoved = true;
   const server = createServer(({ url }, response) => {
     response.setHeader("Content-Type", url.endsWith(".js") ? "text/javascript" : "text/html");
-    response.end(url === "/" ? '<link rel="icon" href="data:,">' : readFileSync(url.startsWith("/node_modules/") ? join(outside, url) : reference(basename(url))));
+    response.end(url === "/" || (isMoved && url.endsWith(".wasm")) ? '<link rel="icon" href="data:,">' : readFileSync(url.startsWith("/node_modules/") ? join(outside, url) : reference(basename(url))));
   });
   await new Promise((ready) => server.listen(0, "127.0.0.1", ready));
   const address = `http://127.0.0.1:${server.address().port}/`;
@@ -167,5 +178,10 @@ test("it runs in a browser, with no bundler", async () => {
     const [motion, character] = await Promise.all(["walk.bvh", "stout.glb"].map(async (name) => (await fetch(name)).blob()));
     return (await (await import("/node_modules/surefoot/index.js")).retarget(motion, character)).report.clips[0].feet.after.slide_cm_s;
   };
-  await visit(address, async (page) => assert.ok((await page.evaluate(slide)) < 0.2), { mayAsk: (other) => other.startsWith(address) }).finally(() => server.close());
+  const work = async (page) => {
+    await assert.rejects(page.evaluate(slide), /useWasm/);
+    isMoved = false;
+    assert.ok((await page.evaluate(slide)) < 0.2);
+  };
+  await visit(address, work, { mayAsk: (other) => other.startsWith(address) }).finally(() => server.close());
 });

@@ -1,7 +1,7 @@
 // The web page in headless Chromium, from dropping files to the download. `cargo xtask web --test` runs it.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
@@ -64,9 +64,80 @@ test("dropped files give the command's result, with the options that are chosen"
     }
     await page.selectOption("#format", "html");
     await visit(pathToFileURL(await saved(page)).href, (report) => report.waitForFunction(() => document.title === "run · Surefoot"));
-    await page.selectOption("#format", "vrm");
-    await page.click("#download");
-    assert.match(await finished(page), /stout_by_blender.fbx: is no VRM/);
+    assert.ok(await page.locator("#vrm").isDisabled());
+  }));
+
+/** A file that the command makes. */
+function made(name, ...words) {
+  command(program, ...words, "-o", join(scratch, name));
+  return join(scratch, name);
+}
+
+const clipsOf = (path) => JSON.parse(command(program, "inspect", path, "--json")).clips;
+
+test("roles are worked out again at each drop, in any order", () =>
+  visit(onDisk, async (page) => {
+    const library = made("library.glb", "retarget", WALK, RUN, "--to", "tests/reference/slim.glb");
+    const dropped = async (...drops) => {
+      if (await page.isVisible("#clear")) await page.click("#clear");
+      for (const files of drops) await drop(page, ...[files].flat()).then(() => finished(page));
+      return [await finished(page), await page.locator("#files em:visible").count()];
+    };
+    assert.deepEqual(await dropped(library), ["2 clips on library.glb.", 0]);
+    for (const order of [[library, STOUT], [STOUT, library], [[library, STOUT]]]) assert.deepEqual(await dropped(...order), ["2 clips on stout.glb.", 0]);
+    assert.deepEqual(await dropped([RUN, STOUT], library), ["One clip on library.glb.", 1]);
+    assert.match(await saved(page).then(() => page.textContent("#written")), /"run".*clip-replaced/);
+    assert.deepEqual(await dropped([RUN, STOUT], FBX), ["One clip on stout_by_blender.fbx.", 1]);
+
+    const text = JSON.parse(readFileSync(made("text.gltf", "convert", STOUT), "utf8"));
+    const buffer = Buffer.from(text.buffers[0].uri.split(",")[1], "base64");
+    text.buffers[0].uri = "text.bin";
+    await dropped(RUN);
+    await drop(page, ["text.gltf", JSON.stringify(text)]).then(() => finished(page));
+    await drop(page, ["text.bin", buffer]);
+    assert.equal(await finished(page), "One clip on text.gltf.");
+  }));
+
+test("a download is of the clip that shows, as the options are, and of the file as it was dropped", () =>
+  visit(onDisk, async (page) => {
+    const copy = join(scratch, "copy.bvh");
+    writeFileSync(copy, readFileSync(RUN));
+    await page.setInputFiles("#picker", copy).then(() => finished(page));
+    writeFileSync(copy, "saved again");
+    await drop(page, made("twice.glb", "retarget", WALK, "tests/reference/jump.bvh", "--to", STOUT), STOUT, ["walk.bvh", readFileSync(RUN)]);
+    await page.selectOption('[aria-label="What twice.glb is"]', "motion");
+    assert.equal(await finished(page), "4 clips on stout.glb.");
+    await page.selectOption("#format", "bvh");
+    const lengths = new Set();
+    for (const index of [0, 1, 2, 3]) {
+      await page.selectOption("#clips", { index });
+      const [{ frames }] = clipsOf(await saved(page));
+      assert.equal(frames - 1, Number(await page.getAttribute("#scrub", "max")));
+      lengths.add(frames);
+    }
+    assert.equal(lengths.size, 3);
+
+    await page.selectOption("#clips", "jump");
+    await page.click("#leave-out");
+    assert.equal(await finished(page), "3 clips on stout.glb.");
+    await page.selectOption("[name=rootMotion]", "in-place").then(() => finished(page));
+    await page.fill("[name=end]", "0.5");
+    for (const format of ["glb", "fbx", "gltf", "vrma", "bvh", "muscle", "anim"]) {
+      if (format !== "glb") await page.selectOption("#format", format);
+      else await page.evaluate(() => (document.getElementById("format").value = "glb"));
+      const clips = clipsOf(await saved(page));
+      assert.ok(clips.every(({ name, duration_s }) => name !== "jump" && Math.abs(duration_s - 0.5) < 0.02), format);
+    }
+    await page.selectOption("#format", "moves");
+    assert.equal(await page.textContent("#not-applied"), "This format doesn't take: Travel, To.");
+  }));
+
+test("a note names the page's own controls", () =>
+  visit(onDisk, async (page) => {
+    await drop(page, WALK, FBX).then(() => finished(page));
+    await page.selectOption("[name=rootMotion]", "root").then(() => finished(page));
+    await saved(page);
+    assert.match(await page.textContent("#written"), /“Travel: On the hips” adds none/);
   }));
 
 test("a bad file gets its message, the page goes on, and names stay text", () =>
@@ -106,6 +177,9 @@ test("a doubtful bone is corrected, and its rig file works in the command", () =
     const rigFile = await saved(page, "#save-rig");
     assert.match(command(program, "rig", WALK, "--source-rig", rigFile), /LeftKnee/);
     assert.match(readFileSync(rigFile, "utf8"), /LeftHand = "LeftKnee"\nLeftToes = ""/);
+    await drop(page, ["mended.toml", readFileSync(rigFile)]);
+    await finished(page);
+    await page.waitForSelector("#rig-status >> text=mended.toml corrects it");
   }));
 
 test("from a static host and on a phone, the samples are steered up the stairs by keys and by touch", async () => {
@@ -116,6 +190,8 @@ test("from a static host and on a phone, the samples are steered up the stairs b
     await page.waitForSelector("#watch");
     assert.equal(await finished(page), "One clip on stout.glb.");
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    const isInView = (id) => document.getElementById(id).getBoundingClientRect().top >= 0 && document.getElementById(id).getBoundingClientRect().bottom <= innerHeight + 1;
+    for (const id of ["stage", "key"]) await page.waitForFunction(isInView, id);
     await page.click("text=Steer it");
     await page.waitForFunction(() => window.steered.joints.length > 0);
     const until = (axis, least) => page.waitForFunction(([along, bound]) => Math.max(...window.steered.joints.map((joint) => joint[along])) > bound, [axis, least]);
@@ -124,6 +200,8 @@ test("from a static host and on a phone, the samples are steered up the stairs b
     await until(1, top + 0.25);
     await page.keyboard.up("ArrowRight");
 
+    assert.match(await page.textContent("#lacks"), /^$|^This set lacks: /);
+    await page.locator("#course").scrollIntoViewIfNeeded();
     const [box, touch] = [await page.locator("#course").boundingBox(), await page.context().newCDPSession(page)];
     for (const [type, up] of [["touchStart", 0], ["touchMove", 60]]) {
       await touch.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x: box.x + 100, y: box.y + 100 - up }] });

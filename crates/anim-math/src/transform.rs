@@ -117,6 +117,11 @@ impl Transform {
         Q { v: V3::new(v.x * (y * z), v.y * (x * z), v.z * (x * y)), w }
     }
 
+    /// It as a matrix.
+    pub fn matrix(&self) -> crate::Mat4 {
+        self.rotation.to_homogeneous().prepend_nonuniform_scaling(&self.scale).append_translation(&self.translation)
+    }
+
     /// Whether no part is NaN or infinite.
     #[inline]
     pub fn is_finite(&self) -> bool {

@@ -13,6 +13,7 @@
 //! ```
 
 mod keys;
+mod material;
 mod mesh;
 mod motion;
 mod note;
@@ -22,7 +23,8 @@ mod skeleton;
 
 use anim_math::Vec3;
 pub use keys::Keys;
-pub use mesh::{Influence, Mesh};
+pub use material::{Alpha, Image, Material, Shared, Texture};
+pub use mesh::{BlendShape, Influence, Mesh};
 pub use motion::{Morphs, Motion, Track};
 pub use note::{Note, NoteCode, Remedy, Spelling};
 pub use profile::{Mending, Profile, Repair, SourceKind, When};
@@ -41,6 +43,8 @@ pub struct Scene {
     pub motions: Vec<Motion>,
     /// The surfaces that the skeleton moves.
     pub meshes: Vec<Mesh>,
+    /// Those that the file hides. They are no part of the body, and are only written back.
+    pub hidden_meshes: Vec<Mesh>,
     /// The file's own word on which joint is which human bone, such as `("LeftUpperLeg", 12)`.
     pub bone_hints: Vec<(String, usize)>,
     /// The roots that a viewer would not show, such as those outside a glTF's default scene.
@@ -51,7 +55,7 @@ pub struct Scene {
     pub metres_per_unit: Option<f32>,
     /// The file's up axis, if its format says.
     pub up: Option<Vec3>,
-    /// What was odd about the file, without stopping it from being read. Each ends in its code, in brackets.
+    /// What was odd about the file, without stopping it from being read.
     pub notes: Vec<Note>,
 }
 
@@ -62,6 +66,7 @@ impl Scene {
             skeleton,
             motions: Vec::new(),
             meshes: Vec::new(),
+            hidden_meshes: Vec::new(),
             bone_hints: Vec::new(),
             hidden_roots: Vec::new(),
             rest_is_modelled: false,

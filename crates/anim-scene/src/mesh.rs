@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use anim_math::{Vec3, normalize_or};
 
-use crate::{SceneError, Skeleton};
+use crate::{Material, SceneError, Skeleton};
 
 /// One joint's share in moving a vertex.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,20 +23,31 @@ pub struct Mesh {
     pub positions: Vec<Vec3>,
     /// Each vertex's normal in that space, or none at all.
     pub normals: Vec<Vec3>,
-    /// Each vertex's place on the texture, from its top left, or none at all.
-    pub uvs: Vec<[f32; 2]>,
-    /// An image file that is multiplied by the base colour.
-    pub texture: Option<Arc<[u8]>>,
+    /// For each set, every vertex's place on a texture, from its top left.
+    pub uv_sets: Vec<Vec<[f32; 2]>>,
     /// What moves each vertex.
     pub influences: Vec<[Influence; 4]>,
     /// Indices into `positions`, anticlockwise from outside.
     pub triangles: Vec<[u32; 3]>,
-    /// Linear red, green, blue and alpha.
-    pub base_colour: [f32; 4],
+    /// Meshes may share it.
+    pub material: Arc<Material>,
     /// Each vertex's own factor on the base colour, or none at all.
     pub colours: Vec<[f32; 4]>,
-    /// Where alpha is less than this, there is no surface. It is zero for an opaque material.
-    pub alpha_cutoff: f32,
+    /// Its blend shapes. All parts of a [whole mesh](Self::wholes) have the same ones.
+    pub shapes: Vec<BlendShape>,
+    /// The joint that holds it in its file.
+    pub holder: Option<usize>,
+}
+
+/// A morph target.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct BlendShape {
+    /// What an animation knows it by.
+    pub name: String,
+    /// Its weight when nothing plays.
+    pub weight: f32,
+    /// Each vertex that it moves, in rising order, with the change of its position and of its normal.
+    pub offsets: Vec<(u32, Vec3, Vec3)>,
 }
 
 impl Mesh {
@@ -46,14 +57,21 @@ impl Mesh {
             name: name.into(),
             positions: Vec::new(),
             normals: Vec::new(),
-            uvs: Vec::new(),
-            texture: None,
+            uv_sets: Vec::new(),
             influences: Vec::new(),
             triangles: Vec::new(),
-            base_colour: [0.8, 0.8, 0.8, 1.0],
+            material: Material::new("grey", [0.8, 0.8, 0.8, 1.0]).into(),
             colours: Vec::new(),
-            alpha_cutoff: 0.0,
+            shapes: Vec::new(),
+            holder: None,
         }
+    }
+
+    /// The runs of `meshes` that one joint holds. Each is one mesh of its file, with a part for each material.
+    pub fn wholes(meshes: &[Self]) -> impl Iterator<Item = Vec<&Self>> {
+        let runs = meshes.chunk_by(|a, b| a.holder.is_some() && a.holder == b.holder);
+        runs.map(|run| Vec::from_iter(run.iter().filter(|part| !part.triangles.is_empty())))
+            .filter(|run| !run.is_empty())
     }
 
     /// Whether its lists agree with each other and with `skeleton`.
@@ -65,6 +83,11 @@ impl Mesh {
             "a joint that the skeleton lacks"
         } else if self.triangles.as_flattened().iter().any(|&corner| corner as usize >= self.positions.len()) {
             "a vertex for each corner of its triangles"
+        } else if self.uv_sets.iter().any(|set| set.len() != self.positions.len()) {
+            "a UV in each set for each vertex"
+        } else if self.shapes.iter().flat_map(|shape| &shape.offsets).any(|own| own.0 as usize >= self.positions.len())
+        {
+            "each vertex that its blend shapes move"
         } else {
             return Ok(());
         };

@@ -141,6 +141,7 @@ codes! {
     CurvesUnused = "curves-unused" [],
     SectionsDropped = "sections-dropped" [],
     NotThinned = "not-thinned" [],
-    MeshNotWritten = "mesh-not-written" [],
+    ClipReplaced = "clip-replaced" [],
+    FbxRebuilt = "fbx-rebuilt" [],
     HandednessChanged = "handedness-changed" [],
 }

@@ -54,7 +54,7 @@ where
     for<'w, 's> G::Item<'w, 's>: GroundQuery,
 {
     fn build(&self, app: &mut App) {
-        let systems = (rigging::find_rigs, orders::follow, drive::animate::<G>, drive::write_transforms);
+        let systems = (orders::follow, drive::animate::<G>, drive::write_transforms);
         app.init_asset::<ClipAsset>()
             .init_asset::<MovesAsset>()
             .register_asset_loader(asset::Loader::<ClipAsset>(PhantomData))
@@ -63,6 +63,8 @@ where
             .add_message::<ClipEvent>()
             .add_message::<ClipEnded>()
             .add_message::<GroundChanged>()
+            // Before a clip of Bevy's own has moved anything, or that frame would be taken for the rest pose.
+            .add_systems(PostUpdate, rigging::find_rigs.before(AnimationSystems).before(SurefootSystems))
             .add_systems(
                 PostUpdate,
                 systems.chain().in_set(SurefootSystems).after(AnimationSystems).before(TransformSystems::Propagate),

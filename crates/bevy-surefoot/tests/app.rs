@@ -329,3 +329,21 @@ fn an_eyes_mesh_is_not_taken_for_its_joint() {
     let rig = game.app.world().get::<Animated>(character).unwrap().animator().rig();
     assert_eq!(rig.skeleton().name(rig.bones()[muscle_space::Bone::LeftEye].unwrap()), "eye.L");
 }
+
+#[test]
+fn the_rig_is_found_before_a_clip_of_bevys_own_moves_the_scene() {
+    let shrink = |mut joints: Query<&mut Transform, With<ChildOf>>| {
+        joints.iter_mut().for_each(|mut joint| joint.translation *= 0.9)
+    };
+    let leg_lengths_m = [false, true].map(|is_animated| {
+        let mut game = Game::new();
+        if is_animated {
+            game.app.add_systems(bevy_app::PostUpdate, shrink.in_set(bevy_app::AnimationSystems));
+        }
+        let character = game.character(());
+        game.load(character, "stout", Quat::IDENTITY);
+        game.app.update();
+        game.app.world().get::<Animated>(character).unwrap().animator().rig().leg_length_m()
+    });
+    assert_eq!(leg_lengths_m[0], leg_lengths_m[1]);
+}

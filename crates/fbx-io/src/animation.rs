@@ -3,19 +3,19 @@
 use std::collections::{HashMap, HashSet};
 
 use anim_math::FrameRate;
-use anim_scene::Motion;
 use anim_scene::reading::KeyTiming;
-use ufbx::{AnimCurve, AnimStack};
+use anim_scene::{Morphs, Motion};
+use ufbx::{AnimCurve, AnimStack, ElementType};
 
 use crate::{Fbx, FbxError};
 
-/// Each curve of a take that moves a node, with the node's element.
+/// Each curve of a take that moves a node or a blend shape, with that one's element.
 fn curves(stack: &AnimStack) -> impl Iterator<Item = (u32, &AnimCurve)> {
     let properties = stack
         .layers
         .iter()
         .flat_map(|layer| layer.anim_props.iter())
-        .filter(|property| property.element.type_ == ufbx::ElementType::Node);
+        .filter(|property| matches!(property.element.type_, ElementType::Node | ElementType::BlendChannel));
     let all = properties.flat_map(|property| {
         property.anim_value.curves.iter().flatten().map(|curve| (property.element.element_id, &**curve))
     });
@@ -60,6 +60,23 @@ impl Fbx {
     /// Samples a take at another rate. Unlike resampling its motion, this follows its curves between frames.
     pub fn motion_at_rate(&self, index: usize, rate: FrameRate) -> Result<Motion, FbxError> {
         self.sample(&self.take(index)?, rate)
+    }
+
+    /// The blend shapes that a take keys, at `times_s` after its motion's first frame.
+    pub fn morphs(&self, index: usize, times_s: &[f64]) -> Result<Morphs, FbxError> {
+        let Take { stack, timing, .. } = self.take(index)?;
+        let keyed: HashSet<u32> = curves(stack).map(|(element, _)| element).collect();
+        let channels = self.root.meshes.iter().flat_map(|mesh| crate::mesh::channels(mesh));
+        let mut morphs = Morphs::new();
+        for (name, channel) in channels.filter(|(_, channel)| keyed.contains(&channel.element.element_id)) {
+            let at = |time_s: &f64| channel.evaluate_blend_weight(&stack.anim, timing.start_s() + time_s) as f32;
+            let weights = Vec::from_iter(times_s.iter().map(at));
+            let is_sound = (1..=255).contains(&name.len()) && weights.iter().all(|weight| weight.abs() < 1e3);
+            if is_sound && weights.iter().any(|&weight| weight != 0.0) {
+                morphs.insert(name.into(), weights);
+            }
+        }
+        Ok(morphs)
     }
 
     fn take(&self, index: usize) -> Result<Take<'_>, FbxError> {

@@ -11,6 +11,7 @@ impl Fbx {
         let (mut layout, settings) = (Layout::default(), &self.root.settings);
         layout.metres_per_unit =
             Some(settings.unit_meters).filter(|unit| unit.is_normal() && *unit > 0.0).unwrap_or(0.01);
+        layout.creator = self.root.metadata.creator.to_string();
         if self.is_mirrored() {
             return layout;
         }

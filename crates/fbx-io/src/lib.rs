@@ -1,6 +1,6 @@
 //! Reads skeletons, skinned meshes and animations from binary and ASCII FBX, through ufbx.
 //!
-//! A scene stays in its file's own units and axes. No file that it names is opened, so only embedded textures are read.
+//! A scene stays in its file's own units and axes. The crate opens no file: [`Fbx::find_images`] asks for those.
 //!
 //! ```
 //! let text = r#"; FBX 7.4.0 project file
@@ -13,7 +13,9 @@
 //! ```
 
 mod animation;
+mod images;
 mod layout;
+mod materials;
 mod mesh;
 mod nodes;
 
@@ -52,6 +54,10 @@ pub struct Fbx {
     /// The place among ufbx's nodes of each joint.
     node_of_joint: Vec<usize>,
     takes: Vec<usize>,
+    /// The images that lie outside it, each by the path that it states.
+    images: Vec<(String, std::sync::Arc<[u8]>)>,
+    /// Whether its meshes were too damaged to be read.
+    lacks_geometry: bool,
 }
 
 impl Fbx {
@@ -67,7 +73,12 @@ impl Fbx {
     pub fn read(bytes: &[u8]) -> Result<Self, FbxError> {
         let text = (!bytes.starts_with(BINARY_MAGIC)).then(|| saved_text::decode(bytes));
         let bytes = text.as_ref().map_or(bytes, |text| text.as_bytes());
-        let mut root = load(bytes, LoadOpts::default())?;
+        let (mut root, lacks_geometry) = match load(bytes, LoadOpts::default()) {
+            Err(damage @ FbxError::Damaged(_)) => {
+                (load(bytes, LoadOpts { ignore_geometry: true, ..LoadOpts::default() }).or(Err(damage))?, true)
+            }
+            loaded => (loaded?, false),
+        };
         let axes = root.settings.axes;
         if direction(axes.right).cross(&direction(axes.up)).dot(&direction(axes.front)) < 0.0 {
             // Read as it stands, a left-handed file would have its sides exchanged.
@@ -75,19 +86,20 @@ impl Fbx {
                 target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
                 space_conversion: ufbx::SpaceConversion::AdjustTransforms,
                 handedness_conversion_axis: ufbx::MirrorAxis::Z,
+                ignore_geometry: lacks_geometry,
                 ..LoadOpts::default()
             };
             root = load(bytes, mirrored)?;
         }
         let (skeleton, node_of_joint) = nodes::skeleton(&root)?;
-        Ok(Self { takes: animation::takes(&root), root, skeleton, node_of_joint })
+        Ok(Self { takes: animation::takes(&root), root, skeleton, node_of_joint, images: Vec::new(), lacks_geometry })
     }
 
     /// The skeleton and the meshes. A skinned skeleton rests in its bind pose. Motions are read one at a time with
     /// [`motion`](Self::motion).
     pub fn scene(&self) -> Scene {
         let (mut scene, settings) = (Scene::new(self.skeleton.clone()), &self.root.settings);
-        scene.meshes = mesh::read_all(self, &mut scene.notes);
+        mesh::read_all(self, &mut scene);
         scene.metres_per_unit = Some(settings.unit_meters as f32).filter(|unit| unit.is_normal() && *unit > 0.0);
         scene.up = Some(if self.is_mirrored() { Vec3::y() } else { direction(settings.axes.up) })
             .filter(|up| *up != Vec3::zeros());

@@ -12,6 +12,8 @@ pub struct Layout {
     pub front: Vec3,
     /// The length of the skeleton's unit.
     pub metres_per_unit: f64,
+    /// The program that wrote the file.
+    pub creator: String,
     /// By name. A joint that has none gets a plain one.
     pub models: Vec<(String, Model)>,
 }
@@ -19,7 +21,7 @@ pub struct Layout {
 impl Default for Layout {
     /// Metres, with +Y up and +Z ahead.
     fn default() -> Self {
-        Self { up: Vec3::y(), front: Vec3::z(), metres_per_unit: 1.0, models: Vec::new() }
+        Self { up: Vec3::y(), front: Vec3::z(), metres_per_unit: 1.0, creator: String::new(), models: Vec::new() }
     }
 }
 

@@ -1,27 +1,40 @@
-//! Writes a skeleton and its takes as binary FBX 7.4, with no mesh. Engines match it to a model by its joints.
+//! Writes a character and its takes as binary FBX, or adds takes to a character's own file.
 //!
 //! ```
 //! use fbx_write::anim_math::{FrameRate, Transform, Vec3};
-//! use fbx_write::anim_scene::{Joint, Motion, Skeleton};
+//! use fbx_write::anim_scene::{Joint, Motion, Scene, Skeleton};
 //!
 //! let skeleton = Skeleton::new(vec![Joint::new("Hips", None, Transform::default())])?;
 //! let rise = Motion::record("rise", FrameRate::THIRTY, 31, &skeleton, |frame, pose| {
 //!     pose[0].translation = Vec3::y() * frame as f32 / 30.0;
 //! })?;
-//! let bytes = fbx_write::write(&skeleton, [&rise], &fbx_write::Layout::default())?;
+//! let bytes = fbx_write::write(&Scene::new(skeleton), &[(&rise).into()], &fbx_write::Layout::default())?;
 //! assert!(bytes.starts_with(b"Kaydara FBX Binary"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod ascii;
+mod binary;
 mod curves;
 mod document;
 mod layout;
+mod mark;
+mod materials;
+mod meshes;
+mod models;
 mod nodes;
 mod record;
+mod takes;
 
-use anim_scene::{Motion, SceneError, Skeleton};
-pub use layout::Layout;
-pub use layout::Model;
+use std::sync::Arc;
+
+use anim_scene::{Scene, SceneError, Skeleton};
+use document::Document;
+pub use layout::{Layout, Model};
+pub use mark::{mark, set_mark, wrote};
+pub use materials::image_ending;
+use nodes::Nodes;
+pub use takes::Take;
 
 // The crates whose types show here.
 pub use anim_math;
@@ -35,30 +48,49 @@ pub const RATE_PROPERTY: &str = "SurefootFrameRate";
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum WriteError {
-    #[error("the FBX would pass 4 GB, which is all that version 7.4 holds; write a file for each take")]
+    #[error("the FBX would pass 4 GB; write a file for each take")]
     TooLarge,
+    #[error("takes can't be added to this FBX, since it is older than version 7 or oddly made")]
+    NotExtensible,
     #[error(transparent)]
     Scene(#[from] SceneError),
 }
 
-/// The file of `skeleton`, with a take for each motion. Every take keys every joint, so none keeps another's pose.
-pub fn write<'a>(
-    skeleton: &Skeleton,
-    motions: impl IntoIterator<Item = &'a Motion>,
-    layout: &Layout,
-) -> Result<Vec<u8>, WriteError> {
-    let motions = Vec::from_iter(motions);
-    motions.iter().try_for_each(|motion| motion.check_skeleton(skeleton))?;
-    record::file(&document::records(&nodes::of(skeleton, &motions, layout), &motions, layout))
+/// A new file of version 7.4, with the scene's skeleton, bind pose and meshes.
+pub fn write(scene: &Scene, takes: &[Take], layout: &Layout) -> Result<Vec<u8>, WriteError> {
+    scene.meshes.iter().chain(&scene.hidden_meshes).try_for_each(|mesh| mesh.check(&scene.skeleton))?;
+    takes.iter().try_for_each(|take| take.motion.check_skeleton(&scene.skeleton))?;
+    let (nodes, mut document) = (Nodes::new(&scene.skeleton, layout), Document::new(layout));
+    let models = document.add_scene(scene, &nodes);
+    document.write(&nodes, &models, takes)
 }
 
-/// Whether `bytes` begin as a file from [`write()`] does.
-pub fn wrote(bytes: &[u8]) -> bool {
-    let creator = document::CREATOR.as_bytes();
-    bytes.get(..marked_start(0).len()).is_some_and(|start| start.windows(creator.len()).any(|text| text == creator))
+/// An FBX file, and what a reader has found in it.
+#[derive(Clone, Debug, Default)]
+pub struct Original {
+    /// The whole file, binary or ASCII.
+    pub bytes: Arc<[u8]>,
+    /// Its axes, its unit and its nodes' frames.
+    pub layout: Layout,
+    /// The images that lie outside it, each by the path that it states.
+    pub images: Vec<(String, Arc<[u8]>)>,
 }
 
-/// The first bytes of a file that carries `mark`. They can take the place of those of any file that this crate wrote.
-pub fn marked_start(mark: u32) -> Vec<u8> {
-    record::start(&[document::header(mark)]).unwrap_or_default()
+impl Original {
+    /// The file in binary, with every record that it has, its images inside it, and `takes` after those of its own that
+    /// it `keeps`. `skeleton` is its own, but for any joint that has been put above another.
+    pub fn with_takes(
+        &self,
+        skeleton: &Skeleton,
+        takes: &[Take],
+        keeps: impl Fn(&str) -> bool,
+    ) -> Result<Vec<u8>, WriteError> {
+        takes.iter().try_for_each(|take| take.motion.check_skeleton(skeleton))?;
+        let mut document = Document::read(&self.bytes).ok_or(WriteError::NotExtensible)?;
+        let nodes = Nodes::new(skeleton, &self.layout);
+        let models = document.find_nodes(&nodes).ok_or(WriteError::NotExtensible)?;
+        document.embed(&self.images);
+        document.drop_takes(|name| !keeps(name));
+        document.write(&nodes, &models, takes)
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use anim_math::{Transform, Vec3};
+use anim_math::{Mat4, Transform};
 use anim_scene::{JointKind, Motion, Skeleton};
 
 use crate::{Layout, Model};
@@ -12,47 +12,111 @@ const MOST_STRAY: f32 = 1.5e-4;
 /// The skin reaches this share of that size past any joint.
 const SKIN: f32 = 0.03;
 
-pub(crate) struct Node<'a> {
-    skeleton: &'a Skeleton,
-    joint: usize,
-    /// A joint above it that is not written, and whose transform is part of its own.
+/// `InheritType`s besides the usual one. A joint takes its parent's scale along its own axes, or not at all.
+const SCALED_ALONG_OWN_AXES: i32 = 0;
+const NOT_SCALED: i32 = 2;
+
+pub(crate) struct Node {
+    pub joint: usize,
+    /// A joint under it that a reader added to carry its scale.
     helper: Option<usize>,
+    /// Whether it hangs from its parent's helper.
+    is_under_helper: bool,
     /// Among the nodes.
     pub parent: Option<usize>,
     pub model: Model,
+    /// Whether the layout knows of it.
+    pub is_known: bool,
     /// How far its rotation may stray between keys, in radians.
     pub tolerance: f32,
 }
 
-pub(crate) fn of<'a>(skeleton: &'a Skeleton, motions: &[&Motion], layout: &Layout) -> Vec<Node<'a>> {
-    let mut by_name = HashMap::<&str, VecDeque<&Model>>::new();
-    layout.models.iter().for_each(|(name, model)| by_name.entry(name).or_default().push_back(model));
-    let (reaches, mut nodes) = (reaches(skeleton), Vec::new());
-    let size = reaches.iter().copied().fold(1e-9, f32::max);
-    // For each joint, the node that its children hang from, and itself if it is a helper.
-    let mut anchors: Vec<(Option<usize>, Option<usize>)> = Vec::new();
-    for (joint, own) in skeleton.joints().iter().enumerate() {
-        let plain = || Model { is_bone: own.kind != JointKind::Holder, ..Model::default() };
-        let mut model = by_name.get_mut(&*own.name).and_then(VecDeque::pop_front).cloned().unwrap_or_else(plain);
-        let (parent, helper) = own.parent.map_or((None, None), |parent| anchors[parent]);
-        anchors.push(if model.is_helper { (parent, Some(joint)) } else { (Some(nodes.len()), None) });
-        // A skeleton passes its scale on in the one usual way, which is the same as any other only without scale.
-        let is_scaled = |above| has_scale(skeleton, motions, above);
-        if model.inherit_type.is_some_and(|kind| kind != 1) && skeleton.ancestors(joint).any(is_scaled) {
-            model.inherit_type = None;
-            model.saved = None;
-        }
-        if !model.is_helper {
-            let tolerance = MOST_STRAY / (reaches[joint] / size + SKIN);
-            nodes.push(Node { skeleton, joint, helper, parent, model, tolerance });
-        }
-    }
-    nodes
+/// A skeleton as its file has it, parents first.
+pub(crate) struct Nodes<'a> {
+    pub skeleton: &'a Skeleton,
+    pub all: Vec<Node>,
+    /// A helper's is the node that it helps.
+    pub of_joint: Vec<usize>,
 }
 
-fn has_scale(skeleton: &Skeleton, motions: &[&Motion], joint: usize) -> bool {
-    let keyed = motions.iter().filter_map(|motion| motion.tracks().get(joint)).flat_map(|track| &track.scales);
-    keyed.chain([&skeleton.rest_pose()[joint].scale]).any(|scale| (scale - Vec3::repeat(1.0)).amax() > 1e-4)
+impl<'a> Nodes<'a> {
+    pub(crate) fn new(skeleton: &'a Skeleton, layout: &Layout) -> Self {
+        let mut by_name = HashMap::<&str, VecDeque<&Model>>::new();
+        layout.models.iter().for_each(|(name, model)| by_name.entry(name).or_default().push_back(model));
+        let reaches = reaches(skeleton);
+        let size = reaches.iter().copied().fold(1e-9, f32::max);
+        let (mut all, mut of_joint) = (Vec::<Node>::new(), Vec::<usize>::new());
+        for (joint, own) in skeleton.joints().iter().enumerate() {
+            let known = by_name.get_mut(&*own.name).and_then(VecDeque::pop_front);
+            let model = known.cloned().unwrap_or(Model { is_bone: own.kind != JointKind::Holder, ..Model::default() });
+            let parent = own.parent.map(|parent| of_joint[parent]);
+            if let Some(helped) = parent.filter(|_| model.is_helper) {
+                all[helped].helper = Some(joint);
+                of_joint.push(helped);
+                continue;
+            }
+            of_joint.push(all.len());
+            all.push(Node {
+                joint,
+                helper: None,
+                is_under_helper: parent.is_some_and(|parent| all[parent].helper == own.parent),
+                parent,
+                model,
+                is_known: known.is_some(),
+                tolerance: MOST_STRAY / (reaches[joint] / size + SKIN),
+            });
+        }
+        Self { skeleton, all, of_joint }
+    }
+
+    pub(crate) fn name(&self, node: usize) -> &str {
+        self.skeleton.name(self.all[node].joint)
+    }
+
+    /// Each node's matrix in the world, at rest.
+    pub(crate) fn bind_pose(&self) -> Vec<Mat4> {
+        let world = self.skeleton.world_pose(self.skeleton.rest_pose());
+        self.all.iter().map(|node| world[node.helper.unwrap_or(node.joint)].matrix()).collect()
+    }
+
+    /// A node's translation, rotation and scaling when no take plays.
+    pub(crate) fn resting(&self, node: usize) -> [[f64; 3]; 3] {
+        let model = &self.all[node].model;
+        model.saved.unwrap_or_else(|| {
+            let rest = self.local(node, &|joint| self.skeleton.rest_pose()[joint]);
+            [
+                model.translation(&rest),
+                model.angles(model.own_part()(rest.rotation), [0.0; 3]),
+                rest.scale.cast().into(),
+            ]
+        })
+    }
+
+    /// A node's whole transform in each frame.
+    pub(crate) fn frames(&self, node: usize, motion: &Motion) -> impl Iterator<Item = Transform> {
+        let at = move |frame, joint: usize| {
+            let rest = &self.skeleton.rest_pose()[joint];
+            motion.tracks().get(joint).map_or(*rest, |track| track.at(frame, rest))
+        };
+        (0..motion.frame_count()).map(move |frame| self.local(node, &|joint| at(frame, joint)))
+    }
+
+    /// A skeleton passes its scale on in one way, and FBX in three. This undoes what a reader did about that.
+    fn local(&self, node: usize, of: &impl Fn(usize) -> Transform) -> Transform {
+        let Node { joint, helper, is_under_helper, parent, ref model, .. } = self.all[node];
+        let mut own = helper.map_or_else(|| of(joint), |helper| of(joint) * of(helper));
+        let Some(parent) = parent.filter(|_| !is_under_helper) else { return own };
+        if let Some(helper) = self.all[parent].helper {
+            let undo = of(helper).scale.map(|factor| if factor.abs() > 1e-9 { factor.recip() } else { 1.0 });
+            own.translation.component_mul_assign(&undo);
+            if model.inherit_type == Some(SCALED_ALONG_OWN_AXES) {
+                own.scale.component_mul_assign(&undo);
+            }
+        } else if model.inherit_type == Some(NOT_SCALED) {
+            own.scale.component_mul_assign(&self.local(parent, of).scale);
+        }
+        own
+    }
 }
 
 /// How far each joint's descendants can be from it.
@@ -64,32 +128,4 @@ fn reaches(skeleton: &Skeleton) -> Vec<f32> {
         reaches[parent] = reaches[parent].max(reaches[joint] + length);
     }
     reaches
-}
-
-impl Node<'_> {
-    pub(crate) fn name(&self) -> &str {
-        self.skeleton.name(self.joint)
-    }
-
-    /// Its translation, rotation and scaling when no take plays.
-    pub(crate) fn resting(&self) -> [[f64; 3]; 3] {
-        self.model.saved.unwrap_or_else(|| {
-            let rest = self.local(|joint| self.skeleton.rest_pose()[joint]);
-            let angles = self.model.angles(self.model.own_part()(rest.rotation), [0.0; 3]);
-            [self.model.translation(&rest), angles, rest.scale.cast().into()]
-        })
-    }
-
-    /// Its whole transform in each frame.
-    pub(crate) fn frames(&self, motion: &Motion) -> Vec<Transform> {
-        let at = |frame, joint: usize| {
-            let rest = &self.skeleton.rest_pose()[joint];
-            motion.tracks().get(joint).map_or(*rest, |track| track.at(frame, rest))
-        };
-        (0..motion.frame_count()).map(|frame| self.local(|joint| at(frame, joint))).collect()
-    }
-
-    fn local(&self, of: impl Fn(usize) -> Transform) -> Transform {
-        self.helper.map_or_else(|| of(self.joint), |helper| of(helper) * of(self.joint))
-    }
 }

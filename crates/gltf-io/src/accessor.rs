@@ -124,11 +124,26 @@ impl Gltf {
     /// Adds an accessor with its bounds, which key times and vertex positions must state.
     pub(crate) fn add_bounded_floats<const N: usize>(&mut self, items: &[[f32; N]]) -> usize {
         let index = self.add_floats(items);
-        for (key, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
-            let bound = |n| items.iter().map(|item| item[n]).reduce(pick).unwrap_or(0.0);
-            self.json["accessors"][index][key] = (0..N).map(bound).collect();
-        }
+        set_bounds(&mut self.json["accessors"][index], items.iter());
         index
+    }
+
+    /// Adds an accessor of `count` vectors, with its bounds. All are zero but those that are `given`, in rising order.
+    pub(crate) fn add_sparse(&mut self, count: usize, given: impl Iterator<Item = (u32, [f32; 3])>) -> usize {
+        let (indices, items): (Vec<u32>, Vec<[f32; 3]>) = given.filter(|(_, item)| *item != [0.0; 3]).unzip();
+        let mut accessor = json!({"componentType": FLOAT, "count": count, "type": shape(3)});
+        set_bounds(&mut accessor, items.iter().chain((items.len() < count).then_some(&[0.0; 3])));
+        if !items.is_empty() {
+            let mut view = |bytes: Vec<u8>| buffers::append_view(&mut self.json, &mut self.bytes, &bytes);
+            let places = view(indices.iter().flat_map(|index| index.to_le_bytes()).collect());
+            let values = view(items.as_flattened().iter().flat_map(|value| value.to_le_bytes()).collect());
+            accessor["sparse"] = json!({
+                "count": items.len(),
+                "indices": {"bufferView": places, "componentType": UNSIGNED_INT},
+                "values": {"bufferView": values},
+            });
+        }
+        schema::push(&mut self.json, "accessors", accessor)
     }
 
     pub(crate) fn add_accessor(&mut self, content: &[u8], component_type: u32, width: usize, count: usize) -> usize {
@@ -136,5 +151,11 @@ impl Gltf {
         let accessor =
             json!({"bufferView": view, "componentType": component_type, "count": count, "type": shape(width)});
         schema::push(&mut self.json, "accessors", accessor)
+    }
+}
+
+fn set_bounds<'a, const N: usize>(accessor: &mut serde_json::Value, items: impl Iterator<Item = &'a [f32; N]> + Clone) {
+    for (key, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
+        accessor[key] = (0..N).map(|n| items.clone().map(|item| item[n]).reduce(pick).unwrap_or(0.0)).collect();
     }
 }

@@ -43,6 +43,10 @@ impl Gltf {
             timing.include(self.key_times(sampler)?.into_iter().map(f64::from), is_straight);
             channels.push((joint, part, *sampler));
         }
+        // One that moves only a face is as long as its morphs' keys.
+        for sampler in animation.samplers.iter().filter(|_| channels.is_empty()) {
+            timing.include(self.key_times(sampler).unwrap_or_default().into_iter().map(f64::from), true);
+        }
         Ok(Keyed { name: animation.name.unwrap_or_default(), timing, channels })
     }
 

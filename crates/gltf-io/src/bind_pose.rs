@@ -6,7 +6,6 @@ use anim_math::{Transform, Vec3, rotation};
 use anim_scene::Skeleton;
 
 use crate::Gltf;
-use crate::mesh::matrix;
 use crate::schema::{self, Skin};
 
 /// Nodes that are all within this of the bind pose, in radians, are in it but for rounding.
@@ -57,7 +56,7 @@ fn locals(saved: &Skeleton, world: &[Transform], binds: &[Option<Matrix4<f32>>])
             continue;
         };
         // Joints between two of the skin's stay as they are saved.
-        let between = matrix(&world[above]).try_inverse().map(|undo| undo * matrix(&world[parent]));
+        let between = world[above].matrix().try_inverse().map(|undo| undo * world[parent].matrix());
         let parent_bind = binds[above].zip(between).map(|(bind, between)| bind * between);
         locals.extend(
             parent_bind.and_then(|parent| local(parent, bind, saved.rest_pose()[joint])).map(|own| (joint, own)),
@@ -82,10 +81,10 @@ fn locals(saved: &Skeleton, world: &[Transform], binds: &[Option<Matrix4<f32>>])
 /// A skin's space is the world, or else that of a node above its joints. It is the one in which the body, whose
 /// `centre` is known in it, stands highest over the origin.
 fn top(saved: &Skeleton, world: &[Transform], joint: usize, bind: Matrix4<f32>, centre: Vec3) -> Option<Transform> {
-    let parent = saved.parent(joint).map_or_else(Matrix4::identity, |parent| matrix(&world[parent]));
+    let parent = saved.parent(joint).map_or_else(Matrix4::identity, |parent| world[parent].matrix());
     let spaces = saved.ancestors(joint).map(|above| world[above]).chain([Transform::default()]);
     let fits = spaces.filter_map(|space| {
-        let local = local(parent, matrix(&space) * bind, saved.rest_pose()[joint])?;
+        let local = local(parent, space.matrix() * bind, saved.rest_pose()[joint])?;
         Some(((space.rotation * centre).y, local))
     });
     fits.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, local)| local)

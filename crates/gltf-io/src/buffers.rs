@@ -86,7 +86,10 @@ fn embed_images(json: &mut Value, bytes: &mut Vec<u8>, open: Open, notes: &mut V
                 continue;
             }
         };
-        let Some(kind) = anim_scene::reading::image_type(&content) else { continue };
+        let Some(kind) = anim_scene::reading::image_type(&content) else {
+            notes.push(Note::new(NoteCode::TextureUnread, format!("{uri:?} is damaged; the result only links to it")));
+            continue;
+        };
         let view = append_view(json, bytes, &content);
         if let Some(image) = json["images"][index].as_object_mut() {
             image.shift_remove("uri");

@@ -1,15 +1,13 @@
 //! A new file for a scene that came from another format.
 
-use std::sync::Arc;
-
-use anim_math::Transform;
 use anim_math::nalgebra::Matrix4;
-use anim_scene::{Mesh, Scene};
+use anim_math::{Transform, Vec3};
+use anim_scene::{BlendShape, Mesh, Scene, Shared};
 use serde_json::{Value, json};
 
 use crate::accessor::{UNSIGNED_INT, UNSIGNED_SHORT};
 use crate::append::set_transform;
-use crate::{Gltf, GltfError, buffers, mesh, schema};
+use crate::{Gltf, GltfError, schema};
 
 impl Gltf {
     /// A file with the scene's skeleton and skinned meshes, and no animation yet.
@@ -18,7 +16,7 @@ impl Gltf {
     /// and +Y up.
     pub fn from_scene(scene: &Scene, to_metres: Transform) -> Result<Self, GltfError> {
         let skeleton = &scene.skeleton;
-        scene.meshes.iter().try_for_each(|mesh| mesh.check(skeleton))?;
+        scene.meshes.iter().chain(&scene.hidden_meshes).try_for_each(|mesh| mesh.check(skeleton))?;
         let count = skeleton.joints().len();
         let mut file = Self {
             json: json!({"asset": {"version": "2.0", "generator": "Surefoot"}, "buffers": [{}]}),
@@ -38,17 +36,20 @@ impl Gltf {
         let roots: Vec<usize> = (0..count).filter(|&joint| skeleton.parent(joint).is_none()).collect();
         let mut top_nodes = vec![file.add_node("Armature", &to_metres, &roots)];
 
-        let invert = |joint: &Transform| mesh::matrix(joint).try_inverse().unwrap_or_else(Matrix4::identity);
+        let invert = |joint: &Transform| joint.matrix().try_inverse().unwrap_or_else(Matrix4::identity);
         let affine =
             |matrix: Matrix4<f32>| std::array::from_fn(|n| if n % 4 == 3 { f32::from(n == 15) } else { matrix[n] });
         let mut world = skeleton.rest_pose().to_vec();
         skeleton.local_to_world(to_metres, &mut world);
         let inverses: Vec<[f32; 16]> = world.iter().map(invert).map(affine).collect();
         file.json["skins"] = json!([{"joints": file.node_of_joint, "inverseBindMatrices": file.add_floats(&inverses)}]);
-        let mut textures = Vec::new();
-        for mesh in scene.meshes.iter().filter(|mesh| !mesh.triangles.is_empty()) {
-            let node = json!({"name": mesh.name, "mesh": file.add_mesh(mesh, &to_metres, &mut textures), "skin": 0});
-            top_nodes.push(schema::push(&mut file.json, "nodes", node));
+        let mut shared = Default::default();
+        for parts in Mesh::wholes(&scene.meshes) {
+            top_nodes.push(file.add_mesh(&parts, &to_metres, &mut shared));
+        }
+        // A node that is in no scene is kept, and doesn't show.
+        for parts in Mesh::wholes(&scene.hidden_meshes) {
+            file.add_mesh(&parts, &to_metres, &mut shared);
         }
         file.json["scenes"] = json!([{"nodes": top_nodes}]);
         file.json["scene"] = 0.into();
@@ -64,21 +65,25 @@ impl Gltf {
         schema::push(&mut self.json, "nodes", node)
     }
 
-    /// `textures` holds those that were added so far.
-    fn add_texture(&mut self, image: &Arc<[u8]>, textures: &mut Vec<Arc<[u8]>>) -> usize {
-        textures.iter().position(|other| Arc::ptr_eq(image, other)).unwrap_or_else(|| {
-            let view = buffers::append_view(&mut self.json, &mut self.bytes, image);
-            let source = schema::push(
-                &mut self.json,
-                "images",
-                json!({"bufferView": view, "mimeType": anim_scene::reading::image_type(image)}),
-            );
-            textures.push(image.clone());
-            schema::push(&mut self.json, "textures", json!({"source": source}))
-        })
+    /// Gives its node. `shared` holds the materials and the textures that were added so far.
+    fn add_mesh(&mut self, parts: &[&Mesh], to_metres: &Transform, shared: &mut [Shared<usize>; 2]) -> usize {
+        let Mesh { name, shapes, .. } = parts[0];
+        let primitives = Vec::from_iter(parts.iter().map(|part| self.primitive(part, to_metres, shared)));
+        let mut mesh = json!({"name": name, "primitives": primitives});
+        if !shapes.is_empty() {
+            mesh["weights"] = shapes.iter().map(|shape| shape.weight).collect();
+            mesh["extras"]["targetNames"] = shapes.iter().map(|shape| shape.name.as_str()).collect();
+        }
+        let node = json!({"name": name, "mesh": schema::push(&mut self.json, "meshes", mesh), "skin": 0});
+        schema::push(&mut self.json, "nodes", node)
     }
 
-    fn add_mesh(&mut self, mesh: &Mesh, to_metres: &Transform, textures: &mut Vec<Arc<[u8]>>) -> usize {
+    fn primitive(
+        &mut self,
+        mesh: &Mesh,
+        to_metres: &Transform,
+        [materials, textures]: &mut [Shared<usize>; 2],
+    ) -> Value {
         let positions: Vec<[f32; 3]> =
             mesh.positions.iter().map(|&position| to_metres.point(position).into()).collect();
         let normals: Vec<[f32; 3]> =
@@ -87,11 +92,6 @@ impl Gltf {
         let joints: Vec<u8> =
             mesh.influences.as_flattened().iter().flat_map(|influence| influence.joint.to_le_bytes()).collect();
         let corners: Vec<u8> = mesh.triangles.as_flattened().iter().flat_map(|corner| corner.to_le_bytes()).collect();
-        let mut surface = json!({"baseColorFactor": mesh.base_colour, "metallicFactor": 0, "roughnessFactor": 0.8});
-        let has_uvs = mesh.uvs.len() == positions.len();
-        if let Some(image) = mesh.texture.as_ref().filter(|_| has_uvs) {
-            surface["baseColorTexture"] = json!({"index": self.add_texture(image, textures)});
-        }
         let mut primitive: Value = json!({
             "attributes": {
                 "POSITION": self.add_bounded_floats(&positions),
@@ -100,11 +100,26 @@ impl Gltf {
                 "WEIGHTS_0": self.add_floats(&weights),
             },
             "indices": self.add_accessor(&corners, UNSIGNED_INT, 1, 3 * mesh.triangles.len()),
-            "material": schema::push(&mut self.json, "materials", json!({"name": mesh.name, "pbrMetallicRoughness": surface})),
         });
-        if has_uvs {
-            primitive["attributes"]["TEXCOORD_0"] = self.add_floats(&mesh.uvs).into();
+        // A part that lacks the UVs of its material's textures gets a copy without those.
+        let mut add = || self.add_material(&mesh.material, mesh.uv_sets.len(), textures);
+        let has_uvs = mesh.material.textures.iter().flatten().all(|texture| texture.uv_set < mesh.uv_sets.len());
+        primitive["material"] = if has_uvs { materials.of(&mesh.material, add) } else { add() }.into();
+        for (set, uvs) in mesh.uv_sets.iter().enumerate() {
+            primitive["attributes"][format!("TEXCOORD_{set}")] = self.add_floats(uvs).into();
         }
-        schema::push(&mut self.json, "meshes", json!({"name": mesh.name, "primitives": [primitive]}))
+        if mesh.colours.len() == positions.len() {
+            primitive["attributes"]["COLOR_0"] = self.add_floats(&mesh.colours).into();
+        }
+        if !mesh.shapes.is_empty() {
+            let linear = Transform { translation: Vec3::zeros(), ..*to_metres };
+            let target = |BlendShape { offsets, .. }: &BlendShape| {
+                let moves = offsets.iter().map(|&(vertex, offset, _)| (vertex, linear.point(offset).into()));
+                let turns = offsets.iter().map(|&(vertex, _, turn)| (vertex, (linear.rotation * turn).into()));
+                json!({"POSITION": self.add_sparse(positions.len(), moves), "NORMAL": self.add_sparse(positions.len(), turns)})
+            };
+            primitive["targets"] = mesh.shapes.iter().map(target).collect();
+        }
+        primitive
     }
 }

@@ -27,6 +27,7 @@ mod constraints;
 mod container;
 mod create;
 mod links;
+mod materials;
 mod mesh;
 #[cfg(feature = "meshopt")]
 mod meshopt;
@@ -190,6 +191,14 @@ impl Gltf {
         scene.metres_per_unit = Some(1.0);
         scene.up = Some(anim_math::Vec3::y());
         scene
+    }
+
+    /// Whether each joint is one of a skin's.
+    pub fn skin_joints(&self) -> Vec<bool> {
+        let mut flags = vec![false; self.node_of_joint.len()];
+        let nodes = schema::list(&self.json, "skins").iter().flat_map(|skin| schema::list(skin, "joints"));
+        nodes.filter_map(|node| self.joint_of(schema::index(node)?)).for_each(|joint| flags[joint] = true);
+        flags
     }
 
     /// The name of each animation. One without a name has an empty one.

@@ -40,6 +40,11 @@ pub(crate) fn load(uri: &str, place: String, open: Open) -> Result<Vec<u8>, Gltf
 }
 
 impl ReadSettings {
+    /// The file at a path that is relative to the folder, if it is there and may be read.
+    pub fn linked(&self, relative: &Path) -> Option<Vec<u8>> {
+        self.open(relative).ok()
+    }
+
     pub(crate) fn open(&self, relative: &Path) -> Result<Vec<u8>, Failure> {
         let unreadable = |cause: &dyn ToString| Failure::Unreadable(cause.to_string());
         let climbs = relative.components().any(|part| !matches!(part, Component::Normal(_) | Component::CurDir));

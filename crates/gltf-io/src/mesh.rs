@@ -1,51 +1,40 @@
 //! Meshes as they lie when the skeleton is at rest.
 
-use std::cell::OnceCell;
-use std::sync::Arc;
+use crate::materials::Materials;
 
-use anim_math::nalgebra::Matrix4;
+use anim_math::nalgebra::{Matrix3, Matrix4};
 use anim_math::{Transform, Vec3};
 use anim_scene::{Influence, Mesh};
 use anim_scene::{Note, NoteCode};
-use serde::Deserialize;
 
 use crate::schema::{self, Node, Primitive, Skin};
 use crate::{Gltf, GltfError};
 
 const TRIANGLES: u32 = 4;
-/// A blended surface that is fainter than this hardly shows.
-const FAINT_ALPHA: f32 = 0.3;
 
 /// A joint, and the matrix that takes a stored vertex to where that joint holds it at rest.
 type Binding = (u16, Matrix4<f32>);
-
-/// An image's file, once a material has asked for it.
-type Image = OnceCell<Option<Arc<[u8]>>>;
 
 /// A mesh that can't be read is left out with a warning, since the skeleton can be animated without it.
 pub(crate) fn read_all(file: &Gltf, notes: &mut Vec<Note>) -> Vec<Mesh> {
     let world = file.skeleton.world_pose(file.skeleton.rest_pose());
     let (mut meshes, mut budget) = (Vec::new(), anim_scene::reading::MOST_MESH_ELEMENTS);
-    let images: Vec<_> = (0..schema::list(&file.json, "images").len()).map(|_| OnceCell::new()).collect();
-    let failures =
-        (0..world.len()).filter_map(|joint| read_node(file, joint, &world, &images, &mut budget, &mut meshes).err());
+    let mut materials = Materials::new(file);
+    let failures = (0..world.len())
+        .filter_map(|joint| read_node(file, joint, &world, &mut materials, &mut budget, &mut meshes).err());
     if let Some(error) = failures.last() {
-        let text = format!("a mesh can't be read, so it is not used to find the soles ({error})");
+        let text = format!("a mesh can't be read, so it gives no soles, and only a glTF result has it ({error})");
         notes.push(Note::new(NoteCode::MeshUnread, text));
     }
+    notes.append(&mut materials.notes);
     meshes
-}
-
-pub(crate) fn matrix(transform: &Transform) -> Matrix4<f32> {
-    let turned = transform.rotation.to_homogeneous().prepend_nonuniform_scaling(&transform.scale);
-    turned.append_translation(&transform.translation)
 }
 
 fn read_node(
     file: &Gltf,
     joint: usize,
     world: &[Transform],
-    images: &[Image],
+    materials: &mut Materials,
     budget: &mut usize,
     meshes: &mut Vec<Mesh>,
 ) -> Result<(), GltfError> {
@@ -59,10 +48,13 @@ fn read_node(
     let skin = node.skin.map(|skin| bindings(file, skin, world)).transpose()?;
     for primitive in &stored.primitives {
         let name = stored.name.as_deref().unwrap_or(file.skeleton.name(joint));
-        let mut mesh =
-            read_primitive(file, index, name, primitive, skin.as_deref(), (joint as u16, matrix(&world[joint])))?;
-        paint(file, primitive, images, &mut mesh);
-        *budget = budget.saturating_sub(100 + mesh.positions.len() + mesh.triangles.len());
+        let (mut mesh, to_rest) =
+            read_primitive(file, index, name, primitive, skin.as_deref(), (joint as u16, world[joint].matrix()))?;
+        mesh.holder = Some(joint);
+        materials.paint(primitive, &mut mesh);
+        mesh.shapes = file.blend_shapes(file.node_of_joint[joint], primitive, &to_rest);
+        *budget =
+            budget.saturating_sub(100 + mesh.triangles.len() + mesh.positions.len() * (8 + mesh.shapes.len()) / 8);
         meshes.push(mesh);
         if *budget == 0 {
             return Err(too_large());
@@ -80,11 +72,12 @@ fn bindings(file: &Gltf, index: usize, world: &[Transform]) -> Result<Vec<Bindin
             .joint_of(node)
             .ok_or_else(|| GltfError::invalid("skins", index, "one of its joints does not exist"))?;
         let inverse = inverses.get(slot).map_or_else(Matrix4::identity, |columns| Matrix4::from_column_slice(columns));
-        Ok((joint as u16, matrix(&world[joint]) * inverse))
+        Ok((joint as u16, world[joint].matrix() * inverse))
     };
     skin.joints.iter().enumerate().map(bind).collect()
 }
 
+/// It comes with what takes a direction at each stored vertex to rest, if it has morphs.
 fn read_primitive(
     file: &Gltf,
     index: usize,
@@ -92,7 +85,7 @@ fn read_primitive(
     primitive: &Primitive,
     skin: Option<&[Binding]>,
     holder: Binding,
-) -> Result<Mesh, GltfError> {
+) -> Result<(Mesh, Vec<Matrix3<f32>>), GltfError> {
     let invalid = |cause| GltfError::invalid("meshes", index, cause);
     if primitive.extensions.get("KHR_draco_mesh_compression").is_some() {
         return Err(invalid("it is compressed with Draco"));
@@ -108,19 +101,21 @@ fn read_primitive(
     let normals = attribute("NORMAL")
         .and_then(|normals| file.items::<3>(normals).ok())
         .filter(|normals| normals.len() == points.len());
+    let mut turns = Vec::new();
     for (vertex, ((point, slots), weights)) in points.into_iter().zip(slots).zip(weights).enumerate() {
-        let (stored_normal, mut normal) = (normals.as_ref().map(|normals| Vec3::from(normals[vertex])), Vec3::zeros());
         let total = weights.iter().sum::<f32>().max(1e-6);
-        let (mut position, mut influences) = (Vec3::zeros(), [Influence::default(); 4]);
+        let (mut to_rest, mut influences) = (Matrix4::zeros(), [Influence::default(); 4]);
         for n in (0..4).filter(|&n| weights[n] > 0.0) {
-            let (joint, to_rest) =
+            let (joint, own) =
                 bindings.get(slots[n] as usize).ok_or_else(|| invalid("a vertex names no joint of its skin"))?;
             influences[n] = Influence { joint: *joint, weight: weights[n] / total };
-            position += (to_rest * Vec3::from(point).push(1.0)).xyz() * influences[n].weight;
-            normal += to_rest.fixed_view::<3, 3>(0, 0) * stored_normal.unwrap_or_default() * influences[n].weight;
+            to_rest += own * influences[n].weight;
         }
-        mesh.normals.extend(stored_normal.map(|_| anim_math::normalize_or(normal, Vec3::y())));
-        mesh.positions.push(position);
+        let turn: Matrix3<f32> = to_rest.fixed_view::<3, 3>(0, 0).into();
+        let normal = normals.as_ref().map(|normals| turn * Vec3::from(normals[vertex]));
+        turns.extend((!primitive.targets.is_empty()).then_some(turn));
+        mesh.normals.extend(normal.map(|normal| anim_math::normalize_or(normal, Vec3::y())));
+        mesh.positions.push((to_rest * Vec3::from(point).push(1.0)).xyz());
         mesh.influences.push(influences);
     }
     if primitive.mode.unwrap_or(TRIANGLES) == TRIANGLES {
@@ -132,50 +127,5 @@ fn read_primitive(
         mesh.triangles =
             corners.as_chunks().0.iter().copied().filter(|corners| corners.iter().all(|&n| n < count)).collect();
     }
-    Ok(mesh)
-}
-
-/// A texture that can't be read leaves the base colour.
-fn paint(file: &Gltf, primitive: &Primitive, images: &[Image], mesh: &mut Mesh) {
-    let colours = primitive.attributes.get("COLOR_0").and_then(|&accessor| {
-        let with_alpha = |colours: Vec<[f32; 3]>| colours.into_iter().map(|[r, g, b]| [r, g, b, 1.0]).collect();
-        file.items::<4>(accessor).or_else(|_| file.items::<3>(accessor).map(with_alpha)).ok()
-    });
-    if let Some(colours) = colours.filter(|colours| colours.len() == mesh.positions.len()) {
-        (mesh.colours, mesh.base_colour) = (colours, [1.0; 4]);
-    }
-    let Some(material) = primitive.material.map(|index| &file.json["materials"][index]) else { return };
-    mesh.alpha_cutoff = match material["alphaMode"].as_str() {
-        Some("MASK") => material["alphaCutoff"].as_f64().unwrap_or(0.5) as f32,
-        Some("BLEND") => FAINT_ALPHA,
-        _ => 0.0,
-    };
-    let surface = &material["pbrMetallicRoughness"];
-    mesh.base_colour = Deserialize::deserialize(&surface["baseColorFactor"]).unwrap_or([1.0; 4]);
-    let (used, index) =
-        (&surface["baseColorTexture"], |value: &serde_json::Value| value.as_u64().map(|index| index as usize));
-    let textured = || {
-        let texture = &file.json["textures"][index(&used["index"])?];
-        let source = index(&texture["source"]).or(index(&texture["extensions"]["EXT_texture_webp"]["source"]))?;
-        let image = images.get(source)?.get_or_init(|| {
-            match (&file.json["images"][source]["uri"], &file.json["images"][source]["bufferView"]) {
-                (serde_json::Value::String(uri), _) => Some(crate::links::embedded(uri)?.ok()?.into()),
-                (_, view) => Some(file.view(index(view)?).ok()?.0.into()),
-            }
-        });
-        let uvs = file
-            .items::<2>(*primitive.attributes.get(&format!("TEXCOORD_{}", index(&used["texCoord"]).unwrap_or(0)))?)
-            .ok()?;
-        // Quantized coordinates are brought back to size by the texture's transform.
-        let part = |name, unit| {
-            <[f32; 2]>::deserialize(&used["extensions"]["KHR_texture_transform"][name]).unwrap_or([unit; 2])
-        };
-        let (offset, scale) = (part("offset", 0.0), part("scale", 1.0));
-        let uvs: Vec<[f32; 2]> = uvs.into_iter().map(|uv| [0, 1].map(|n| offset[n] + scale[n] * uv[n])).collect();
-        (uvs.len() == mesh.positions.len()).then_some((image.clone()?, uvs))
-    };
-    if let Some((image, uvs)) = textured() {
-        mesh.texture = Some(image);
-        mesh.uvs = uvs;
-    }
+    Ok((mesh, turns))
 }

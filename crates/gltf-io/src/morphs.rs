@@ -1,15 +1,16 @@
 //! Morph weights and VRM expressions, by name.
 
+use anim_math::nalgebra::Matrix3;
 use std::collections::BTreeMap;
 use std::f32::consts::FRAC_PI_2;
 
 use anim_math::{Vec3, rotation};
 use serde_json::Value;
 
-use crate::schema::{self, Animation, Part};
+use crate::schema::{self, Animation, Part, Primitive, index};
 use crate::vrm::{ANIMATION, GAZES};
 use crate::{Gltf, GltfError};
-use anim_scene::Morphs;
+use anim_scene::{BlendShape, Morphs};
 
 /// VRM 0.x's names for the presets that 1.0 renamed.
 const OLD_PRESETS: [(&str, &str); 14] = [
@@ -35,10 +36,6 @@ struct Bind {
     node: usize,
     target: usize,
     weight: f32,
-}
-
-fn index(value: &Value) -> Option<usize> {
-    value.as_u64().map(|index| index as usize)
 }
 
 /// The presets and the custom ones of a VRM 1.0's or a VRMA's `extension`.
@@ -139,25 +136,64 @@ impl Gltf {
         binds
     }
 
-    /// For each node that `morphs` drive, the weights of all its targets, frame after frame.
-    pub(crate) fn morph_weights(&self, morphs: &Morphs, frames: usize) -> BTreeMap<usize, Vec<f32>> {
+    /// A target's name, or one made up for it.
+    fn shape_name(&self, node: usize, target: usize) -> String {
+        let own = self.morph_names(node).get(target).copied().filter(|name| !name.is_empty());
+        own.map_or_else(|| format!("morph{node}_{target}"), Into::into)
+    }
+
+    /// The morphs of a node's `primitive`. `to_rest` takes a direction at each of its vertices to where that rests.
+    pub(crate) fn blend_shapes(&self, node: usize, primitive: &Primitive, to_rest: &[Matrix3<f32>]) -> Vec<BlendShape> {
+        let shape = |target: usize| {
+            let offsets = |name| self.items::<3>(*primitive.targets.get(target)?.get(name)?).ok();
+            let [moves, turns] = ["POSITION", "NORMAL"].map(|name| offsets(name).unwrap_or_default());
+            let moved = moves.into_iter().zip(to_rest).enumerate().filter(|(_, (offset, _))| *offset != [0.0; 3]);
+            let at_rest = |(vertex, (offset, to_rest)): (usize, ([f32; 3], &Matrix3<f32>))| {
+                let turn = to_rest * Vec3::from(turns.get(vertex).copied().unwrap_or_default());
+                (vertex as u32, to_rest * Vec3::from(offset), turn / to_rest.column(0).norm().max(1e-12))
+            };
+            let weight = self.usual_weight(node, target);
+            BlendShape { name: self.shape_name(node, target), weight, offsets: moved.map(at_rest).collect() }
+        };
+        (0..self.morph_names(node).len()).map(shape).collect()
+    }
+
+    fn usual_weight(&self, node: usize, target: usize) -> f32 {
+        let node = &self.json["nodes"][node];
+        let mesh = index(&node["mesh"]).map_or(&Value::Null, |mesh| &self.json["meshes"][mesh]);
+        [node, mesh].iter().find_map(|own| own["weights"][target].as_f64()).unwrap_or(0.0) as f32
+    }
+
+    /// The weights that `morphs` give each target of each node.
+    fn driven(&self, morphs: &Morphs, frames: usize) -> BTreeMap<usize, BTreeMap<usize, Vec<f32>>> {
         let mut driven = BTreeMap::<usize, BTreeMap<usize, Vec<f32>>>::new();
         for Bind { name, node, target, weight } in morphs.first_key_value().map_or(Vec::new(), |_| self.binds()) {
             let Some(weights) = morphs.get(&name) else { continue };
             let sums = driven.entry(node).or_default().entry(target).or_insert_with(|| vec![0.0; frames]);
             sums.iter_mut().zip(weights.iter().cycle()).for_each(|(sum, own)| *sum += weight * own);
         }
+        driven
+    }
+
+    /// `morphs` as the weights of its [scene](Self::scene)'s blend shapes. An expression becomes the shapes that it drives.
+    pub fn on_blend_shapes(&self, morphs: &Morphs, frames: usize) -> Morphs {
+        let named = |(node, targets): (usize, BTreeMap<usize, Vec<f32>>)| {
+            targets.into_iter().map(move |(target, weights)| (self.shape_name(node, target), weights))
+        };
+        self.driven(morphs, frames).into_iter().flat_map(named).collect()
+    }
+
+    /// For each node that `morphs` drive, the weights of all its targets, frame after frame.
+    pub(crate) fn morph_weights(&self, morphs: &Morphs, frames: usize) -> BTreeMap<usize, Vec<f32>> {
         let of_node = |(node, targets): (usize, BTreeMap<usize, Vec<f32>>)| {
             let count = self.morph_names(node).len();
-            let mesh = &self.json["meshes"][index(&self.json["nodes"][node]["mesh"])?];
-            let usual =
-                |target| [&self.json["nodes"][node], mesh].iter().find_map(|own| own["weights"][target].as_f64());
+            let usual = Vec::from_iter((0..count).map(|target| self.usual_weight(node, target)));
             let weight = |at: usize| {
                 let (frame, target) = (at / count, at % count);
-                targets.get(&target).map_or_else(|| usual(target).unwrap_or(0.0) as f32, |sums| sums[frame])
+                targets.get(&target).map_or(usual[target], |sums| sums[frame])
             };
             (count > 0).then(|| (node, (0..frames * count).map(weight).collect()))
         };
-        driven.into_iter().filter_map(of_node).collect()
+        self.driven(morphs, frames).into_iter().filter_map(of_node).collect()
     }
 }

@@ -113,6 +113,8 @@ pub(crate) struct Primitive {
     pub material: Option<usize>,
     pub mode: Option<u32>,
     #[serde(default)]
+    pub targets: Vec<BTreeMap<String, usize>>,
+    #[serde(default)]
     pub extensions: Value,
 }
 
@@ -168,4 +170,8 @@ pub(crate) enum Interpolation {
     #[default]
     Linear,
     CubicSpline,
+}
+
+pub(crate) fn index(value: &Value) -> Option<usize> {
+    value.as_u64().map(|index| index as usize)
 }

@@ -67,7 +67,7 @@ pub struct Detected {
     pub is_modelled: bool,
     /// Those of the [`Overrides`], for whoever makes the body's shape.
     pub solid_scales: Vec<(Bone, f32)>,
-    /// What a user should know before trusting the rig. Each ends in its code, in brackets.
+    /// What a user should know before trusting the rig.
     pub notes: Vec<Note>,
 }
 

@@ -73,7 +73,7 @@ pub struct SurefootClipInfo {
     pub turn_rate: f32,
 }
 
-unsafe impl Growing for SurefootSkeleton {}
+crate::boundary::filled_by_c!(SurefootSkeleton, rig_file);
 unsafe impl Growing for SurefootRigInfo {}
 unsafe impl Growing for SurefootJointInfo {}
 unsafe impl Growing for SurefootClipInfo {}

@@ -125,6 +125,20 @@ pub(crate) unsafe fn text<'a>(name: &str, start: *const c_char) -> Outcome<Optio
 /// A struct that begins with its own size, and for which all zeros is a value.
 pub(crate) unsafe trait Growing: Sized {}
 
+/// Makes a struct that C fills [`Growing`]. Its padding may hold anything, so it must have none after its `last`
+/// field: a later field would lie there, and be read from an earlier program.
+macro_rules! filled_by_c {
+    ($name:ident, $last:ident) => {
+        unsafe impl $crate::boundary::Growing for $name {}
+        #[cfg(target_pointer_width = "64")]
+        const _: () = {
+            let zeroed: $name = unsafe { std::mem::zeroed() };
+            assert!(std::mem::offset_of!($name, $last) + size_of_val(&zeroed.$last) == size_of::<$name>());
+        };
+    };
+}
+pub(crate) use filled_by_c;
+
 /// How many bytes of C's struct this release knows.
 unsafe fn shared_bytes<T: Growing>(name: &str, theirs: *const T) -> Outcome<usize> {
     let size = *needed(name, unsafe { theirs.cast::<usize>().as_ref() })?;

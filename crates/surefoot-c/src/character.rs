@@ -23,9 +23,11 @@ pub struct SurefootCharacterOptions {
     pub is_moved_by_game: bool,
     /// The feet are left as they are blended.
     pub has_free_feet: bool,
+    /// It is never read.
+    pub padding: [u8; 6],
 }
 
-unsafe impl Growing for SurefootCharacterOptions {}
+crate::boundary::filled_by_c!(SurefootCharacterOptions, padding);
 
 /// A character at rest at the origin, with the layer 0. `options` may be null.
 #[unsafe(no_mangle)]

@@ -20,6 +20,8 @@ pub struct SurefootHold {
     pub is_locked: bool,
     pub has_ground: bool,
     pub ground: SurefootSurface,
+    /// It is never read.
+    pub padding: [u8; 4],
 }
 
 /// A leg as it is animated, in any one space.
@@ -44,7 +46,7 @@ pub struct SurefootSolvedLeg {
     pub has_reached: bool,
 }
 
-unsafe impl Growing for SurefootHold {}
+crate::boundary::filled_by_c!(SurefootHold, padding);
 unsafe impl Growing for SurefootSolvedLeg {}
 
 /// For a leg of this length from hip to ankle, whose toe joint stands so high. Zero is an adult's.
@@ -78,7 +80,7 @@ pub unsafe extern "C" fn surefoot_lock_update(
         let (has_ground, ground) =
             (held.ground.is_some(), held.ground.unwrap_or(controller::animator::Surface::level(0.0)));
         let (toe, is_locked, ground) = (held.toe.into(), held.is_locked, ground.into());
-        write("hold", hold, SurefootHold { size: 0, toe, is_locked, has_ground, ground })
+        write("hold", hold, SurefootHold { size: 0, toe, is_locked, has_ground, ground, padding: [0; 4] })
     })
 }
 

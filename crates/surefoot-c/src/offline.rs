@@ -68,8 +68,8 @@ pub struct SurefootResultInfo {
     pub report: *const c_char,
 }
 
-unsafe impl Growing for SurefootFile {}
-unsafe impl Growing for SurefootJobOptions {}
+crate::boundary::filled_by_c!(SurefootFile, contacts);
+crate::boundary::filled_by_c!(SurefootJobOptions, context);
 unsafe impl Growing for SurefootResultInfo {}
 
 unsafe fn source(name: &str, file: *const SurefootFile) -> Outcome<Source> {

@@ -51,6 +51,8 @@ pub struct SurefootSkillOptions {
     pub inertializes: bool,
     /// It doesn't freeze as it fades out.
     pub plays_on: bool,
+    /// It is never read.
+    pub padding: [u8; 6],
 }
 
 /// How a clip is played. By default it plays once, and holds its end.
@@ -67,6 +69,8 @@ pub struct SurefootClipOptions {
     pub is_mirrored: bool,
     /// Its difference from its first frame is added to what lies beneath.
     pub is_additive: bool,
+    /// It is never read.
+    pub padding: [u8; 4],
 }
 
 /// Where a steered character should go.
@@ -83,11 +87,13 @@ pub struct SurefootWish {
     pub controller: SurefootPlace,
     /// How eagerly it answers: 0.27 s by default, and less is more eager.
     pub half_life: f32,
+    /// It is never read.
+    pub padding: [u8; 4],
 }
 
-unsafe impl Growing for SurefootSkillOptions {}
-unsafe impl Growing for SurefootClipOptions {}
-unsafe impl Growing for SurefootWish {}
+crate::boundary::filled_by_c!(SurefootSkillOptions, padding);
+crate::boundary::filled_by_c!(SurefootClipOptions, padding);
+crate::boundary::filled_by_c!(SurefootWish, padding);
 
 impl SurefootWish {
     pub(crate) unsafe fn read(wish: *const Self) -> Outcome<Steer> {

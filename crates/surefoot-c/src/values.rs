@@ -69,6 +69,8 @@ pub struct SurefootGround {
     pub context: *mut c_void,
     /// Without `under`, the ground is a level floor at this height, which costs less.
     pub level_height: f32,
+    /// It is never read.
+    pub padding: [u8; 4],
 }
 
 /// What an event is. Later releases may add kinds.
@@ -109,7 +111,7 @@ pub struct SurefootState {
     pub event_count: usize,
 }
 
-unsafe impl Growing for SurefootGround {}
+crate::boundary::filled_by_c!(SurefootGround, padding);
 unsafe impl Growing for SurefootEvent {}
 unsafe impl Growing for SurefootState {}
 

@@ -132,7 +132,7 @@ pub(crate) struct Retarget {
     #[command(flatten)]
     pub common: Common,
     #[command(flatten)]
-    pub options: Options<{ OF_CLIP | scopes(&[Scope::Play, Scope::Reduce]) }>,
+    pub options: Options<{ OF_CLIP | scopes(&[Scope::Play, Scope::Reduce, Scope::Mesh]) }>,
     #[command(flatten)]
     pub about: About,
 }
@@ -203,7 +203,7 @@ pub(crate) struct Convert {
     #[command(flatten)]
     pub common: Common,
     #[command(flatten)]
-    pub options: Options<{ scopes(&[Scope::Read, Scope::Resample, Scope::Reduce]) }>,
+    pub options: Options<{ scopes(&[Scope::Read, Scope::Resample, Scope::Reduce, Scope::Mesh]) }>,
 }
 
 #[derive(Args)]
@@ -215,7 +215,7 @@ pub(crate) struct Clean {
     #[command(flatten)]
     pub common: Common,
     #[command(flatten)]
-    pub options: Options<{ OF_MOTION | scopes(&[Scope::Clean]) }>,
+    pub options: Options<{ OF_MOTION | scopes(&[Scope::Clean, Scope::Mesh]) }>,
     #[command(flatten)]
     pub about: About,
 }
@@ -252,7 +252,7 @@ pub(crate) struct Perform {
     #[command(flatten)]
     pub common: Common,
     #[command(flatten)]
-    pub options: Options<{ scopes(&[Scope::Reduce]) }>,
+    pub options: Options<{ scopes(&[Scope::Reduce, Scope::Mesh]) }>,
 }
 
 #[derive(Args)]

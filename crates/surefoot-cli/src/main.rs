@@ -15,7 +15,8 @@ use clap::Parser;
 
 fn main() -> ExitCode {
     saving::finish_writing_on_interrupt();
-    match commands::run(arguments::Arguments::parse().command) {
+    // The shells of Windows leave patterns to the program.
+    match commands::run(arguments::Arguments::parse_from(wild::args_os()).command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             print::aside("error", &error.to_string());

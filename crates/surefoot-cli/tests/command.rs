@@ -200,11 +200,11 @@ fn a_wrong_call_gets_status_2() {
 #[test]
 fn names_stay_text_in_every_output() {
     let desk = Desk::new();
-    desk.write("<b>&.bvh", desk.text("walk.bvh").replace("JOINT Neck", "JOINT \x1b[2J\"\\=#"));
-    assert!(!desk.ok("rig <b>&.bvh -o rig.toml").contains('\x1b'));
-    assert_eq!(desk.json("rig <b>&.bvh --source-rig rig.toml")["bones"]["Neck"], "\x1b[2J\"\\=#");
-    desk.ok("contacts <b>&.bvh -o labels.csv --plot plot.svg");
-    assert!(desk.text("plot.svg").contains(">&lt;b&gt;&amp;<"));
+    desk.write("b&amp;.bvh", desk.text("walk.bvh").replace("JOINT Neck", "JOINT \x1b[2J\"\\=#"));
+    assert!(!desk.ok("rig b&amp;.bvh -o rig.toml").contains('\x1b'));
+    assert_eq!(desk.json("rig b&amp;.bvh --source-rig rig.toml")["bones"]["Neck"], "\x1b[2J\"\\=#");
+    desk.ok("contacts b&amp;.bvh -o labels.csv --plot plot.svg");
+    assert!(desk.text("plot.svg").contains(">b&amp;amp;<"));
 }
 
 #[test]

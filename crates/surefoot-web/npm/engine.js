@@ -25,8 +25,10 @@ async function compile() {
   const disk = Reflect.get(globalThis, "process")?.getBuiltinModule?.("node:fs");
   if (disk && address.protocol === "file:") return WebAssembly.compile(disk.readFileSync(address));
   const response = await fetch(address);
-  if (!response.ok) throw new Error(`${address} can't be loaded (${response.status}); pass its bytes to useWasm`);
-  return WebAssembly.compile(await response.arrayBuffer());
+  const bytes = await response.arrayBuffer();
+  // A development server that has moved the scripts answers with its index page.
+  if (!response.ok || !WebAssembly.validate(bytes)) throw new Error(`${address} is not the WebAssembly (${response.status}); pass the bytes of surefoot/surefoot.wasm to useWasm`);
+  return WebAssembly.compile(bytes);
 }
 
 /**

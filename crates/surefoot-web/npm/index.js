@@ -11,7 +11,7 @@ export { useWasm } from "./engine.js";
  * @typedef {object} About
  * @property {Bytes} bytes Its format is told by its content.
  * @property {string} [name] What messages and its only animation are called.
- * @property {Record<string, Bytes>} [linked] The files that a `.gltf` or a manifest names, by their paths.
+ * @property {Record<string, Bytes>} [linked] The files that a `.gltf`, an FBX or a manifest names, by their paths.
  * @property {Bytes | string} [rig] A rig file that corrects its bones.
  * @property {Bytes | string} [contacts] A label file, in place of the contacts that would be found.
  * @property {string} [animation] Take only this animation.
@@ -49,7 +49,8 @@ export { useWasm } from "./engine.js";
  * @property {number} [stretch] How far a limb may lengthen, in percent. 5 by default.
  * @property {[number, number, number]} [lookAt] A point to look at, in metres.
  * @property {number} [reduce] Thin a glTF's keys, so that nothing strays by more millimetres than this.
- * @property {"hips" | "root" | "in-place"} [rootMotion] Where the root motion goes.
+ * @property {boolean} [noMesh] Write an FBX with only the skeleton and its takes.
+ * @property {"source" | "hips" | "root" | "in-place"} [rootMotion] Where the root motion goes.
  * @property {("height" | "travel" | "heading")[]} [rootParts] What counts as root motion.
  */
 

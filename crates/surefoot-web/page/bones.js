@@ -6,7 +6,7 @@ import { rigFileOf } from "./files.js";
 import { Cancelled, Helper } from "./helper.js";
 import { save, stemOf } from "./saving.js";
 
-/** @typedef {import("./files.js").Entry} Entry */
+/** @typedef {import("./roles.js").Entry} Entry */
 
 export class Bones {
   #helper = new Helper();
@@ -47,7 +47,7 @@ export class Bones {
   async #fill() {
     const entry = this.#entries[this.#list.selectedIndex];
     if (this.#panel.hidden || !entry) return;
-    const [status, rows, given] = [find("rig-status", HTMLElement), find("rig-bones", HTMLElement), this.files.givenRig(entry)];
+    const [status, rows, given] = [find("rig-status", HTMLElement), find("rig-bones", HTMLElement), this.files.given("rig", entry)];
     find("save-rig", HTMLButtonElement).disabled = entry.corrections.size === 0 || given !== undefined;
     this.#helper.cancel();
     try {

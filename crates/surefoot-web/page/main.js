@@ -7,6 +7,7 @@ import { Viewer } from "../../viewer/web/viewer.js";
 import { Bones } from "./bones.js";
 import { Files } from "./files.js";
 import { Cancelled, Helper } from "./helper.js";
+import { chosenOptions, form, inPageWords, showWhatApplies } from "./options.js";
 import { SAMPLES } from "./samples.js";
 import { save, stemOf } from "./saving.js";
 import { complain, say, showBusy, showProgress } from "./status.js";
@@ -16,16 +17,18 @@ const SAMPLE_FILES = [SAMPLES.walk.file, SAMPLES.mannequin.file];
 const HOLD_ONE_CLIP = ["vrma", "bvh", "muscle", "anim"];
 
 const helper = Object.assign(new Helper(), { onProgress: showProgress });
-const files = new Files(refresh);
-const [bones, steering, form] = [new Bones(files), new Steering(), find("options", HTMLFormElement)];
+const files = new Files(refresh, SAMPLES.mannequin);
+const [bones, steering, formats] = [new Bones(files), new Steering(), find("format", HTMLSelectElement)];
 /** @type {Viewer | undefined} */
 let viewer;
 /**
  * What the viewer shows, and so what a download must hold.
- * @type {{ cast: import("./worker.js").Cast, origins: import("./worker.js").Origin[] } | null}
+ * @type {{ cast: import("./worker.js").Cast, entries: import("./roles.js").Entry[], origins: import("./worker.js").Origin[] } | null}
  */
 let shown = null;
 let jobsBegun = 0;
+/** The last job that works out what shows. A download waits for it. */
+let refreshing = Promise.resolve();
 
 /**
  * Runs a job in place of any that is running.
@@ -38,7 +41,6 @@ async function busyWith(job) {
   complain(null);
   showBusy(true);
   say("Working");
-  find("download", HTMLButtonElement).disabled = true;
   const outcome = await job().catch((/** @type {Error} */ error) => error);
   if (own !== jobsBegun) return;
   showBusy(false);
@@ -46,39 +48,46 @@ async function busyWith(job) {
   if (outcome instanceof Error) complain(outcome);
   find("again", HTMLElement).hidden = !(outcome instanceof Cancelled) || shown !== null;
   find("download", HTMLButtonElement).disabled = shown === null;
+  find("leave-out", HTMLElement).hidden = (shown?.origins.length ?? 0) < 2;
   showView();
-}
-
-/** @returns {import("./worker.js").Options} */
-function chosenOptions() {
-  const fields = [...new FormData(form)].filter(([, value]) => value !== "");
-  return Object.fromEntries(fields.map(([name, value]) => [name, value === "on" || (isNaN(Number(value)) ? value : Number(value))]));
 }
 
 /** Works everything out again. A motion or a character that is missing is taken from the samples. */
 function refresh() {
   shown = null;
   steering.stop();
+  showWhatApplies(formats.value);
   find("written", HTMLElement).replaceChildren();
-  busyWith(async () => {
-    const { walk, mannequin } = SAMPLES;
+  refreshing = busyWith(async () => {
     await files.sort(helper);
     find("tools", HTMLElement).hidden = files.entries.length === 0;
     if (files.entries.length === 0) return "";
-    const [own, character] = [files.with("motion").reverse(), files.with("character")[0] ?? mannequin];
-    const motions = own.length > 0 ? own : [walk];
-    bones.offer([character, ...motions]);
-    const cast = { motions: motions.map((motion) => files.input(motion)), character: files.input(character), options: chosenOptions() };
+    const [own, character] = [files.motions, files.character];
+    const entries = (own.length > 0 ? own : [SAMPLES.walk]).filter((entry) => files.keptOf(entry).length > 0);
+    bones.offer([...new Set([character, ...entries])]);
+    offerVrm(/\.vrm$/i.test(character.file.name));
+    const cast = { motions: entries.flatMap((entry) => files.keptOf(entry)), character: files.input(character), options: chosenOptions("glb") };
     const [job, { content: json, origins }] = [jobsBegun, await helper.call("show", cast)];
     const content = await Content.load(json);
     if (job !== jobsBegun) return "";
     if (content.clips.length === 0) throw new Error(content.failures.join("\n"));
-    shown = { cast, origins };
+    for (const note of content.clips.flatMap((clip) => clip.notes)) note.text = inPageWords(note.text);
+    for (const [index, entry] of entries.entries()) {
+      if (entry.leftOut.size === 0) entry.clips = origins.filter(({ motion }) => motion === index).map(({ name }) => name);
+    }
+    shown = { cast, entries, origins };
     if (viewer) viewer.show(content);
     else viewer = new Viewer(content);
     const what = own.length === 0 ? "The sample walk" : origins.length === 1 ? "One clip" : `${origins.length} clips`;
-    return `${what} on ${character === mannequin ? "the sample character" : character.file.name}.`;
+    return `${what} on ${character === SAMPLES.mannequin ? "the sample character" : character.file.name}.`;
   });
+}
+
+/** @param {boolean} isOffered */
+function offerVrm(isOffered) {
+  const option = find("vrm", HTMLOptionElement);
+  if (option.selected && !isOffered) formats.value = "glb";
+  option.hidden = option.disabled = !isOffered;
 }
 
 function showView() {
@@ -86,29 +95,47 @@ function showView() {
   find("steer", HTMLElement).hidden = !shown || !isOn("steering");
   viewer?.player.refresh();
   if (!shown || !isOn("steering")) return steering.stop();
-  steering.run(shown.cast.character, files.input(files.with("moves")[0] ?? SAMPLES.set), files.input(SAMPLES.walk)).catch(complain);
+  steering.run(shown.cast.character, files.input(files.with("moves").at(-1) ?? SAMPLES.set), files.input(SAMPLES.walk)).catch(complain);
 }
 
 /** @returns {Promise<string>} */
 async function download() {
   if (!shown || !viewer) return "";
-  const [{ cast, origins }, format] = [shown, find("format", HTMLSelectElement).value];
-  const clip = origins[viewer.clipIndex];
-  const hasSiblings = origins.filter(({ motion }) => motion === clip.motion).length > 1;
+  const [{ cast, entries, origins }, format] = [shown, formats.value];
+  const clip = origins[viewer.player.clip.index];
+  const entry = entries[clip.motion];
   const motions = HOLD_ONE_CLIP.includes(format)
-    ? [{ ...cast.motions[clip.motion], animation: hasSiblings ? clip.name : undefined }]
+    ? [{ ...files.input(entry), animation: entry.clips.length > 1 ? clip.name : undefined }]
     : cast.motions.filter((_, index) => format === "html" || origins.some(({ motion }) => motion === index));
-  const { blob, notes } = await helper.call("write", { ...cast, motions }, format);
+  const { blob, notes } = await helper.call("write", { ...cast, motions, options: chosenOptions(format) }, format);
   const name = `${stemOf(cast.character.name ?? "")}_${HOLD_ONE_CLIP.includes(format) || origins.length === 1 ? clip.name : "clips"}.${format}`;
   save(blob, name);
-  find("written", HTMLElement).replaceChildren(...notes.map((note) => make("li", note)));
+  find("written", HTMLElement).replaceChildren(...notes.map((note) => make("li", inPageWords(note))));
   return `Saved ${name}.`;
 }
 
-/** @param {Iterable<File>} dropped */
-function take(dropped) {
-  files.add([...dropped], SAMPLE_FILES);
+function leaveOut() {
+  if (!shown || !viewer) return;
+  const { motion, name } = shown.origins[viewer.player.clip.index];
+  shown.entries[motion].leftOut.add(name);
   refresh();
+}
+
+/**
+ * @param {Iterable<File>} dropped
+ * @returns {Promise<void>}
+ */
+async function take(dropped) {
+  showBusy(true);
+  // A browser refuses a file that has been saved again since it was dropped.
+  const read = async (/** @type {File} */ file) => (SAMPLE_FILES.includes(file) ? file : new File([await file.arrayBuffer()], file.name));
+  const results = await Promise.allSettled([...dropped].map(read));
+  files.add(results.flatMap((result) => (result.status === "fulfilled" ? [result.value] : [])), SAMPLE_FILES);
+  refresh();
+  await refreshing;
+  if (results.some(({ status }) => status === "rejected")) complain(new Error("A folder can't be dropped. Drop the files that are in it."));
+  // On a phone the pictures are under the files and the options.
+  if (shown && innerWidth <= 640) find("key", HTMLElement).scrollIntoView({ block: "nearest" });
 }
 
 const picker = find("picker", HTMLInputElement);
@@ -129,7 +156,12 @@ form.onchange = refresh;
 form.addEventListener("submit", (event) => event.preventDefault());
 find("cancel", HTMLElement).onclick = () => helper.cancel();
 find("again", HTMLElement).onclick = refresh;
-find("download", HTMLElement).onclick = () => busyWith(download);
+find("leave-out", HTMLElement).onclick = leaveOut;
+formats.onchange = () => showWhatApplies(formats.value);
+find("download", HTMLElement).onclick = async () => {
+  await refreshing;
+  if (shown) await busyWith(download);
+};
 find("watching", HTMLElement).onchange = showView;
 find("steering", HTMLElement).onchange = () => {
   showView();

@@ -73,6 +73,7 @@ export class Steering {
     if (!this.#pane.renderer) throw new Error("This browser offers no WebGL 2, so the character can't be drawn.");
     const act = content.clips[0].result;
     this.#pane.label(content.figures[act.figure].name, `by ${cast[1].name}`);
+    find("lacks", HTMLElement).textContent = staged.lacks.length === 0 ? "" : `This set lacks: ${staged.lacks.join("; ")}.`;
     for (let lastMs = performance.now(), height = 0; ; ) {
       await new Promise(requestAnimationFrame);
       if (run !== this.#runs) return;

@@ -56,7 +56,7 @@ export const jobs = {
     const { motions, character, options } = cast;
     if (format === "html") return withEngine(async (engine) => ({ blob: new Blob([(await gathered(engine, cast)).showing.page()]), notes: [] }));
     const { bytes, report } = await (format === "moves"
-      ? moves(motions)
+      ? moves(motions.map((motion) => ({ ...motion, ...options })))
       : format === "muscle" || format === "anim"
         ? bake(motions[0], { ...options, format })
         : retarget(motions, character, { ...options, format: /** @type {Options["format"]} */ (format) }));
@@ -75,7 +75,7 @@ export const jobs = {
       }
     }),
 
-  /** @type {(character: About, set: About, walk: About) => Promise<{ content: string, size: number }>} */
+  /** @type {(character: About, set: About, walk: About) => Promise<{ content: string, size: number, lacks: string[] }>} */
   async stage(character, set, walk) {
     const engine = await newEngine();
     puppet = new engine.Puppet(await opened(engine, character, "character"), true);
@@ -83,7 +83,8 @@ export const jobs = {
     puppet.play("move");
     // The viewer takes a figure only with a clip.
     const { showing } = await gathered(engine, { motions: [walk], character, options: { feet: "off", end: 0 } });
-    return { content: showing.content(), size: puppet.size() };
+    const { lacks } = JSON.parse(engine.inspect(await opened(engine, set, "moves"))).moves;
+    return { content: showing.content(), size: puppet.size(), lacks };
   },
 
   /** @type {(seconds: number, velocity: number[], stairs: number[][]) => Promise<{ matrices: Float32Array, place: Float32Array }>} */

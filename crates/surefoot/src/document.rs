@@ -1,7 +1,7 @@
 //! A parsed file of any format that we read.
 
 use anim_scene::SourceKind;
-use fbx_write::Layout;
+use fbx_write::Original;
 use muscle_space::Rig;
 use rig_detect::Direction;
 use std::any::Any;
@@ -9,7 +9,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use anim_math::FrameRate;
-use anim_scene::{Motion, Scene};
+use anim_scene::{Morphs, Motion, Scene};
 use clip_format::MuscleClip;
 use gltf_io::Gltf;
 
@@ -43,6 +43,11 @@ pub(crate) trait Origin: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
     fn motion_at_rate(&self, _index: usize, _rate: FrameRate) -> Option<Result<Motion, Cause>> {
         None
     }
+
+    /// The morphs that an animation keys, at `times_s` after its first frame.
+    fn morphs(&self, _index: usize, _times_s: &[f64]) -> Result<Morphs, Cause> {
+        Ok(Morphs::new())
+    }
 }
 
 /// The origin of a format that holds one motion at most.
@@ -62,10 +67,10 @@ impl<Extra: Any + Send + Sync + UnwindSafe + RefUnwindSafe> Origin for OneMotion
     }
 }
 
-/// What a document keeps of an FBX, so that results match that file.
+/// What a document keeps of an FBX, so that an FBX result is that file.
 #[derive(Clone)]
-pub(crate) struct OwnLayout {
-    pub layout: Layout,
+pub(crate) struct OwnFbx {
+    pub file: Original,
     pub is_mirrored: bool,
 }
 
@@ -84,7 +89,7 @@ pub(crate) struct Document {
     /// It has no motions: those are taken one at a time.
     pub scene: Scene,
     /// It outlasts the origin, when a root joint is added.
-    pub fbx: Option<OwnLayout>,
+    pub fbx: Option<OwnFbx>,
     /// What holds for all its animations, once the first has been taken through the stages.
     pub facts: Option<FileFacts>,
     origin: Box<dyn Origin>,
@@ -95,8 +100,9 @@ pub(crate) struct Document {
 
 impl Document {
     pub(crate) fn new(scene: Scene, origin: impl Origin, stem: String) -> Self {
+        let mut names = crate::Names::default();
         let label = |(index, name): (usize, &str)| {
-            if name.is_empty() { format!("animation {}", index + 1) } else { name.to_owned() }
+            if name.is_empty() { format!("animation {}", index + 1) } else { names.unique(name) }
         };
         let animation_names = origin.animation_names().into_iter().enumerate().map(label).collect();
         Self { animation_names, scene, fbx: None, facts: None, origin: Box::new(origin), stem }
@@ -109,7 +115,7 @@ impl Document {
         Self::new(scene, OneMotion { motion, extra: () }, stem)
     }
 
-    /// The name of each animation in the file. One that has none goes by its number.
+    /// The name of each animation in the file. One that has none goes by its number, and no two are alike.
     pub(crate) fn animation_names(&self) -> &[String] {
         &self.animation_names
     }
@@ -134,6 +140,12 @@ impl Document {
         let mut sampled = sampled?;
         sampled.name.clone_from(&motion.name);
         Ok(sampled)
+    }
+
+    /// The morphs of the animation `index` in each frame of `motion`, which begins `skipped_s` after that does.
+    pub(crate) fn morphs(&self, index: usize, motion: &Motion, skipped_s: f64) -> Result<Morphs, Cause> {
+        let times_s = (0..motion.frame_count()).map(|frame| skipped_s + motion.rate().time_s(frame));
+        self.origin.morphs(index, &Vec::from_iter(times_s))
     }
 
     /// Its origin, if that is a `T`.

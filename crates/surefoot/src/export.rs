@@ -19,13 +19,22 @@ pub struct Animation {
     pub(crate) morphs: Morphs,
     /// How far thinning its keys may move anything.
     pub(crate) reduce: Option<Millimetres>,
+    /// Whether an FBX that holds it is to have no mesh.
+    pub(crate) is_bare: bool,
     /// What there is to say of it. Its name is the one that the animation gets.
     pub report: ClipReport,
 }
 
 impl Animation {
     pub(crate) fn new(motion: Motion) -> Self {
-        Self { report: ClipReport::of_motion(&motion), motion, others: None, morphs: Morphs::new(), reduce: None }
+        Self {
+            report: ClipReport::of_motion(&motion),
+            motion,
+            others: None,
+            morphs: Morphs::new(),
+            reduce: None,
+            is_bare: false,
+        }
     }
 
     pub(crate) fn with_footsteps(mut self, steps: impl IntoIterator<Item = (Side, f64)>) -> Self {
@@ -48,6 +57,8 @@ pub(crate) struct Export<'a> {
     pub format: Format,
     /// Whether the motions were made for this skeleton by us, and are not its own.
     pub is_new_motion: bool,
+    /// Whether an FBX keeps the takes that it had.
+    pub keeps_takes: bool,
 }
 
 impl<'a> Export<'a> {
@@ -56,7 +67,14 @@ impl<'a> Export<'a> {
         let to_model = rig.description().to_model;
         let is_even = to_model.scale.min() == to_model.scale.max();
         let scale = if is_even { to_model.scale } else { Vec3::repeat(to_model.scale.product().cbrt()) };
-        Self { document, rig: Some(rig), to_metres: Transform { scale, ..to_model }, format, is_new_motion: true }
+        Self {
+            document,
+            rig: Some(rig),
+            to_metres: Transform { scale, ..to_model },
+            format,
+            is_new_motion: true,
+            keeps_takes: true,
+        }
     }
 
     pub(crate) fn check(&self) -> Result<(), Cause> {

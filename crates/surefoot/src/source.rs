@@ -1,5 +1,6 @@
 //! An input, with what the user says of it.
 
+use gltf_io::ReadSettings;
 use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -25,7 +26,7 @@ pub struct Source {
     pub options: JobOptions,
     /// It is told of each stage of a job, and may cancel that.
     pub watcher: Option<Watcher>,
-    /// Follow a glTF's links to files outside its own folder.
+    /// Follow its links to files outside its own folder.
     pub allow_outside_files: bool,
     /// For a manifest, the clips to take, if not all.
     pub(crate) listed: Option<Range<usize>>,
@@ -104,6 +105,19 @@ impl Source {
             allow_outside_files: self.allow_outside_files,
             ..Self::new(file)
         })
+    }
+
+    /// Where on the disk its buffers and images may come from.
+    pub(crate) fn folder(&self) -> ReadSettings {
+        let mut settings = ReadSettings::default();
+        settings.folder = self.path().parent().map(Into::into);
+        settings.allow_outside_files = self.allow_outside_files;
+        settings
+    }
+
+    /// A buffer or an image that it names, if that is there and may be read.
+    pub(crate) fn linked(&self, relative: &Path) -> Option<Vec<u8>> {
+        if self.is_in_memory() { Some(self.beside(relative).ok()?.file.bytes) } else { self.folder().linked(relative) }
     }
 
     pub(crate) fn labels(&self, duration_s: f64) -> Result<Option<labels::LabelFile>, Error> {

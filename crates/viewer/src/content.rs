@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use anim_math::{Quat, Transform, Vec3, rotation};
-use anim_scene::{JointKind, Mesh};
+use anim_scene::reading::image_type;
+use anim_scene::{Alpha, Image, JointKind, Mesh, Texture};
 use muscle_space::Bone;
 use serde_json::{Value, json};
 use surefoot::clip_format::{BodyPart, Rest, Touch};
@@ -21,21 +22,22 @@ const FINE: f32 = 1.0 / 32_768.0;
 struct Content {
     numbers: Numbers,
     figures: Vec<(Arc<Figure>, Value)>,
-    images: Vec<Arc<[u8]>>,
+    images: Vec<Arc<Image>>,
 }
 
 pub(crate) fn describe(views: &[View], errors: &[String], spelling: Spelling) -> Value {
     let mut content = Content::default();
-    let mut titled = Vec::from_iter(views.iter().zip(titles(views)));
+    let mut titled = Vec::from_iter(titles(views).into_iter().enumerate());
     // Those that need a look come first.
-    let severity = |view: &View| view.report.concerns.first().map_or(0.0, |concern| concern.severity);
+    let severity = |index: usize| views[index].report.concerns.first().map_or(0.0, |concern| concern.severity);
     titled.sort_by(|a, b| severity(b.0).total_cmp(&severity(a.0)));
-    let clips: Vec<Value> = titled.into_iter().map(|(view, title)| content.clip(view, title, spelling)).collect();
+    let clips: Vec<Value> =
+        titled.into_iter().map(|(index, title)| content.clip(index, &views[index], title, spelling)).collect();
     json!({
         "clips": clips,
         "failures": errors.iter().map(|error| without_folder(error)).collect::<Value>(),
         "figures": content.figures.into_iter().map(|(_, figure)| figure).collect::<Value>(),
-        "images": content.images.iter().map(|image| numbers::text(image)).collect::<Value>(),
+        "images": content.images.iter().map(|image| numbers::text(&image.bytes)).collect::<Value>(),
         "numbers": content.numbers.finish(),
     })
 }
@@ -79,7 +81,7 @@ fn band(touch: &Touch) -> Option<Value> {
 }
 
 impl Content {
-    fn clip(&mut self, view: &View, title: String, spelling: Spelling) -> Value {
+    fn clip(&mut self, index: usize, view: &View, title: String, spelling: Spelling) -> Value {
         let (staging, contacts) = (Staging::of(view), view.contacts.intervals().iter());
         let is_own = |note: &&Note| note.clip.as_ref().is_none_or(|clip| *clip == view.report.name);
         let note = |note: &Note| {
@@ -87,6 +89,7 @@ impl Content {
             json!({"text": without_folder(&note.line(spelling)), "time": time_s})
         };
         json!({
+            "index": index,
             "title": title,
             "report": view.report,
             "lossTimes": staging.loss_times_s,
@@ -201,27 +204,33 @@ impl Content {
     }
 
     fn mesh(&mut self, mesh: &Mesh) -> Value {
-        let image = mesh
-            .texture
-            .as_ref()
-            .filter(|image| anim_scene::reading::image_type(image).is_some_and(|kind| kind != "image/ktx2"))
-            .map(|image| {
-                self.images.iter().position(|other| other == image).unwrap_or_else(|| {
-                    self.images.push(image.clone());
-                    self.images.len() - 1
-                })
-            });
+        /// A blended surface that is fainter than this hardly shows.
+        const FAINT_ALPHA: f32 = 0.3;
+        let shows = |texture: &&Texture| image_type(&texture.image.bytes).is_some_and(|kind| kind != "image/ktx2");
+        let texture = mesh.material.textures[0].as_ref().filter(shows);
+        let uvs = texture.and_then(|texture| mesh.uv_sets.get(texture.uv_set));
+        let image = texture.filter(|_| uvs.is_some()).map(|Texture { image, .. }| {
+            self.images.iter().position(|other| other == image).unwrap_or_else(|| {
+                self.images.push(image.clone());
+                self.images.len() - 1
+            })
+        });
+        let alpha_cutoff = match mesh.material.alpha {
+            Alpha::Opaque => 0.0,
+            Alpha::Cutoff(cutoff) => cutoff,
+            Alpha::Blend => FAINT_ALPHA,
+        };
         let influences = || mesh.influences.iter();
         json!({
             "positions": self.numbers.add::<3>(FINE * extent(mesh.positions.iter().copied()), mesh.positions.iter().copied()),
             "normals": self.numbers.add::<3>(1.0 / 64.0, mesh.normals_or_smooth()),
             "joints": self.numbers.add::<4>(1.0, influences().map(|all| all.map(|influence| f32::from(influence.joint)))),
             "weights": self.numbers.add::<4>(1.0 / 255.0, influences().map(|all| all.map(|influence| influence.weight))),
-            "uvs": image.map(|_| self.numbers.add::<2>(4.0 * FINE, mesh.uvs.iter().copied())),
+            "uvs": uvs.map(|uvs| self.numbers.add::<2>(4.0 * FINE, uvs.iter().copied())),
             "triangles": self.numbers.add::<3>(1.0, mesh.triangles.iter().map(|corners| corners.map(|corner| corner as f32))),
             "colours": (!mesh.colours.is_empty()).then(|| self.numbers.add::<4>(1.0 / 1024.0, mesh.colours.iter().copied())),
-            "colour": mesh.base_colour,
-            "alphaCutoff": mesh.alpha_cutoff,
+            "colour": mesh.material.base_colour,
+            "alphaCutoff": alpha_cutoff,
             "image": image,
         })
     }

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use anim_math::{Side, Transform, Vec3, rotation};
-use anim_scene::{Influence, JointKind, Mesh};
+use anim_scene::{Influence, JointKind, Material, Mesh};
 use muscle_space::{Bone, Rig};
 use surefoot::stage::Figure;
 
@@ -14,7 +14,7 @@ const RINGS: u32 = 6;
 /// `world` is the pose that it is built in, which for a humanoid is its T-pose.
 pub(crate) fn figure(Figure { skeleton, rig, .. }: &Figure, world: &[Transform]) -> Mesh {
     let mut mesh = Mesh::new("solid");
-    mesh.base_colour = [0.42, 0.46, 0.52, 1.0];
+    mesh.material = Material::new("solid", [0.42, 0.46, 0.52, 1.0]).into();
     if let Some(rig) = rig {
         humanoid(&mut mesh, rig);
         return mesh;

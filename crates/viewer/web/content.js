@@ -20,7 +20,7 @@
  *   body?: { before: BodyFigures, after: BodyFigures }, concerns?: Concern[] }} Report
  * @typedef {{ side: number, part: "Toes" | "Heel", start: number, end: number }} Contact
  * @typedef {{ side: number, row: "Hands" | "Knees", supports: boolean, start: number, end: number }} Touch
- * @typedef {{ title: string, report: Report, lossTimes: number[] | null, notes: Note[], contacts: Contact[],
+ * @typedef {{ index: number, title: string, report: Report, lossTimes: number[] | null, notes: Note[], contacts: Contact[],
  *   touches: Touch[], ground: number[][] | null, result: Act, before: Act | null, source: Act | null }} Clip
  */
 

@@ -43,11 +43,6 @@ export class Viewer {
     Object.assign(window, { surefoot: this.panes });
   }
 
-  /** @returns {number} the place of the clip that shows */
-  get clipIndex() {
-    return this.#list.selectedIndex;
-  }
-
   /**
    * Shows other clips, and stays on the one of the same title if there is one.
    * @param {import("./content.js").Content} content
@@ -65,7 +60,7 @@ export class Viewer {
   }
 
   #choose() {
-    const clip = this.content.clips[this.clipIndex];
+    const clip = this.content.clips[this.#list.selectedIndex];
     Object.assign(this.player, { clip, time: 0 }).play(!matchMedia("(prefers-reduced-motion: reduce)").matches);
     // A profile shows best from the side.
     this.#camera.yaw = clip.ground ? -1.35 : (clip.result.traces?.heading ?? 0) + 0.9;

@@ -62,8 +62,8 @@ impl Mannequin {
     pub(super) fn scene(&self) -> Scene {
         let at = |bone| self.rig.stance().position(bone);
         let (mut body, mut trim) = (Mesh::new("body"), Mesh::new("shoes and visor"));
-        body.base_colour = self.colour;
-        trim.base_colour = [0.04, 0.045, 0.06, 1.0];
+        body.material = anim_scene::Material::new(&body.name, self.colour).into();
+        trim.material = anim_scene::Material::new(&trim.name, [0.04, 0.045, 0.06, 1.0]).into();
 
         let trunk = [(Hips, 0.15), (Spine, 0.125), (Chest, 0.135), (UpperChest, 0.165)]
             .map(|(bone, radius)| (at(bone), radius * self.trunk, bone));

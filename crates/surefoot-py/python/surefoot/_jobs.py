@@ -118,9 +118,11 @@ def clean(motion: Input, *, format: Format = "glb", method: Literal["direct", "p
     return _result(_native.clean(flat_input(motion, clean_method=method), format), format, paths_in(motion))
 
 
-def convert(file: Input, *, format: Format, fps: float | None = None, reduce_mm: float | None = None) -> Result:
+def convert(
+    file: Input, *, format: Format, fps: float | None = None, reduce_mm: float | None = None, no_mesh: bool = False
+) -> Result:
     """The same skeleton and poses in another format."""
-    written = _native.convert(flat_input(file, fps=fps, reduce=reduce_mm), format)
+    written = _native.convert(flat_input(file, fps=fps, reduce=reduce_mm, no_mesh=no_mesh), format)
     return _result(written, format, paths_in(file))
 
 

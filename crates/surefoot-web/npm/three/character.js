@@ -1,7 +1,7 @@
 // A character of three.js as Surefoot sees it, and the way back from a pose to its objects.
 
 import { Matrix4, Quaternion, Vector3 } from "three";
-import { asGltf } from "./gltf.js";
+import { asGltf, originalOf } from "./gltf.js";
 
 /**
  * @typedef {import("three").Object3D} Object3D
@@ -93,8 +93,8 @@ export class Character {
     const rest = { position: new Vector3(), quaternion: heading.invert().multiply(quaternion), scale: scale.clone() };
     const wanted = new Set();
     this.root.traverse((object) => {
-      if (isSkinned(object)) object.skeleton.bones.forEach((bone) => wanted.add(bone));
-      if ("isBone" in object || "isMesh" in object) wanted.add(object);
+      if (isSkinned(object)) object.skeleton.bones.forEach((bone) => wanted.add(originalOf(bone)));
+      if ("isBone" in object || "isMesh" in object) wanted.add(originalOf(object));
     });
     for (const { object } of this.#humanBones()) wanted.add(object);
     this.#gather(this.root, null, new Set([...wanted].flatMap(lineOf)));

@@ -17,6 +17,16 @@ function unpacked(attribute, width) {
 }
 
 /**
+ * @param {import("three").Object3D} object
+ * @returns {import("three").Object3D} the bone that it stands for. `FBXLoader` gives each further mesh a copy of a bone, inside that bone.
+ */
+export function originalOf(object) {
+  const { parent } = object;
+  const isCopy = parent && "isBone" in object && "ID" in object && Reflect.get(parent, "ID") === object.ID;
+  return isCopy ? originalOf(parent) : object;
+}
+
+/**
  * @param {import("./character.js").Joint[]} joints
  * @param {Record<string, { node: number }> | null} humanBones those of a VRM
  * @returns {{ bytes: Blob, linked: Record<string, ArrayBufferView> }}
@@ -40,9 +50,9 @@ export function asGltf(joints, humanBones) {
 
   /** @type {(mesh: import("three").SkinnedMesh) => number} */
   const skinOf = ({ skeleton, bindMatrix, name }) => {
-    if (!skeleton.bones.every((bone) => indices.has(bone))) throw new Error(`${name}: some of its bones lie outside the model`);
+    if (!skeleton.bones.every((bone) => indices.has(originalOf(bone)))) throw new Error(`${name}: some of its bones lie outside the model`);
     const inverses = skeleton.boneInverses.flatMap((inverse) => inverse.clone().multiply(bindMatrix).elements);
-    const own = { joints: skeleton.bones.map((bone) => indices.get(bone)), inverseBindMatrices: accessor(new Float32Array(inverses), 16) };
+    const own = { joints: skeleton.bones.map((bone) => indices.get(originalOf(bone))), inverseBindMatrices: accessor(new Float32Array(inverses), 16) };
     return lists.skins.push(own) - 1;
   };
 

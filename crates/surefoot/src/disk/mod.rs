@@ -7,7 +7,6 @@ use std::collections::HashMap;
 use std::io::{Read, Write};
 use std::path::{Component, Path, PathBuf};
 
-use gltf_io::{Gltf, GltfError, ReadSettings};
 use kind::Kind;
 pub use provenance::is_own_result;
 
@@ -29,14 +28,6 @@ impl File {
         let path = path.into();
         Ok(Self { bytes: read(&path).blame(&path)?, path })
     }
-}
-
-/// A glTF with the buffers and images that lie in its folder.
-pub(crate) fn read_gltf(file: &File, allow_outside_files: bool) -> Result<Gltf, GltfError> {
-    let mut settings = ReadSettings::default();
-    settings.folder = file.path.parent().map(Into::into);
-    settings.allow_outside_files = allow_outside_files;
-    Gltf::read(&file.bytes, &settings)
 }
 
 /// The files that a job reads. They are compared by identity, so a link or another drive letter hides none.

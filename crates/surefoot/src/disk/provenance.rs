@@ -33,8 +33,7 @@ pub(super) fn marked(mut bytes: Vec<u8>, mark: u32) -> Result<Vec<u8>, Cause> {
     if unity_anim::recognizes(&bytes) {
         bytes.extend(unity_line(&text).bytes());
     } else if fbx_write::wrote(&bytes) {
-        let start = fbx_write::marked_start(mark);
-        bytes.splice(..start.len(), start);
+        fbx_write::set_mark(&mut bytes, mark);
     } else if let Some(end) = end_of_frame_time(&bytes) {
         // A BVH has no comments. These digits are too far down to change its rate.
         bytes.splice(end..end, text.bytes());
@@ -63,7 +62,7 @@ pub(super) fn is_of_same_source(old: &[u8], new: &[u8], mark: u32) -> bool {
         || MuscleClip::source_mark(old).is_some_and(|own| own == text)
         || extras_of_last_animation(old).is_some_and(|extras| extras[KEY] == text)
         || old.ends_with(unity_line(&text).as_bytes())
-        || old.starts_with(&fbx_write::marked_start(mark))
+        || fbx_write::mark(old) == Some(mark)
         || end_of_frame_time(old).is_some_and(|end| old[..end].ends_with(text.as_bytes()))
 }
 

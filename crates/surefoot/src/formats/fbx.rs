@@ -1,13 +1,18 @@
 use anim_math::FrameRate;
+use anim_scene::Morphs;
 use anim_scene::Motion;
 use fbx_io::Fbx;
+use fbx_write::Original;
 
-use crate::document::{Content, Document, Origin, OwnLayout};
+use crate::document::{Content, Document, Origin, OwnFbx};
 use crate::{Cause, Source};
 
 pub(super) fn read(source: &Source) -> Result<Content, Cause> {
-    let file = Fbx::read(&source.file.bytes)?;
-    let own = OwnLayout { layout: file.layout(), is_mirrored: file.is_mirrored() };
+    let mut file = Fbx::read(&source.file.bytes)?;
+    file.find_images(&source.file.stem(), |relative| source.linked(relative));
+    let original =
+        Original { bytes: source.file.bytes[..].into(), layout: file.layout(), images: file.images().to_vec() };
+    let own = OwnFbx { file: original, is_mirrored: file.is_mirrored() };
     let mut document = Document::new(file.scene(), file, source.file.stem());
     document.fbx = Some(own);
     Ok(document.into())
@@ -24,5 +29,9 @@ impl Origin for Fbx {
 
     fn motion_at_rate(&self, index: usize, rate: FrameRate) -> Option<Result<Motion, Cause>> {
         Some(self.motion_at_rate(index, rate).map_err(Cause::from))
+    }
+
+    fn morphs(&self, index: usize, times_s: &[f64]) -> Result<Morphs, Cause> {
+        Ok(self.morphs(index, times_s)?)
     }
 }

@@ -1,4 +1,5 @@
 use anim_math::{FrameRate, Transform};
+use anim_scene::Morphs;
 use anim_scene::{Keys, Motion, Skeleton};
 use gltf_io::{AppendSettings, Gltf};
 use muscle_space::{Bone, Rig};
@@ -7,13 +8,13 @@ use serde_json::{Value, json};
 use crate::document::{Content, Document, Origin};
 use crate::export::{Animation, Export};
 use crate::report::{ClipReport, Reduction};
-use crate::{Cause, Source, disk};
+use crate::{Cause, Source};
 
 pub(super) fn read(source: &Source) -> Result<Content, Cause> {
     let file = if source.is_in_memory() {
-        Gltf::read_with(&source.file.bytes, |relative| Some(source.beside(relative).ok()?.file.bytes))?
+        Gltf::read_with(&source.file.bytes, |relative| source.linked(relative))?
     } else {
-        disk::read_gltf(&source.file, source.allow_outside_files)?
+        Gltf::read(&source.file.bytes, &source.folder())?
     };
     Ok(Document::new(file.scene(), file, source.file.stem()).into())
 }
@@ -29,6 +30,10 @@ impl Origin for Gltf {
 
     fn motion_at_rate(&self, index: usize, rate: FrameRate) -> Option<Result<Motion, Cause>> {
         Some(self.motion_at_rate(index, rate).map_err(Cause::from))
+    }
+
+    fn morphs(&self, index: usize, times_s: &[f64]) -> Result<Morphs, Cause> {
+        Ok(self.morphs(index, times_s)?)
     }
 }
 
@@ -64,7 +69,7 @@ pub(super) fn append(
     export: &Export,
     file: &mut Gltf,
     (skeleton, to_metres): (&Skeleton, Transform),
-    Animation { motion, others, morphs, reduce, report }: &mut Animation,
+    Animation { motion, others, morphs, reduce, report, .. }: &mut Animation,
 ) -> Result<(), Cause> {
     let to_human_size = Transform { scale: to_metres.scale / export.rig.map_or(1.0, Rig::size), ..to_metres };
     let mut settings = AppendSettings::default();

@@ -1,5 +1,6 @@
 //! Each format's writer, and the notes on what it can't hold.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anim_scene::NoteCode;
@@ -17,15 +18,17 @@ impl Export<'_> {
     /// The file with `animations`: among a glTF's own, or in place of any other file's.
     /// Errors and notes are of `path`, which is the skeleton's.
     pub(crate) fn write(&self, animations: Vec<Animation>, mut report: Report, path: &Path) -> Result<Output, Error> {
-        if self.format == Format::Fbx {
-            fbx_result::note_losses(self, &animations, &mut report.about(path));
+        let is_bare = animations.iter().any(|animation| animation.is_bare);
+        if is_bare && self.format != Format::Fbx {
+            report.about(path).add(NoteCode::OptionUnused, "only an FBX result can be written without its mesh");
         }
-        let holder = self.document.gltf().filter(|_| self.format.keeps_a_gltf());
+        let has_mesh = self.format.keeps_a_gltf() || self.format == Format::Fbx && !is_bare;
+        let shapes = self.document.scene.meshes.iter().flat_map(|mesh| &mesh.shapes);
+        let shapes: HashSet<&str> = shapes.map(|shape| shape.name.as_str()).collect();
         let has_eyes = self.rig.is_some_and(|rig| rig.has(Bone::LeftEye));
         let is_kept = |name: &str| {
-            self.format == Format::Vrma
-                || holder.is_some_and(|file| file.has_morph(name))
-                || has_eyes && GAZES.contains(&name)
+            let has_shape = || shapes.contains(name) || self.document.gltf().is_some_and(|file| file.has_morph(name));
+            self.format == Format::Vrma || has_mesh && has_shape() || has_eyes && GAZES.contains(&name)
         };
         for Animation { morphs, report: clip, .. } in &animations {
             if let Some(lost) = listed(morphs.keys().filter(|name| !is_kept(name))) {
@@ -34,10 +37,10 @@ impl Export<'_> {
                 report.about(path).of_clip(&clip.name).add(NoteCode::ChannelsDropped, text);
             }
         }
-        self.output(animations, report).blame(path)
+        self.output(animations, report, path).blame(path)
     }
 
-    fn output(&self, mut animations: Vec<Animation>, mut report: Report) -> Result<Output, Cause> {
+    fn output(&self, mut animations: Vec<Animation>, mut report: Report, path: &Path) -> Result<Output, Cause> {
         self.check()?;
         let mut names = crate::Names::default();
         for animation in &mut animations {
@@ -47,12 +50,19 @@ impl Export<'_> {
         let bytes = match (self.format, &mut animations[..]) {
             (Format::Glb | Format::Vrm, all) => gltf::write_binary(self, all)?,
             (Format::Gltf, all) => gltf::write_text(self, all)?,
-            (Format::Fbx, all) => fbx_result::write(self, all)?,
+            (Format::Fbx, all) => fbx_result::write(self, all, &mut report.about(path))?,
             (Format::Bvh, [only]) => bvh::write(self, only)?,
             (Format::Vrma, [only]) => vrma::write(self, only)?,
             (Format::Bvh | Format::Vrma, []) => return Err(Cause::NoMotion),
             (Format::Bvh | Format::Vrma, _) => return Err(Cause::SeveralMotions),
         };
+        let replacing = animations.iter().filter(|animation| animation.report.replaces && self.is_new_motion);
+        if let Some(names) = listed(replacing.map(|animation| &animation.report.name)) {
+            report.about(path).add(
+                NoteCode::ClipReplaced,
+                format!("in the result, its own {names} gave way to the new motion of that name"),
+            );
+        }
         let (motions, clips): (_, Vec<_>) =
             animations.into_iter().map(|animation| (animation.motion, animation.report)).unzip();
         report.clips.extend(clips);

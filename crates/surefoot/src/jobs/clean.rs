@@ -21,8 +21,9 @@ pub fn clean(source: &Source, format: Format) -> Result<Output, Error> {
         let capture = Capture::of(source, &mut document, animation, None, &mut report)?;
         let mut notes = report.about(source.path()).of_clip(&capture.motion.name);
         let mut mended = mend(&capture, source.options.clean_method, &mut notes).blame(source.path())?;
-        mended.others = own_copy::other_channels(&document, animation, Some(format), &mut notes)
-            .map(|others| others.later(capture.skipped_s));
+        own_copy::carry_over(&document, (animation, capture.skipped_s), format, &mut mended, &mut notes)
+            .blame(source.path())?;
+        mended.is_bare = source.options.no_mesh;
         if format == Format::Vrma {
             mended.motion =
                 own_copy::on_vrm_floor(&document, &capture.rig, mended.motion, &capture.contacts, &mut notes)

@@ -52,13 +52,14 @@ pub fn convert(source: &Source, format: Format) -> Result<Output, Error> {
             let contacts = retarget::find_contacts(rig, &motion, &Default::default()).blame(source.path())?;
             motion = own_copy::on_vrm_floor(&document, rig, motion, &contacts, &mut notes).blame(source.path())?;
         }
-        let others = own_copy::other_channels(&document, index, Some(format), &mut notes);
-        animations.push(Animation { others, ..Animation::new(motion) });
+        let mut copy = Animation { is_bare: source.options.no_mesh, ..Animation::new(motion) };
+        own_copy::carry_over(&document, (index, 0.0), format, &mut copy, &mut notes).blame(source.path())?;
+        animations.push(copy);
     }
 
     let write = |document: &Document, mut animations: Vec<Animation>, reduce, report| {
         animations.iter_mut().for_each(|animation| animation.reduce = reduce);
-        let export = Export { document, rig, to_metres, format, is_new_motion: false };
+        let export = Export { document, rig, to_metres, format, is_new_motion: false, keeps_takes: false };
         export.write(animations, report, source.path())
     };
     // A glTF whose timing stays keeps its own keys.

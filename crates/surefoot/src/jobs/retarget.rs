@@ -62,6 +62,7 @@ pub(super) fn play(job: Job, baking: &ClipReport, notes: &mut Notes) -> Result<(
     let mut animation = Animation::new(played.motion).with_footsteps(steps);
     animation.morphs = morphs(job);
     animation.reduce = job.options.reduce;
+    animation.is_bare = job.options.no_mesh;
     let is_shared = retarget::shares_joint(job.rig);
     let is_lost = |loss: &&LossReport| !(loss.is_in_tracks && is_shared(&loss.joint));
     let losses: Vec<LossReport> = baking.losses.iter().filter(is_lost).cloned().collect();

@@ -27,6 +27,7 @@ pub enum Scope {
     Play,
     Resample,
     Reduce,
+    Mesh,
     Bake,
     Clean,
     Label,
@@ -149,6 +150,8 @@ options! {
     Resample fps: Option<FrameRate> = None,
     /// Thin a glTF's keys, so that nothing strays by more than this at human size.
     Reduce reduce: Option<Millimetres> = None,
+    /// Write an FBX with only the skeleton and its takes, for a model that the engine has already.
+    Mesh no_mesh: bool = false,
 
     /// How far compression may move any joint, at human size: 1 mm by default. 0 keeps every value exactly.
     Bake tolerance_mm: Millimetres = Millimetres(1.0),

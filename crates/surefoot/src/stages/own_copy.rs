@@ -1,5 +1,6 @@
 //! The stages of a motion that is written back on its own skeleton, as by `convert` and `clean`.
 
+use crate::export::Animation;
 use anim_math::{Transform, Vec3};
 use anim_scene::Motion;
 use anim_scene::NoteCode;
@@ -28,13 +29,28 @@ pub(crate) fn other_channels(
         return Some(others);
     }
     let name = &document.animation_names()[animation];
-    // On another skeleton, morphs go by their names.
-    let lost = others.count().saturating_sub(if format.is_none() { file.named_morph_channels(animation) } else { 0 });
+    // In another file, morphs go by their names.
+    let lost = others.count().saturating_sub(file.named_morph_channels(animation));
     if lost > 0 {
         let text = format!("{name:?} has {lost} morph or pointer channels, which the result can't hold");
         notes.add(NoteCode::ChannelsDropped, text);
     }
     None
+}
+
+/// Gives the edited `copy` of an animation what that held besides its joints' motion. It begins `skipped_s` later.
+pub(crate) fn carry_over(
+    document: &Document,
+    (animation, skipped_s): (usize, f64),
+    format: Format,
+    copy: &mut Animation,
+    notes: &mut Notes,
+) -> Result<(), Cause> {
+    copy.others = other_channels(document, animation, Some(format), notes).map(|others| others.later(skipped_s));
+    if copy.others.is_none() {
+        copy.morphs = document.morphs(animation, &copy.motion, skipped_s)?;
+    }
+    Ok(())
 }
 
 /// A VRM stands on y = 0, so a motion that is to become a VRMA is put there. One that is a VRMA already is left.

@@ -85,9 +85,15 @@ pub(crate) fn open_character(source: &Source, report: &mut Report) -> Result<(Do
 pub(crate) fn open_character_with_root(source: &Source, report: &mut Report) -> Result<(Document, Detected), Error> {
     let (document, detected) = open_character(source, report)?;
     let skeleton = &document.scene.skeleton;
-    let Some(hips) = Some(detected.rig.top_joint()).filter(|&hips| skeleton.parent(hips).is_none()) else {
-        return Ok((document, detected));
+    let hips = detected.rig.top_joint();
+    // Unreal drops this node from a file that Blender wrote, and any root motion with it.
+    let is_by_blender = document.fbx.as_ref().is_some_and(|own| own.file.layout.creator.starts_with("Blender"));
+    let is_dropped = |top: usize| {
+        is_by_blender && skeleton.parent(top).is_none() && skeleton.name(top).eq_ignore_ascii_case("armature")
     };
+    if skeleton.parent(hips).is_some_and(|parent| !is_dropped(parent)) {
+        return Ok((document, detected));
+    }
     let name =
         ["root", "root_motion"].into_iter().find(|name| skeleton.find(name).is_none()).unwrap_or("surefoot_root");
     let text = format!("its hips have no joint above them, so {name:?} is added for the root motion");
@@ -114,22 +120,23 @@ fn own_motion(source: &Source, document: &mut Document, report: &mut Report) -> 
     Ok(motion.map_err(|cause| report.about(source.path()).add(NoteCode::AnimationUnread, cause)).ok())
 }
 
-/// The new joint comes first, so every other's index grows by one.
-fn with_joint_above(mut scene: Scene, motion: Option<Motion>, root: usize, name: &str) -> Result<Scene, SceneError> {
-    let mut joints = vec![Joint::new(name, None, Transform::default())];
-    for (index, mut joint) in scene.skeleton.joints().iter().cloned().enumerate() {
-        joint.parent = if index == root { Some(0) } else { joint.parent.map(|parent| parent + 1) };
-        joints.push(joint);
-    }
+/// The new joint takes the index of `hips`, so that one's and every later one's grows by one.
+fn with_joint_above(mut scene: Scene, motion: Option<Motion>, hips: usize, name: &str) -> Result<Scene, SceneError> {
+    let moved = |joint: usize| joint + usize::from(joint >= hips);
+    let mut joints = scene.skeleton.joints().to_vec();
+    joints.iter_mut().for_each(|joint| joint.parent = joint.parent.map(moved));
+    let above = joints[hips].parent.replace(hips);
+    joints.insert(hips, Joint::new(name, above, Transform::default()));
     scene.skeleton = Skeleton::new(joints)?;
-    scene.bone_hints.iter_mut().for_each(|(_, joint)| *joint += 1);
-    scene
-        .meshes
-        .iter_mut()
-        .flat_map(|mesh| mesh.influences.as_flattened_mut())
-        .for_each(|influence| influence.joint += 1);
+    scene.bone_hints.iter_mut().for_each(|(_, joint)| *joint = moved(*joint));
+    for mesh in scene.meshes.iter_mut().chain(&mut scene.hidden_meshes) {
+        mesh.holder = mesh.holder.map(moved);
+        let influences = mesh.influences.as_flattened_mut().iter_mut().filter(|influence| influence.weight > 0.0);
+        influences.for_each(|influence| influence.joint = moved(influence.joint.into()) as u16);
+    }
     if let Some(motion) = motion.filter(|motion| !motion.tracks().is_empty()) {
-        let tracks = [&[Track::default()], motion.tracks()].concat();
+        let mut tracks = motion.tracks().to_vec();
+        tracks.insert(hips, Track::default());
         scene.motions = vec![Motion::new(&motion.name, motion.rate(), motion.frame_count(), tracks)?];
     }
     Ok(scene)

@@ -35,11 +35,8 @@ impl BakedClip {
         let Capture { rig, motion, .. } = capture;
         let mut tracks = self.clip.tracks().to_vec();
         tracks.extend(clip_edit::root_tracks(rig, motion, &self.clip));
-        if let Some(file) = document.gltf() {
-            let times_s = Vec::from_iter(self.clip.frame_times().map(|time_s| capture.skipped_s + time_s));
-            for (name, weights) in file.morphs(animation, &times_s)? {
-                tracks.push(Track::new(Channel::Morph(name), weights.into_iter().map(|weight| Value::x() * weight)));
-            }
+        for (name, weights) in document.morphs(animation, motion, capture.skipped_s)? {
+            tracks.push(Track::new(Channel::Morph(name), weights.into_iter().map(|weight| Value::x() * weight)));
         }
         let is_authored = capture.profile.kind == SourceKind::Authored;
         if is_authored {

@@ -83,6 +83,7 @@ pub fn perform(source: &Source, character: &Character, format: Format, with_view
     animation.reduce = source.options.reduce;
     let show = || on_its_ground(path, character.figure(), rig, animation.clone(), log.planted, take.ground.as_ref());
     let mut view = with_view.then(show).transpose().blame(path)?;
+    animation.is_bare = source.options.no_mesh;
     let mut output = character.write(vec![animation], format)?;
     output.report.absorb(report);
     view.iter_mut().for_each(|view| view.notes.clone_from(&output.report.notes));
