@@ -178,6 +178,8 @@ typedef struct SurefootCharacterOptions {
   bool is_moved_by_game;
   // The feet are left as they are blended.
   bool has_free_feet;
+  // It is never read.
+  uint8_t padding[6];
 } SurefootCharacterOptions;
 
 // An upright place, or a step from one.
@@ -203,6 +205,8 @@ typedef struct SurefootGround {
   void *context;
   // Without `under`, the ground is a level floor at this height, which costs less.
   float level_height;
+  // It is never read.
+  uint8_t padding[4];
 } SurefootGround;
 
 // How a character stands after an update.
@@ -244,6 +248,8 @@ typedef struct SurefootWish {
   struct SurefootPlace controller;
   // How eagerly it answers: 0.27 s by default, and less is more eager.
   float half_life;
+  // It is never read.
+  uint8_t padding[4];
 } SurefootWish;
 
 // Where a lock wants its foot.
@@ -253,6 +259,8 @@ typedef struct SurefootHold {
   bool is_locked;
   bool has_ground;
   struct SurefootSurface ground;
+  // It is never read.
+  uint8_t padding[4];
 } SurefootHold;
 
 // A leg as it is animated, in any one space.
@@ -335,6 +343,8 @@ typedef struct SurefootClipOptions {
   bool is_mirrored;
   // Its difference from its first frame is added to what lies beneath.
   bool is_additive;
+  // It is never read.
+  uint8_t padding[4];
 } SurefootClipOptions;
 
 // Where a skill lies, and how it comes and goes. On a layer, the newest skill wins.
@@ -350,6 +360,8 @@ typedef struct SurefootSkillOptions {
   bool inertializes;
   // It doesn't freeze as it fades out.
   bool plays_on;
+  // It is never read.
+  uint8_t padding[6];
 } SurefootSkillOptions;
 
 #ifdef __cplusplus
