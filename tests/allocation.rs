@@ -157,3 +157,26 @@ fn steering_allocates_nothing_in_a_tick_and_keeps_under_four_kilobytes_for_each_
     };
     assert_eq!(bytes_requested_by(ticks), 0);
 }
+
+#[test]
+fn a_graph_allocates_nothing_in_any_state() {
+    let mut hero = controller::Controller::new(Rig::standard());
+    let packed = controller::PackedGraph::from_bytes(include_bytes!("golden/v1_hero.graph")).unwrap();
+    hero.play_graph("hero", &packed).unwrap();
+    hero.update(0.0, &stairs);
+    let ticks = || {
+        for tick in 0..900 {
+            if tick % 70 == 0 {
+                hero.set(["jump", "roll", "attack"][tick / 70 % 3], true).unwrap();
+                hero.set("aiming", tick % 210 == 0).unwrap();
+            }
+            hero.steer(controller::Steer {
+                velocity: Vec3::z() * (tick / 300) as f32,
+                facing: Some(2.0),
+                ..Default::default()
+            });
+            hero.update(1.0 / 60.0, &stairs);
+        }
+    };
+    assert_eq!(bytes_requested_by(ticks), 0);
+}

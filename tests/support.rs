@@ -131,6 +131,27 @@ pub fn performed(take: impl Into<Vec<u8>>, character: &str, format: Format) -> R
     Ok(surefoot::perform(&take, &surefoot::Character::open(&source(character))?, format, false)?.output)
 }
 
+/// A graph whose library is the demo's clips.
+pub fn graph(text: &str) -> Result<surefoot::controller::PackedGraph, surefoot::Error> {
+    let mut source = surefoot::samples::hero();
+    source.file.bytes = text.into();
+    surefoot::graph(&source).map(|loaded| loaded.graph)
+}
+
+/// The stout mannequin, with its own skin, as it starts a graph.
+pub fn acting(graph: &surefoot::controller::PackedGraph) -> surefoot::controller::Controller {
+    let character = surefoot::Character::open(&source("stout.glb")).unwrap();
+    let mut controller = surefoot::controller::Controller::new(character.rig().clone());
+    controller.shape = Some(character.shape().clone().into());
+    controller.play_graph("own", graph).unwrap();
+    controller
+}
+
+/// Where a bone of a character is in the world.
+pub fn in_world(animator: &surefoot::animator::Animator, bone: Bone) -> Vec3 {
+    animator.place().point(animator.posture().position(bone))
+}
+
 /// The code of each note.
 pub fn codes(output: &Output) -> Vec<&str> {
     output.report.notes.iter().map(|note| note.code.name()).collect()

@@ -146,7 +146,7 @@ fn a_blend_space_keeps_its_clips_in_step() {
     let mut plane = BlendSpace::plane(&[([0.0, 0.0], &idle), ([0.0, 1.0], &walk), ([1.0, 0.0], &run)]).unwrap();
     plane.set_point([0.0, 0.25]);
     assert_eq!(plane.weights().collect::<Vec<_>>(), [0.75, 0.25, 0.0]);
-    assert_eq!(BlendSpace::line(&[(1.0, &walk), (1.0, &run)]).err(), Some(AnimatorError::BlendSpace));
+    assert!(matches!(BlendSpace::line(&[(1.0, &walk), (1.0, &run)]), Err(AnimatorError::SamePoint(_))));
 }
 
 #[test]

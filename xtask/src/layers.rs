@@ -6,7 +6,7 @@ use serde_json::Value;
 /// From the ground up. docs/architecture.md says what each is for.
 const LAYERS: &[&[&str]] = &[
     &["anim-math", "saved-text", "motion-match"],
-    &["anim-scene", "ik-solvers", "contact-detect", "pbd-cleanup", "skill-layers"],
+    &["anim-scene", "ik-solvers", "contact-detect", "pbd-cleanup", "skill-layers", "state-graph"],
     &["foot-lock", "muscle-space", "bvh-io", "fbx-write", "gltf-io", "point-io"],
     &["body-shape", "clip-format", "fbx-io", "foot-shape", "motion-mend"],
     &["rig-detect", "foot-clean", "clip-edit"],

@@ -137,6 +137,20 @@ test("an animator steers a model up stairs with its feet planted, in any unit", 
   }
 });
 
+test("an animator plays a graph, and reloads it as it runs", async () => {
+  const own = await model(reference("stout.glb"));
+  const animator = await Animator.of(own.root);
+  await animator.playGraph(readFileSync("tests/golden/v1_hero.graph"));
+  animator.set("attack", true);
+  animator.set("target", { x: 0, y: 1, z: 5 });
+  const hits = () => Array.from({ length: 20 }, () => animator.update(1 / 60)).flat().filter(({ name }) => name === "hit").length;
+  assert.equal(hits(), 0);
+  const text = "state.attack = { clip = 'attack', events = [{ name = 'hit', at = 0.5 }] }";
+  await animator.playGraph({ name: "hero.toml", bytes: new Blob([text]), linked: { "attack.bvh": readFileSync(reference("attack.bvh")) } });
+  assert.deepEqual([hits(), animator.states], [1, "attack"]);
+  assert.throws(() => animator.set("attack", true), /no parameter/);
+});
+
 test("an animator layers and blends, and goes on after an error", async () => {
   const [own, run] = [await model(reference("stout.glb")), file(reference("run.bvh"))];
   const animator = await Animator.of(own.root);

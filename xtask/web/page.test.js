@@ -67,6 +67,18 @@ test("dropped files give the command's result, with the options that are chosen"
     assert.ok(await page.locator("#vrm").isDisabled());
   }));
 
+test("a graph that is dropped with its clips is steered, and its triggers are on the number keys", () =>
+  visit(onDisk, async (page) => {
+    const clips = ["idle", "walk", "run", "jump", "roll", "attack", "aim"].map((name) => `tests/reference/${name}.bvh`);
+    await drop(page, "crates/surefoot/assets/hero.toml", STOUT, ...clips);
+    await finished(page);
+    await page.click("text=Steer it");
+    await page.waitForSelector("#lacks:has-text('State: move')");
+    await page.locator("#course").focus();
+    await page.keyboard.press("2");
+    await page.waitForSelector("#lacks:has-text('when roll')");
+  }));
+
 /** A file that the command makes. */
 function made(name, ...words) {
   command(program, ...words, "-o", join(scratch, name));

@@ -9,12 +9,13 @@ use muscle_space::{Posture, Rig, kernels};
 use skill_layers::{Call, Character, Fade, Handle, LayerId, LayerSettings, SkillId, SkillSettings};
 
 use crate::events::MOST_EVENTS;
+use crate::feet::LockMemory;
 use crate::sample::Sample;
 use crate::settings::AnimatorSettings;
 use crate::solo::{Solo, State};
 use crate::tick;
 use crate::world::{Borrowed, Tick};
-use crate::{AnimatorError, BodyDofs, BodySkill, Bound, Event};
+use crate::{AnimatorError, BodyDofs, BodySkill, Bound, ClipMix, Event, Member};
 
 /// Takes the events of one skill.
 type Poll = Arc<dyn Fn(&mut Character, &mut Vec<Event>) + Send + Sync>;
@@ -42,7 +43,7 @@ impl Animator {
         let (settings, dofs) =
             (AnimatorSettings::default(), BodyDofs::new(&mut character, &sample, rig.leg_length_m()));
         let base_layer = character.add_layer(layer(LayerSettings::default()));
-        let mut state = State::new(character, sample);
+        let mut state = State::new(character, sample, rig.size());
         dispatch!(dofs.instructions, simd => {
             tick::pose(&rig, &mut Solo { simd, state: &mut state, dofs: &dofs, settings: &settings });
         });
@@ -90,10 +91,10 @@ impl Animator {
         settings.name = name.into();
         let handle = self.state.character.add_skill(layer, Bound(skill, self.dofs), settings);
         let poll: Poll = Arc::new(move |character, events| {
-            let counts = character.weight(handle) >= 0.5;
+            let counts = character.state(handle) == skill_layers::State::Active;
             if let Some(Bound(skill, _)) = character.skill_mut(handle) {
                 skill.take_events(&mut |event| {
-                    // A clip that is shorter than its fade must still be heard to end.
+                    // A clip that plays on as it fades out must still be heard to end.
                     let counts = counts || matches!(event, Event::Ended { .. });
                     events.extend((counts && events.len() < MOST_EVENTS).then_some(event));
                 });
@@ -174,6 +175,32 @@ impl Animator {
     /// Puts the root somewhere, facing `heading` radians about +Y. Planted feet stay, unless it is a teleport.
     pub fn set_place(&mut self, position: Vec3, heading: f32) {
         self.state.walker.set_place(position, heading);
+    }
+
+    /// The same for a cut or a respawn, however near: the feet come along, and nothing is eased.
+    pub fn teleport(&mut self, position: Vec3, heading: f32) {
+        self.state.walker.teleport(position, heading);
+        self.state.locks = LockMemory::default();
+    }
+
+    /// Goes on from where a member that has [left](crate::Crowd::leave) a crowd of this rig is, with its planted feet.
+    /// Its mix starts on the base layer, under `name`.
+    pub fn take_over(&mut self, member: Member, name: &str) -> Handle<Bound<ClipMix>> {
+        let (mix, walker, locks) = member.into_parts();
+        self.state.walker = walker;
+        for (lane, lock) in [0, 1, 2, 3].into_iter().zip(locks.iter().cycle()) {
+            self.state.locks.replace(lane, lock.clone());
+        }
+        let skill = self.add_skill(self.base_layer, name, mix, SkillSettings::default());
+        self.state.character.call(skill, Call::Activate);
+        skill
+    }
+
+    /// It as a member that can [rejoin](crate::Crowd::rejoin) a crowd, with its planted feet. There is no jump if `mix` is
+    /// all that it plays.
+    pub fn to_member(&self, mix: ClipMix) -> Member {
+        let locks = [0, 1].map(|lane| self.state.locks.clone().replace(lane, LockMemory::default()));
+        Member::new(mix, self.state.walker.clone(), Some(locks.into()))
     }
 
     /// Runs one tick. `ground` is asked about points in the world, [`MOST_GROUND_QUERIES`](crate::MOST_GROUND_QUERIES)

@@ -28,10 +28,12 @@ impl BlendSpace {
 
     /// Clips anywhere on a plane. The parameter starts at the first.
     pub fn plane(clips: &[([f32; 2], &Clip)]) -> Result<Self, AnimatorError> {
-        let is_own = |index: usize| {
-            clips[index].0.iter().all(|x| x.is_finite()) && clips[..index].iter().all(|other| other.0 != clips[index].0)
-        };
-        if clips.is_empty() || !(0..clips.len()).all(is_own) {
+        for (index, (point, clip)) in clips.iter().enumerate() {
+            if let Some((_, other)) = clips[..index].iter().find(|(other, _)| other == point) {
+                return Err(AnimatorError::SamePoint([other.name().into(), clip.name().into()]));
+            }
+        }
+        if clips.is_empty() || !clips.iter().all(|(point, _)| point.iter().all(|x| x.is_finite())) {
             return Err(AnimatorError::BlendSpace);
         }
         let mix = ClipMix::in_step(clips.iter().map(|(_, clip)| MixTrack::looping(clip)));
@@ -58,6 +60,16 @@ impl BlendSpace {
         }
         let total: f32 = self.weights().sum();
         self.mix.tracks_mut().iter_mut().for_each(|track| track.weight /= total.max(1e-9));
+    }
+
+    /// The mix that it plays.
+    pub fn mix(&self) -> &ClipMix {
+        &self.mix
+    }
+
+    /// The same, to change.
+    pub fn mix_mut(&mut self) -> &mut ClipMix {
+        &mut self.mix
     }
 
     /// Each clip's share, in the order that they were given.

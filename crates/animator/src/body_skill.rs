@@ -11,7 +11,7 @@ pub trait BodySkill: Send + Sync + 'static {
     /// Is told of each call that changes its state.
     fn notify(&mut self, _call: Call) {}
 
-    /// Hands over what its last update passed, and forgets it. It counts if the skill has half its weight or more.
+    /// Hands over what its last update passed, and forgets it. It counts until the skill is stopped or covered.
     fn take_events(&mut self, _take: &mut dyn FnMut(Event)) {}
 
     /// A copy with all its state, for [`Animator::try_clone`](crate::Animator::try_clone). By default there is none.

@@ -18,6 +18,8 @@ use crate::span::Span;
 
 /// A loop whose ends don't meet is led into its start over this long.
 const SEAM_S: f64 = 0.25;
+/// A foot that is down again sooner than this has only scuffed the floor, and taken no step.
+const SHORTEST_SWING_S: f32 = 0.1;
 /// Muscles that differ by less than this at the two ends do meet.
 const MEETING: f32 = 0.02;
 
@@ -78,8 +80,13 @@ impl Clip {
             .map(|frame| frame.grounding.unwrap_or_default().contacts.map(|weight| weight > 0.5))
             .collect();
         let edges = |is_down: &dyn Fn([bool; 4]) -> bool| -> Vec<f64> {
-            let rising = (1..planted.len()).filter(|&frame| is_down(planted[frame]) && !is_down(planted[frame - 1]));
-            rising.map(|frame| (frame as f64 - 0.5) / clip.info().rate.hertz()).collect()
+            let swing = clip.info().rate.whole_frames(SHORTEST_SWING_S).max(1);
+            let was_up =
+                |frame: usize| !planted[frame.saturating_sub(swing)..frame].iter().any(|&flags| is_down(flags));
+            let rising = (1..planted.len()).filter(|&frame| is_down(planted[frame]) && was_up(frame));
+            // A loop's first frame follows its last.
+            let on_seam = (is_down(planted[0]) && was_up(planted.len())).then_some(0.0);
+            on_seam.into_iter().chain(rising.map(|frame| (frame as f64 - 0.5) / clip.info().rate.hertz())).collect()
         };
 
         let touches = [0, 1].map(|side| edges(&|flags| flags[side] || flags[2 + side]));
@@ -138,7 +145,17 @@ impl Clip {
 
     /// The same in leg lengths a second.
     pub(crate) fn speed(&self) -> f32 {
-        self.0.roots.mean_velocity.norm()
+        self.velocity().norm()
+    }
+
+    /// The same with its direction.
+    pub(crate) fn velocity(&self) -> Vec3 {
+        self.0.roots.mean_velocity
+    }
+
+    /// What messages call it.
+    pub fn name(&self) -> &str {
+        &self.0.clip.info().name
     }
 
     /// Its mean velocity when `rig` plays it, in the character's own heading: +Z is ahead, and +X is to its left.

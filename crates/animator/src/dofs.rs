@@ -5,6 +5,7 @@ use fearless_simd::Level;
 use muscle_space::{Limb, Muscle, MusclePose};
 use skill_layers::{Character, Context, Dof, DofId, Value};
 
+use crate::handling::Handling;
 use crate::mask::{Mask, Part};
 use crate::muscles::{GROUPS, Group, Muscles, group_of};
 use crate::sample::{FootState, Goal, Goals, Pelvis, Rare, Sample, Translations, Trunk};
@@ -60,6 +61,7 @@ pub struct BodyDofs {
     goals_wanted: Dof<f32>,
     pub(crate) reaches: [Dof<Attractor>; 4],
     pub(crate) gaze: Dof<Attractor>,
+    pub(crate) handling: Dof<Handling>,
     /// Where the root was as the tick began.
     pub(crate) root: Dof<Rigid>,
     leg_length_m: f32,
@@ -79,6 +81,7 @@ impl BodyDofs {
             goals_wanted: character.add_dof(0.0),
             reaches: [(); 4].map(|()| character.add_dof(Attractor::default())),
             gaze: character.add_dof(Attractor::default()),
+            handling: character.add_dof(Handling::default()),
             root: character.add_dof(Rigid::default()),
             leg_length_m,
             instructions: Level::new(),
@@ -96,6 +99,8 @@ impl BodyDofs {
         let [left_foot, right_foot] = self.feet.map(|dof| dof.id());
         dofs.extend([(Part::Head, self.gaze.id()), (Part::LeftLeg, left_foot), (Part::RightLeg, right_foot)]);
         dofs.extend([self.body.id(), self.translations.id(), self.trunk.id()].map(|dof| (Part::Root, dof)));
+        let handlers = [Part::Spine, Part::LeftArm, Part::RightArm].into_iter().find(|&part| mask.has(part));
+        dofs.extend(handlers.map(|part| (part, self.handling.id())));
         dofs.into_iter().filter(|&(part, _)| mask.has(part)).map(|(_, dof)| (dof, 1.0)).collect()
     }
 
@@ -133,6 +138,18 @@ impl BodyDofs {
             *foot = FootState { toes, heel, ..*foot };
         }
         self.write(context, &sample, None);
+    }
+
+    /// Replaces the root motion that the skill has written, with a velocity in the root's own heading and a rate of turn.
+    pub fn set_root_motion(&self, context: &mut Context, velocity_m_s: Vec3, turn_rate: f32) {
+        let own = context.get(self.body).copied().unwrap_or_default();
+        context.set(self.body, Pelvis { velocity: velocity_m_s / self.leg_length_m, turn_rate, ..own });
+    }
+
+    /// Has the character aim, grip, and hold its upper body steady.
+    pub fn handle(&self, context: &mut Context, handling: Handling) {
+        let hips = context.get(self.body).map(|body| body.pelvis.rotation).unwrap_or_default();
+        context.set(self.handling, Handling { hips, ..handling });
     }
 
     /// Has the character look at a point in the world.

@@ -18,7 +18,7 @@ pub enum Event {
         /// Where its toe joint is, in the world.
         position: Vec3,
     },
-    /// A clip that has at least half its weight passed one of its named events.
+    /// A clip passed one of its named events, and has not been stopped or covered.
     #[non_exhaustive]
     Clip {
         /// The clip.
@@ -41,6 +41,9 @@ pub enum Event {
 }
 
 impl Event {
+    /// The names that no clip need list.
+    pub const NAMES: [&str; 5] = ["LeftFootstep", "RightFootstep", "Ended", "Airborne", "Landed"];
+
     /// "LeftFootstep", "RightFootstep", "Ended", "Airborne", "Landed", or the name that the clip or the skill gives it.
     pub fn name(&self) -> &str {
         match self {
@@ -58,18 +61,21 @@ impl Span {
     /// Each event of `clip` from the span's start up to, but not at, its end, and then the clip's own end if that is reached.
     pub(crate) fn events(self, clip: &Clip) -> impl Iterator<Item = Event> + '_ {
         let (duration_s, direction) = (clip.duration_s(), (self.to_s - self.from_s).signum());
+        let end_s = if direction > 0.0 { duration_s } else { 0.0 };
+        let ends = !self.looping && direction * (end_s - self.from_s) > 0.0 && direction * (end_s - self.to_s) <= 0.0;
         let passes = move |time_s: f32| {
             let [from, to] = [self.from_s, self.to_s].map(|at| direction * (at - f64::from(time_s)));
             if self.looping && duration_s > 0.0 {
                 ((to / duration_s).ceil() - (from / duration_s).ceil()) as usize
+            } else if direction * (f64::from(time_s) - end_s) >= 0.0 {
+                // A clip that holds its end sets out from there in every tick.
+                usize::from(ends)
             } else {
                 usize::from(from <= 0.0 && to > 0.0)
             }
         };
         let passed =
             clip.named_events().iter().flat_map(move |&(index, time_s)| std::iter::repeat_n(index, passes(time_s)));
-        let end_s = if direction > 0.0 { duration_s } else { 0.0 };
-        let ends = !self.looping && direction * (end_s - self.from_s) > 0.0 && direction * (end_s - self.to_s) <= 0.0;
         let named = passed.take(MOST_EVENTS).map(|index| Event::Clip { clip: clip.clone(), index });
         named.chain(ends.then(|| Event::Ended { clip: clip.clone() }))
     }

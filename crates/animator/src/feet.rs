@@ -59,9 +59,10 @@ impl<const N: usize> LockMemory<N> {
 }
 
 /// What all feet share in a tick.
+#[derive(Clone, Copy)]
 pub(crate) struct Footwork<'a> {
     pub shoes: &'a [Shoe; 2],
-    lock: LockSettings,
+    pub lock: LockSettings,
     leg: LegSettings,
     high_foot_m: f32,
     pub dt_s: f32,

@@ -37,9 +37,11 @@ impl Landings {
         let (rig, mut posture, rate) = (Rig::standard(), Posture::default(), clip.info().rate);
         let pivots: Vec<[Vec3; 2]> = clip
             .frames()
-            .map(|frame| {
+            .enumerate()
+            .map(|(index, frame)| {
                 rig.play(&frame.pose, Placement::Pelvis, &mut posture);
-                Side::BOTH.map(|side| horizontal(rig.toe_point(&posture, side)) / rig.leg_length_m())
+                let gone = roots.treadmill * index as f32;
+                Side::BOTH.map(|side| horizontal(rig.toe_point(&posture, side)) / rig.leg_length_m() + gone)
             })
             .collect();
         let last = planted.len() - 1;
@@ -102,11 +104,14 @@ impl Landings {
 /// For each of `count` frames and one more, how many frames later `holds` next begins to, round the loop if need be.
 fn frames_until(count: usize, holds: impl Fn(usize) -> bool) -> Vec<u16> {
     let mut table = vec![NEVER; count + 1];
+    let begins = |frame: usize| !holds(frame - 1) && holds(frame);
+    // A loop's last frame is its first again.
+    let begins_on_seam = |frame: usize| frame == count - 1 && !holds(frame) && holds(0);
     // The frame after the last is the second, which the first pass has filled by the time of the next.
     for _ in 0..2 {
         table[count] = table[1];
         for frame in (1..count).rev() {
-            table[frame] = if holds(frame) && !holds(frame - 1) { 0 } else { table[frame + 1].saturating_add(1) };
+            table[frame] = if begins(frame) || begins_on_seam(frame) { 0 } else { table[frame + 1].saturating_add(1) };
         }
     }
     table

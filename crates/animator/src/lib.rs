@@ -33,6 +33,9 @@ pub mod cuts;
 mod dofs;
 mod events;
 mod feet;
+mod gaits;
+mod grounding;
+mod handling;
 mod landings;
 mod mask;
 mod mix;
@@ -45,9 +48,12 @@ mod sample;
 mod settings;
 mod solo;
 mod span;
+mod stated_root;
+mod stepping;
 mod terrain;
 mod tick;
 mod walker;
+mod warp;
 mod world;
 
 pub use aiming::{LookAt, ReachFor};
@@ -61,14 +67,18 @@ pub use crowd::{Crowd, CrowdSettings, Member, MemberId};
 pub use dofs::{BodyDofs, WholePose};
 pub use events::Event;
 pub use foot_lock::{Ground, LockSettings, Surface};
+pub use gaits::Gaits;
+pub use grounding::Clearance;
+pub use handling::{Aim, Grip, Handling};
 pub use mask::Mask;
 pub use mix::{ClipMix, MixTrack};
-pub use muscle_space::{Limb, Muscle, Rig};
+pub use muscle_space::{Bone, Limb, Muscle, Rig};
 pub use player::{ClipPlayer, Ending};
 pub use profile::Profile;
 pub use settings::AnimatorSettings;
 pub use skill_layers::{Call, Context, Fade, Handle, LayerId, SkillSettings};
 pub use terrain::MOST_GROUND_QUERIES;
+pub use warp::RootWarp;
 
 // The crates whose types show here.
 pub use anim_math;
@@ -89,6 +99,8 @@ pub enum AnimatorError {
     NoSuchSkill(String),
     #[error("a blend space needs at least one clip, and a finite point of its own for each")]
     BlendSpace,
+    #[error("{:?} and {:?} have the same speed or point, so a blend can't choose; a clip without footsteps is a stand", .0[0], .0[1])]
+    SamePoint([String; 2]),
     #[error("{0}; wrap it in `Cloneable`, or give it a `try_clone`")]
     Clone(#[from] skill_layers::CloneError),
     #[error(transparent)]

@@ -84,6 +84,12 @@ impl Mask {
         ("right-leg", Self::RIGHT_LEG),
     ];
 
+    /// One of [`NAMED`](Self::NAMED), in any letter case.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let name = name.trim().replace(['_', ' '], "-");
+        Self::NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name)).map(|&(_, mask)| mask)
+    }
+
     const fn of(part: Part) -> Self {
         Self(1 << part as u16)
     }

@@ -2,7 +2,7 @@ use skill_layers::{Call, Context};
 
 use crate::muscles::Turns;
 use crate::span::Span;
-use crate::{BodyDofs, BodySkill, Clip, Event};
+use crate::{BodyDofs, BodySkill, Clearance, Clip, Event, RootWarp};
 
 /// What a player does at the end of its clip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,10 @@ pub struct ClipPlayer {
     pub additive: bool,
     /// How far into the clip an activation starts, counted from the end in reverse.
     pub start_s: f64,
+    /// Bends its root motion, so that it ends at a place.
+    pub warp: Option<RootWarp>,
+    /// Keeps the skin above the ground, and lays a body that is down along a slope. It must be of this clip.
+    pub clearance: Option<Clearance>,
     clip: Clip,
     time_s: f64,
     sought_s: Option<f64>,
@@ -48,6 +52,8 @@ impl ClipPlayer {
             mirror: false,
             additive: false,
             start_s: 0.0,
+            warp: None,
+            clearance: None,
             clip: clip.clone(),
             time_s,
             sought_s,
@@ -110,6 +116,12 @@ impl BodySkill for ClipPlayer {
             first.body.turn_rate = sample.body.turn_rate;
             body.write(context, &sample, Some(&first));
         } else {
+            if let Some(warp) = &self.warp {
+                warp.bend(&self.clip, &span, body.root(context), body.leg_length_m(), dt_s as f32, &mut sample.body);
+            }
+            if let Some(clearance) = &self.clearance {
+                clearance.apply(&self.clip, self.clip.moment(wanted_s, looping).own_s, &mut sample);
+            }
             self.turns
                 .get_or_insert_with(|| sample.muscles.turns_to(&body.beneath(context)))
                 .add_to(&mut sample.muscles);

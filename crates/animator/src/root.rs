@@ -3,10 +3,10 @@
 use anim_math::lanes::{Lane, V3, Yaw};
 use anim_math::nalgebra::Complex;
 use anim_math::{Floor, Rigid, Vec3, filter, lanes, rotation};
-use clip_edit::{RootParts, RootTrack};
 use clip_format::MuscleClip;
 
 use crate::span::Playhead;
+use crate::stated_root;
 
 /// A clip is straight if its ends' headings are this near, and it never strays from its way by more than the other.
 const SAME_HEADING: f32 = 0.01;
@@ -79,6 +79,8 @@ pub(crate) struct RootPath {
     floor: Floor,
     /// X, z and heading in each frame.
     frames: Vec<Vec3>,
+    /// How much of that it goes in each frame without the body, for a cycle that plays in place.
+    pub treadmill: Vec3,
     /// In its own heading.
     pub mean_velocity: Vec3,
     pub mean_turn_rate: f32,
@@ -86,15 +88,18 @@ pub(crate) struct RootPath {
 
 impl RootPath {
     pub(crate) fn new(clip: &MuscleClip, is_smooth: bool) -> Self {
-        let mut frames: Vec<Vec3> = Vec::with_capacity(clip.frame_count());
-        for &Rigid { position, rotation } in RootTrack::of_clip(clip, RootParts::default().of_clip(clip)).roots() {
-            let heading = rotation::unwrap(rotation::heading(rotation), frames.last().map_or(0.0, |root| root.z));
-            frames.push(Vec3::new(position.x, position.z, heading));
-        }
+        let (body, floor) = (stated_root::of_body(clip), clip.info().floor);
+        // Steering matches frames by the way that the body goes.
+        let stated = if is_smooth { None } else { stated_root::stated(clip, &body) };
+        let treadmill = if is_smooth { Vec3::zeros() } else { stated_root::treadmill(clip) };
+        let is_guessed = stated.is_none() && !clip.info().in_pose.heading;
         let (mean_velocity, mean_turn_rate) = Default::default();
-        let mut path = Self { floor: clip.info().floor, frames, mean_velocity, mean_turn_rate };
-        if !clip.info().in_pose.heading {
+        let mut path = Self { floor, frames: stated.unwrap_or(body), treadmill, mean_velocity, mean_turn_rate };
+        if is_guessed {
             path.straighten();
+        }
+        for (frame, root) in path.frames.iter_mut().enumerate() {
+            *root += Vec3::new(treadmill.x, treadmill.z, 0.0) * frame as f32;
         }
         if is_smooth {
             path.smooth(clip.info().rate.hertz());
@@ -159,7 +164,9 @@ impl RootPath {
             self.across_seam(from.at, to.at, to.loops - from.loops)
         };
         let [x, z, heading] = (end[0] + end[1]).into();
-        RootStep { position: Vec3::new(x, self.floor.height_under(Vec3::new(x, 0.0, z)), z), heading, gain }
+        let mut position = Vec3::new(x, 0.0, z) - self.treadmill * (to.at.0 as i32 as f32 + to.at.1);
+        position.y = self.floor.height_under(position);
+        RootStep { position, heading, gain }
     }
 
     /// The way and the turn from one moment to another, in the heading at the first.

@@ -1,6 +1,6 @@
 //! A pose in the parts that are blended apart, relative to its root.
 
-use anim_math::{Rigid, Vec3};
+use anim_math::{Quat, Rigid, Vec3};
 use muscle_space::kernels::mirror;
 use muscle_space::{Muscle, MusclePose, Placement, Posture, Proportions, Rig, TRANSLATING_BONES};
 use skill_layers::{Value, impl_value};
@@ -40,10 +40,12 @@ pub(crate) struct Pelvis {
     pub turn_rate: f32,
     /// By what share of itself the stride is made longer than the clips'. The velocity has that already.
     pub lengthening: f32,
+    /// From 0 for a body that is on its feet, to 1 for one that lies along the ground.
+    pub lying: f32,
 }
 
 // Velocities have no momentum of their own: an inertialized start only fades the old ones into the new.
-impl_value!(Pelvis { pelvis, hip_width, velocity, turn_rate, lengthening } momentum { pelvis });
+impl_value!(Pelvis { pelvis, hip_width, velocity, turn_rate, lengthening, lying } momentum { pelvis });
 
 /// How one foot stands.
 #[derive(Clone, Copy, Debug)]
@@ -163,6 +165,14 @@ impl Sample {
         self.body.pelvis.position.y += height;
         self.feet.iter_mut().for_each(|foot| foot.support += height);
         self.goals.0.iter_mut().for_each(|Goals { trunk, .. }| trunk.place.position.y += height / trunk.scale);
+    }
+
+    /// Turns the body about its root.
+    pub(crate) fn turn(&mut self, rotation: Quat) {
+        let turn = Rigid { rotation, ..Rigid::default() };
+        self.body.pelvis = turn * self.body.pelvis;
+        self.feet.iter_mut().for_each(|foot| foot.way = rotation * foot.way);
+        self.goals.0.iter_mut().for_each(|Goals { trunk, .. }| trunk.place = turn * trunk.place);
     }
 
     /// Exchanges left and right.

@@ -13,6 +13,9 @@ pub struct AnimatorSettings {
     pub moves_itself: bool,
     /// The lock, at human size, or `None` to leave the feet as they are blended. The toes' height is the rig's own.
     pub lock: Option<LockSettings>,
+    /// Whether a standing character takes a step when a locked foot is twisted or stretched too far, as when the game
+    /// turns it on the spot.
+    pub takes_steps: bool,
     /// How strongly limbs follow their clips' goals, and how far they stretch. No limb does by default: the lock
     /// plants the feet, and the source's foot places would pull wide hips' legs inwards.
     pub goals: GoalSettings,
@@ -23,6 +26,12 @@ pub struct AnimatorSettings {
 impl Default for AnimatorSettings {
     fn default() -> Self {
         let goals = GoalSettings::uniform(0.0, GoalSettings::default().stretch);
-        Self { moves_itself: true, lock: Some(LockSettings::default()), goals, gaze: GazeWeights::default() }
+        Self {
+            moves_itself: true,
+            lock: Some(LockSettings::default()),
+            takes_steps: false,
+            goals,
+            gaze: GazeWeights::default(),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! One animator as a [`Group`]. With no other character to share its lanes, it fills them with its own bones and legs.
 
 use anim_math::lanes::{self, Q, V3};
-use anim_math::{Side, rotation};
+use anim_math::{Side, Vec3, curve, rotation};
 use fearless_simd::Simd;
 use foot_shape::LegPose;
 use muscle_space::GoalSettings;
@@ -13,6 +13,7 @@ use crate::dofs::Attractor;
 use crate::feet::{Footwork, LockMemory};
 use crate::muscles::Muscles;
 use crate::sample::Sample;
+use crate::stepping::Stepping;
 use crate::tick::Group;
 use crate::walker::Walker;
 use crate::{AnimatorSettings, BodyDofs};
@@ -23,16 +24,19 @@ pub(crate) struct State {
     pub sample: Sample,
     pub walker: Walker,
     pub posture: Posture,
-    /// How far each foot is taken over by a skill that reaches.
+    /// How far each foot is taken from its lock, by a skill that reaches or a body that lies on a slope.
     reaching: [f32; 2],
     /// The left foot's lock in lane 0, and the right one's in lane 1.
-    locks: LockMemory<4>,
+    pub locks: LockMemory<4>,
+    stepping: Stepping,
+    /// That of its rig.
+    size: f32,
 }
 
 impl State {
-    pub(crate) fn new(character: Character, sample: Sample) -> Self {
-        let (walker, posture, reaching, locks) = Default::default();
-        Self { character, sample, walker, posture, reaching, locks }
+    pub(crate) fn new(character: Character, sample: Sample, size: f32) -> Self {
+        let (walker, posture, reaching, locks, stepping) = Default::default();
+        Self { character, sample, walker, posture, reaching, locks, stepping, size }
     }
 
     pub(crate) fn try_clone(&self) -> Result<Self, CloneError> {
@@ -72,7 +76,7 @@ impl<S: Simd> Group for Solo<'_, S> {
 
     #[inline(always)]
     fn blend(&mut self, dt_s: f64) {
-        let State { character, sample, walker, .. } = self.state;
+        let State { character, sample, walker, stepping, size, .. } = self.state;
         character.set_base(self.dofs.root, walker.place());
         let wants_goals = self.settings.goals.weights.iter().any(|&weight| weight > 0.0);
         if wants_goals != sample.goals.0.is_some() {
@@ -80,6 +84,11 @@ impl<S: Simd> Group for Solo<'_, S> {
         }
         character.update(dt_s);
         self.dofs.read(character, sample);
+        if self.settings.takes_steps && self.settings.lock.is_some() && sample.body.lying < 0.5 {
+            stepping.advance(walker.strays(), walker.heading(), *size, dt_s as f32, sample);
+        } else {
+            *stepping = Stepping::default();
+        }
     }
 
     #[inline(always)]
@@ -98,11 +107,15 @@ impl<S: Simd> Group for Solo<'_, S> {
             goals.weights.iter_mut().zip(given.ends).for_each(|(weight, end)| *weight *= end.weight);
             muscle_space::reach_goals(rig, &sample.placing(), Placement::Pelvis, &goals, posture);
         }
+        *reaching = [lie_along_ground(rig, walker, sample.body.lying, posture); 2];
+        let handling = character.get(self.dofs.handling).copied().unwrap_or_default();
+        let aimed = handling.turn_spine(rig, walker.place(), posture);
         if let Some(gaze) = target(self.dofs.gaze) {
-            let point = walker.place().inverse().point(gaze.place.position);
-            muscle_space::look_at(rig, posture, point, &self.settings.gaze.scaled(gaze.weight));
+            let mut weights = self.settings.gaze.scaled(gaze.weight);
+            weights.spine *= 1.0 - aimed;
+            weights.chest *= 1.0 - aimed;
+            muscle_space::look_at(rig, posture, walker.place().inverse().point(gaze.place.position), &weights);
         }
-        *reaching = [0.0; 2];
         for limb in Limb::ALL {
             let Some(target) = target(self.dofs.reaches[limb as usize]) else { continue };
             let (mut goal, [.., end]) = (walker.place().inverse() * target.place, limb.bones());
@@ -113,14 +126,20 @@ impl<S: Simd> Group for Solo<'_, S> {
             }
             let _ = muscle_space::reach(rig, posture, limb, goal, &GoalSettings::uniform(target.weight, goals.stretch));
         }
+        handling.take_hold(rig, goals.stretch, posture);
     }
 
     #[inline(always)]
     fn plant(&mut self, work: &Footwork) {
         const LEGS: [[Bone; 4]; 2] = [Bone::leg(Side::Left), Bone::leg(Side::Right)];
-        let State { walker, posture, reaching: [left, right], locks, .. } = self.state;
-        let feet = [walker.foot(Side::Left, 1.0 - *left, work.dt_s), walker.foot(Side::Right, 1.0 - *right, work.dt_s)];
-        let lanes = lanes::four(self.simd);
+        let State { walker, posture, reaching: [left, right], locks, stepping, size, .. } = self.state;
+        let mut feet =
+            [walker.foot(Side::Left, 1.0 - *left, work.dt_s), walker.foot(Side::Right, 1.0 - *right, work.dt_s)];
+        for (side, foot) in feet.iter_mut().enumerate() {
+            foot.shift.y += stepping.lift_m(side) * *size;
+        }
+        let (lanes, mut work) = (lanes::four(self.simd), *work);
+        work.lock.blend_s = stepping.catch_up_s().unwrap_or(work.lock.blend_s);
         let mut legs = LegPose { positions: [V3::zero(lanes); 4], turns: [Q::identity(lanes); 4] };
         for (joint, (position, turn)) in legs.positions.iter_mut().zip(&mut legs.turns).enumerate() {
             *position = V3::gather(lanes, |lane| posture.position(LEGS[lane % 2][joint]));
@@ -138,4 +157,21 @@ impl<S: Simd> Group for Solo<'_, S> {
     fn release_locks(&mut self) {
         self.state.locks = LockMemory::default();
     }
+}
+
+/// Tilts a body that is down to the slope under its root. It returns how far that takes the feet from their locks.
+fn lie_along_ground(rig: &Rig, walker: &Walker, lying: f32, posture: &mut Posture) -> f32 {
+    /// On a slope of this angle, the feet go wholly with the body.
+    const STEEP: f32 = 0.1;
+    if lying <= 0.0 {
+        return 0.0;
+    }
+    let tilt =
+        rotation::to_vector(rotation::arc(Vec3::y(), walker.place().rotation.inverse() * walker.ground_normal()));
+    let (turn, hips) = (rotation::from_vector(tilt * lying.min(1.0)), posture.position(Bone::Hips));
+    // It lies on the ground under its root, and no longer stands on that under its feet.
+    let lift = Vec3::y() * walker.lift_m();
+    let ground = lift.lerp(&(Vec3::y() * walker.ground_m()), lying.min(1.0));
+    rig.move_bone(posture, Bone::Hips, ground + turn * (hips - lift), turn * posture.turn(Bone::Hips));
+    lying.min(1.0) * curve::smoothstep(0.0, STEEP, tilt.norm())
 }

@@ -18,6 +18,8 @@ const REBASE_M: f64 = 32.0;
 const CLIMB_RATE: f32 = 12.0;
 /// How quickly its velocity follows the moves that a game makes, which may come in jerks, per second.
 const VELOCITY_RATE: f32 = 15.0;
+/// How quickly the direction in which strides are stretched follows the velocity, per second.
+const STRIDE_RATE: f32 = 30.0;
 /// A foot must have been this free of the ground before it can make another footstep.
 const LIFTED: f32 = 0.2;
 /// With the ground further than this under its root, at human size, a character is airborne. One that moves itself
@@ -26,6 +28,8 @@ const REACH_M: f32 = 0.3;
 const OWN_REACH_M: f32 = 0.6;
 /// It has landed once it is within this share of that.
 const LANDED: f32 = 0.25;
+/// A game that lifts the root this fast from level ground makes it jump, in metres a second at human size.
+const LEAP_M_S: f32 = 0.8;
 /// A root that is put further than this from where it was, at human size, has teleported.
 const TELEPORT_M: f32 = 1.5;
 
@@ -67,6 +71,11 @@ pub(crate) struct Walker {
     platform: Platform,
     /// The ground's height under the root in the locks' space, in a tick whose steps are to be planned.
     rough_ground_m: Option<f32>,
+    /// The ground under the root, eased: how it is tilted, and how far above the root it is.
+    slope: Vec3,
+    ground_m: f32,
+    /// How fast the root rises, while the game has it on its way up from the ground or down to it.
+    leap_m_s: Option<f32>,
     is_airborne: bool,
     was_airborne: bool,
     feet: [Foot; 2],
@@ -100,6 +109,24 @@ impl Walker {
             self.position = position.cast();
             self.face(heading.into());
         }
+    }
+
+    /// Forgets its way there, so that nothing is eased.
+    pub(crate) fn teleport(&mut self, position: Vec3, heading: f32) {
+        self.set_place(position, heading);
+        self.ticked = None;
+    }
+
+    pub(crate) fn strays(&self) -> [Vec3; 2] {
+        self.feet.each_ref().map(|foot| foot.stray)
+    }
+
+    pub(crate) fn ground_normal(&self) -> Vec3 {
+        Vec3::y() + self.slope
+    }
+
+    pub(crate) fn ground_m(&self) -> f32 {
+        self.ground_m
     }
 
     #[inline]
@@ -148,9 +175,11 @@ impl Walker {
         self.turn = sample.body.turn_rate * dt_s;
         self.lengthening = (1.0 + sample.body.lengthening) * stride - 1.0;
         if self.lengthening != 0.0 {
-            // It has no direction at a stand, and fades in with the speed.
-            self.stride_direction =
-                sample.body.velocity / sample.body.velocity.norm().max(0.3 * (1.0 + sample.body.lengthening)).max(1e-3);
+            // It has no direction at a stand, and fades in with the speed. A game's velocity may jump, and feet must not.
+            let velocity = sample.body.velocity;
+            let direction = velocity / velocity.norm().max(0.3 * (1.0 + sample.body.lengthening)).max(1e-3);
+            let kept = if before.is_some() { lanes::exp_negative(STRIDE_RATE * dt_s) } else { 0.0 };
+            self.stride_direction = direction.lerp(&self.stride_direction, kept);
         }
         if tick.moves_itself {
             self.position += (self.facing * self.step).cast();
@@ -185,6 +214,8 @@ impl Walker {
         let floor_m = (f64::from(level_m) - self.origin.y) as f32;
         self.is_airborne = !tick.moves_itself && self.is_out_of_reach(floor_m, tick);
         self.platform = Platform::default();
+        self.slope = Vec3::zeros();
+        self.ground_m = 0.0;
         if self.is_airborne {
             return self.let_go(before, dt_s);
         }
@@ -202,6 +233,10 @@ impl Walker {
         let finds_any = tick.moves_itself && before.is_none();
         let surface = probe.under(root).filter(|surface| finds_any || !self.is_out_of_reach(surface.height_m, tick));
         self.is_airborne = surface.is_none();
+        let kept = if before.is_some() { lanes::exp_negative(CLIMB_RATE * dt_s) } else { 0.0 };
+        let slope = surface.map_or(Vec3::zeros(), |surface| surface.normal - Vec3::y());
+        self.slope = slope.lerp(&self.slope, kept);
+        self.ground_m += (surface.map_or(0.0, |surface| surface.height_m - root.y) - self.ground_m) * (1.0 - kept);
         let Some(Surface { height_m, velocity, .. }) = surface else {
             self.platform = Platform::default();
             return self.let_go(before, dt_s);
@@ -229,7 +264,26 @@ impl Walker {
             let kept = if before.is_some() { lanes::exp_negative(VELOCITY_RATE * dt_s) } else { 0.0 };
             self.velocity = (horizontal(moved) / dt_s).lerp(&self.velocity, kept);
         }
-        if climbs || tick.lock.is_none() { self.let_go(before, dt_s) } else { self.rough_ground_m = Some(height_m) }
+        let risen_m = before.map_or(0.0, |before| (self.position.y - before.y) as f32) - ridden.y;
+        if climbs || tick.lock.is_none() {
+            self.let_go(before, dt_s);
+        } else if !tick.moves_itself && self.leaps(height_m, risen_m, tick.rig.size(), dt_s) {
+            self.terrain.stand_level(height_m, root.y);
+        } else {
+            self.rough_ground_m = Some(height_m);
+        }
+    }
+
+    /// Whether the body goes with a root that jumps or falls, and not with the ground under its feet. A root that climbs
+    /// stairs is above the ground too, but then the feet are on other treads.
+    fn leaps(&mut self, ground_m: f32, risen_m: f32, size: f32, dt_s: f32) -> bool {
+        let is_above = self.local_place().position.y - ground_m > 0.005 * size;
+        let is_level = self.terrain.feet.iter().all(|foot| (foot.height_m - ground_m).abs() < 0.02 * size);
+        let rise_m_s = if dt_s > 0.0 { risen_m / dt_s } else { return self.leap_m_s.is_some() };
+        let takes_off = is_level && rise_m_s > LEAP_M_S * size.sqrt();
+        let falls_on = self.was_airborne || self.leap_m_s.is_some_and(|before_m_s| rise_m_s < before_m_s || !is_above);
+        self.leap_m_s = (is_above && (takes_off || falls_on)).then_some(rise_m_s);
+        self.leap_m_s.is_some() || falls_on
     }
 
     #[inline]

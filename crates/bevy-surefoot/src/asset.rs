@@ -5,6 +5,7 @@ use bevy_asset::io::Reader;
 use bevy_asset::{Asset, AssetLoader, LoadContext};
 use bevy_ecs::error::BevyError;
 use bevy_reflect::TypePath;
+use controller::PackedGraph;
 use locomotion::Moves;
 
 /// A `.muscle` file. It plays on any number of characters, whatever their skeletons.
@@ -14,6 +15,10 @@ pub struct ClipAsset(pub Clip);
 /// A `.moves` file. It steers any number of characters, whatever their skeletons.
 #[derive(Asset, TypePath, Clone, Debug)]
 pub struct MovesAsset(pub Moves);
+
+/// A `.graph` file. Characters that play it follow each reload as they run.
+#[derive(Asset, TypePath, Clone, Debug)]
+pub struct GraphAsset(pub PackedGraph);
 
 pub(crate) trait Stored: Asset + Sized {
     const ENDING: &[&str];
@@ -34,6 +39,14 @@ impl Stored for MovesAsset {
 
     fn parse(bytes: &[u8]) -> Result<Self, BevyError> {
         Ok(Self(Moves::from_bytes(bytes)?))
+    }
+}
+
+impl Stored for GraphAsset {
+    const ENDING: &[&str] = &["graph"];
+
+    fn parse(bytes: &[u8]) -> Result<Self, BevyError> {
+        Ok(Self(PackedGraph::from_bytes(bytes)?))
     }
 }
 

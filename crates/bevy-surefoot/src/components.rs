@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use animator::{Animator, Limb, Side};
@@ -5,10 +6,10 @@ use bevy_asset::{AssetId, Handle};
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};
 use bevy_transform::components::Transform;
-use controller::{Controller, SkillId};
+use controller::{Controller, PackedGraph, SkillId, Value};
 use locomotion::{Moves, SteeringSettings};
 
-use crate::{ClipAsset, MovesAsset};
+use crate::{ClipAsset, GraphAsset, MovesAsset};
 
 /// Put it on the entity that a character's scene is spawned under. The rig is found once the scene is there.
 #[derive(Component, Clone, Debug, Default)]
@@ -75,6 +76,36 @@ impl Steered {
     }
 }
 
+/// The state graph that a [`Humanoid`] plays. A [`Playing`] clip takes over for as long as that component is there.
+#[derive(Component, Clone, Debug)]
+#[non_exhaustive]
+pub struct Acting {
+    /// What it plays.
+    pub graph: Handle<GraphAsset>,
+    /// The game's velocity for it, in the world.
+    pub velocity: Vec3,
+    /// The way in the world that it should face. Without one, it faces the way that it goes.
+    pub facing: Option<Vec3>,
+    /// What was set since the graph last ran.
+    pub(crate) settings: Vec<(Cow<'static, str>, Value)>,
+}
+
+impl Acting {
+    /// It stands until it is given a velocity.
+    pub fn by(graph: Handle<GraphAsset>) -> Self {
+        Self { graph, velocity: Vec3::ZERO, facing: None, settings: Vec::new() }
+    }
+
+    /// Sets a parameter: a flag, a number, or a point in the world as `[x, y, z]`. `true` is a request for a trigger.
+    /// It waits for the graph to load, and a wrong one is logged then.
+    pub fn set(&mut self, name: impl Into<Cow<'static, str>>, value: impl Into<Value>) {
+        let (name, value) = (name.into(), value.into());
+        // Only a request counts each time.
+        self.settings.retain(|earlier| earlier.0 != name || value == Value::Flag(true));
+        self.settings.push((name, value));
+    }
+}
+
 /// What a [`Humanoid`] looks at. Adding and removing it fade the gaze in and out.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -124,6 +155,8 @@ pub struct Animated {
     /// The set that it was last steered by, with its skill, and whether that has the lead now.
     pub(crate) steering: Option<(Moves, SkillId)>,
     pub(crate) is_steered: bool,
+    /// The graph that it last played, with its skill.
+    pub(crate) graph: Option<(PackedGraph, SkillId)>,
     pub(crate) gaze: Option<SkillId>,
     /// The entity in the world at the start of this frame, and its parent.
     pub(crate) world: Transform,
@@ -138,7 +171,12 @@ impl Animated {
         &self.controller.animator
     }
 
-    /// The same, for layers, blend spaces, IK and skills of your own.
+    /// The controller round that, whose [`machine`](Controller::machine) says which states of a graph are active.
+    pub fn controller(&self) -> &Controller {
+        &self.controller
+    }
+
+    /// The animator, for layers, blend spaces, IK and skills of your own.
     pub fn animator_mut(&mut self) -> &mut Animator {
         &mut self.controller.animator
     }

@@ -27,16 +27,18 @@ pub(crate) fn animate<G: ReadOnlySystemParam + 'static>(
                 velocity: (velocity / scale).into(),
             })
         };
-        let animator = own.animator_mut();
+        let controller = &mut own.controller;
+        let animator = &mut controller.animator;
         animator.set_place((position / scale).into(), anim_math::rotation::heading(turn.into()));
         animator.settings.moves_itself = root_motion.moves_itself;
         let before = animator.place();
         if ground.is_empty() {
-            animator.update(time.delta_secs_f64(), &animator::Surface::level(position.y / scale));
+            controller.update(time.delta_secs_f64(), &animator::Surface::level(position.y / scale));
         } else {
-            animator.update(time.delta_secs_f64(), &under);
+            controller.update(time.delta_secs_f64(), &under);
         }
 
+        let animator = &controller.animator;
         let step = animator.root_motion();
         root_motion.translation = Vec3::from(before.rotation * step.position) * scale;
         root_motion.rotation = step.rotation.into();

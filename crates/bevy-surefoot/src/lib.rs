@@ -11,19 +11,20 @@ mod rigging;
 
 use std::marker::PhantomData;
 
-pub use asset::{ClipAsset, MovesAsset};
+pub use asset::{ClipAsset, GraphAsset, MovesAsset};
 use bevy_app::{AnimationSystems, App, Plugin, PostUpdate};
 use bevy_asset::AssetApp;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::ReadOnlySystemParam;
 use bevy_transform::TransformSystems;
 pub use components::{
-    Animated, ClipEnded, ClipEvent, Footstep, GroundChanged, Humanoid, LooksAt, Playing, RootMotion, Steered,
+    Acting, Animated, ClipEnded, ClipEvent, Footstep, GroundChanged, Humanoid, LooksAt, Playing, RootMotion, Steered,
 };
 pub use ground::{GroundQuery, Surface};
 
 // The crates whose types show here.
 pub use animator::{self, anim_math, muscle_space};
+pub use controller;
 pub use locomotion;
 pub use rig_detect;
 
@@ -31,7 +32,7 @@ pub use rig_detect;
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SurefootSystems;
 
-/// Adds the `.muscle` and `.moves` assets, and drives every [`Humanoid`]. It needs Bevy's asset and time plugins.
+/// Adds the `.muscle`, `.moves` and `.graph` assets, and drives every [`Humanoid`]. It needs Bevy's asset and time plugins.
 #[derive(Debug)]
 pub struct SurefootPlugin<G = ()>(PhantomData<fn() -> G>);
 
@@ -57,6 +58,8 @@ where
         let systems = (orders::follow, drive::animate::<G>, drive::write_transforms);
         app.init_asset::<ClipAsset>()
             .init_asset::<MovesAsset>()
+            .init_asset::<GraphAsset>()
+            .register_asset_loader(asset::Loader::<GraphAsset>(PhantomData))
             .register_asset_loader(asset::Loader::<ClipAsset>(PhantomData))
             .register_asset_loader(asset::Loader::<MovesAsset>(PhantomData))
             .add_message::<Footstep>()

@@ -7,13 +7,15 @@ use bevy_ecs::query::QueryData;
 use bevy_math::Vec3;
 use bevy_transform::components::Transform;
 use bevy_transform::helper::TransformHelper;
-use controller::{Command, Parameter, Skill, SkillId, SkillOptions, Steer};
+use controller::{Command, PackedGraph, Parameter, Skill, SkillId, SkillOptions, Steer, Value};
 use locomotion::Moves;
 
-use crate::{Animated, ClipAsset, LooksAt, MovesAsset, Playing, Steered};
+use crate::{Acting, Animated, ClipAsset, GraphAsset, LooksAt, MovesAsset, Playing, Steered};
 
 #[derive(QueryData)]
+#[query_data(mutable)]
 pub(crate) struct Orders {
+    acting: Option<&'static mut Acting>,
     playing: Option<&'static Playing>,
     steered: Option<&'static Steered>,
     looks_at: Option<&'static LooksAt>,
@@ -22,21 +24,25 @@ pub(crate) struct Orders {
 
 pub(crate) fn follow(
     mut characters: Query<(Entity, &mut Animated, Orders)>,
-    (clips, sets): (Res<Assets<ClipAsset>>, Res<Assets<MovesAsset>>),
+    clips: Res<Assets<ClipAsset>>,
+    sets: Res<Assets<MovesAsset>>,
+    graphs: Res<Assets<GraphAsset>>,
     transforms: TransformHelper,
 ) {
     let world_of = |entity| transforms.compute_global_transform(entity).ok().map(|global| global.compute_transform());
-    for (character, mut own, OrdersItem { playing, steered, looks_at, parent }) in &mut characters {
+    for (character, mut own, OrdersItem { acting, playing, steered, looks_at, parent }) in &mut characters {
         own.world = world_of(character).unwrap_or_default();
         own.parent = parent.and_then(|parent| world_of(parent.parent())).unwrap_or_default();
 
         // What takes over fades in on top. Stopping the other as well would let the rest pose show through.
-        match (playing, steered.and_then(|steered| Some((steered, sets.get(&steered.moves)?)))) {
-            (Some(playing), _) => play(&mut own, playing, &clips),
-            (None, Some((steered, MovesAsset(moves)))) => {
+        let acting = acting.and_then(|acting| Some((graphs.get(&acting.graph)?, acting)));
+        match (playing, acting, steered.and_then(|steered| Some((steered, sets.get(&steered.moves)?)))) {
+            (Some(playing), ..) => play(&mut own, playing, &clips),
+            (None, Some((GraphAsset(graph), mut acting)), _) => act(&mut own, acting.bypass_change_detection(), graph),
+            (None, None, Some((steered, MovesAsset(moves)))) => {
                 steer(&mut own, steered, moves, steered.controller.and_then(world_of));
             }
-            (None, None) => stop(&mut own),
+            (None, None, None) => stop(&mut own),
         }
         let target = looks_at.and_then(|looks_at| match *looks_at {
             LooksAt::Point(point) => Some(point),
@@ -59,12 +65,39 @@ impl Animated {
 }
 
 fn stop(own: &mut Animated) {
+    if let Some(&(_, skill)) = own.graph.as_ref() {
+        own.send(skill, Command::Stop);
+    }
     if let Some(&(_, skill)) = own.playing.take().and_then(|(last, _)| own.players.get(&last)) {
         own.send(skill, Command::Stop);
     }
     if let Some(&(_, skill)) = own.steering.as_ref().filter(|_| std::mem::take(&mut own.is_steered)) {
         own.send(skill, Command::Stop);
     }
+}
+
+fn heading(way: Option<Vec3>) -> Option<f32> {
+    way.filter(|way| way.x != 0.0 || way.z != 0.0).map(|way| way.x.atan2(way.z))
+}
+
+fn act(own: &mut Animated, acting: &mut Acting, graph: &PackedGraph) {
+    // An asset that was reloaded is another graph under the same id.
+    let known = own.graph.as_ref().filter(|(known, _)| known.is(graph)).map(|&(_, skill)| skill);
+    let Some(skill) = known.or_else(|| own.controller.play_graph("graph", graph).ok()) else { return };
+    let was_elsewhere = own.playing.take().is_some() | std::mem::take(&mut own.is_steered);
+    if was_elsewhere || !own.controller.is_playing(skill) {
+        own.send(skill, Command::Play);
+    }
+    own.graph = Some((graph.clone(), skill));
+    for (name, value) in acting.settings.drain(..) {
+        let value = if let Value::Point(point) = value { point.map(|part| part / own.scale()).into() } else { value };
+        if let Err(error) = own.controller.set(&name, value) {
+            log::warn!("{error}");
+        }
+    }
+    let steer =
+        Steer { velocity: (acting.velocity / own.scale()).into(), facing: heading(acting.facing), ..Steer::default() };
+    own.send(skill, Command::Set(Parameter::Steer(steer)));
 }
 
 fn steer(own: &mut Animated, steered: &Steered, moves: &Moves, controller: Option<Transform>) {
@@ -80,7 +113,7 @@ fn steer(own: &mut Animated, steered: &Steered, moves: &Moves, controller: Optio
     }
     let steer = Steer {
         velocity: (steered.velocity / own.scale()).into(),
-        facing: steered.facing.filter(|way| way.x != 0.0 || way.z != 0.0).map(|way| way.x.atan2(way.z)),
+        facing: heading(steered.facing),
         controller: controller.map(|place| Rigid {
             position: (place.translation / own.scale()).into(),
             rotation: (place.rotation * own.facing().inverse()).into(),

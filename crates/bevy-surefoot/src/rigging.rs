@@ -116,7 +116,21 @@ fn animate(rig: Rig, joints: Vec<Entity>) -> Animated {
         (0..pose.len()).filter(|joint| description.stance[*joint] != pose[*joint] && !driven.contains(joint)).collect();
     driven.extend(settled);
 
-    let (players, playing, steering, is_steered, gaze, world, parent, turned) = Default::default();
+    let (players, playing, steering, is_steered, graph, gaze, world, parent, turned) = Default::default();
     let controller = Controller::new(rig);
-    Animated { controller, joints, driven, pose, players, playing, steering, is_steered, gaze, world, parent, turned }
+    Animated {
+        controller,
+        joints,
+        driven,
+        pose,
+        players,
+        playing,
+        steering,
+        is_steered,
+        graph,
+        gaze,
+        world,
+        parent,
+        turned,
+    }
 }

@@ -347,3 +347,25 @@ fn the_rig_is_found_before_a_clip_of_bevys_own_moves_the_scene() {
     });
     assert_eq!(leg_lengths_m[0], leg_lengths_m[1]);
 }
+
+#[test]
+fn a_graph_takes_requests_and_follows_its_asset_as_it_runs() {
+    let mut game = Game::new();
+    let graph: Handle<GraphAsset> = game.loaded("golden/v1_hero.graph");
+    let mut acting = Acting::by(graph.clone());
+    acting.velocity = Vec3::X;
+    acting.set("roll", true);
+    let hero = game.app.world_mut().spawn((Humanoid::default(), acting)).id();
+    game.load(hero, "stout", Quat::IDENTITY);
+    let states =
+        |game: &Game| game.app.world().get::<Animated>(hero).unwrap().controller().machine().unwrap().to_string();
+    game.run(20);
+    assert!(states(&game).starts_with("roll"));
+
+    let mut graphs = game.app.world_mut().resource_mut::<bevy_asset::Assets<GraphAsset>>();
+    let text = controller::GraphText::parse("state.other.gaits = ['idle', 'walk']").unwrap();
+    let edited = text.pack(graphs.get(&graph).unwrap().0.assets().clone()).unwrap();
+    graphs.get_mut(&graph).unwrap().0 = edited;
+    game.run(180);
+    assert!(states(&game) == "other" && game.global(hero).translation().x > 2.5);
+}

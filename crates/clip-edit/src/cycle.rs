@@ -26,7 +26,12 @@ pub struct Cycle {
 impl Cycle {
     /// The best one of a clip.
     pub fn of(clip: &MuscleClip) -> Result<Self, EditError> {
-        best(clip).ok_or(EditError::NoCycle)
+        best(clip, clip.info().profile.kind == SourceKind::Authored).ok_or(EditError::NoCycle)
+    }
+
+    /// The best stride or stand within it, even if it was keyed to loop as a whole.
+    pub fn within(clip: &MuscleClip) -> Result<Self, EditError> {
+        best(clip, false).ok_or(EditError::NoCycle)
     }
 
     /// Whether its loop goes straight. Otherwise it goes round in a circle.
@@ -139,7 +144,7 @@ fn moments(clip: &MuscleClip) -> Vec<Candidate> {
 
 /// The frames whose two ends are most alike for how lively they are. Where the feet step, each steps once in them.
 /// `None` if the clip has fewer than three frames.
-fn best(clip: &MuscleClip) -> Option<Cycle> {
+fn best(clip: &MuscleClip, may_be_whole: bool) -> Option<Cycle> {
     let (moments, rate) = (moments(clip), clip.info().rate);
     let last = moments.len() - 1;
     let search = |shortest: usize, longest: usize, fits: &dyn Fn([usize; 2]) -> bool| {
@@ -161,7 +166,7 @@ fn best(clip: &MuscleClip) -> Option<Cycle> {
     };
     // Many exporters leave out the last frame of a loop, which repeats the first.
     let ends_meet = last >= 2 && apart_m(0, last) < MEETING_M + 1.5 * apart_m(last - 1, last);
-    let frames = (ends_meet && clip.info().profile.kind == SourceKind::Authored)
+    let frames = (ends_meet && may_be_whole)
         .then_some(0..=last)
         .or_else(|| search(rate.whole_frames(0.3), rate.whole_frames(LONGEST_STRIDE_S), &|steps| steps == [1, 1]))
         .or_else(|| search(shortest.min(last / 2), longest.max(2), &|_| true))?;

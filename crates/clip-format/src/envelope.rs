@@ -13,6 +13,28 @@ pub struct Envelope {
 }
 
 impl Envelope {
+    /// [`seal`](Self::seal) for a body of parts, each of which follows its length.
+    pub fn seal_parts(&self, parts: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
+        self.seal(&Vec::from_iter(
+            parts.into_iter().flat_map(|part| (part.len() as u64).to_le_bytes().into_iter().chain(part)),
+        ))
+    }
+
+    /// Those parts.
+    pub fn open_parts<'a>(&self, bytes: &'a [u8]) -> Result<Vec<&'a [u8]>, ClipError> {
+        let (mut body, mut parts) = (self.open(bytes)?, Vec::new());
+        while !body.is_empty() {
+            let split = body
+                .split_first_chunk()
+                .and_then(|(length, rest)| rest.split_at_checked(usize::try_from(u64::from_le_bytes(*length)).ok()?));
+            let past_end = || ClipError::Damaged(format!("part {}: it goes on past the end", parts.len() + 1));
+            let (part, rest) = split.ok_or_else(past_end)?;
+            parts.push(part);
+            body = rest;
+        }
+        Ok(parts)
+    }
+
     pub fn seal(&self, body: &[u8]) -> Vec<u8> {
         let (length, checksum) = (body.len() as u64, crc32fast::hash(body));
         [self.magic, &self.version.to_le_bytes()[..], &length.to_le_bytes(), &checksum.to_le_bytes(), body].concat()

@@ -88,9 +88,8 @@ impl SkillOptions {
 fn mask_by_names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Mask, D::Error> {
     let mask = |name: String| {
         let known = || Vec::from_iter(Mask::NAMED.iter().map(|&(known, _)| known));
-        let found = Mask::NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name));
         let unknown = || D::Error::custom(format!("expected each to be one of {:?}, found {name:?}", known()));
-        found.map(|&(_, mask)| mask).ok_or_else(unknown)
+        Mask::from_name(&name).ok_or_else(unknown)
     };
     let masks = Vec::<String>::deserialize(deserializer)?.into_iter().map(mask).collect::<Result<Vec<Mask>, _>>()?;
     Ok(masks.into_iter().reduce(|a, b| a | b).unwrap_or(Mask::WHOLE_BODY))

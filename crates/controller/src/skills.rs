@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use animator::skill_layers::{self, State};
-use animator::{
-    Animator, AnimatorError, BlendSpace, Bound, Call, ClipPlayer, Handle, LayerId, LookAt, Rig, Rigid, Vec3,
-};
-use locomotion::{Moves, Steering, SteeringSettings};
+use animator::{Animator, AnimatorError, BlendSpace, Bound, Call, ClipPlayer, Handle, LayerId, LookAt, Rig, Vec3};
+use animator::{Ground, Shape};
+use locomotion::{Moves, Steering};
+use state_graph::{Machine, SetError, Value};
 
+use crate::graph::{GraphPlayer, PackedGraph, Plays};
 use crate::options::SkillOptions;
+use crate::steer::Steer;
 
 /// What a skill plays.
 #[derive(Clone, Debug)]
@@ -22,26 +24,8 @@ pub enum Skill {
     Moves(Moves),
     /// A gaze at a point in the world.
     Gaze(Vec3),
-}
-
-/// Where a steered character should go. The fields are those of [`Steering`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[allow(missing_docs, reason = "`Steering` documents them")]
-pub struct Steer {
-    pub velocity: Vec3,
-    pub facing: Option<f32>,
-    pub controller: Option<Rigid>,
-    pub settings: SteeringSettings,
-}
-
-impl Steer {
-    /// Gives it to a skill, or to a crowd's member.
-    pub fn apply_to(self, steering: &mut Steering) {
-        steering.velocity = self.velocity;
-        steering.facing = self.facing;
-        steering.controller = self.controller;
-        steering.settings = self.settings;
-    }
+    /// A state graph. Its further layers lie over all that the controller has so far.
+    Graph(PackedGraph),
 }
 
 /// A value that one kind of skill takes.
@@ -54,7 +38,7 @@ pub enum Parameter {
     Playback(SkillOptions),
     /// A blend's point. For gaits, its first number is the speed in metres a second.
     Point([f32; 2]),
-    /// For a set of moves.
+    /// For a set of moves or a graph.
     Steer(Steer),
     /// What a gaze looks at.
     Target(Vec3),
@@ -90,6 +74,8 @@ pub enum ControllerError {
     #[error("expected a fade of 0 s or more, found {0}")]
     Fade(f32),
     #[error(transparent)]
+    Parameter(#[from] SetError),
+    #[error(transparent)]
     Animator(#[from] AnimatorError),
 }
 
@@ -99,24 +85,36 @@ enum Slot {
     Blend(Handle<Bound<BlendSpace>>),
     Moves(Handle<Bound<Steering>>),
     Gaze(Handle<Bound<LookAt>>),
+    Graph(usize),
 }
 
-impl From<Slot> for skill_layers::SkillId {
-    fn from(slot: Slot) -> Self {
-        match slot {
-            Slot::Clip(handle) => handle.into(),
-            Slot::Blend(handle) => handle.into(),
-            Slot::Moves(handle) => handle.into(),
-            Slot::Gaze(handle) => handle.into(),
+impl Slot {
+    fn called(self) -> Called {
+        match self {
+            Self::Clip(handle) => Called::Skill(handle.into()),
+            Self::Blend(handle) => Called::Skill(handle.into()),
+            Self::Moves(handle) => Called::Skill(handle.into()),
+            Self::Gaze(handle) => Called::Skill(handle.into()),
+            Self::Graph(index) => Called::Graph(index),
         }
     }
+}
+
+/// What takes a slot's calls. A graph is many skills of the animator.
+enum Called {
+    Skill(skill_layers::SkillId),
+    Graph(usize),
 }
 
 /// One character. After set-up it allocates nothing.
 #[derive(Debug)]
 pub struct Controller {
-    /// It is ticked, placed and read directly, and takes skills of your own too.
+    /// It is placed and read directly, and takes skills of your own too.
     pub animator: Animator,
+    /// The character's skin, which graphs that are added from now on keep above the ground. By default it is that of a
+    /// plain adult with the rig's bones.
+    pub shape: Option<Arc<Shape>>,
+    graphs: Vec<GraphPlayer>,
     layers: Vec<LayerId>,
     /// By id. One that was removed has no slot.
     skills: Vec<(String, Option<Slot>)>,
@@ -126,12 +124,59 @@ impl Controller {
     /// A character at rest at the origin, with no skills.
     pub fn new(rig: impl Into<Arc<Rig>>) -> Self {
         let animator = Animator::new(rig);
-        Self { layers: vec![animator.base_layer()], animator, skills: Vec::new() }
+        Self { layers: vec![animator.base_layer()], animator, shape: None, graphs: Vec::new(), skills: Vec::new() }
+    }
+
+    /// Adds a graph under a name, and starts it. If that name is a graph's already, the new one takes its place as it
+    /// runs: the character fades to the states of the same names, and keeps its parameters.
+    pub fn play_graph(&mut self, name: &str, graph: &PackedGraph) -> Result<SkillId, ControllerError> {
+        if let Ok(id) = self.find(name)
+            && let Some(Slot::Graph(index)) = self.slot(id)
+        {
+            let shape = self.own_shape();
+            self.graphs[index].reload(graph, &mut self.animator, &shape);
+            return if self.is_playing(id) { Ok(id) } else { self.send(id, Command::Play).map(|()| id) };
+        }
+        let id = self.add(name, Skill::Graph(graph.clone()), &SkillOptions::default())?;
+        self.send(id, Command::Play).map(|()| id)
+    }
+
+    fn own_shape(&mut self) -> Arc<Shape> {
+        self.shape.get_or_insert_with(|| Shape::stock(self.animator.rig()).into()).clone()
+    }
+
+    /// Runs one tick of its graphs and of its animator.
+    pub fn update(&mut self, dt_s: f64, ground: &(impl Ground + ?Sized)) {
+        self.graphs.iter_mut().for_each(|graph| graph.before_tick(&mut self.animator, dt_s));
+        self.animator.update(dt_s, ground);
+        self.graphs.iter_mut().for_each(|graph| graph.after_tick(&mut self.animator));
+    }
+
+    /// Sets a parameter of each graph that has it. `true` is a request for a trigger.
+    pub fn set(&mut self, name: &str, value: impl Into<Value>) -> Result<(), ControllerError> {
+        let value = value.into();
+        let has = |graph: &GraphPlayer| graph.machine.graph().parameters.all().iter().any(|own| own.name == name);
+        if !self.graphs.iter().any(has) {
+            let none = ControllerError::NoSuchName { kind: "graph with a parameter", name: name.into() };
+            return Ok(self.graphs.last_mut().ok_or(none)?.machine.set(name, value)?);
+        }
+        Ok(self.graphs.iter_mut().filter(|graph| has(graph)).try_for_each(|graph| graph.machine.set(name, value))?)
+    }
+
+    /// The newest graph that plays. It prints as its active states, and why the last transition was taken.
+    pub fn machine(&self) -> Option<&Machine<Plays>> {
+        self.graphs.iter().rfind(|graph| graph.is_playing).map(|graph| &graph.machine)
     }
 
     /// A copy of its whole state, with the same ids.
     pub fn try_clone(&self) -> Result<Self, ControllerError> {
-        Ok(Self { animator: self.animator.try_clone()?, layers: self.layers.clone(), skills: self.skills.clone() })
+        Ok(Self {
+            animator: self.animator.try_clone()?,
+            shape: self.shape.clone(),
+            graphs: self.graphs.clone(),
+            layers: self.layers.clone(),
+            skills: self.skills.clone(),
+        })
     }
 
     /// Adds a skill, which is idle until it is played. Its name means this one from now on.
@@ -153,6 +198,11 @@ impl Controller {
             Skill::Blend(space) => Slot::Blend(animator.add_skill(layer, name, space, settings)),
             Skill::Moves(moves) => Slot::Moves(animator.add_skill(layer, name, Steering::new(&moves), settings)),
             Skill::Gaze(target) => Slot::Gaze(animator.add_skill(layer, name, LookAt::new(target), settings)),
+            Skill::Graph(graph) => {
+                let shape = self.own_shape();
+                self.graphs.push(GraphPlayer::new(&graph, &mut self.animator, &shape, layer, *options));
+                Slot::Graph(self.graphs.len() - 1)
+            }
         };
         self.skills.push((name.into(), Some(slot)));
         Ok(SkillId(self.skills.len() as u32 - 1))
@@ -167,32 +217,51 @@ impl Controller {
 
     /// Whether a skill has been played, and has not been stopped or covered since.
     pub fn is_playing(&self, id: SkillId) -> bool {
-        self.slot(id).is_some_and(|slot| self.animator.character().state(slot) == State::Active)
+        self.slot(id).is_some_and(|slot| match slot.called() {
+            Called::Skill(skill) => self.animator.character().state(skill) == State::Active,
+            Called::Graph(graph) => self.graphs[graph].is_playing,
+        })
     }
 
     /// Says something to a skill. It shows in the next tick.
     pub fn send(&mut self, id: SkillId, command: Command) -> Result<(), ControllerError> {
         let slot = self.slot(id).ok_or(ControllerError::NoSuchSkill { kind: "skill", id });
-        match command {
-            Command::Play => self.animator.character_mut().call(slot?, Call::Activate),
-            Command::Stop => self.animator.character_mut().call(slot?, Call::Stop),
-            Command::Remove => {
-                self.animator.remove_skill(slot?);
-                self.skills[id.0 as usize].1 = None;
-            }
-            Command::Set(parameter) => {
-                let done = slot.ok().and_then(|slot| set(&mut self.animator, slot, parameter));
-                done.ok_or(ControllerError::NoSuchSkill { kind: parameter.taker(), id })?;
-            }
+        if let Command::Set(parameter) = command {
+            let done = slot.ok().and_then(|slot| self.give(slot, parameter));
+            return done.ok_or(ControllerError::NoSuchSkill { kind: parameter.taker(), id });
         }
+        match (command, slot?.called()) {
+            (Command::Play, Called::Skill(skill)) => self.animator.character_mut().call(skill, Call::Activate),
+            (Command::Play, Called::Graph(graph)) => self.graphs[graph].play(&mut self.animator),
+            (Command::Stop, Called::Skill(skill)) => self.animator.character_mut().call(skill, Call::Stop),
+            (Command::Stop, Called::Graph(graph)) => self.graphs[graph].stop(&mut self.animator),
+            (_, Called::Skill(skill)) => _ = self.animator.remove_skill(skill),
+            (_, Called::Graph(graph)) => self.graphs[graph].remove(&mut self.animator),
+        }
+        self.skills[id.0 as usize].1.take_if(|_| command == Command::Remove);
         Ok(())
     }
 
-    /// Steers every set of moves that it has.
+    /// Steers every graph and every set of moves that it has. That holds until the next call.
     pub fn steer(&mut self, steer: Steer) {
-        for slot in self.skills.iter().filter_map(|&(_, slot)| slot) {
-            set(&mut self.animator, slot, Parameter::Steer(steer));
+        for index in 0..self.skills.len() {
+            self.skills[index].1.and_then(|slot| self.give(slot, Parameter::Steer(steer)));
         }
+    }
+
+    /// `None` if the skill takes no such parameter.
+    fn give(&mut self, slot: Slot, parameter: Parameter) -> Option<()> {
+        let animator = &mut self.animator;
+        match (slot, parameter) {
+            (Slot::Clip(handle), Parameter::Speed(speed)) => animator.skill_mut(handle)?.speed = speed,
+            (Slot::Clip(handle), Parameter::Playback(options)) => options.apply_to(animator.skill_mut(handle)?),
+            (Slot::Blend(handle), Parameter::Point(point)) => animator.skill_mut(handle)?.set_point(point),
+            (Slot::Moves(handle), Parameter::Steer(steer)) => steer.apply_to(animator.skill_mut(handle)?),
+            (Slot::Gaze(handle), Parameter::Target(target)) => animator.skill_mut(handle)?.target = target,
+            (Slot::Graph(graph), Parameter::Steer(steer)) => self.graphs[graph].steer = steer,
+            _ => return None,
+        }
+        Some(())
     }
 
     fn slot(&self, id: SkillId) -> Option<Slot> {
@@ -209,17 +278,4 @@ impl Parameter {
             Self::Target(_) => "gaze",
         }
     }
-}
-
-/// `None` if the skill takes no such parameter.
-fn set(animator: &mut Animator, slot: Slot, parameter: Parameter) -> Option<()> {
-    match (slot, parameter) {
-        (Slot::Clip(handle), Parameter::Speed(speed)) => animator.skill_mut(handle)?.speed = speed,
-        (Slot::Clip(handle), Parameter::Playback(options)) => options.apply_to(animator.skill_mut(handle)?),
-        (Slot::Blend(handle), Parameter::Point(point)) => animator.skill_mut(handle)?.set_point(point),
-        (Slot::Moves(handle), Parameter::Steer(steer)) => steer.apply_to(animator.skill_mut(handle)?),
-        (Slot::Gaze(handle), Parameter::Target(target)) => animator.skill_mut(handle)?.target = target,
-        _ => return None,
-    }
-    Some(())
 }

@@ -18,18 +18,12 @@ impl Moves {
 
     /// The set as a `.moves` file. Its weights are not stored.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut body = Vec::new();
-        for clip in self.clips() {
-            let bytes = clip.muscle_clip().to_bytes();
-            body.extend((bytes.len() as u64).to_le_bytes());
-            body.extend(bytes);
-        }
-        ENVELOPE.seal(&body)
+        ENVELOPE.seal_parts(self.clips().iter().map(|clip| clip.muscle_clip().to_bytes()))
     }
 
     /// Loads a `.moves` file. Whatever the bytes, it never panics, and allocates in proportion to their number.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, MovesError> {
-        let mut body = ENVELOPE.open(bytes).map_err(|error| match error {
+        let parts = ENVELOPE.open_parts(bytes).map_err(|error| match error {
             ClipError::NotAClip => MovesError::NotASet,
             ClipError::NewerVersion { found, supported } => MovesError::NewerVersion { found, supported },
             ClipError::CutOff { found, expected } => MovesError::CutOff { found, expected },
@@ -37,19 +31,14 @@ impl Moves {
             _ => MovesError::Damaged("its checksum does not match its bytes".into()),
         })?;
         let mut clips = Vec::new();
-        while !body.is_empty() {
+        for own in parts {
             let damaged =
                 |cause: &dyn std::fmt::Display| MovesError::Damaged(format!("clip {}: {cause}", clips.len() + 1));
-            let split = body
-                .split_first_chunk()
-                .and_then(|(length, rest)| rest.split_at_checked(usize::try_from(u64::from_le_bytes(*length)).ok()?));
-            let (own, rest) = split.ok_or_else(|| damaged(&"it goes on past the end"))?;
             let clip = MuscleClip::from_bytes(own).map_err(|error| damaged(&error))?;
             if clip.info().rate.hertz() < SLOWEST_HERTZ {
                 return Err(damaged(&"its rate is too slow"));
             }
             clips.push(clip);
-            body = rest;
         }
         Self::of_clips(clips)
     }

@@ -2,6 +2,7 @@
 
 use anim_math::{FrameRate, Rigid, Vec3, filter};
 use animator::Clip;
+use animator::muscle_space::anim_scene::SourceKind;
 use clip_edit::Cycle;
 use clip_format::{ClipBuilder, Frame, MuscleClip};
 use muscle_space::Rig;
@@ -76,7 +77,14 @@ impl Footage {
             let part = levelled(&clip_edit::from_origin(&clip_edit::trimmed(&clip, run.start..=run.end - 1)?)?)?;
             if touches_ground(&part) {
                 footage.left_out_s -= part.duration_s();
-                footage.loops.extend(steady_loop(&part)?);
+                // A keyed turn or start may end as it began, and still have a gait in its middle.
+                let (found, is_keyed) =
+                    (steady_loop(&part, Cycle::of(&part)?)?, part.info().profile.kind == SourceKind::Authored);
+                footage.loops.extend(if found.is_none() && is_keyed {
+                    steady_loop(&part, Cycle::within(&part)?)?
+                } else {
+                    found
+                });
                 footage.parts.push(stored(&part));
             }
         }
@@ -132,8 +140,8 @@ fn stored(clip: &MuscleClip) -> MuscleClip {
     clip.compressed(&Rig::standard(), TOLERANCE_M)
 }
 
-fn steady_loop(part: &MuscleClip) -> Result<Option<Loop>, MovesError> {
-    let (cycle, whole) = (Cycle::of(part)?, Clip::with_smooth_root(part.clone())?);
+fn steady_loop(part: &MuscleClip, cycle: Cycle) -> Result<Option<Loop>, MovesError> {
+    let whole = Clip::with_smooth_root(part.clone())?;
     let closed = clip_edit::from_origin(&clip_edit::closed(&clip_edit::trimmed(part, cycle.frames.clone())?)?)?;
     let looped = Clip::new(closed.clone())?;
     let (velocity, rate) = (velocity(&looped), part.info().rate);

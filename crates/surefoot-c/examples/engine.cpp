@@ -124,6 +124,27 @@ void play_layers(const SurefootRig *rig) {
     refused(surefoot_animator_play(saved.get(), gaze), SUREFOOT_STATUS_BAD_ARGUMENT, "no skill");
 }
 
+void play_graph(const SurefootRig *rig) {
+    const Bytes packed = read("hero.graph");
+    const auto graph = made(surefoot_graph_free, surefoot_graph_from_bytes, packed.data(), packed.size());
+    const auto hero = made(surefoot_animator_free, surefoot_animator_new, rig, nullptr);
+    uint32_t skill;
+    ok(surefoot_animator_play_graph(hero.get(), graph.get(), &skill));
+    const SurefootWish wish{sizeof wish, {0, 0, 1}};
+    ok(surefoot_animator_steer(hero.get(), skill, &wish));
+    ok(surefoot_animator_set_point(hero.get(), "target", {1, 2, 9}));
+    ok(surefoot_animator_set_flag(hero.get(), "roll", true));
+    refused(surefoot_animator_set_number(hero.get(), "roll", 2), SUREFOOT_STATUS_BAD_ARGUMENT, "is a trigger");
+    for (int count = 0; count < 120; count++) ok(surefoot_animator_update(hero.get(), tick, nullptr));
+
+    char line[200];
+    SurefootState state{sizeof state};
+    ok(surefoot_animator_describe(hero.get(), line, sizeof line));
+    ok(surefoot_animator_state(hero.get(), &state));
+    require(std::string_view(line).find("at end") != std::string_view::npos && state.place.position.z > 1.5f, "the roll is over");
+    ok(surefoot_animator_teleport(hero.get(), {}));
+}
+
 void play_crowd(const SurefootRig *rig) {
     const auto walk = clip("walk.muscle"), run = clip("run.muscle");
     const Bytes set = read("mannequin.moves");
@@ -228,6 +249,7 @@ void make_mistakes() {
 int main() {
     const auto rig = rig_from_arrays();
     play_layers(rig.get());
+    play_graph(rig.get());
     play_crowd(rig.get());
     lock_a_foot();
     retarget();

@@ -97,6 +97,9 @@ typedef struct SurefootClip SurefootClip;
 // Characters that share a rig, and cost far less than as many animators. They have no layers.
 typedef struct SurefootCrowd SurefootCrowd;
 
+// A state graph with its clips, which plays on any rig.
+typedef struct SurefootGraph SurefootGraph;
+
 // Holds one foot still while it is planted.
 typedef struct SurefootLock SurefootLock;
 
@@ -413,6 +416,9 @@ void surefoot_animator_free(struct SurefootAnimator *animator);
 // Puts its root somewhere. Planted feet stay, unless it is a teleport.
 SurefootStatus surefoot_animator_set_place(struct SurefootAnimator *animator, struct SurefootPlace place);
 
+// The same for a cut or a respawn, however near: the feet come along.
+SurefootStatus surefoot_animator_teleport(struct SurefootAnimator *animator, struct SurefootPlace place);
+
 // Runs one tick. A null `ground` is a level floor at zero.
 SurefootStatus surefoot_animator_update(struct SurefootAnimator *animator,
                                         double seconds,
@@ -502,6 +508,30 @@ SurefootStatus surefoot_solve_leg(const struct SurefootLeg *leg,
                                   struct SurefootVec3 target,
                                   const struct SurefootSurface *ground,
                                   struct SurefootSolvedLeg *solved);
+
+// Loads a `.graph` file.
+SurefootStatus surefoot_graph_from_bytes(const uint8_t *bytes, size_t byte_count, struct SurefootGraph **graph);
+
+void surefoot_graph_free(struct SurefootGraph *graph);
+
+// Starts a graph, as a skill that is steered like any other. If it has one already, the new one takes its place as it
+// runs, in the same states and with the same parameters.
+SurefootStatus surefoot_animator_play_graph(struct SurefootAnimator *animator,
+                                            const struct SurefootGraph *graph,
+                                            uint32_t *skill);
+
+// Sets a flag of its graph. For a trigger, true is a request, and false drops those that wait.
+SurefootStatus surefoot_animator_set_flag(struct SurefootAnimator *animator, const char *name, bool flag);
+
+SurefootStatus surefoot_animator_set_number(struct SurefootAnimator *animator, const char *name, float number);
+
+SurefootStatus surefoot_animator_set_point(struct SurefootAnimator *animator,
+                                           const char *name,
+                                           struct SurefootVec3 point);
+
+// Writes its graph's active states and why the last transition was taken, as a line of text. It allocates, and is for
+// debugging.
+SurefootStatus surefoot_animator_describe(const struct SurefootAnimator *animator, char *line, size_t byte_count);
 
 // Finds the rig of a GLB, VRM, FBX or BVH file. `rig_file` is the text of one, or null.
 SurefootStatus surefoot_rig_from_bytes(const uint8_t *bytes,

@@ -76,6 +76,19 @@ pub extern "C" fn surefoot_animator_set_place(
     })
 }
 
+/// The same for a cut or a respawn, however near: the feet come along.
+#[unsafe(no_mangle)]
+pub extern "C" fn surefoot_animator_teleport(
+    animator: Option<&mut SurefootAnimator>,
+    place: SurefootPlace,
+) -> SurefootStatus {
+    call(|| {
+        let (position, heading) = place.finite("place")?;
+        needed("animator", animator)?.controller.animator.teleport(position, heading);
+        Ok(())
+    })
+}
+
 /// Runs one tick. A null `ground` is a level floor at zero.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn surefoot_animator_update(
@@ -84,7 +97,7 @@ pub unsafe extern "C" fn surefoot_animator_update(
     ground: *const SurefootGround,
 ) -> SurefootStatus {
     call(|| {
-        needed("animator", animator)?.controller.animator.update(seconds, &unsafe { read("ground", ground)? });
+        needed("animator", animator)?.controller.update(seconds, &unsafe { read("ground", ground)? });
         Ok(())
     })
 }

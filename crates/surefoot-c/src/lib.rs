@@ -12,6 +12,7 @@ pub mod boundary;
 pub mod character;
 pub mod crowd;
 pub mod feet;
+pub mod graphs;
 #[cfg(feature = "importers")]
 pub mod offline;
 pub mod skills;

@@ -139,10 +139,10 @@ pub(crate) struct Retarget {
 
 #[derive(Args)]
 pub(crate) struct Bake {
-    /// Motion files, folders of them, or a .toml manifest that lists them
+    /// Motion files, folders of them, a .toml manifest that lists them, or a .toml state graph
     #[arg(required = true, value_name = "MOTION")]
     pub motions: Vec<PathBuf>,
-    /// The clip: .muscle, or .anim for Unity; or a folder, which gets one clip for each motion
+    /// The clip: .muscle, or .anim for Unity; a folder, which gets one clip for each motion; or .graph for a graph
     #[arg(short, long, value_name = "CLIP.muscle", value_parser = values::clip_place)]
     pub output: Place<surefoot::ClipFormat>,
     /// The format of the clips in a folder [default: muscle]

@@ -178,6 +178,13 @@ fn bake(call: &typed::Bake) -> Result<()> {
     let others = Vec::from_iter(call.about.files());
     let format = call.output.format(call.format, ClipFormat::Muscle).unwrap_or_else(refuse_format);
     let open = |path: &Path| open_motion(path, &call.about, &call.options.0, &call.common);
+    if format == ClipFormat::Graph {
+        let [graph] = &call.motions[..] else {
+            typed::refuse("a .graph file is made from one graph, which names its clips")
+        };
+        let source = open(graph)?;
+        return finish(call.output.path(), &surefoot::bake(&source, format)?, &source, &call.common);
+    }
     let mut batch =
         Batch::new(&call.motions, Sought::Motions, &others, call.output.path(), Some(format.ending()), open)?;
     batch.replaces_any = call.replace;

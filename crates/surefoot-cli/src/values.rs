@@ -70,7 +70,7 @@ pub(crate) fn place(text: &str) -> Result<Place<Format>, String> {
 }
 
 pub(crate) fn clip_place(text: &str) -> Result<Place<ClipFormat>, String> {
-    Place::parse(text, ClipFormat::of(text.as_ref()), "it must end in .muscle or .anim")
+    Place::parse(text, ClipFormat::of(text.as_ref()), "it must end in .muscle or .anim, or for a state graph in .graph")
 }
 
 pub(crate) fn ending_in(text: &str, ending: &str) -> Result<PathBuf, String> {

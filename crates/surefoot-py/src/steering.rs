@@ -4,8 +4,7 @@ use anim_math::{Rigid, Transform, Vec3, rotation};
 use pyo3::prelude::*;
 use surefoot::Character;
 use surefoot::animator::{Profile, Surface};
-use surefoot::controller::{Command, Controller, Skill, Steer};
-use surefoot::locomotion::Moves;
+use surefoot::controller::{Command, Controller, Skill, Steer, Value};
 
 use crate::arrays::Floats;
 use crate::scenes::{Content, Input};
@@ -27,19 +26,25 @@ struct Pose {
     events: Vec<String>,
 }
 
+#[derive(FromPyObject)]
+enum Given {
+    Flag(bool),
+    Number(f32),
+    Point([f32; 3]),
+}
+
 #[pymethods]
 impl Steered {
     #[new]
     fn new(py: Python, moves: Content, character: Input, profile: Option<Vec<[f32; 2]>>) -> PyResult<Self> {
         py.detach(|| {
-            let file = moves.open()?.file;
-            let moves =
-                Moves::from_bytes(&file.bytes).map_err(|cause| refusal(format!("{}: {cause}", file.path.display())))?;
-            let rig = Character::open(&character.open()?).map_err(failure)?.rig().clone();
+            let (source, character) = (moves.open()?, Character::open(&character.open()?).map_err(failure)?);
             let in_order = |corners| Profile::new(corners).ok_or_else(|| refusal("expected ground in order along +Z"));
-            let joints = rig.skeleton().rest_pose().to_vec();
-            let mut controller = Controller::new(rig);
-            let skill = controller.add("move", Skill::Moves(moves), &Default::default()).map_err(refusal)?;
+            let joints = character.rig().skeleton().rest_pose().to_vec();
+            let mut controller = Controller::new(character.rig().clone());
+            let skill = surefoot::steered(&source).map_err(failure)?.0;
+            controller.shape = matches!(skill, Skill::Graph(_)).then(|| character.shape().clone().into());
+            let skill = controller.add("move", skill, &Default::default()).map_err(refusal)?;
             controller.send(skill, Command::Play).map_err(refusal)?;
             Ok(Self { controller, ground: profile.map(in_order).transpose()?, joints })
         })
@@ -47,6 +52,19 @@ impl Steered {
 
     fn names(&self) -> Vec<String> {
         self.controller.animator.rig().skeleton().joints().iter().map(|joint| joint.name.clone()).collect()
+    }
+
+    fn set(&mut self, name: &str, value: Given) -> PyResult<()> {
+        let value = match value {
+            Given::Flag(flag) => Value::Flag(flag),
+            Given::Number(number) => Value::Number(number),
+            Given::Point(point) => Value::Point(point),
+        };
+        self.controller.set(name, value).map_err(refusal)
+    }
+
+    fn states(&self) -> String {
+        self.controller.machine().map(ToString::to_string).unwrap_or_default()
     }
 
     /// `controller` is x, z and a heading.
@@ -58,8 +76,8 @@ impl Steered {
         let velocity = Vec3::new(velocity[0], 0.0, velocity[1]);
         self.controller.steer(Steer { velocity, facing, controller, ..Steer::default() });
         match &self.ground {
-            Some(profile) => self.controller.animator.update(dt_s, profile),
-            None => self.controller.animator.update(dt_s, &Surface::level(0.0)),
+            Some(profile) => self.controller.update(dt_s, profile),
+            None => self.controller.update(dt_s, &Surface::level(0.0)),
         }
         self.controller.animator.write_model_pose(&mut self.joints);
         let (root, mut place, mut joints) = (self.controller.animator.place(), Floats::default(), Floats::default());

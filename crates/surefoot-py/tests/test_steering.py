@@ -15,6 +15,18 @@ def test_a_set_is_built_and_steers_another_character_up_a_slope(files):
     assert sum(pose.events.count("LeftFootstep") for pose in poses) >= 3
 
 
+def test_a_graph_plays_from_its_toml_and_packed(files, tmp_path):
+    for file in files.values():
+        file.save(tmp_path / file.name)
+    for graph in (tmp_path / "hero.toml", surefoot.bake(tmp_path / "hero.toml", format="graph")):
+        hero = surefoot.Steered(graph, files["stout.glb"])
+        hero.set(attack=True, target=np.array([0, 1, 5]))
+        assert sum(hero.tick([0, 0]).events.count("hit") for _ in range(120)) == 1
+        assert hero.states.startswith("move, arms: free")
+    with pytest.raises(surefoot.SurefootError, match='did you mean "attack"'):
+        hero.set(atack=True)
+
+
 def test_what_cannot_steer_is_refused(files):
     with pytest.raises(surefoot.SurefootError, match=r"walk\.muscle: it does not begin as a set"):
         surefoot.Steered(files["walk.muscle"], files["stout.glb"])

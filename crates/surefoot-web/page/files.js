@@ -59,6 +59,7 @@ export class Files {
   async sort(helper) {
     const failed = (/** @type {Error} */ error) => (error instanceof Cancelled ? Promise.reject(error) : null);
     for (const entry of this.entries) entry.serves = [];
+    for (const entry of this.with("rig")) if (!entry.isChosen && /^\s*\[\s*state\b/im.test(await entry.file.text())) entry.role = "moves";
     for (const entry of this.entries.filter(isModel)) entry.look ??= await helper.call("look", this.input(entry)).catch(failed);
     cast(this.entries);
     const skeletons = [...new Set([this.character, ...this.motions])];
@@ -107,7 +108,8 @@ export class Files {
    * @returns {About}
    */
   input(entry) {
-    const linked = Object.fromEntries(this.with("linked").map(({ file }) => [file.name, file]));
+    // A graph may have any file as its library.
+    const linked = Object.fromEntries((entry.role === "moves" ? this.entries : this.with("linked")).map(({ file }) => [file.name, file]));
     const rig = this.given("rig", entry) ?? (entry.corrections.size > 0 ? new File([rigFileOf(entry)], "your corrections") : undefined);
     return { name: entry.file.name, bytes: entry.file, linked, rig, contacts: this.given("labels", entry) };
   }

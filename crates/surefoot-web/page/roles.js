@@ -8,7 +8,7 @@ export const ROLES = {
   both: "Character, with its own clips",
   rig: "Rig file",
   labels: "Label file",
-  moves: "Set of moves",
+  moves: "Set of moves, or graph",
   linked: "Buffer or texture",
 };
 
@@ -30,7 +30,7 @@ export const ROLES = {
 const BY_ENDING = [
   [/\.toml$/i, "rig"],
   [/\.csv$/i, "labels"],
-  [/\.moves$/i, "moves"],
+  [/\.(moves|graph)$/i, "moves"],
   [/\.(bin|png|jpe?g|webp|ktx2|tga|bmp)$/i, "linked"],
 ];
 

@@ -3,7 +3,7 @@
 import { Camera } from "../../viewer/web/camera.js";
 import { Content } from "../../viewer/web/content.js";
 import { isShortcut } from "../../viewer/web/controls.js";
-import { find, theme } from "../../viewer/web/dom.js";
+import { find, make, theme } from "../../viewer/web/dom.js";
 import { Pane } from "../../viewer/web/pane.js";
 import { Helper } from "./helper.js";
 
@@ -34,6 +34,8 @@ export class Steering {
   #held = new Set();
   /** @type {{ from: PointerEvent, to: PointerEvent } | null} */
   #drag = null;
+  /** @type {string[]} the triggers and flags of a graph that were pressed since the last tick */
+  #pressed = [];
   #runs = 0;
 
   constructor() {
@@ -42,6 +44,7 @@ export class Steering {
       if (this.#element.offsetParent === null || isTyping || isShortcut(event)) return;
       this.#held.add(event.code);
       if (event.code in WAYS) event.preventDefault();
+      if (/^Digit[1-9]$/.test(event.code) && !event.repeat) find("switches", HTMLElement).querySelectorAll("button")[Number(event.code.at(-1)) - 1]?.click();
     });
     addEventListener("keyup", (event) => this.#held.delete(event.code));
     addEventListener("blur", () => this.#held.clear());
@@ -74,12 +77,18 @@ export class Steering {
     const act = content.clips[0].result;
     this.#pane.label(content.figures[act.figure].name, `by ${cast[1].name}`);
     find("lacks", HTMLElement).textContent = staged.lacks.length === 0 ? "" : `This set lacks: ${staged.lacks.join("; ")}.`;
+    const button = (/** @type {string} */ name, /** @type {number} */ index) =>
+      Object.assign(make("button", `${index + 1} ${name}`), { onclick: () => this.#pressed.push(name) });
+    find("switches", HTMLElement).replaceChildren(...staged.switches.map(button));
+    this.#pressed = [];
     for (let lastMs = performance.now(), height = 0; ; ) {
       await new Promise(requestAnimationFrame);
       if (run !== this.#runs) return;
       const seconds = Math.min((performance.now() - lastMs) / 1000, 0.05);
       lastMs = performance.now();
-      const { matrices, place } = await this.#helper.call("tick", seconds, this.#wish().map((speed) => speed * staged.size), ground);
+      const velocity = this.#wish().map((speed) => speed * staged.size);
+      const { matrices, place, states } = await this.#helper.call("tick", seconds, velocity, ground, this.#pressed.splice(0));
+      if (states) find("lacks", HTMLElement).textContent = `State: ${states}`;
       const joints = Array.from({ length: matrices.length / 16 }, (_, joint) => [...matrices.subarray(16 * joint, 16 * joint + 16)]);
       height += (place[1] - height) * Math.min(4 * seconds, 1);
       const focus = [place[0], height + 0.8 * act.size, place[2]];

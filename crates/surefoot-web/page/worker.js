@@ -75,7 +75,7 @@ export const jobs = {
       }
     }),
 
-  /** @type {(character: About, set: About, walk: About) => Promise<{ content: string, size: number, lacks: string[] }>} */
+  /** @type {(character: About, set: About, walk: About) => Promise<{ content: string, size: number, lacks: string[], switches: string[] }>} */
   async stage(character, set, walk) {
     const engine = await newEngine();
     puppet = new engine.Puppet(await opened(engine, character, "character"), true);
@@ -83,16 +83,17 @@ export const jobs = {
     puppet.play("move");
     // The viewer takes a figure only with a clip.
     const { showing } = await gathered(engine, { motions: [walk], character, options: { feet: "off", end: 0 } });
-    const { lacks } = JSON.parse(engine.inspect(await opened(engine, set, "moves"))).moves;
-    return { content: showing.content(), size: puppet.size(), lacks };
+    const lacks = puppet.states() ? [] : JSON.parse(engine.inspect(await opened(engine, set, "moves"))).moves.lacks;
+    return { content: showing.content(), size: puppet.size(), lacks, switches: puppet.switches() };
   },
 
-  /** @type {(seconds: number, velocity: number[], stairs: number[][]) => Promise<{ matrices: Float32Array, place: Float32Array }>} */
-  async tick(seconds, [x, z], stairs) {
+  /** @type {(seconds: number, velocity: number[], stairs: number[][], pressed: string[]) => Promise<{ matrices: Float32Array, place: Float32Array, states: string }>} */
+  async tick(seconds, [x, z], stairs, pressed) {
     if (!puppet) throw new Error("no character is on the stage");
+    for (const name of pressed) puppet.press(name);
     puppet.steer(x, z, undefined);
     puppet.update(seconds, { under: (_x, _y, along) => [heightAt(stairs, along)] });
-    return { matrices: puppet.matrices(), place: puppet.place() };
+    return { matrices: puppet.matrices(), place: puppet.place(), states: puppet.states() };
   },
 };
 

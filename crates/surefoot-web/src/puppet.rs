@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use serde_json::json;
 use surefoot::anim_math::{Mat4, Transform, Vec3, normalize_or};
 use surefoot::animator::{BlendSpace, Clip, ClipPlayer, Event, Surface};
-use surefoot::controller::{Command, Controller, Parameter, Skill, Steer};
-use surefoot::locomotion::Moves;
+use surefoot::controller::state_graph::Kind;
+use surefoot::controller::{Command, Controller, Parameter, Skill, Steer, Value};
 use surefoot::{Character, ClipFormat, Millimetres, Note};
 use wasm_bindgen::prelude::*;
 
@@ -28,6 +28,7 @@ extern "C" {
 #[wasm_bindgen]
 pub struct Puppet {
     controller: Controller,
+    character: Character,
     notes: Vec<Note>,
 }
 
@@ -39,7 +40,7 @@ impl Puppet {
         let character = Character::open(&character.0)?;
         let mut controller = Controller::new(character.rig().clone());
         controller.animator.settings.goals.stretch *= f32::from(stretches);
-        Ok(Self { controller, notes: character.notes() })
+        Ok(Self { controller, notes: character.notes(), character })
     }
 
     pub fn notes(&self) -> Vec<String> {
@@ -71,10 +72,46 @@ impl Puppet {
 
     #[wasm_bindgen(js_name = addSteering)]
     pub fn add_steering(&mut self, name: &str, moves: Input, options: &str) -> Outcome {
-        let file = moves.0.file;
-        let moves = Moves::from_bytes(&file.bytes)
-            .map_err(|cause| JsError::new(&format!("{}: {cause}", file.path.display())))?;
-        self.add(name, Skill::Moves(moves), options)
+        let skill = self.steered(&moves)?;
+        self.add(name, skill, options)
+    }
+
+    #[wasm_bindgen(js_name = playGraph)]
+    pub fn play_graph(&mut self, name: &str, graph: Input) -> Outcome {
+        let Skill::Graph(graph) = self.steered(&graph)? else {
+            return Err(JsError::new("expected a graph, and found a set of moves"));
+        };
+        Ok(self.controller.play_graph(name, &graph).map(drop)?)
+    }
+
+    /// `value` is a flag, a number or a point, as JSON.
+    pub fn set(&mut self, name: &str, value: &str) -> Outcome {
+        let flag = serde_json::from_str(value).map(Value::Flag);
+        let given =
+            flag.or(serde_json::from_str(value).map(Value::Number)).or(serde_json::from_str(value).map(Value::Point));
+        let wrong =
+            |_| JsError::new(&format!("{name}: expected true, false, a finite number or a point, found {value}"));
+        Ok(self.controller.set(name, given.map_err(wrong)?)?)
+    }
+
+    /// Its graph's active states, and why the last transition was taken.
+    pub fn states(&self) -> String {
+        self.controller.machine().map(ToString::to_string).unwrap_or_default()
+    }
+
+    /// The names of its graph's triggers and flags.
+    pub fn switches(&self) -> Vec<String> {
+        let all = self.controller.machine().into_iter().flat_map(|machine| machine.graph().parameters.all());
+        all.filter(|own| matches!(own.start, Value::Flag(_)) && !own.is_built_in).map(|own| own.name.clone()).collect()
+    }
+
+    /// Requests a trigger, or turns a flag over.
+    pub fn press(&mut self, name: &str) -> Outcome {
+        let is_on = self.controller.machine().and_then(|machine| {
+            let index = machine.graph().parameters.find(name).ok()?;
+            Some(machine.graph().parameters.all()[index].kind == Kind::Flag && machine.numbers(index)[0] > 0.0)
+        });
+        Ok(self.controller.set(name, is_on != Some(true))?)
     }
 
     pub fn play(&mut self, name: &str) -> Outcome {
@@ -100,15 +137,19 @@ impl Puppet {
         self.controller.animator.set_place(Vec3::new(x, y, z), heading);
     }
 
+    pub fn teleport(&mut self, x: f32, y: f32, z: f32, heading: f32) {
+        self.controller.animator.teleport(Vec3::new(x, y, z), heading);
+    }
+
     /// Runs a tick, and gives its events as JSON. What `terrain` throws is thrown again once the tick is over.
     pub fn update(&mut self, dt_s: f64, terrain: Option<Terrain>) -> Result<String, JsValue> {
         let thrown = RefCell::new(None);
         match terrain {
-            Some(terrain) => self.controller.animator.update(dt_s, &|point: Vec3| {
+            Some(terrain) => self.controller.update(dt_s, &|point: Vec3| {
                 let answer = terrain.under(point.x, point.y, point.z);
                 surface(&answer.map_err(|error| thrown.replace(Some(error))).ok()?)
             }),
-            None => self.controller.animator.update(dt_s, &Surface::level(self.controller.animator.place().position.y)),
+            None => self.controller.update(dt_s, &Surface::level(self.controller.animator.place().position.y)),
         }
         let describe = |event: &Event| match event {
             Event::Footstep { position, .. } => json!({"name": event.name(), "position": position.as_slice()}),
@@ -154,6 +195,15 @@ impl Puppet {
             surefoot::bake(&motion.0.with(|options| options.tolerance_mm = Millimetres(0.0)), ClipFormat::Muscle)?;
         self.notes.extend(baked.report.notes);
         Ok(Clip::from_bytes(&baked.bytes)?)
+    }
+
+    fn steered(&mut self, input: &Input) -> Outcome<Skill> {
+        let (skill, report) = surefoot::steered(&input.0)?;
+        self.notes.extend(report.notes);
+        if matches!(skill, Skill::Graph(_)) {
+            self.controller.shape.get_or_insert_with(|| self.character.shape().clone().into());
+        }
+        Ok(skill)
     }
 
     fn add(&mut self, name: &str, skill: Skill, options: &str) -> Outcome {

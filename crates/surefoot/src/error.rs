@@ -95,6 +95,10 @@ pub enum Cause {
     Manifest { line: usize, cause: String },
     #[error(transparent)]
     Moves(#[from] locomotion::MovesError),
+    #[error(transparent)]
+    Graph(#[from] controller::GraphError),
+    #[error(transparent)]
+    PackedGraph(#[from] controller::PackError),
     #[error("is not made, since no motion can be used; {0}")]
     NoMoves(String),
 }

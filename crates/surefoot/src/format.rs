@@ -58,12 +58,14 @@ pub enum ClipFormat {
     Muscle,
     /// Unity's humanoid `.anim`. It is not compressed, and holds no pelvis, contacts or translations.
     Unity,
+    /// Our own `.graph`: a state graph with all the clips that it names.
+    Graph,
 }
 
 impl ClipFormat {
     /// The format that a file's ending asks for, in any letter case.
     pub fn of(path: &Path) -> Option<Self> {
-        [Self::Muscle, Self::Unity].into_iter().find(|format| ends_in(path, format.ending()))
+        [Self::Muscle, Self::Unity, Self::Graph].into_iter().find(|format| ends_in(path, format.ending()))
     }
 
     /// Its files' ending, without the dot.
@@ -71,6 +73,7 @@ impl ClipFormat {
         match self {
             Self::Muscle => "muscle",
             Self::Unity => "anim",
+            Self::Graph => "graph",
         }
     }
 }
@@ -100,6 +103,6 @@ impl Format {
 impl ClipFormat {
     /// Takes "format" out of options as JSON. Without it, this is a `.muscle`.
     pub fn take_from(options: &mut Map<String, Value>) -> Result<Self, OptionError> {
-        format_among(options, &[Self::Muscle, Self::Unity], Self::ending)
+        format_among(options, &[Self::Muscle, Self::Unity, Self::Graph], Self::ending)
     }
 }

@@ -58,6 +58,7 @@ pub use jobs::clean::clean;
 pub use jobs::contacts::{Labels, contacts};
 pub use jobs::convert::convert;
 pub use jobs::demo::{Demo, demo};
+pub use jobs::graph::{LoadedGraph, graph, steered};
 pub use jobs::inspect::inspect;
 pub use jobs::moves::{Gathered, moves};
 pub use jobs::perform::{Performance, perform};

@@ -113,6 +113,11 @@ impl Cut {
 fn parse(bytes: &[u8], usual: &JobOptions) -> Result<Vec<Cut>, TomlError> {
     let text = saved_text::decode(bytes);
     let document = Document::parse(&text)?;
+    if let Some(state) = document.root().get("state") {
+        return Err(
+            state.error("this is a state graph, and no manifest; bake it to a .graph file, or play it in a take")
+        );
+    }
     let [entries] = document.root().fields(["clip"])?;
     let entries = entries.map_or(Ok(Vec::new()), |entries| entries.items())?;
     if entries.is_empty() {

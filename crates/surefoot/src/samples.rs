@@ -1,6 +1,6 @@
 //! The built-in clips and mannequin, which `cargo xtask samples` generates.
 
-use crate::File;
+use crate::{File, Source};
 
 /// A short walk by a tall, slim character.
 pub fn walk() -> File {
@@ -17,10 +17,17 @@ pub fn moves() -> File {
     File { path: "mannequin.moves".into(), bytes: include_bytes!("../assets/mannequin.moves").into() }
 }
 
-/// A stand and a run by the character of the walk.
-pub(crate) fn idle_and_run() -> [File; 2] {
-    [
-        File { path: "idle.bvh".into(), bytes: include_bytes!("../assets/idle.bvh").into() },
-        File { path: "run.bvh".into(), bytes: include_bytes!("../assets/run.bvh").into() },
-    ]
+/// A state graph for an action game, with the clips that it names. They are by the character of the walk.
+pub fn hero() -> Source {
+    let clips: [(&str, &[u8]); 7] = [
+        ("idle.bvh", include_bytes!("../assets/idle.bvh")),
+        ("walk.bvh", include_bytes!("../assets/walk.bvh")),
+        ("run.bvh", include_bytes!("../assets/run.bvh")),
+        ("jump.bvh", include_bytes!("../assets/jump.bvh")),
+        ("roll.bvh", include_bytes!("../assets/roll.bvh")),
+        ("attack.bvh", include_bytes!("../assets/attack.bvh")),
+        ("aim.bvh", include_bytes!("../assets/aim.bvh")),
+    ];
+    let graph = File { path: "hero.toml".into(), bytes: include_bytes!("../assets/hero.toml").into() };
+    Source::in_memory(graph, clips.map(|(name, bytes)| File { path: name.into(), bytes: bytes.into() }))
 }

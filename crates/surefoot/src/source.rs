@@ -107,6 +107,22 @@ impl Source {
         })
     }
 
+    /// The files in a folder that a link of this one leads to, in order of name. `None` if that is no folder.
+    pub(crate) fn listing(&self, relative: &Path) -> Option<Vec<PathBuf>> {
+        let folder = self.path_beside(relative);
+        let mut names: Vec<PathBuf> = match &self.linked {
+            None => std::fs::read_dir(folder.join(".")).ok()?.flatten().map(|entry| entry.file_name().into()).collect(),
+            Some(linked) => {
+                let inside = |file: &File| {
+                    file.path.file_name().filter(|name| file.is_at(&folder.join(name))).map(PathBuf::from)
+                };
+                Some(Vec::from_iter(linked.iter().filter_map(inside))).filter(|names| !names.is_empty())?
+            }
+        };
+        names.sort();
+        Some(names.into_iter().map(|name| relative.join(name)).collect())
+    }
+
     /// Where on the disk its buffers and images may come from.
     pub(crate) fn folder(&self) -> ReadSettings {
         let mut settings = ReadSettings::default();

@@ -2,14 +2,24 @@
 
 use anim_math::{FrameRate, Vec3};
 use animator::{Mask, Profile};
-use controller::{SkillOptions, Steer};
+use controller::{SkillOptions, Steer, Value};
 use saved_text::toml::{Document, Entry, TomlError};
 
 /// Longer than any performance, and short enough that a slip of the finger doesn't fill the memory.
 const MOST_FRAMES: f64 = 1e6;
-const TRIGGER_KEYS: [&str; 9] =
-    ["at", "until", "locomotion", "fade_in", "fade_out", "inertialize", "play_on", "reference", "reference_at"];
-/// A trigger with `locomotion` has none of these.
+const TRIGGER_KEYS: [&str; 10] = [
+    "at",
+    "until",
+    "locomotion",
+    "graph",
+    "fade_in",
+    "fade_out",
+    "inertialize",
+    "play_on",
+    "reference",
+    "reference_at",
+];
+/// A trigger with `locomotion` or `graph` has none of these.
 const CLIP_KEYS: [&str; 7] = ["clip", "animation", "start", "speed", "loop", "mirror", "additive"];
 
 pub(crate) struct Take {
@@ -21,14 +31,30 @@ pub(crate) struct Take {
     pub triggers: Vec<Trigger>,
     /// Where a steered character should go, from each of these times on.
     pub steers: Vec<(f64, Steer)>,
+    pub sets: Vec<Setting>,
+}
+
+/// A graph's parameter, which is set at a time.
+pub(crate) struct Setting {
+    pub line: usize,
+    pub at_s: f64,
+    pub name: String,
+    pub value: Value,
+}
+
+/// What a trigger's file is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Plays {
+    Clip,
+    Moves,
+    Graph,
 }
 
 pub(crate) struct Trigger {
     /// The line that names its clip.
     pub line: usize,
     pub clip: String,
-    /// Whether that is a set of moves.
-    pub is_steered: bool,
+    pub plays: Plays,
     pub animation: Option<String>,
     pub at_s: f64,
     pub until_s: Option<f64>,
@@ -59,8 +85,8 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Take, TomlError> {
     let text = saved_text::decode(bytes);
     let document = Document::parse(&text)?;
     let root = document.root();
-    let [fps, duration, arm_guard, ground, tracks, steers] =
-        root.fields(["fps", "duration", "arm_guard", "ground", "track", "steer"])?;
+    let [fps, duration, arm_guard, ground, tracks, steers, sets] =
+        root.fields(["fps", "duration", "arm_guard", "ground", "track", "steer", "set"])?;
     let rate = |fps: Entry| {
         FrameRate::new(fps.number()?)
             .filter(|rate| (1.0..=2000.0).contains(&rate.hertz()))
@@ -78,13 +104,36 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Take, TomlError> {
     for (layer, entry) in (0..=u16::MAX).zip(tracks.items()?) {
         triggers.extend(track(entry, layer)?);
     }
-    let is_steered = triggers.iter().any(|trigger| trigger.is_steered);
-    if let Some(steers) = steers.filter(|_| !is_steered) {
-        return Err(steers.error("[[steer]] needs a trigger with `locomotion`, which names a .moves file"));
+    if let Some(steers) = steers.filter(|_| triggers.iter().all(|trigger| trigger.plays == Plays::Clip)) {
+        return Err(
+            steers.error("[[steer]] needs a trigger with `graph`, or with `locomotion`, which names a .moves file")
+        );
+    }
+    if let Some(sets) = sets.filter(|_| triggers.iter().all(|trigger| trigger.plays != Plays::Graph)) {
+        return Err(sets.error("[[set]] needs a trigger with `graph`, whose parameters it sets"));
+    }
+    let mut settings = Vec::new();
+    for entry in sets.map_or(Ok(Vec::new()), |sets| sets.items())? {
+        settings.extend(set(entry)?);
     }
     let steers =
         steers.map_or(Ok(Vec::new()), |steers| steers.items())?.into_iter().map(steer).collect::<Result<_, _>>()?;
-    Ok(Take { rate, duration_s, guards_arms, ground: ground.map(profile).transpose()?, triggers, steers })
+    Ok(Take {
+        rate,
+        duration_s,
+        guards_arms,
+        ground: ground.map(profile).transpose()?,
+        triggers,
+        steers,
+        sets: settings,
+    })
+}
+
+fn set(entry: Entry) -> Result<Vec<Setting>, TomlError> {
+    let at_s =
+        entry.get("at").ok_or_else(|| entry.error("[[set]] needs `at`, and a value for each parameter"))?.seconds()?;
+    let setting = |own: Entry| Ok(Setting { line: own.line(), at_s, name: own.key().into(), value: Value::read(own)? });
+    entry.entries()?.into_iter().filter(|own| !own.is_called("at")).map(setting).collect()
 }
 
 fn steer(entry: Entry) -> Result<(f64, Steer), TomlError> {
@@ -131,14 +180,16 @@ fn trigger(entry: Entry, mut options: SkillOptions) -> Result<Trigger, TomlError
     let time = |key| entry.get(key).map(|time| time.seconds()).transpose();
     let text = |key| entry.get(key).map(|text| text.text().map(str::to_owned)).transpose();
 
-    let locomotion = entry.get("locomotion");
-    if let Some(stray) = locomotion.and(CLIP_KEYS.into_iter().find_map(|key| entry.get(key))) {
-        let cause = format!("a trigger with `locomotion` has no `{}`; [[steer]] says how it goes", stray.key());
+    let kinds = [("graph", Plays::Graph), ("locomotion", Plays::Moves), ("clip", Plays::Clip)];
+    let file = kinds.into_iter().find_map(|(key, plays)| Some((entry.get(key)?, plays)));
+    let (Some((clip, plays)), Some(at_s)) = (file, time("at")?) else {
+        return Err(entry.error("a trigger needs `at` and `clip`, or `at` and `locomotion`, or `at` and `graph`"));
+    };
+    let others = CLIP_KEYS.into_iter().chain(["locomotion"]).filter(|key| plays != Plays::Clip && !clip.is_called(key));
+    if let Some(stray) = others.into_iter().find_map(|key| entry.get(key)) {
+        let cause = format!("a trigger with `{}` has no `{}`; [[steer]] says how it goes", clip.key(), stray.key());
         return Err(stray.error(cause));
     }
-    let (Some(clip), Some(at_s)) = (entry.get("clip").or(locomotion), time("at")?) else {
-        return Err(entry.error("a trigger needs `at` and `clip`, or `at` and `locomotion`"));
-    };
     let until_s = time("until")?;
     if let Some(until) = entry.get("until").filter(|_| until_s <= Some(at_s)) {
         return Err(until.error("`until` must be later than `at`"));
@@ -164,7 +215,7 @@ fn trigger(entry: Entry, mut options: SkillOptions) -> Result<Trigger, TomlError
     Ok(Trigger {
         line: clip.line(),
         clip: clip.text()?.to_owned(),
-        is_steered: locomotion.is_some(),
+        plays,
         animation: text("animation")?,
         at_s,
         until_s,

@@ -43,6 +43,8 @@ pub struct Staging {
     pub touches: Vec<Touch>,
     /// `None` for a level floor.
     pub ground: Option<Profile>,
+    /// For a take with a graph, its active states and its last transition, from each of these times on.
+    pub states: Vec<(f64, String)>,
     /// The clip itself.
     pub result: Act,
     /// The same before anything was done for the feet.
@@ -61,6 +63,7 @@ impl View {
             start_s: 0.0,
             touches,
             ground: None,
+            states: Vec::new(),
             result,
             before: None,
             source: None,

@@ -97,6 +97,7 @@ impl Content {
             "contacts": contacts.map(|contact| json!({"side": contact.side.index(), "part": contact.part.name(), "start": contact.start_s, "end": contact.end_s})).collect::<Value>(),
             "touches": staging.touches.iter().filter_map(band).collect::<Value>(),
             "ground": staging.ground.as_ref().map(|profile| profile.corners()),
+            "states": staging.states,
             "result": self.act(&staging.result, None),
             "before": staging.before.as_ref().map(|before| self.act(before, Some(&staging.result))),
             "source": staging.source.as_ref().map(|source| self.act(source, None)),

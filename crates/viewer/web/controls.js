@@ -114,6 +114,8 @@ export function connect(player, camera) {
 export function showPlayhead({ frame, time, isPlaying, clip }) {
   Object.assign(find("scrub", HTMLInputElement), { max: clip.report.frames - 1, value: frame });
   find("clock", HTMLElement).textContent = `${time.toFixed(2)} s · frame ${frame}`;
+  const state = clip.states.findLast(([from]) => from <= time + 1e-6)?.[1] ?? "";
+  Object.assign(find("states", HTMLElement), { hidden: clip.states.length === 0, textContent: `State: ${state || "none"}` });
   const [button, text] = [find("play", HTMLElement), isPlaying ? "Pause" : "Play"];
   if (button.textContent !== text) button.textContent = text;
 }

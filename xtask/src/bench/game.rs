@@ -5,6 +5,7 @@ use std::hint::black_box;
 use animator::{Animator, BodySkill, Bound, ClipPlayer, Crowd, Ground, Handle, Mat4, Rigid, Surface, Vec3};
 use anyhow::{Context, Result, ensure};
 use clip_format::{ClipBuilder, MuscleClip};
+use surefoot::controller::{Asset, Controller, GraphText, Steer};
 use surefoot::locomotion::motion_match::Index;
 use surefoot::locomotion::{Footage, Moves, Steering};
 use surefoot::{File, Source};
@@ -66,6 +67,35 @@ pub(super) fn grounds(inputs: &Inputs) -> Result<()> {
     })?;
     println!("on rough ground one character costs {rough:.0} ns, {:.2} times as much as on a floor", rough / level);
     println!("and one of a crowd {crowd_rough:.0} ns, {:.2} times as much", crowd_rough / crowd_level);
+    Ok(())
+}
+
+/// A graph that blends two gaits, against a plain mix of the same two.
+pub(super) fn graph(inputs: &Inputs) -> Result<()> {
+    let assets = ["a", "b"].into_iter().map(String::from).zip(inputs.clips.clone().map(Asset::Clip));
+    let text = "start = 'move'\nparameters.rest = 'trigger'\nstate.move.gaits = ['a', 'b']\nstate.rest.clip = 'a'\n\
+                transition = [{ from = '*', to = 'rest', when = 'rest and speed < 1' }]";
+    let mut controller = Controller::new(inputs.rig.clone());
+    controller.play_graph("own", &GraphText::parse(text)?.pack(assets.collect())?)?;
+    // Half-way between the two, both have weight.
+    let [a, b] = inputs.clips.each_ref().map(|clip| clip.speed_m_s(&inputs.rig));
+    controller.steer(Steer { velocity: Vec3::z() * (a * b).sqrt(), ..Steer::default() });
+    let (mut mix, floor) = (Character::new(inputs, inputs.mix(0))?, Surface::level(0.0));
+    let mut matrices = mix.matrices.clone();
+    let [plain, graph] = least_times(|| {
+        let ticks = || {
+            for _ in 0..plan::SINGLE_TICKS {
+                controller.update(plan::TICK_S, &floor);
+                controller.animator.write_model_matrices(black_box(&mut matrices));
+            }
+            anyhow::Ok(())
+        };
+        Ok([mix.time(&floor, |_, _| {})?, plan::nanoseconds(plan::SINGLE_TICKS, ticks)?])
+    })?;
+    println!(
+        "a graph that plays two gaits costs {graph:.0} ns, {:.2} times as much as a plain mix of them",
+        graph / plain
+    );
     Ok(())
 }
 

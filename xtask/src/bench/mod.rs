@@ -30,7 +30,7 @@ const LEAST_CORRELATION: f64 = 0.9;
 
 const RACES: [&str; 7] = ["crowd", "single", "seek", "cleanup", "bvh", "offline", "body"];
 /// Rows that hold one part of the run time against another.
-const OWN_ROWS: [&str; 3] = ["ground", "steering", "c"];
+const OWN_ROWS: [&str; 4] = ["ground", "graph", "steering", "c"];
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -106,6 +106,9 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     }
     if is_chosen(&"ground") {
         game::grounds(&inputs)?;
+    }
+    if is_chosen(&"graph") {
+        game::graph(&inputs)?;
     }
     if is_chosen(&"steering") {
         game::steering(&inputs, options.hour)?;

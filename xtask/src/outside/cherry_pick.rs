@@ -9,12 +9,13 @@ use anyhow::{Context, Result, ensure};
 use super::{Outside, cargo_in};
 
 /// Each with the feature that asks for serde, if it has one. Only `clip-format` has that on by default.
-const CRATES: [(&str, Option<&str>); 10] = [
+const CRATES: [(&str, Option<&str>); 11] = [
     ("anim-math", Some("serde")),
     ("ik-solvers", None),
     ("contact-detect", None),
     ("pbd-cleanup", None),
     ("skill-layers", Some("serde")),
+    ("state-graph", None),
     ("motion-match", None),
     ("foot-lock", None),
     ("muscle-space", None),
@@ -47,8 +48,14 @@ pub(crate) fn run() -> Result<()> {
 fn check(name: &str, project: &Path, has_asked: bool) -> Result<usize> {
     let tree = crate::output(cargo_in(project).args(["tree", "--quiet", "--edges", "no-dev", "--prefix", "none"]))?;
     let crates: BTreeSet<&str> = tree.lines().skip(1).filter_map(|line| line.split(' ').next()).collect();
-    let faults: Vec<String> =
-        crates.iter().filter_map(|other| Some(format!("{other}, which is {}", fault(other, has_asked)?))).collect();
+    // A graph is itself a TOML file.
+    let is_own =
+        |other: &str| name == "state-graph" && ["saved-text", "toml", "serde_core", "serde_spanned"].contains(&other);
+    let faults: Vec<String> = crates
+        .iter()
+        .filter(|other| !is_own(other))
+        .filter_map(|other| Some(format!("{other}, which is {}", fault(other, has_asked)?)))
+        .collect();
     ensure!(faults.is_empty(), "{name} brings {}", faults.join("; "));
     ensure!(crates.contains("serde") == has_asked, "{name} doesn't bring serde when asked to");
     Ok(crates.len())

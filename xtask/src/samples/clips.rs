@@ -53,7 +53,7 @@ fn idle(track_m: f32) -> Performance {
 }
 
 /// A curve through (time, value, slope) keys.
-fn keyed(keys: &[(f32, f32, f32)], time: f32) -> f32 {
+pub(super) fn keyed(keys: &[(f32, f32, f32)], time: f32) -> f32 {
     let index = keys.iter().rposition(|key| key.0 <= time).unwrap_or(0).min(keys.len() - 2);
     let [(start_s, start, start_slope), (end_s, end, end_slope)] = [keys[index], keys[index + 1]];
     let span = end_s - start_s;
@@ -106,6 +106,7 @@ fn jump(track_m: f32) -> Performance {
         stride,
         body: Box::new(body),
         hands: None,
+        tumble: None,
     }
 }
 
@@ -124,7 +125,7 @@ fn wave(track_m: f32) -> Performance {
 }
 
 /// With both feet flat throughout.
-fn standing(name: &'static str, duration_s: f32, track_m: f32, body: Body) -> Performance {
+pub(super) fn standing(name: &'static str, duration_s: f32, track_m: f32, body: Body) -> Performance {
     let stance = |side| {
         vec![Stance {
             place: beside(side, track_m, 0.0),
@@ -134,7 +135,15 @@ fn standing(name: &'static str, duration_s: f32, track_m: f32, body: Body) -> Pe
             toe_off_s: 9.0,
         }]
     };
-    Performance { name, duration_s, stances: Side::BOTH.map(stance), stride: WALK.stride, body, hands: None }
+    Performance {
+        name,
+        duration_s,
+        stances: Side::BOTH.map(stance),
+        stride: WALK.stride,
+        body,
+        hands: None,
+        tumble: None,
+    }
 }
 
 /// On hands and toes, down and up once. It loops.

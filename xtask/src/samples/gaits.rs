@@ -88,6 +88,7 @@ impl Gait {
             stride: self.stride,
             body: Box::new(move |time, pose| path(time) * self.body(time, 1.0, pose)),
             hands: None,
+            tumble: None,
         }
     }
 
@@ -113,7 +114,7 @@ impl Gait {
             path(time) * self.body(time - STAND_S, between([-0.6, 0.2], [-0.2, 0.7], time), pose)
         };
         let stances = Side::BOTH.map(stances);
-        Performance { name, duration_s, stances, stride: self.stride, body: Box::new(body), hands: None }
+        Performance { name, duration_s, stances, stride: self.stride, body: Box::new(body), hands: None, tumble: None }
     }
 
     /// Where it is at each time, when `pace` gives its share of its full speed.

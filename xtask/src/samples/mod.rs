@@ -1,5 +1,6 @@
 //! The reference clips and characters. They are computed, so their contacts are known exactly.
 
+mod actions;
 mod clips;
 mod gaits;
 mod mannequin;
@@ -12,7 +13,17 @@ use performance::Performance;
 use surefoot::{File, Source};
 
 /// The demo's files must lie inside its crate, or packaging would lose them.
-const BUILT_IN: [&str; 5] = ["idle.bvh", "walk.bvh", "run.bvh", "stout.glb", "mannequin.moves"];
+const BUILT_IN: [&str; 9] = [
+    "idle.bvh",
+    "walk.bvh",
+    "run.bvh",
+    "jump.bvh",
+    "roll.bvh",
+    "attack.bvh",
+    "aim.bvh",
+    "stout.glb",
+    "mannequin.moves",
+];
 
 pub(crate) fn run(check: bool) -> Result<()> {
     let (slim, stout) = (mannequin::slim()?, mannequin::stout()?);
@@ -27,6 +38,7 @@ pub(crate) fn run(check: bool) -> Result<()> {
     for performance in clips::all(&slim.rig) {
         files.extend([as_bvh(&performance)?, (format!("{}.csv", performance.name), performance.labels().into())]);
     }
+    files.extend(actions::all(&slim.rig).iter().map(as_bvh).collect::<Result<Vec<_>>>()?);
     let footage = clips::for_steering(&slim.rig).iter().map(as_bvh).collect::<Result<Vec<_>>>()?;
     files.extend(footage.iter().find(|(name, _)| name == "idle.bvh").cloned());
     let sources = footage.into_iter().map(|(name, bytes)| Source::new(File { path: name.into(), bytes }));

@@ -42,6 +42,8 @@ pub(super) struct Performance {
     pub body: Body,
     /// Without these, the arms are as the body sets them.
     pub hands: Option<Hands>,
+    /// Carries the whole body once it is posed, as through a roll.
+    pub tumble: Option<fn(f32) -> Rigid>,
 }
 
 pub(super) fn sine(turns: f32) -> f32 {
@@ -90,6 +92,11 @@ impl Performance {
                         Bone::LeftToes.on(side),
                         flat.rotation * rotation::about(Vec3::x(), toes_pitch),
                     );
+                }
+                if let Some(by) = self.tumble.map(|tumble| tumble(time)) {
+                    let (position, turn) =
+                        (by.point(posture.position(Bone::Hips)), by.rotation * posture.turn(Bone::Hips));
+                    rig.move_bone(&mut posture, Bone::Hips, position, turn);
                 }
                 rig.write_local_pose(&posture, joints);
             },

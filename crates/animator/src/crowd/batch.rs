@@ -35,15 +35,15 @@ pub(super) struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    pub(super) fn run(self, shared: &Shared, settings: CrowdSettings, level: Level, dt_s: f64, ground: &dyn Ground) {
-        let CrowdSettings { moves_itself, lock, stretch } = settings;
+    pub(super) fn run(self, shared: &Shared, settings: CrowdSettings, level: Level, ground: &dyn Ground) {
+        let CrowdSettings { moves_itself, lock, stretch, .. } = settings;
         let tick = Tick {
             rig: &shared.rig,
             shoes: &shared.shoes,
             guard: shared.guard.as_deref(),
             ground,
             level_m: ground.level_height_m(),
-            dt_s,
+            dt_s: 0.0,
             moves_itself,
             lock,
             stretch,
@@ -57,7 +57,10 @@ impl Batch<'_> {
         let joints = tick.rig.skeleton().joints().len();
         let groups = self.members.chunks_mut(L::WIDTH).zip(self.matrices.chunks_mut(L::WIDTH * joints));
         for (first, (members, matrices)) in (0..).step_by(L::WIDTH).zip(groups) {
-            tick.run(&mut Members {
+            if members[0].is_skipped {
+                continue;
+            }
+            Tick { dt_s: members[0].waited_s, ..*tick }.run(&mut Members {
                 simd,
                 members,
                 locks: &mut self.locks[first / MOST_LANES],

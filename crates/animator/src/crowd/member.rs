@@ -1,5 +1,6 @@
 use anim_math::{Rigid, Vec3};
 
+use crate::feet::LockMemory;
 use crate::mix::HasMix;
 use crate::walker::Walker;
 use crate::{ClipMix, Event};
@@ -22,6 +23,13 @@ pub struct Member {
     pub mix: ClipMix,
     pub(super) id: MemberId,
     pub(super) walker: Walker,
+    /// Its feet's locks, while it is in no crowd.
+    pub(super) locks: Option<Box<[LockMemory<1>; 2]>>,
+    /// The time since its update before the last tick, and whether that tick passed it over.
+    pub(super) waited_s: f64,
+    pub(super) is_skipped: bool,
+    /// It has no pose yet.
+    pub(super) is_new: bool,
 }
 
 impl HasMix for Member {
@@ -31,6 +39,14 @@ impl HasMix for Member {
 }
 
 impl Member {
+    pub(crate) fn new(mix: ClipMix, walker: Walker, locks: Option<Box<[LockMemory<1>; 2]>>) -> Self {
+        Self { mix, id: MemberId(Default::default()), walker, locks, waited_s: 0.0, is_skipped: false, is_new: true }
+    }
+
+    pub(crate) fn into_parts(self) -> (ClipMix, Walker, [LockMemory<1>; 2]) {
+        (self.mix, self.walker, *self.locks.unwrap_or_default())
+    }
+
     /// Its key.
     pub fn id(&self) -> MemberId {
         self.id
@@ -58,11 +74,11 @@ impl Member {
 
     /// How the clips moved the root in the last tick, in its own heading before that tick.
     pub fn root_motion(&self) -> Rigid {
-        self.walker.root_motion()
+        if self.is_skipped { Rigid::default() } else { self.walker.root_motion() }
     }
 
     /// What happened in the last tick.
     pub fn events(&self) -> impl Iterator<Item = Event> + '_ {
-        self.walker.events().chain(self.mix.events())
+        self.walker.events().chain(self.mix.events()).filter(|_| !self.is_skipped)
     }
 }

@@ -40,12 +40,15 @@ pub struct CrowdSettings {
     pub lock: Option<LockSettings>,
     /// The share by which a leg near full extension may lengthen.
     pub stretch: f32,
+    /// Members are updated on every nth tick, and take turns. Keep a crowd for each level of detail, and move members
+    /// between them with [`Crowd::leave`] and [`Crowd::rejoin`].
+    pub every: u32,
 }
 
 impl Default for CrowdSettings {
     fn default() -> Self {
         let AnimatorSettings { moves_itself, lock, goals, .. } = AnimatorSettings::default();
-        Self { moves_itself, lock, stretch: goals.stretch }
+        Self { moves_itself, lock, stretch: goals.stretch, every: 1 }
     }
 }
 
@@ -86,6 +89,7 @@ pub struct Crowd {
     members: Vec<Member>,
     locks: Vec<Locks>,
     matrices: Vec<Line>,
+    ticks: usize,
 }
 
 impl Crowd {
@@ -103,6 +107,7 @@ impl Crowd {
             members: Vec::new(),
             locks: Vec::new(),
             matrices: Vec::new(),
+            ticks: 0,
             shared: Shared { shoes: Shoe::pair(&rig), guard: None, rest: Sample::at_rest(&rig), rig },
         }
     }
@@ -120,20 +125,28 @@ impl Crowd {
 
     /// Adds a member that faces `heading` radians about +Y. It is at rest until the next update.
     pub fn join(&mut self, mix: ClipMix, position: Vec3, heading: f32) -> MemberId {
-        let (index, mut walker) = (self.members.len(), Walker::default());
+        let mut walker = Walker::default();
         walker.set_place(position, heading);
+        self.rejoin(Member::new(mix, walker, None))
+    }
+
+    /// Adds a member that has left a crowd of this rig, or that [was an animator](Animator::to_member). It goes on as it
+    /// was, under a new key.
+    pub fn rejoin(&mut self, mut member: Member) -> MemberId {
+        let (index, locks) = (self.members.len(), member.locks.take());
         let id = MemberId(self.indices.insert(index));
-        self.members.push(Member { mix, id, walker });
+        self.members.push(Member { id, is_new: true, ..member });
         self.matrices.extend(self.rest_matrices.iter().copied().map(Line));
         self.locks.resize_with(self.members.len().div_ceil(MOST_LANES), Locks::default);
-        self.replace_locks(index, Default::default());
+        self.replace_locks(index, locks.map_or_else(Default::default, |locks| *locks));
         id
     }
 
     /// Takes a member out. The last one takes its place in the order, so that the lanes stay full.
     pub fn leave(&mut self, id: MemberId) -> Option<Member> {
         let (index, joints) = (self.indices.remove(id.0)?, self.rest_matrices.len());
-        let (member, last) = (self.members.swap_remove(index), self.members.len());
+        let (mut member, last) = (self.members.swap_remove(index), self.members.len());
+        member.locks = Some(self.replace_locks(index, Default::default()).into());
         if let Some(moved) = self.members.get(index) {
             self.indices[moved.id.0] = index;
             self.matrices.copy_within(last * joints.., index * joints);
@@ -185,11 +198,27 @@ impl Crowd {
             + tracks
     }
 
+    /// Says who is updated in this tick, and over how long. Members that share lanes must do both alike.
+    fn take_turns(&mut self, dt_s: f64) {
+        let dt_s = if dt_s > 0.0 && dt_s.is_finite() { dt_s } else { 0.0 };
+        self.ticks = (self.ticks + 1) % self.settings.every.max(1) as usize;
+        for (turn, members) in (self.ticks..).zip(self.members.chunks_mut(MOST_LANES)) {
+            let is_due = turn % self.settings.every.max(1) as usize == 0 || members.iter().any(|member| member.is_new);
+            let waited_s = dt_s + if members[0].is_skipped { members[0].waited_s } else { 0.0 };
+            for member in members {
+                member.waited_s = waited_s;
+                member.is_skipped = !is_due;
+                member.is_new = false;
+            }
+        }
+    }
+
     /// Runs one tick, and allocates nothing. `ground` is asked about points in the world.
     pub fn update(&mut self, dt_s: f64, ground: &(impl Ground + ?Sized)) {
+        self.take_turns(dt_s);
         let matrices = bytemuck::cast_slice_mut(&mut self.matrices);
         let batch = Batch { members: &mut self.members, locks: &mut self.locks, matrices };
-        batch.run(&self.shared, self.settings, self.instructions, dt_s, &Borrowed(ground));
+        batch.run(&self.shared, self.settings, self.instructions, &Borrowed(ground));
     }
 
     /// [`update`](Self::update) on rayon's threads. The poses don't depend on how many there are.
@@ -197,6 +226,7 @@ impl Crowd {
     pub fn par_update(&mut self, dt_s: f64, ground: &(impl Ground + Sync + ?Sized)) {
         use rayon::prelude::*;
 
+        self.take_turns(dt_s);
         // A few tasks for each thread even out their loads, and each task has its scratch space to set up.
         let groups = self.locks.len().div_ceil(4 * rayon::current_num_threads()).clamp(1, 16);
         let (members, matrices) = (groups * MOST_LANES, groups * MOST_LANES * self.rest_matrices.len());
@@ -208,7 +238,7 @@ impl Crowd {
             .into_par_iter()
             .for_each(|(members, locks, matrices)| {
                 let batch = Batch { members, locks, matrices: bytemuck::cast_slice_mut(matrices) };
-                batch.run(&self.shared, self.settings, self.instructions, dt_s, &Borrowed(ground));
+                batch.run(&self.shared, self.settings, self.instructions, &Borrowed(ground));
             });
     }
 }

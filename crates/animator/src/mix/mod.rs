@@ -92,6 +92,8 @@ pub struct ClipMix {
     pub(crate) tracks: Vec<MixTrack>,
     /// The footfalls so far, if the tracks are kept in step.
     steps: Option<f64>,
+    /// By what share the cadence of those is raised. Under -1 they go backwards.
+    pub(crate) quickening: f32,
     /// The track that is being faded to, and the time that is left for it.
     fade: Option<(usize, f32)>,
     /// What the heaviest track played last.
@@ -129,6 +131,16 @@ impl ClipMix {
             self.tracks.iter_mut().for_each(|track| track.time_s = time_s * f64::from(track.speed));
             self.steps = self.steps.map(|_| time_s * self.cadence());
         }
+    }
+
+    /// How many steps it has taken since a left footfall, if it keeps its tracks in step.
+    pub fn steps(&self) -> Option<f64> {
+        self.steps
+    }
+
+    /// Goes on from another mix's [`steps`](Self::steps), so that a fade between the two keeps the feet in phase.
+    pub fn set_steps(&mut self, steps: f64) {
+        self.steps = self.steps.map(|own| if steps.is_finite() { steps } else { own });
     }
 
     /// Moves all the weight to one track, evenly over `seconds`. A track that it doesn't have is ignored.
@@ -181,22 +193,31 @@ impl ClipMix {
     fn keep_time(&mut self, dt_s: f64) -> Option<Steps> {
         self.advance_fade(dt_s as f32);
         self.played = None;
-        let (before, cadence) = (self.steps?, self.cadence());
+        let (before, cadence) = (self.steps?, self.cadence() * f64::from(1.0 + self.quickening));
         let now = *self.steps.insert(before + cadence * dt_s);
         Some(Steps { before, now, cadence })
     }
 }
 
-impl BodySkill for ClipMix {
-    fn update(&mut self, context: &mut Context, body: &BodyDofs) {
+impl ClipMix {
+    /// Runs a tick, and writes the blend once `change` has had its say.
+    #[inline(always)]
+    pub(crate) fn play(&mut self, context: &mut Context, body: &BodyDofs, change: impl FnOnce(&mut Sample)) {
         let (mut blended, mut scratch) = ([Sample::default()], [Sample::default()]);
         let (dt_s, with_goals, mixes) = (context.dt_s(), body.wants_goals(context), std::slice::from_mut(self));
         fearless_simd::dispatch!(body.instructions, simd => {
             advance((simd, 0.0), mixes, dt_s, with_goals, || body.beneath(context), [&mut blended, &mut scratch]);
             if mixes[0].has_played() {
+                change(&mut blended[0]);
                 body.write(context, &blended[0], None);
             }
         });
+    }
+}
+
+impl BodySkill for ClipMix {
+    fn update(&mut self, context: &mut Context, body: &BodyDofs) {
+        self.play(context, body, |_| {});
     }
 
     fn notify(&mut self, call: Call) {

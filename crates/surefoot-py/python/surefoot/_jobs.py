@@ -91,19 +91,20 @@ def retarget(
 def bake(
     motion: Input,
     *,
-    format: Literal["muscle", "anim"] = "muscle",
+    format: Literal["muscle", "anim", "graph"] = "muscle",
     goals: bool = True,
     edits: Edits | None = None,
     **options: object,
 ) -> Result:
-    """Turns a motion into a muscle clip. `read_clip` gives its arrays.
+    """Turns a motion into a muscle clip. `read_clip` gives its arrays. As a "graph", it packs a graph's TOML.
 
     `options` are the command's, such as `fps=30`.
     """
     options = {"no_goals": not goals, **(edits or Edits())._options(), **options}
     data, text = _native.bake(flat_input(motion, **options), format)
     report = json.loads(text)
-    return Result(f"{report['clips'][0]['name']}.{format.lower()}", data, report, inputs=paths_in(motion))
+    name = "packed" if format.lower() == "graph" else report["clips"][0]["name"]
+    return Result(f"{name}.{format.lower()}", data, report, inputs=paths_in(motion))
 
 
 def moves(motions: Input | Sequence[Input]) -> Result:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
@@ -26,8 +27,9 @@ class Pose:
 
 
 class Steered:
-    """The character `to`, steered by a set that `moves` made. It starts at the origin, standing and facing +Z.
+    """The character `to`, steered by a set that `moves` made, or by a state graph: its TOML, or a .graph file.
 
+    It starts at the origin, standing and facing +Z.
     `ground` is a profile along +Z, as rows of z and height. Without one, the ground is a level floor.
     """
 
@@ -36,6 +38,16 @@ class Steered:
         self._own = _native.Steered(flat_content(moves), flat_input(to), profile)
         self.names: list[str] = self._own.names()
         """Its joints, in the order of a pose."""
+
+    def set(self, **parameters: ArrayLike) -> None:
+        """Sets parameters of its graph: flags, numbers and points. `True` is a request for a trigger."""
+        for name, value in parameters.items():
+            self._own.set(name, np.asarray(value).tolist())
+
+    @property
+    def states(self) -> str:
+        """Its graph's active states, and why the last transition was taken."""
+        return self._own.states()
 
     def tick(
         self,

@@ -116,6 +116,31 @@ export class Animator {
     this.#puppet.addSteering(name, await opened(this.#engine, moves, name), asJson(options));
   }
 
+  /**
+   * Starts a state graph, which goes where {@link steer} says. If one plays already, the new one takes its place as it
+   * runs, in the same states and with the same parameters.
+   * @param {Input} graph a `.graph` file, or a graph's TOML with its library as `linked` files
+   * @returns {Promise<void>}
+   */
+  async playGraph(graph) {
+    this.#puppet.playGraph("graph", await opened(this.#engine, graph, "graph.toml"));
+  }
+
+  /**
+   * Sets a parameter of the graph. `true` is a request for a trigger.
+   * @param {string} name
+   * @param {boolean | number | Point} value
+   */
+  set(name, value) {
+    const unit = this.#metresPerUnit;
+    this.#puppet.set(name, JSON.stringify(typeof value === "object" ? [value.x * unit, value.y * unit, value.z * unit] : value));
+  }
+
+  /** @returns {string} the graph's active states, and why the last transition was taken */
+  get states() {
+    return this.#puppet.states();
+  }
+
   /** @param {string} name the skill to start from its beginning */
   play(name) {
     this.#puppet.play(name);
@@ -150,6 +175,15 @@ export class Animator {
    */
   setPlace({ x, y, z }, heading = this.heading) {
     this.#puppet.setPlace(x * this.#metresPerUnit, y * this.#metresPerUnit, z * this.#metresPerUnit, heading);
+  }
+
+  /**
+   * The same for a cut or a respawn, however near: the feet come along.
+   * @param {Point} position
+   * @param {number} [heading]
+   */
+  teleport({ x, y, z }, heading = this.heading) {
+    this.#puppet.teleport(x * this.#metresPerUnit, y * this.#metresPerUnit, z * this.#metresPerUnit, heading);
   }
 
   /**

@@ -14,6 +14,7 @@ pub(super) enum Kind {
     /// A motion or a model, in the format of this name.
     Animation(&'static str),
     Moves,
+    Graph,
     RigFile,
     Labels,
     Plot,
@@ -28,6 +29,8 @@ impl Kind {
             Self::Animation(reader.name)
         } else if locomotion::Moves::recognizes(bytes) {
             Self::Moves
+        } else if controller::PackedGraph::recognizes(bytes) {
+            Self::Graph
         } else if start.contains(PAGE_TITLE) {
             Self::Page
         } else if start.contains(plot::LEGEND) {
@@ -45,6 +48,7 @@ impl Kind {
         match self {
             Self::Animation(format) => format!("a {format} file"),
             Self::Moves => "a set of moves".into(),
+            Self::Graph => "a packed graph".into(),
             Self::RigFile => "a rig file".into(),
             Self::Labels => "a label file".into(),
             Self::Plot => "a plot of contacts".into(),
@@ -61,7 +65,7 @@ pub(super) fn check_replacement(path: &Path, old: Option<&[u8]>, new: Kind) -> R
     match (old.map(Kind::of), new) {
         (Some(old), new) if old == new => Ok(()),
         // Such a result has its format's own ending, so this is a damaged one, or a Git LFS pointer to one.
-        (None | Some(Kind::Unknown), Kind::Animation(_) | Kind::Moves) => Ok(()),
+        (None | Some(Kind::Unknown), Kind::Animation(_) | Kind::Moves | Kind::Graph) => Ok(()),
         (Some(old), _) => refusal(old.name()),
         (None, _) if is_named_as_animation => refusal("named as a motion or a model".into()),
         (None, _) => Ok(()),

@@ -88,6 +88,7 @@ fn describe(bytes: &[u8]) -> &'static str {
     match signs.into_iter().find(|(sign, _)| start.starts_with(sign)) {
         Some((_, kind)) => kind,
         None if locomotion::Moves::recognizes(bytes) => "a set of moves (a take plays one as `locomotion`)",
+        None if controller::PackedGraph::recognizes(bytes) => "a packed graph (a take plays one as `graph`)",
         None if start.is_empty() => "empty",
         None => "of an unknown format, or damaged at its start",
     }

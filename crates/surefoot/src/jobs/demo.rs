@@ -22,15 +22,21 @@ pub fn demo() -> Result<Demo, Error> {
     let planted = character.write(played.animations, Format::Glb)?;
     let sliding = character.retarget(&walk.with(|options| options.feet = FeetMethod::Off), Format::Glb)?;
     let sliding = character.write(sliding.animations, Format::Glb)?;
-    let baked = |file| bake(&Source::new(file), ClipFormat::Muscle).map(|clip| clip.bytes);
-    let [idle, run] = samples::idle_and_run();
+    let hero = samples::hero();
+    let baked = |name: &str| bake(&hero.beside(name.as_ref())?, ClipFormat::Muscle).map(|clip| clip.bytes);
     let file = |name: &str, bytes| File { path: name.into(), bytes };
     let files = vec![
         (samples::walk(), "the motion, of a tall figure"),
         (samples::stout_mannequin(), "the character, with short legs and wide hips"),
-        (file("walk.muscle", baked(samples::walk())?), "the motion as a muscle clip"),
-        (file("idle.muscle", baked(idle)?), "a stand, to blend with it in a game"),
-        (file("run.muscle", baked(run)?), "a run, for the same"),
+        (file("walk.muscle", baked("walk.bvh")?), "the motion as a muscle clip"),
+        (file("idle.muscle", baked("idle.bvh")?), "a stand, to blend with it in a game"),
+        (file("run.muscle", baked("run.bvh")?), "a run, for the same"),
+        (file("jump.muscle", baked("jump.bvh")?), "a jump"),
+        (file("roll.muscle", baked("roll.bvh")?), "a roll"),
+        (file("attack.muscle", baked("attack.bvh")?), "an attack"),
+        (file("aim.muscle", baked("aim.bvh")?), "a pose that aims"),
+        (hero.file.clone(), "a state graph that plays those clips"),
+        (file("hero.graph", bake(&hero, ClipFormat::Graph)?.bytes), "the same packed with them, for a game"),
         (samples::moves(), "a small set of moves, which steers any character"),
         (file("stout_sliding.glb", sliding.bytes), "the walk on the character, with nothing done for the feet"),
         (file("stout_planted.glb", planted.bytes), "the same with the feet planted"),

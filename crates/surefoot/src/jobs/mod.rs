@@ -5,6 +5,7 @@ pub(crate) mod clean;
 pub(crate) mod contacts;
 pub(crate) mod convert;
 pub(crate) mod demo;
+pub(crate) mod graph;
 pub(crate) mod inspect;
 pub(crate) mod moves;
 pub(crate) mod perform;

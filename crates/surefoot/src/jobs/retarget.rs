@@ -35,7 +35,7 @@ impl Character {
     }
 
     pub(crate) fn recipe(&self) -> Recipe<'_> {
-        Recipe { character: Some(&self.detected), purpose: Purpose::Retarget, keeps_original: false }
+        Recipe { character: Some(&self.detected), purpose: Purpose::Retarget, ..Recipe::default() }
     }
 
     pub(crate) fn job<'a>(&'a self, Made { baked, source, options, .. }: &'a Made, format: Format) -> Job<'a> {

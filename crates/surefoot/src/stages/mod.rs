@@ -18,6 +18,7 @@ pub(crate) mod played;
 pub(crate) mod recipe;
 pub(crate) mod rigged;
 pub(crate) mod rigging;
+pub(crate) mod store;
 mod tracks;
 
 use capture::Capture;

@@ -29,6 +29,8 @@ pub(crate) struct Recipe<'a> {
     pub purpose: Purpose,
     /// Whether a clip comes with its [`Original`], which is as large as itself.
     pub keeps_original: bool,
+    /// Says by their names which of a source's clips are made, if not all.
+    pub wants: Option<&'a dyn Fn(&str) -> bool>,
 }
 
 /// What a clip is for. Goals and touches take time, so a clip only gets those that will be used.
@@ -62,7 +64,7 @@ impl Parts {
             Purpose::Store(ClipFormat::Unity) => {
                 Self { goals: !options.no_goals, translation: false, touches: false, tracks: false }
             }
-            Purpose::Store(ClipFormat::Muscle) => {
+            Purpose::Store(ClipFormat::Muscle | ClipFormat::Graph) => {
                 Self { goals: !options.no_goals, translation, touches: true, tracks: true }
             }
         }
@@ -149,6 +151,9 @@ impl Recipe<'_> {
             let is_needed_again = last_uses[index] > index;
             for animation in opened.animations(source, &file, cut, only_one)? {
                 let name = opened.name_of(animation, &file, cut);
+                if self.wants.is_some_and(|wants| !wants(&name)) {
+                    continue;
+                }
                 let key = (animation, Parts::of(self.purpose, &cut.options));
                 let outcome = self.uncut(&file, &mut opened, key, is_needed_again, report).and_then(|uncut| {
                     let mut notes = report.about(file.path()).of_clip(&name);
@@ -190,6 +195,8 @@ impl Recipe<'_> {
                 let mut baked = BakedClip::of_capture(&capture, &parts.baking(), &mut notes);
                 if parts.tracks {
                     baked = baked.and_then(|baked| baked.with_tracks(document, animation, &capture, &mut opened.shape));
+                } else if matches!(self.purpose, Purpose::RunTime) {
+                    baked = baked.and_then(|baked| baked.with_root(&capture));
                 }
                 let baked = baked.and_then(|baked| baked.with_touches(parts.touches)).blame(file.path())?;
                 (baked, Some(capture.into()))

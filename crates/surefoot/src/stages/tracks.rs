@@ -33,8 +33,8 @@ impl BakedClip {
         shape: &mut SourceShape,
     ) -> Result<Self, Cause> {
         let Capture { rig, motion, .. } = capture;
+        self = self.with_root(capture)?;
         let mut tracks = self.clip.tracks().to_vec();
-        tracks.extend(clip_edit::root_tracks(rig, motion, &self.clip));
         for (name, weights) in document.morphs(animation, motion, capture.skipped_s)? {
             tracks.push(Track::new(Channel::Morph(name), weights.into_iter().map(|weight| Value::x() * weight)));
         }
@@ -47,6 +47,12 @@ impl BakedClip {
             self.clip = body_fit::with_skin(self.clip, rig, shape.of(rig, document), motion)?;
         }
         Ok(self.with_losses_marked(is_authored))
+    }
+
+    pub(super) fn with_root(mut self, Capture { rig, motion, .. }: &Capture) -> Result<Self, Cause> {
+        let tracks = [self.clip.tracks(), &clip_edit::root_tracks(rig, motion, &self.clip)].concat();
+        self.clip = self.clip.with_tracks(tracks)?;
+        Ok(self)
     }
 
     pub(super) fn with_losses_marked(mut self, are_in_tracks: bool) -> Self {

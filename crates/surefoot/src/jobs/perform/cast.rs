@@ -7,21 +7,32 @@ use std::path::{Path, PathBuf};
 use anim_scene::NoteCode;
 use animator::skill_layers::{self, Sequencer, TriggerTrack};
 use animator::{Clip, ClipPlayer};
-use controller::{Command, Controller, Parameter, Skill};
+use controller::{Command, Controller, PackedGraph, Skill, Steer, Value};
 use locomotion::Moves;
 use rig_detect::Detected;
 
 use crate::error::Blame;
+use crate::jobs::graph::graph_for;
 use crate::notes::Notes;
 use crate::report::Report;
 use crate::stages::recipe::Recipe;
-use crate::take::{ClipName, Take, Trigger};
-use crate::{Cause, Error, Source};
+use crate::take::{ClipName, Plays, Setting, Take, Trigger};
+use crate::{Cause, Character, Error, Source};
+
+/// What a cue asks for.
+#[derive(Clone, Copy)]
+pub(super) enum Order {
+    /// Of the skill that the cue names.
+    Skill(Command),
+    /// Of the parameter that it names.
+    Set(Value),
+    Steer(Steer),
+}
 
 /// A controller with one skill for each trigger, and when each is called.
 pub(super) struct Cast {
     pub controller: Controller,
-    pub sequencer: Sequencer<Command>,
+    pub sequencer: Sequencer<Order>,
     /// The files that were read.
     pub paths: Vec<PathBuf>,
 }
@@ -34,13 +45,20 @@ struct Library<'a> {
     files: BTreeMap<&'a str, Source>,
     clips: BTreeMap<ClipName<'a>, Clip>,
     sets: BTreeMap<&'a str, Moves>,
+    graphs: Vec<PackedGraph>,
+    /// The files that those name.
+    libraries: Vec<PathBuf>,
 }
 
 impl Cast {
-    pub(super) fn new(take: &Take, source: &Source, character: &Detected, report: &mut Report) -> Result<Self, Error> {
-        let (files, clips, sets) = Default::default();
-        let mut library = Library { take: source, character, report, files, clips, sets };
-        let mut controller = Controller::new(character.rig.clone());
+    pub(super) fn new(take: &Take, source: &Source, character: &Character, report: &mut Report) -> Result<Self, Error> {
+        let (files, clips, sets, graphs, libraries) = Default::default();
+        let mut library =
+            Library { take: source, character: &character.detected, report, files, clips, sets, graphs, libraries };
+        let mut controller = Controller::new(character.rig().clone());
+        if take.triggers.iter().any(|trigger| trigger.plays == Plays::Graph) {
+            controller.shape = Some(character.shape().clone().into());
+        }
         let mut cues = Vec::new();
         for trigger in &take.triggers {
             let at_fault = |cause: String| Error::new(source.path(), Cause::Take { line: trigger.line, cause });
@@ -51,13 +69,21 @@ impl Cast {
             // One clip may be triggered many times, and each is a skill of its own.
             let name = format!("{} ({})", trigger.clip, cues.len());
             controller.add(&name, skill, &trigger.options).map_err(|error| at_fault(error.to_string()))?;
-            cues.push(skill_layers::Trigger::new(trigger.at_s, &name, Command::Play));
-            cues.extend(trigger.until_s.map(|until_s| skill_layers::Trigger::new(until_s, &name, Command::Stop)));
+            cues.push(skill_layers::Trigger::new(trigger.at_s, &name, Order::Skill(Command::Play)));
+            cues.extend(
+                trigger.until_s.map(|until_s| skill_layers::Trigger::new(until_s, &name, Order::Skill(Command::Stop))),
+            );
         }
-        // A steer is for every set of moves, so it names none.
-        let steer = |&(at_s, steer)| skill_layers::Trigger::new(at_s, "", Command::Set(Parameter::Steer(steer)));
-        cues.extend(take.steers.iter().map(steer));
-        let paths = library.files.into_values().map(|source| source.file.path).collect();
+        for Setting { line, at_s, name, value } in &take.sets {
+            let checks = Vec::from_iter(library.graphs.iter().map(|own| own.graph().parameters.taking(name, *value)));
+            if let Some(Err(error)) = checks.iter().find(|check| check.is_ok()).or(checks.first()) {
+                return Err(Error::new(source.path(), Cause::Take { line: *line, cause: error.to_string() }));
+            }
+            cues.push(skill_layers::Trigger::new(*at_s, name, Order::Set(*value)));
+        }
+        // A steer is for every skill that takes one, so it names none.
+        cues.extend(take.steers.iter().map(|&(at_s, steer)| skill_layers::Trigger::new(at_s, "", Order::Steer(steer))));
+        let paths = library.files.into_values().map(|source| source.file.path).chain(library.libraries).collect();
         Ok(Self { controller, sequencer: Sequencer::new(&[TriggerTrack { triggers: cues }]), paths })
     }
 }
@@ -79,6 +105,15 @@ impl<'a> Library<'a> {
         Ok(self.sets.entry(file).or_insert(moves).clone())
     }
 
+    fn graph(&mut self, file: &'a str) -> Result<PackedGraph, Error> {
+        let character = self.character;
+        let loaded = graph_for(self.read(file)?, Some(character))?;
+        self.report.notes.extend(loaded.report.notes);
+        self.libraries.extend(loaded.paths);
+        self.graphs.push(loaded.graph.clone());
+        Ok(loaded.graph)
+    }
+
     fn clip(&mut self, name: ClipName<'a>) -> Result<Clip, Error> {
         if let Some(known) = self.clips.get(&name) {
             return Ok(known.clone());
@@ -90,8 +125,10 @@ impl<'a> Library<'a> {
     }
 
     fn skill(&mut self, trigger: &'a Trigger) -> Result<Skill, Error> {
-        if trigger.is_steered {
-            return self.moves(&trigger.clip).map(Skill::Moves);
+        match trigger.plays {
+            Plays::Moves => return self.moves(&trigger.clip).map(Skill::Moves),
+            Plays::Graph => return self.graph(&trigger.clip).map(Skill::Graph),
+            Plays::Clip => {}
         }
         let clip = self.clip(trigger.clip_name())?;
         let reference = self.clip(trigger.reference_name().unwrap_or(trigger.clip_name()))?;

@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use anim_math::{Side, Vec3};
 use anim_scene::{Motion, NoteCode};
 use animator::skill_layers::Cue;
-use animator::{Animator, ArmGuard, Event, Ground, Surface};
-use cast::Cast;
-use controller::{Command, Controller, Parameter, Steer};
+use animator::{ArmGuard, Event, Ground, Surface};
+use cast::{Cast, Order};
+use controller::{Controller, Steer};
 use muscle_space::Bone;
 use showing::on_its_ground;
 use walls::Walls;
@@ -39,7 +39,7 @@ pub fn perform(source: &Source, character: &Character, format: Format, with_view
     let take = take.blame(path)?;
     let rig = character.rig();
     let mut report = Report::default();
-    let Cast { mut controller, mut sequencer, paths } = Cast::new(&take, source, &character.detected, &mut report)?;
+    let Cast { mut controller, mut sequencer, paths } = Cast::new(&take, source, character, &mut report)?;
     if take.guards_arms {
         controller.animator.set_arm_guard(Some(ArmGuard::new(rig, character.shape()).into()));
     }
@@ -54,12 +54,15 @@ pub fn perform(source: &Source, character: &Character, format: Format, with_view
     let motion = Motion::record(source.file.stem(), take.rate, frames, rig.skeleton(), |frame, joints| {
         let time_s = take.rate.time_s(frame);
         sequencer.advance(time_s - sequencer.time_s(), |cue| match cue {
-            Cue::Call(_, Command::Set(Parameter::Steer(next))) => steer = next,
-            // The cast has added every skill that its cues name.
-            Cue::Call(name, command) => drop(controller.find(name).and_then(|id| controller.send(id, command))),
+            Cue::Call(_, Order::Steer(next)) => steer = next,
+            // The cast has checked every name.
+            Cue::Call(name, Order::Skill(command)) => {
+                drop(controller.find(name).and_then(|id| controller.send(id, command)))
+            }
+            Cue::Call(name, Order::Set(value)) => drop(controller.set(name, value)),
             Cue::Advance(dt_s) => {
                 let is_blocked = tick(&mut controller, dt_s, steer, &walls);
-                log.follow(&controller.animator, time_s, is_blocked);
+                log.follow(&controller, time_s, is_blocked);
             }
         });
         let animator = &controller.animator;
@@ -86,7 +89,10 @@ pub fn perform(source: &Source, character: &Character, format: Format, with_view
     animation.is_bare = source.options.no_mesh;
     let mut output = character.write(vec![animation], format)?;
     output.report.absorb(report);
-    view.iter_mut().for_each(|view| view.notes.clone_from(&output.report.notes));
+    if let Some(view) = &mut view {
+        view.notes.clone_from(&output.report.notes);
+        view.staging.states = log.states;
+    }
     Ok(Performance { output, clips: paths, view })
 }
 
@@ -95,8 +101,8 @@ fn tick(controller: &mut Controller, dt_s: f64, steer: Steer, walls: &Walls) -> 
     let before = controller.animator.place().position;
     let velocity = walls.steer_clear(before, steer.velocity);
     controller.steer(Steer { velocity, ..steer });
+    controller.update(dt_s, walls.ground.map_or(&Surface::level(0.0) as &dyn Ground, |profile| profile));
     let animator = &mut controller.animator;
-    animator.update(dt_s, walls.ground.map_or(&Surface::level(0.0) as &dyn Ground, |profile| profile));
     let after = animator.place().position;
     let is_at_wall = walls.blocks(before, after);
     if is_at_wall {
@@ -110,13 +116,20 @@ fn tick(controller: &mut Controller, dt_s: f64, steer: Steer, walls: &Walls) -> 
 struct Log {
     footsteps: Vec<(Side, f64)>,
     planted: [Vec<bool>; 2],
+    /// What a graph said of itself, each time that changed.
+    states: Vec<(f64, String)>,
     /// When each first happened.
     airborne_s: Option<f64>,
     blocked_s: Option<f64>,
 }
 
 impl Log {
-    fn follow(&mut self, animator: &Animator, time_s: f64, is_blocked: bool) {
+    fn follow(&mut self, controller: &Controller, time_s: f64, is_blocked: bool) {
+        let (animator, state) =
+            (&controller.animator, controller.machine().map(ToString::to_string).unwrap_or_default());
+        if self.states.last().map_or("", |(_, last)| last) != state {
+            self.states.push((time_s, state));
+        }
         self.blocked_s = self.blocked_s.or(is_blocked.then_some(time_s));
         self.airborne_s = self.airborne_s.or(animator.is_airborne().then_some(time_s));
         for event in animator.events() {

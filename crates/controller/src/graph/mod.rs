@@ -1,0 +1,12 @@
+//! A state graph on a humanoid.
+
+mod assets;
+mod packed;
+mod player;
+mod plays;
+mod state;
+
+pub use assets::Asset;
+pub use packed::{GraphText, PackError, PackedGraph};
+pub(crate) use player::GraphPlayer;
+pub use plays::Plays;
