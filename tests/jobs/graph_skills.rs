@@ -185,6 +185,24 @@ fn a_still_root_is_believed_unless_the_body_walks_off_it() {
 }
 
 #[test]
+fn a_root_that_is_keyed_to_one_turn_is_part_of_the_pose() {
+    let (own, turn) =
+        (clip("idle").muscle_clip().clone(), Rigid { rotation: rotation::about(Vec3::y(), 0.8), ..Rigid::default() });
+    let mut builder = ClipBuilder::new(own.info().clone());
+    for mut frame in own.frames() {
+        frame.pose.carry(turn);
+        builder.push(&frame);
+    }
+    let roots = Vec::from_iter(own.frames().map(|frame| frame.pose.pelvis.unwrap().inverse()));
+    let places = Track::new(Channel::RootPlace, roots.iter().map(|root| root.position.push(0.0)));
+    let turns = Track::new(Channel::RootTurn, roots.iter().map(|root| root.rotation.coords));
+    let turned = Clip::new(builder.finish().unwrap().with_tracks(vec![places, turns]).unwrap()).unwrap();
+    let mut animator = alone(ClipPlayer::once(&turned));
+    animator.update(TICK_S, &FLOOR);
+    assert!((rotation::heading(animator.posture().turn(Bone::Hips)) - 0.8).abs() < 0.02);
+}
+
+#[test]
 fn no_foot_is_left_behind_by_a_hitch_or_a_teleport() {
     let furthest_m = |animator: &Animator| {
         [Bone::LeftToes, Bone::RightToes]

@@ -54,6 +54,9 @@ fn a_slip_is_named_with_its_line() {
         ("to = \"jump\"", "to = \"roll\"", 13, "no transitions lead from the start to the state \"jump\""),
         ("at = \"end\"", "at = \"hti\"", 41, "did you mean \"hit\""),
         ("[\"jump\", \"roll\"", "[\"move\", \"roll\"", 41, "\"move\" has no end"),
+        ("at = \"end\"", "at = \"hit\"", 41, "\"jump\" has no event \"hit\""),
+        ("fade = 0.1", "fade = 200", 39, "in seconds"),
+        ("[0.03, -0.07, -0.04]", "[3, -7, -4]", 50, "in metres"),
         ("at = 0.45", "at = 45", 23, "lasts 1.00 s"),
         ("upper-body", "upperbody", 47, "did you mean \"upper-body\""),
         ("at = \"target\"", "at = \"aiming\"", 50, "needs a point"),
@@ -85,7 +88,8 @@ fn a_hit_comes_once_at_any_rate_and_not_from_an_attack_that_was_cut_short() {
 #[test]
 fn a_state_is_left_at_a_time_an_event_or_a_footfall() {
     for (exit, left_s) in [("0.3", 0.3), ("\"hit\"", 0.45), ("\"end\"", 1.0)] {
-        let mut hero = acting(&graph(&HERO.replace("at = \"end\"", &format!("at = {exit}"))).unwrap());
+        let mut hero =
+            acting(&graph(&format!("{HERO}[[transition]]\nfrom = 'attack'\nto = 'move'\nat = {exit}")).unwrap());
         hero.set("attack", true).unwrap();
         run(&mut hero, left_s - TICK_S, TICK_S);
         assert_eq!(state(&hero), "attack");
@@ -152,6 +156,7 @@ fn a_take_plays_a_graph_and_its_view_has_the_states() {
     let played = perform("roll = true").unwrap();
     let states = &surefoot::stage::Staging::of(played.view.as_ref().unwrap()).states;
     assert_eq!(Vec::from_iter(states.iter().map(|(_, text)| &text[..4])), ["move", "roll", "move"]);
+    assert_eq!(perform("attack = true").unwrap().output.report.clips[0].events[0].name, "hit");
     assert!(perform("rol = true").unwrap_err().to_string().contains("line 8: there is no parameter \"rol\""));
     assert!(perform("roll = 2").unwrap_err().to_string().contains("is a trigger"));
 }

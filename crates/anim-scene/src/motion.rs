@@ -272,6 +272,9 @@ impl Motion {
     }
 }
 
+/// Each morph or expression by its name, with its weight in each frame.
+pub type Morphs = std::collections::BTreeMap<String, Vec<f32>>;
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -310,6 +313,3 @@ mod tests {
         assert_eq!(error, SceneError::TrackNotFinite { joint: 0, frame: 1 });
     }
 }
-
-/// Each morph or expression by its name, with its weight in each frame.
-pub type Morphs = std::collections::BTreeMap<String, Vec<f32>>;

@@ -4,7 +4,7 @@ use anim_math::{Quat, Vec3};
 use muscle_space::Limb;
 use skill_layers::Context;
 
-use crate::{BodyDofs, BodySkill};
+use crate::{BodyDofs, BodySkill, Handling};
 
 /// The skill that shares a gaze over spine, chest, neck, head and eyes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,6 +57,16 @@ impl ReachFor {
 impl BodySkill for ReachFor {
     fn update(&mut self, context: &mut Context, body: &BodyDofs) {
         body.reach_for(context, self.limb, self.target, self.turn, self.weight);
+    }
+
+    fn try_clone(&self) -> Option<Self> {
+        Some(*self)
+    }
+}
+
+impl BodySkill for Handling {
+    fn update(&mut self, context: &mut Context, body: &BodyDofs) {
+        body.handle(context, *self);
     }
 
     fn try_clone(&self) -> Option<Self> {

@@ -2,9 +2,7 @@
 
 use anim_math::{Quat, Rigid, Vec3, curve, rotation};
 use muscle_space::{Bone, GoalSettings, Limb, Posture, Rig};
-use skill_layers::{Context, Value};
-
-use crate::{BodyDofs, BodySkill};
+use skill_layers::Value;
 
 const SPINE: [Bone; 3] = [Bone::Spine, Bone::Chest, Bone::UpperChest];
 /// Between these angles to its target, an aim lets go. A spine turns no further.
@@ -64,20 +62,10 @@ pub struct Handling {
     /// Where its second hand is.
     pub grip: Option<Grip>,
     /// From 0 to 1, how far the upper body keeps the angles that its own clip has in model space, however the hips sway.
-    /// For this, the same skill must play that clip, and then [write](BodyDofs::handle) the handling.
+    /// For this, the same skill must play that clip, and then [write](crate::BodyDofs::handle) the handling.
     pub steadiness: f32,
     /// That clip's hips.
     pub(crate) hips: Quat,
-}
-
-impl BodySkill for Handling {
-    fn update(&mut self, context: &mut Context, body: &BodyDofs) {
-        body.handle(context, *self);
-    }
-
-    fn try_clone(&self) -> Option<Self> {
-        Some(*self)
-    }
 }
 
 /// The weight of a blend, and the share of the second side in its other parts. Two that are of different bones can't be
@@ -120,10 +108,11 @@ impl Value for Handling {
 }
 
 impl Handling {
-    /// Steadies the upper body and aims it. It returns how much of the spine the aim has taken.
-    pub(crate) fn turn_spine(&self, rig: &Rig, root: Rigid, posture: &mut Posture) -> f32 {
+    /// Steadies the upper body and aims it. It returns how much of the spine the aim has taken. `hips` is the blend's
+    /// turn, which the spine stands on even where wide hips roll less.
+    pub(crate) fn turn_spine(&self, rig: &Rig, root: Rigid, hips: Quat, posture: &mut Posture) -> f32 {
         if self.steadiness > 0.0 {
-            let sway = rotation::to_vector(self.hips * posture.turn(Bone::Hips).inverse()) * self.steadiness.min(1.0);
+            let sway = rotation::to_vector(self.hips * hips.inverse()) * self.steadiness.min(1.0);
             let count = spine(rig).count() as f32;
             for bone in spine(rig) {
                 rig.turn_bone(posture, bone, rotation::from_vector(sway / count) * posture.turn(bone));

@@ -109,7 +109,7 @@ impl<S: Simd> Group for Solo<'_, S> {
         }
         *reaching = [lie_along_ground(rig, walker, sample.body.lying, posture); 2];
         let handling = character.get(self.dofs.handling).copied().unwrap_or_default();
-        let aimed = handling.turn_spine(rig, walker.place(), posture);
+        let aimed = handling.turn_spine(rig, walker.place(), sample.body.pelvis.rotation, posture);
         if let Some(gaze) = target(self.dofs.gaze) {
             let mut weights = self.settings.gaze.scaled(gaze.weight);
             weights.spine *= 1.0 - aimed;

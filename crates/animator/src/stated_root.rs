@@ -7,6 +7,8 @@ use muscle_space::{Placement, Rig};
 
 /// A body that ends so near to its start, in leg lengths and radians, was keyed to end there.
 const CLOSED: f32 = 0.01;
+/// A keyed root that strays no further than this is still, but for the error of its storage.
+const KEYED_STILL: f32 = 0.02;
 /// One that ends on its feet and further off than this has left a still root behind.
 const LEFT_BEHIND: (f32, f32) = (0.3, 0.5);
 /// The height of the up axis of a body that is on its feet.
@@ -34,13 +36,19 @@ pub(crate) fn stated(clip: &MuscleClip, body: &[Vec3]) -> Option<Vec<Vec3>> {
     if RootParts::default().of_clip(clip) != RootParts::default() {
         return None;
     }
-    if clip.track(&Channel::RootPlace).is_some() {
+    let keyed = clip.track(&Channel::RootPlace).and_then(|_| {
         let rig = Rig::standard();
-        return Some(flattened(&RootTrack::of_source(clip, &rig, None, Placement::Pelvis)?, rig.leg_length_m()));
+        Some(flattened(&RootTrack::of_source(clip, &rig, None, Placement::Pelvis)?, rig.leg_length_m()))
+    });
+    // A root that is keyed to one place only poses the body there, as for a strafe that is a turned run.
+    let moves = |roots: &Vec<Vec3>| roots.iter().any(|root| (root - roots[0]).norm() > KEYED_STILL);
+    if keyed.as_ref().is_some_and(moves) {
+        return keyed;
     }
     let is_upright = (clip.frame(body.len() - 1).pose.body.rotation * Vec3::y()).y > UPRIGHT;
     let walks_off = is_upright && (change.xy().norm() > LEFT_BEHIND.0 || change.z.abs() > LEFT_BEHIND.1);
-    let plays_in_place = [Channel::StillRoot, Channel::Ground].iter().any(|channel| clip.track(channel).is_some());
+    let plays_in_place =
+        [Channel::StillRoot, Channel::RootPlace, Channel::Ground].iter().any(|channel| clip.track(channel).is_some());
     if plays_in_place && !walks_off && first.xy().norm() < 1.0 {
         return held(Vec3::zeros());
     }

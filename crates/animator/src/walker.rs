@@ -18,7 +18,7 @@ const REBASE_M: f64 = 32.0;
 const CLIMB_RATE: f32 = 12.0;
 /// How quickly its velocity follows the moves that a game makes, which may come in jerks, per second.
 const VELOCITY_RATE: f32 = 15.0;
-/// How quickly the direction in which strides are stretched follows the velocity, per second.
+/// The most that the direction in which strides are stretched changes in a second.
 const STRIDE_RATE: f32 = 30.0;
 /// A foot must have been this free of the ground before it can make another footstep.
 const LIFTED: f32 = 0.2;
@@ -178,8 +178,8 @@ impl Walker {
             // It has no direction at a stand, and fades in with the speed. A game's velocity may jump, and feet must not.
             let velocity = sample.body.velocity;
             let direction = velocity / velocity.norm().max(0.3 * (1.0 + sample.body.lengthening)).max(1e-3);
-            let kept = if before.is_some() { lanes::exp_negative(STRIDE_RATE * dt_s) } else { 0.0 };
-            self.stride_direction = direction.lerp(&self.stride_direction, kept);
+            let most = if before.is_some() { STRIDE_RATE * dt_s } else { f32::MAX };
+            self.stride_direction += (direction - self.stride_direction).cap_magnitude(most);
         }
         if tick.moves_itself {
             self.position += (self.facing * self.step).cast();

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use animator::{Animator, Limb, Side};
+use animator::{Animator, Side};
 use bevy_asset::{AssetId, Handle};
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};

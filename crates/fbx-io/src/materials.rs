@@ -85,7 +85,8 @@ impl<'a> Materials<'a> {
                 } else {
                     "is not in the file's folder"
                 };
-                let text = format!("the texture {:?} {fault}, so a glTF result lacks it", saved_text::excerpt(stated));
+                let text =
+                    format!("the texture {:?} {fault}, so the result will not show it", saved_text::excerpt(stated));
                 notes.push(Note::new(NoteCode::TextureUnread, text));
             }
             image

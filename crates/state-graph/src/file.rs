@@ -7,6 +7,8 @@ use crate::graph::{Exit, Graph, GraphError, Layer, State, Transition};
 use crate::parameter::{Kind, Parameters, in_order};
 
 const USUAL_FADE_S: f64 = 0.2;
+/// A longer one was meant in milliseconds.
+const LONGEST_FADE_S: f64 = 20.0;
 
 impl<P> Graph<P> {
     /// Reads a graph, and checks that every name is known and that every state can be reached. `plays` reads the table
@@ -70,6 +72,9 @@ fn transition(entry: Entry, names: &[&str], parameters: &Parameters) -> Result<T
     };
     if when.or(at).is_none() {
         return Err(entry.error("a transition needs `when`, `at` or both, or it would be taken at once"));
+    }
+    if let Some(fade) = fade.filter(|fade| fade.number().is_ok_and(|seconds| seconds > LONGEST_FADE_S)) {
+        return Err(fade.error(format!("a fade is in seconds, and at most {LONGEST_FADE_S}")));
     }
     let listed = || from.one_or_many().into_iter().map(|own| state_named(own, names)).collect::<Result<Vec<_>, _>>();
     let is_from_any = from.text().is_ok_and(|word| word.trim() == "*");

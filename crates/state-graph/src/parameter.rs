@@ -90,6 +90,8 @@ pub enum SetError {
     Unknown { name: String, nearest: String },
     #[error("{name:?} is {kind}, and can't be set to {found}")]
     WrongKind { name: String, kind: Kind, found: Kind },
+    #[error("{name:?} follows the character; to set it yourself, list it in [parameters]")]
+    BuiltIn { name: String },
     #[error("{name:?} must be finite")]
     NotFinite { name: String },
 }
@@ -153,6 +155,9 @@ impl Parameters {
     /// The index of the one of this name, if it takes `value`.
     pub fn taking(&self, name: &str, value: Value) -> Result<usize, SetError> {
         let index = self.find(name)?;
+        if self.0[index].is_built_in {
+            return Err(SetError::BuiltIn { name: name.into() });
+        }
         let (kind, found) = (self.0[index].kind, value.kind());
         if kind != found && (kind, found) != (Kind::Trigger, Kind::Flag) {
             return Err(SetError::WrongKind { name: name.into(), kind, found });
@@ -163,7 +168,9 @@ impl Parameters {
 
     /// The index of the one that `entry` names, which must be of this `kind`.
     pub fn named_by(&self, entry: Entry, kind: Kind) -> Result<usize, TomlError> {
-        let index = self.find(entry.text()?.trim()).map_err(|error| entry.error(error.to_string()))?;
+        let name =
+            entry.text().map_err(|_| entry.error(format!("{} must name a parameter that is {kind}", entry.key())))?;
+        let index = self.find(name.trim()).map_err(|error| entry.error(error.to_string()))?;
         match &self.0[index] {
             own if own.kind == kind => Ok(index),
             own => Err(entry.error(format!("{} needs {kind}, and {:?} is {}", entry.key(), own.name, own.kind))),

@@ -85,6 +85,9 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Take, TomlError> {
     let text = saved_text::decode(bytes);
     let document = Document::parse(&text)?;
     let root = document.root();
+    if let Some(state) = root.get("state") {
+        return Err(state.error("this is a state graph, and no take; a take plays one with `graph` in a trigger"));
+    }
     let [fps, duration, arm_guard, ground, tracks, steers, sets] =
         root.fields(["fps", "duration", "arm_guard", "ground", "track", "steer", "set"])?;
     let rate = |fps: Entry| {

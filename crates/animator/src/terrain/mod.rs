@@ -23,6 +23,8 @@ const LONGEST_TICK_S: f32 = 0.2;
 /// How quickly the pelvis comes to the feet's mean height, per second, and how hard it may be pushed.
 const PELVIS_RATE: f32 = 12.0;
 const HARDEST_PELVIS_M_S2: f32 = 15.0;
+/// It is never played further under the root than this.
+const DEEPEST_PELVIS_M: f32 = 0.3;
 /// The pelvis begins to slow this long before it would rise out of a planted foot's reach.
 const REACH_S: f32 = 0.12;
 /// A foot that is left behind and below rises on its toes, by this share of its distance and by no more than this.
@@ -237,5 +239,10 @@ impl Terrain {
         }
         let hardest = HARDEST_PELVIS_M_S2 * walk.size;
         self.pelvis = self.pelvis.accelerated(acceleration.clamp(-hardest, hardest), walk.dt_s);
+        // A dash up a slope outruns the feet's plans, and must not leave the body under the ground.
+        let lowest_m = walk.place.position.y - DEEPEST_PELVIS_M * walk.size;
+        if self.pelvis.height_m < lowest_m {
+            self.pelvis = Glide { height_m: lowest_m, rise_m_s: self.pelvis.rise_m_s.max(0.0) };
+        }
     }
 }

@@ -7,7 +7,7 @@ use animator::clip_format::ClipError;
 use animator::clip_format::envelope::Envelope;
 use animator::{Clip, Event, Mask};
 use locomotion::Moves;
-use state_graph::{Exit, Graph, GraphError, Layer};
+use state_graph::{Exit, Graph, GraphError, Layer, Transition};
 
 use super::assets::{Asset, unknown};
 use super::plays::{Motion, Named, Plays};
@@ -75,11 +75,21 @@ impl GraphText {
             let states = (0..layer.states.len()).map(|state| Playing::new(layer, state, &assets));
             layers.push((mask_of(layer)?, states.collect::<Result<Vec<_>, _>>()?));
         }
-        let clips = || layers.iter().flat_map(|(_, states)| states).flat_map(Playing::clips);
-        let of_clips =
-            clips().flat_map(|clip| &clip.muscle_clip().info().events).filter(|own| own.footstep().is_none());
-        let events = Vec::from_iter(of_clips.map(|event| event.name.as_str()).chain(Event::NAMES));
-        self.graph.layers.iter().try_for_each(|layer| check_exits(layer, &events))?;
+        for (index, layer) in self.graph.layers.iter().enumerate() {
+            // While a state is active, only its own clips and those of other layers send events.
+            let events = |state: Option<usize>| {
+                let mut names = Vec::from(Event::NAMES);
+                for (layer, (_, playings)) in layers.iter().enumerate() {
+                    let can_play = |&(own, _): &(usize, _)| layer != index || state.is_none_or(|state| state == own);
+                    let clips = playings.iter().enumerate().filter(can_play).flat_map(|(_, playing)| playing.clips());
+                    names.extend(
+                        clips.flat_map(|clip| &clip.muscle_clip().info().events).map(|event| event.name.as_str()),
+                    );
+                }
+                names
+            };
+            check_exits(layer, events)?;
+        }
         assets.retain(|name, _| self.clips().chain(self.sets()).any(|(own, _)| own == name));
         Ok(PackedGraph(Packed { text: self, assets, layers }.into()))
     }
@@ -162,20 +172,24 @@ fn mask_of(layer: &Layer<Plays>) -> Result<Mask, GraphError> {
     Ok(masks.into_iter().reduce(|a, b| a | b).unwrap_or(Mask::WHOLE_BODY))
 }
 
-/// A transition that waits for what never comes is a slip.
-fn check_exits(layer: &Layer<Plays>, events: &[&str]) -> Result<(), GraphError> {
-    for transition in &layer.transitions {
-        let mut sources = transition.from.iter().flatten().map(|&state| &layer.states[state]);
-        match (&transition.at, sources.find(|state| !matches!(state.plays.motion, Motion::Clip(_)))) {
-            (Some(Exit::Event(name)), _) if !events.contains(&name.as_str()) => {
-                let known = events.iter().copied().chain(["end", "footfall"]);
-                return Err(unknown("event", &(name.clone(), transition.line), known));
-            }
-            (Some(Exit::End), Some(state)) => {
-                let cause = format!("the state {:?} has no end, since it plays no single `clip`", state.name);
-                return Err(GraphError { line: transition.line, cause });
-            }
-            _ => {}
+/// A transition that waits for what never comes is a slip. `events` are those that can come in a state, or in any.
+fn check_exits<'a>(layer: &Layer<Plays>, events: impl Fn(Option<usize>) -> Vec<&'a str>) -> Result<(), GraphError> {
+    for Transition { line, from, at, .. } in &layer.transitions {
+        if let Some(Exit::Event(name)) = at
+            && !events(None).contains(&name.as_str())
+        {
+            return Err(unknown("event", &(name.clone(), *line), events(None).into_iter().chain(["end", "footfall"])));
+        }
+        for &index in from.iter().flatten() {
+            let state = &layer.states[index];
+            let lacks = match at {
+                Some(Exit::Event(name)) if !events(Some(index)).contains(&name.as_str()) => format!("event {name:?}"),
+                Some(Exit::End) if !matches!(state.plays.motion, Motion::Clip(_)) => {
+                    "end, since it plays no single `clip`".into()
+                }
+                _ => continue,
+            };
+            return Err(GraphError { line: *line, cause: format!("the state {:?} has no {lacks}", state.name) });
         }
     }
     Ok(())

@@ -174,7 +174,10 @@ fn flag(table: Entry, key: &str) -> Result<Option<bool>, TomlError> {
 }
 
 fn bone(entry: Entry) -> Result<Bone, TomlError> {
-    entry.one_of("bone", &Bone::ALL.map(|bone| (bone.name(), bone)))
+    let hint = |error: TomlError| {
+        entry.error(format!("{} A bone has its standard name, as `surefoot rig` lists it.", error.cause))
+    };
+    entry.one_of("bone", &Bone::ALL.map(|bone| (bone.name(), bone))).map_err(hint)
 }
 
 fn warp(entry: Entry, parameters: &Parameters) -> Result<Warp, TomlError> {
@@ -213,5 +216,8 @@ fn grip(entry: Entry) -> Result<Grip, TomlError> {
     let hands = [("LeftHand", Limb::LeftArm), ("RightHand", Limb::RightArm)];
     let limb = hand.map_or(Ok(Limb::LeftArm), |hand| hand.one_of("hand", &hands))?;
     let other = if limb == Limb::LeftArm { Bone::RightHand } else { Bone::LeftHand };
+    if Vec3::from(offset.numbers()?).norm() > 2.0 {
+        return Err(offset.error("an offset is in metres, and no arm reaches so far"));
+    }
     Ok(Grip::new(limb, on.map_or(Ok(other), bone)?, offset.numbers()?.into()))
 }

@@ -81,8 +81,9 @@ fn player(own: &OneClip, clip: &Clip, is_left_at_end: bool) -> Result<ClipPlayer
     let too_late =
         |line, what: &str| GraphError { line, cause: format!("{what}, and {:?} lasts {duration_s:.2} s", own.clip.0) };
     let mut info = clip.muscle_clip().info().clone();
+    let latest_s = duration_s + info.rate.step_s() / 2.0;
     for (event, line) in &own.events {
-        if f64::from(event.time_s) > duration_s + info.rate.step_s() / 2.0 {
+        if f64::from(event.time_s) > latest_s {
             return Err(too_late(*line, &format!("the event {:?} is at {} s", event.name, event.time_s)));
         }
         info.events.push(animator::clip_format::Event::new(&event.name, event.time_s.min(duration_s as f32)));
@@ -97,8 +98,8 @@ fn player(own: &OneClip, clip: &Clip, is_left_at_end: bool) -> Result<ClipPlayer
     player.mirror = own.mirror;
     player.additive = own.additive;
     if let Some(warp) = &own.warp {
-        let until_s = warp.until_s.unwrap_or(duration_s).min(duration_s);
-        if warp.from_s >= until_s {
+        let until_s = warp.until_s.unwrap_or(duration_s);
+        if warp.from_s >= until_s.min(duration_s) || until_s > latest_s {
             return Err(too_late(warp.line, &format!("the warp is from {} s until {until_s:.2} s", warp.from_s)));
         }
         player.warp = Some(RootWarp::new(Vec3::zeros(), warp.from_s, until_s));

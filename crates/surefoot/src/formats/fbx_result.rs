@@ -53,6 +53,11 @@ pub(super) fn write(export: &Export, animations: &mut [Animation], notes: &mut N
     if is_bare {
         return Ok(fbx_write::write(&Scene::new(scene.skeleton.clone()), &takes, &layout(export))?);
     }
+    let own_count = if document.gltf().is_some() && export.keeps_takes { document.animation_names().len() } else { 0 };
+    if own_count > 0 {
+        let text = format!("an FBX result lacks the character's own {own_count} animations; `convert` takes those");
+        notes.add(NoteCode::ChannelsDropped, text);
+    }
     let textures = scene.meshes.iter().flat_map(|mesh| mesh.material.textures.iter().flatten());
     let lost = textures.map(|texture| &texture.image).filter(|image| fbx_write::image_ending(image).is_none());
     if let Some(names) = listed(std::collections::BTreeSet::from_iter(lost.map(|image| &image.name))) {

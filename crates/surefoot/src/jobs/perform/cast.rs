@@ -79,6 +79,11 @@ impl Cast {
             if let Some(Err(error)) = checks.iter().find(|check| check.is_ok()).or(checks.first()) {
                 return Err(Error::new(source.path(), Cause::Take { line: *line, cause: error.to_string() }));
             }
+            if *at_s > take.duration_s {
+                let text =
+                    format!("line {line}: {name:?} is set at {at_s} s, after the take ends at {} s", take.duration_s);
+                library.report.about(source.path()).add(NoteCode::TriggerIdle, text);
+            }
             cues.push(skill_layers::Trigger::new(*at_s, name, Order::Set(*value)));
         }
         // A steer is for every skill that takes one, so it names none.

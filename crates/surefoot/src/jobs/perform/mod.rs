@@ -16,7 +16,7 @@ use walls::Walls;
 
 use crate::error::Blame;
 use crate::export::Animation;
-use crate::report::Report;
+use crate::report::{EventReport, Report};
 use crate::view::View;
 use crate::{Cause, Character, Error, Format, Output, Source, take};
 
@@ -83,6 +83,7 @@ pub fn perform(source: &Source, character: &Character, format: Format, with_view
         }
     }
     let mut animation = Animation::new(motion.blame(path)?).with_footsteps(log.footsteps);
+    animation.report.events = log.events;
     animation.reduce = source.options.reduce;
     let show = || on_its_ground(path, character.figure(), rig, animation.clone(), log.planted, take.ground.as_ref());
     let mut view = with_view.then(show).transpose().blame(path)?;
@@ -115,6 +116,7 @@ fn tick(controller: &mut Controller, dt_s: f64, steer: Steer, walls: &Walls) -> 
 #[derive(Default)]
 struct Log {
     footsteps: Vec<(Side, f64)>,
+    events: Vec<EventReport>,
     planted: [Vec<bool>; 2],
     /// What a graph said of itself, each time that changed.
     states: Vec<(f64, String)>,
@@ -133,8 +135,10 @@ impl Log {
         self.blocked_s = self.blocked_s.or(is_blocked.then_some(time_s));
         self.airborne_s = self.airborne_s.or(animator.is_airborne().then_some(time_s));
         for event in animator.events() {
-            if let Event::Footstep { side, .. } = event {
-                self.footsteps.push((*side, time_s));
+            match event {
+                Event::Footstep { side, .. } => self.footsteps.push((*side, time_s)),
+                Event::Clip { .. } => self.events.push(EventReport { name: event.name().into(), time_s: time_s as _ }),
+                _ => {}
             }
         }
     }
