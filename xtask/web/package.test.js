@@ -146,7 +146,7 @@ test("an animator plays a graph, and reloads it as it runs", async () => {
   const hits = () => Array.from({ length: 20 }, () => animator.update(1 / 60)).flat().filter(({ name }) => name === "hit").length;
   assert.equal(hits(), 0);
   const text = "state.attack = { clip = 'attack', events = [{ name = 'hit', at = 0.5 }] }";
-  await animator.playGraph({ name: "hero.toml", bytes: new Blob([text]), linked: { "attack.bvh": readFileSync(reference("attack.bvh")) } });
+  await animator.playGraph({ name: "hero.toml", bytes: new Blob([text]), linked: { "attack.bvh": readFileSync("crates/surefoot/assets/attack.bvh") } });
   assert.deepEqual([hits(), animator.states], [1, "attack"]);
   assert.throws(() => animator.set("attack", true), /no parameter/);
 });

@@ -69,7 +69,7 @@ test("dropped files give the command's result, with the options that are chosen"
 
 test("a graph that is dropped with its clips is steered, and its triggers are on the number keys", () =>
   visit(onDisk, async (page) => {
-    const clips = ["idle", "walk", "run", "jump", "roll", "attack", "aim"].map((name) => `tests/reference/${name}.bvh`);
+    const clips = ["idle", "walk", "run", "jump", "roll", "attack", "aim"].map((name) => `crates/surefoot/assets/${name}.bvh`);
     await drop(page, "crates/surefoot/assets/hero.toml", STOUT, ...clips);
     await finished(page);
     await page.click("text=Steer it");
