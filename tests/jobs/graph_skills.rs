@@ -185,21 +185,37 @@ fn a_still_root_is_believed_unless_the_body_walks_off_it() {
 }
 
 #[test]
-fn a_root_that_is_keyed_to_one_turn_is_part_of_the_pose() {
-    let (own, turn) =
-        (clip("idle").muscle_clip().clone(), Rigid { rotation: rotation::about(Vec3::y(), 0.8), ..Rigid::default() });
-    let mut builder = ClipBuilder::new(own.info().clone());
-    for mut frame in own.frames() {
-        frame.pose.carry(turn);
-        builder.push(&frame);
-    }
+fn a_root_that_only_turns_is_part_of_the_pose_unless_the_clip_leads() {
+    let own = clip("idle").muscle_clip().clone();
     let roots = Vec::from_iter(own.frames().map(|frame| frame.pose.pelvis.unwrap().inverse()));
     let places = Track::new(Channel::RootPlace, roots.iter().map(|root| root.position.push(0.0)));
     let turns = Track::new(Channel::RootTurn, roots.iter().map(|root| root.rotation.coords));
-    let turned = Clip::new(builder.finish().unwrap().with_tracks(vec![places, turns]).unwrap()).unwrap();
-    let mut animator = alone(ClipPlayer::once(&turned));
-    animator.update(TICK_S, &FLOOR);
-    assert!((rotation::heading(animator.posture().turn(Bone::Hips)) - 0.8).abs() < 0.02);
+    for (first, root, in_pose) in [(0.8, "clip", 0.8), (0.0, "game", 0.8), (0.0, "clip", 0.0)] {
+        let mut builder = ClipBuilder::new(own.info().clone());
+        for (index, mut frame) in own.frames().enumerate() {
+            let angle = f32::min(first + 0.05 * index as f32, 0.8);
+            frame.pose.carry(Rigid { rotation: rotation::about(Vec3::y(), angle), ..Rigid::default() });
+            builder.push(&frame);
+        }
+        let turned = Clip::new(builder.finish().unwrap().with_tracks(vec![places.clone(), turns.clone()]).unwrap());
+        let text = controller::GraphText::parse(&format!("state.own = {{ clip = 'own', root = '{root}' }}")).unwrap();
+        let mut hero = acting(&text.pack([("own".into(), Asset::Clip(turned.unwrap()))].into()).unwrap());
+        slide_m(&mut hero, 60, |_| {});
+        let hips = rotation::heading(hero.animator.posture().turn(Bone::Hips));
+        assert!((hips - in_pose).abs() < 0.02 && (hips + hero.animator.heading() - 0.8).abs() < 0.02, "{first} {root}");
+    }
+}
+
+#[test]
+fn a_dash_up_a_slope_leaves_the_hips_above_it() {
+    let text =
+        "parameters.spot = [0, 0, 4]\nstate.own = { clip = 'jump', warp = { to = 'spot', from = 0.8, until = 1.2 } }";
+    let (mut hero, slope) = (acting(&graph(text).unwrap()), Profile::new(vec![[-10.0, -3.0], [10.0, 3.0]]).unwrap());
+    for _ in 0..120 {
+        hero.update(TICK_S, &slope);
+        let hips = in_world(&hero.animator, Bone::Hips);
+        assert!(hips.y - 0.3 * hips.z > 0.3 * hero.animator.rig().leg_length_m(), "{hips:?}");
+    }
 }
 
 #[test]

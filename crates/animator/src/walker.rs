@@ -237,7 +237,7 @@ impl Walker {
         let slope = surface.map_or(Vec3::zeros(), |surface| surface.normal - Vec3::y());
         self.slope = slope.lerp(&self.slope, kept);
         self.ground_m += (surface.map_or(0.0, |surface| surface.height_m - root.y) - self.ground_m) * (1.0 - kept);
-        let Some(Surface { height_m, velocity, .. }) = surface else {
+        let Some(Surface { height_m, normal, velocity }) = surface else {
             self.platform = Platform::default();
             return self.let_go(before, dt_s);
         };
@@ -257,6 +257,8 @@ impl Walker {
             }
         }
         if tick.moves_itself {
+            // Only a step is eased. A root that lagged on a slope too would be far under it in a dash.
+            self.position.y -= f64::from((self.facing * self.step).dot(&normal) / normal.y.max(0.5));
             self.climb_to(height_m, before.is_none(), dt_s);
         }
         if dt_s > 0.0 {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use animator::clip_format::Channel;
 use animator::{
     BlendSpace, BodyDofs, BodySkill, Call, Clip, ClipMix, ClipPlayer, Context, Ending, Event, Gaits, Handling,
     MixTrack, RootWarp, Vec3,
@@ -12,6 +13,9 @@ use state_graph::{Exit, GraphError, Layer, Machine, Transition};
 use super::assets::{self, Asset};
 use super::plays::{Motion, OneClip, Plays};
 use crate::steer::{Steer, Travel};
+
+/// A root that goes no further than this, in leg lengths, stays on its spot.
+const STILL: f32 = 0.02;
 
 /// The skill that gives a state its pose.
 #[derive(Clone, Debug)]
@@ -36,9 +40,10 @@ impl Playing {
         let at_fault = |cause: animator::AnimatorError| GraphError { line, cause: cause.to_string() };
         Ok(match motion {
             Motion::Nothing => Self::Nothing,
-            Motion::Clip(own) => {
-                Self::Clip(player(own, clips[0], layer.transitions.iter().any(is_left_at_end))?.into())
-            }
+            Motion::Clip(own) => Self::Clip(
+                player(own, clips[0], layer.states[state].plays.leads, layer.transitions.iter().any(is_left_at_end))?
+                    .into(),
+            ),
             Motion::Gaits(_) => Self::Gaits(Gaits::new(&clips).map_err(at_fault)?.into()),
             Motion::Blend(points, _) => {
                 let placed = Vec::from_iter(points.iter().map(|(_, point)| *point).zip(clips));
@@ -76,7 +81,7 @@ impl Playing {
     }
 }
 
-fn player(own: &OneClip, clip: &Clip, is_left_at_end: bool) -> Result<ClipPlayer, GraphError> {
+fn player(own: &OneClip, clip: &Clip, leads: bool, is_left_at_end: bool) -> Result<ClipPlayer, GraphError> {
     let duration_s = clip.duration_s();
     let too_late =
         |line, what: &str| GraphError { line, cause: format!("{what}, and {:?} lasts {duration_s:.2} s", own.clip.0) };
@@ -90,8 +95,14 @@ fn player(own: &OneClip, clip: &Clip, is_left_at_end: bool) -> Result<ClipPlayer
     }
     // An attack that ends in the pose that it began in passes for a loop.
     let loops = own.loops.unwrap_or(info.looping && !is_left_at_end && own.warp.is_none());
-    let with_events = || Clip::new(clip.muscle_clip().clone().with_info(info)?);
-    let clip = if own.events.is_empty() { Ok(clip.clone()) } else { with_events() };
+    // The game would throw a root's turn on the spot away, and a pose that aims side-on would point amiss.
+    let (way, turn) = clip.travel(0.0, duration_s, false);
+    let is_posed_by_root =
+        !leads && clip.muscle_clip().track(&Channel::RootTurn).is_some() && way.norm() < STILL && turn != 0.0;
+    info.in_pose.heading |= is_posed_by_root;
+    info.in_pose.travel |= is_posed_by_root;
+    let changed = || Clip::new(clip.muscle_clip().clone().with_info(info)?);
+    let clip = if own.events.is_empty() && !is_posed_by_root { Ok(clip.clone()) } else { changed() };
     let mut player =
         ClipPlayer::once(&clip.map_err(|cause| GraphError { line: own.clip.1, cause: cause.to_string() })?);
     player.ending = if loops { Ending::Loop } else { Ending::Hold };
