@@ -151,6 +151,22 @@ fn a_roll_stays_above_the_floor_and_goes_with_a_slope() {
 }
 
 #[test]
+fn a_body_that_lies_with_its_head_in_the_floor_is_tipped_and_not_only_lifted() {
+    let (idle, character) = (clip("idle"), surefoot::Character::open(&source("stout.glb")).unwrap());
+    let mut frame = idle.muscle_clip().frame(0);
+    frame.grounding = Some(Default::default());
+    frame.pose.pelvis = Some(Rigid { position: Vec3::y() * 0.25, rotation: rotation::about(Vec3::x(), -2.1) });
+    let mut builder = ClipBuilder::new(idle.muscle_clip().info().clone());
+    idle.muscle_clip().frames().for_each(|_| builder.push(&frame));
+    let mut player = ClipPlayer::once(&Clip::new(builder.finish().unwrap()).unwrap());
+    player.clearance = Some(animator::Clearance::new(player.clip(), character.rig(), character.shape()));
+    let mut animator = alone(player);
+    animator.update(TICK_S, &FLOOR);
+    let [head_m, hips_m, foot_m] = [Bone::Head, Bone::Hips, Bone::LeftFoot].map(|bone| in_world(&animator, bone).y);
+    assert!(head_m > 0.05 && hips_m < 0.3 && foot_m < 0.35, "{head_m} {hips_m} {foot_m}");
+}
+
+#[test]
 fn a_cycle_that_plays_in_place_goes_at_its_grounds_speed_and_has_both_its_steps() {
     let walk = clip("walk");
     let (own, velocity) = (walk.muscle_clip(), walk.travel(0.0, walk.duration_s(), false).0 / walk.duration_s() as f32);

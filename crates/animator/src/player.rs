@@ -120,7 +120,7 @@ impl BodySkill for ClipPlayer {
                 warp.bend(&self.clip, &span, body.root(context), body.leg_length_m(), dt_s as f32, &mut sample.body);
             }
             if let Some(clearance) = &self.clearance {
-                clearance.apply(&self.clip, self.clip.moment(wanted_s, looping).own_s, &mut sample);
+                clearance.apply(&self.clip, &span, &mut sample);
             }
             self.turns
                 .get_or_insert_with(|| sample.muscles.turns_to(&body.beneath(context)))
