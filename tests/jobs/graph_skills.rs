@@ -158,12 +158,16 @@ fn a_body_that_lies_with_its_head_in_the_floor_is_tipped_and_not_only_lifted() {
     frame.pose.pelvis = Some(Rigid { position: Vec3::y() * 0.25, rotation: rotation::about(Vec3::x(), -2.1) });
     let mut builder = ClipBuilder::new(idle.muscle_clip().info().clone());
     idle.muscle_clip().frames().for_each(|_| builder.push(&frame));
-    let mut player = ClipPlayer::once(&Clip::new(builder.finish().unwrap()).unwrap());
+    let lying = Clip::new(builder.finish().unwrap()).unwrap();
+    let mut player = ClipPlayer::once(&lying);
     player.clearance = Some(animator::Clearance::new(player.clip(), character.rig(), character.shape()));
     let mut animator = alone(player);
     animator.update(TICK_S, &FLOOR);
-    let [head_m, hips_m, foot_m] = [Bone::Head, Bone::Hips, Bone::LeftFoot].map(|bone| in_world(&animator, bone).y);
-    assert!(head_m > 0.05 && hips_m < 0.3 && foot_m < 0.35, "{head_m} {hips_m} {foot_m}");
+    let mut bare = alone(ClipPlayer::once(&lying));
+    bare.update(TICK_S, &FLOOR);
+    let [[head_m, hips_m], [bare_head_m, bare_hips_m]] =
+        [&animator, &bare].map(|own| [Bone::Head, Bone::Hips].map(|bone| in_world(own, bone).y));
+    assert!(head_m > bare_head_m + 0.1 && hips_m < bare_hips_m + 0.04, "{head_m} {bare_head_m} {hips_m} {bare_hips_m}");
 }
 
 #[test]

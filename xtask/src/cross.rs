@@ -46,9 +46,9 @@ pub(crate) fn cargo_for(target: &str) -> Result<Command> {
 pub(crate) fn check_windows() -> Result<()> {
     let mut cargo = if cfg!(windows) { crate::cargo() } else { cargo_for(WINDOWS)? };
     if !cfg!(windows) {
-        for (variable, tool) in [("CC", "gcc"), ("CXX", "g++"), ("AR", "ar")] {
-            let program = format!("x86_64-w64-mingw32-{tool}");
-            ensure!(works(&program), "{program} is needed; Debian has it in g++-mingw-w64-x86-64");
+        let (c, cpp) = ("x86_64-w64-mingw32-gcc", "x86_64-w64-mingw32-g++");
+        ensure!(works(cpp) && works("llvm-ar"), "MinGW and LLVM are needed; Debian has g++-mingw-w64-x86-64 and llvm");
+        for (variable, program) in [("CC", c), ("CXX", cpp), ("AR", "llvm-lib")] {
             cargo.env(format!("{variable}_{WINDOWS}"), program);
         }
     }
