@@ -167,7 +167,8 @@ fn a_body_that_lies_with_its_head_in_the_floor_is_tipped_and_not_only_lifted() {
     bare.update(TICK_S, &FLOOR);
     let [[head_m, hips_m], [bare_head_m, bare_hips_m]] =
         [&animator, &bare].map(|own| [Bone::Head, Bone::Hips].map(|bone| in_world(own, bone).y));
-    assert!(head_m > bare_head_m + 0.1 && hips_m < bare_hips_m + 0.04, "{head_m} {bare_head_m} {hips_m} {bare_hips_m}");
+    // A lift alone would raise both alike.
+    assert!(bare_head_m < 0.0 && head_m > 0.1 && hips_m - bare_hips_m < (head_m - bare_head_m) / 2.0);
 }
 
 #[test]
