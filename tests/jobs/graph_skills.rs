@@ -91,6 +91,17 @@ fn over_a_run_the_aim_is_within_a_degree_and_the_second_hand_within_a_centimetre
 }
 
 #[test]
+fn a_hand_that_cannot_reach_its_grip_stays_as_animated() {
+    let wrist = |grip: &str| {
+        let mut hero = acting(&graph(&format!("state.aim = {{ clip = 'aim'{grip} }}")).unwrap());
+        slide_m(&mut hero, 30, |_| {});
+        in_world(&hero.animator, Bone::LeftHand)
+    };
+    assert!((wrist(", grip.offset = [-0.5, 0, 0]") - wrist("")).norm() < 0.002);
+    assert!((wrist(", grip.offset = [0.1, -0.1, 0]") - wrist("")).norm() > 0.02);
+}
+
+#[test]
 fn a_steady_upper_body_does_not_sway_with_the_hips() {
     let sway = |steady: bool| {
         let text = format!(

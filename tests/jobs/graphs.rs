@@ -221,3 +221,23 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_removed_graph_takes_no_parameters() {
+    let mut hero = acting(&graph("parameters.go = false\nstate.only.clip = 'idle'").unwrap());
+    hero.set("go", true).unwrap();
+    hero.send(hero.find("own").unwrap(), surefoot::controller::Command::Remove).unwrap();
+    assert!(hero.set("go", true).is_err());
+}
+
+#[test]
+fn a_stored_clip_is_not_compressed_again_and_labels_are_refused() {
+    let stored = surefoot::bake(&source("walk.bvh"), surefoot::ClipFormat::Muscle).unwrap().bytes;
+    let files = [in_memory("walk.muscle", stored.clone()).file];
+    let mut text = surefoot::Source::in_memory(in_memory("own.toml", "state.only.clip = 'walk'").file, files);
+    let packed = surefoot::graph(&text).unwrap().graph;
+    let surefoot::controller::Asset::Clip(clip) = &packed.assets()["walk"] else { panic!("no clip") };
+    assert!(clip.muscle_clip().frames().eq(clip_format::MuscleClip::from_bytes(&stored).unwrap().frames()));
+    text.contacts = Some(reference("walk.csv"));
+    assert!(surefoot::graph(&text).unwrap_err().to_string().contains("label file"));
+}

@@ -58,3 +58,9 @@ pub fn horizontal(vector: Vec3) -> Vec3 {
 pub fn is_finite(vector: &Vec3) -> bool {
     vector.iter().all(|component| component.is_finite())
 }
+
+/// A tick's length, or zero if that is negative or not finite.
+#[inline]
+pub fn usable_step_s(dt_s: f64) -> f64 {
+    if dt_s > 0.0 && dt_s.is_finite() { dt_s } else { 0.0 }
+}

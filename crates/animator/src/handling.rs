@@ -7,6 +7,8 @@ use skill_layers::Value;
 const SPINE: [Bone; 3] = [Bone::Spine, Bone::Chest, Bone::UpperChest];
 /// Between these angles to its target, an aim lets go. A spine turns no further.
 const LETS_GO: (f32, f32) = (1.7, 2.9);
+/// A hand lets go of a grip that is further from its shoulder than this, in arm lengths.
+const OUT_OF_REACH: (f32, f32) = (1.05, 1.25);
 /// A turn of the spine moves the bone that aims, so the last joint tries so many more times.
 const RETRIES: usize = 4;
 
@@ -32,7 +34,8 @@ impl Aim {
     }
 }
 
-/// A wrist that stays at a place on another bone, as the second hand does on a weapon.
+/// A wrist that stays at a place on another bone, as the second hand does on a weapon. It lets go of a place that
+/// is out of its reach.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Grip {
@@ -151,7 +154,11 @@ impl Handling {
             position: posture.position(on) + posture.turn(on) * offset,
             rotation: posture.turn(limb.bones()[2]),
         };
-        let _ = muscle_space::reach(rig, posture, limb, goal, &GoalSettings::uniform(weight, stretch));
+        // A straight arm that points at what it can't reach would go through the chest.
+        let [shoulder, elbow, wrist] = limb.bones().map(|bone| posture.position(bone));
+        let arm_m = (elbow - shoulder).norm() + (wrist - elbow).norm();
+        let slip = curve::smoothstep(OUT_OF_REACH.0, OUT_OF_REACH.1, (goal.position - shoulder).norm() / arm_m);
+        let _ = muscle_space::reach(rig, posture, limb, goal, &GoalSettings::uniform(weight * (1.0 - slip), stretch));
     }
 }
 

@@ -110,3 +110,10 @@ impl BitOr for Mask {
         self.and(other)
     }
 }
+
+/// Their union. A list of none leaves nothing out, and is the whole body.
+impl FromIterator<Self> for Mask {
+    fn from_iter<I: IntoIterator<Item = Self>>(masks: I) -> Self {
+        masks.into_iter().reduce(BitOr::bitor).unwrap_or(Self::WHOLE_BODY)
+    }
+}

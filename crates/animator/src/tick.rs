@@ -43,7 +43,7 @@ impl Tick<'_> {
     /// The stages, in their order.
     #[inline(always)]
     pub(crate) fn run<G: Group>(&self, group: &mut G) {
-        let dt_s = if self.dt_s > 0.0 && self.dt_s.is_finite() { self.dt_s } else { 0.0 };
+        let dt_s = anim_math::usable_step_s(self.dt_s);
         let lanes = group.bones().1.twists[Bone::Hips];
         group.blend(dt_s);
         if self.rig.has_merged_fingers() {

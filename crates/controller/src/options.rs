@@ -91,6 +91,5 @@ fn mask_by_names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Mask, D::
         let unknown = || D::Error::custom(format!("expected each to be one of {:?}, found {name:?}", known()));
         Mask::from_name(&name).ok_or_else(unknown)
     };
-    let masks = Vec::<String>::deserialize(deserializer)?.into_iter().map(mask).collect::<Result<Vec<Mask>, _>>()?;
-    Ok(masks.into_iter().reduce(|a, b| a | b).unwrap_or(Mask::WHOLE_BODY))
+    Vec::<String>::deserialize(deserializer)?.into_iter().map(mask).collect()
 }

@@ -133,21 +133,19 @@ impl Controller {
         if let Ok(id) = self.find(name)
             && let Some(Slot::Graph(index)) = self.slot(id)
         {
-            let shape = self.own_shape();
-            self.graphs[index].reload(graph, &mut self.animator, &shape);
+            self.graphs[index].reload(graph, &mut self.animator, self.shape.as_ref());
             return if self.is_playing(id) { Ok(id) } else { self.send(id, Command::Play).map(|()| id) };
         }
         let id = self.add(name, Skill::Graph(graph.clone()), &SkillOptions::default())?;
         self.send(id, Command::Play).map(|()| id)
     }
 
-    fn own_shape(&mut self) -> Arc<Shape> {
-        self.shape.get_or_insert_with(|| Shape::stock(self.animator.rig()).into()).clone()
-    }
-
     /// Runs one tick of its graphs and of its animator.
     pub fn update(&mut self, dt_s: f64, ground: &(impl Ground + ?Sized)) {
-        self.graphs.iter_mut().for_each(|graph| graph.before_tick(&mut self.animator, dt_s));
+        self.graphs
+            .iter_mut()
+            .filter(|graph| !graph.is_removed)
+            .for_each(|graph| graph.before_tick(&mut self.animator, dt_s));
         self.animator.update(dt_s, ground);
         self.graphs.iter_mut().for_each(|graph| graph.after_tick(&mut self.animator));
     }
@@ -156,11 +154,13 @@ impl Controller {
     pub fn set(&mut self, name: &str, value: impl Into<Value>) -> Result<(), ControllerError> {
         let value = value.into();
         let has = |graph: &GraphPlayer| graph.machine.graph().parameters.all().iter().any(|own| own.name == name);
-        if !self.graphs.iter().any(has) {
+        let is_known = self.graphs.iter().any(|graph| !graph.is_removed && has(graph));
+        let mut graphs = self.graphs.iter_mut().filter(|graph| !graph.is_removed);
+        if !is_known {
             let none = ControllerError::NoSuchName { kind: "graph with a parameter", name: name.into() };
-            return Ok(self.graphs.last_mut().ok_or(none)?.machine.set(name, value)?);
+            return Ok(graphs.next_back().ok_or(none)?.machine.set(name, value)?);
         }
-        Ok(self.graphs.iter_mut().filter(|graph| has(graph)).try_for_each(|graph| graph.machine.set(name, value))?)
+        Ok(graphs.filter(|graph| has(graph)).try_for_each(|graph| graph.machine.set(name, value))?)
     }
 
     /// The newest graph that plays. It prints as its active states, and why the last transition was taken.
@@ -199,8 +199,7 @@ impl Controller {
             Skill::Moves(moves) => Slot::Moves(animator.add_skill(layer, name, Steering::new(&moves), settings)),
             Skill::Gaze(target) => Slot::Gaze(animator.add_skill(layer, name, LookAt::new(target), settings)),
             Skill::Graph(graph) => {
-                let shape = self.own_shape();
-                self.graphs.push(GraphPlayer::new(&graph, &mut self.animator, &shape, layer, *options));
+                self.graphs.push(GraphPlayer::new(&graph, &mut self.animator, self.shape.as_ref(), layer, *options));
                 Slot::Graph(self.graphs.len() - 1)
             }
         };

@@ -129,7 +129,7 @@ impl Steering {
     pub fn steer(&mut self, crowd: &mut Crowd, member: MemberId, dt_s: f64) -> bool {
         let leg_length_m = crowd.rig().leg_length_m();
         let Some(member) = crowd.get_mut(member) else { return false };
-        let dt_s = if dt_s > 0.0 && dt_s.is_finite() { dt_s as f32 } else { 0.0 };
+        let dt_s = anim_math::usable_step_s(dt_s) as f32;
         let now = Now { root: member.place(), heading: member.heading(), leg_length_m, dt_s, may_hurry: false };
         self.drive(&mut member.mix, &now)
     }

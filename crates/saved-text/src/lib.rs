@@ -34,6 +34,11 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     Cow::Owned(clean)
 }
 
+/// A path as it was typed, with either kind of slash.
+pub fn path(text: &str) -> std::path::PathBuf {
+    text.replace('\\', "/").into()
+}
+
 /// The start of `text`, fit to be quoted in a message: short, and with control characters spelled out.
 pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 60;

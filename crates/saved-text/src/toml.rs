@@ -142,7 +142,7 @@ impl<'a> Entry<'a> {
 
     /// A relative path, with either kind of slash.
     pub fn path(&self) -> Result<std::path::PathBuf, TomlError> {
-        Ok(self.text()?.replace('\\', "/").into())
+        self.text().map(crate::path)
     }
 
     /// The items of a list, or else the value itself.

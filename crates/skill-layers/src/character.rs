@@ -173,7 +173,7 @@ impl Character {
         if self.calls.activations.iter().any(|&skill| self.seats[skill].settings.inertialize) {
             self.step(0.0);
         }
-        self.step(if dt_s > 0.0 && dt_s.is_finite() { dt_s } else { 0.0 });
+        self.step(anim_math::usable_step_s(dt_s));
         self.calls.ran.sort_unstable();
         self.calls.ran.dedup();
     }

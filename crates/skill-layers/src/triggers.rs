@@ -91,7 +91,7 @@ impl<C: Copy> Sequencer<C> {
 
     /// Plays `dt_s`, and splits the step at each trigger within it, so that no tick rate moves a call.
     pub fn advance(&mut self, dt_s: f64, mut cue: impl FnMut(Cue<C>)) {
-        let mut left_s = if dt_s > 0.0 && dt_s.is_finite() { dt_s } else { 0.0 };
+        let mut left_s = anim_math::usable_step_s(dt_s);
         let end_s = self.time_s + left_s;
         loop {
             let due = self.queue[self.played..].iter().take_while(|trigger| trigger.time_s <= self.time_s).count();

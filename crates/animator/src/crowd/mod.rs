@@ -200,7 +200,7 @@ impl Crowd {
 
     /// Says who is updated in this tick, and over how long. Members that share lanes must do both alike.
     fn take_turns(&mut self, dt_s: f64) {
-        let dt_s = if dt_s > 0.0 && dt_s.is_finite() { dt_s } else { 0.0 };
+        let dt_s = anim_math::usable_step_s(dt_s);
         self.ticks = (self.ticks + 1) % self.settings.every.max(1) as usize;
         for (turn, members) in (self.ticks..).zip(self.members.chunks_mut(MOST_LANES)) {
             let is_due = turn % self.settings.every.max(1) as usize == 0 || members.iter().any(|member| member.is_new);

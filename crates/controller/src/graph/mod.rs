@@ -1,6 +1,7 @@
 //! A state graph on a humanoid.
 
 mod assets;
+mod clearances;
 mod packed;
 mod player;
 mod plays;

@@ -1,5 +1,6 @@
 //! A graph with its clips, and the `.graph` file of that. docs/file-formats.md has its layout, and a golden file pins it.
 
+use super::clearances::Clearances;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -91,7 +92,7 @@ impl GraphText {
             check_exits(layer, events)?;
         }
         assets.retain(|name, _| self.clips().chain(self.sets()).any(|(own, _)| own == name));
-        Ok(PackedGraph(Packed { text: self, assets, layers }.into()))
+        Ok(PackedGraph(Packed { text: self, assets, layers, clearances: Clearances::default() }.into()))
     }
 }
 
@@ -105,6 +106,7 @@ pub(super) struct Packed {
     assets: BTreeMap<String, Asset>,
     /// Each layer's mask, and what each of its states starts out with.
     pub layers: Vec<(Mask, Vec<Playing>)>,
+    pub clearances: Clearances,
 }
 
 impl PackedGraph {
@@ -168,8 +170,7 @@ impl PackedGraph {
 fn mask_of(layer: &Layer<Plays>) -> Result<Mask, GraphError> {
     let known = || Mask::NAMED.iter().map(|&(name, _)| name);
     let mask = |named: &Named| Mask::from_name(&named.0).ok_or_else(|| unknown("mask", named, known()));
-    let masks = layer.mask.iter().map(mask).collect::<Result<Vec<_>, _>>()?;
-    Ok(masks.into_iter().reduce(|a, b| a | b).unwrap_or(Mask::WHOLE_BODY))
+    layer.mask.iter().map(mask).collect()
 }
 
 /// A transition that waits for what never comes is a slip. `events` are those that can come in a state, or in any.

@@ -1,8 +1,9 @@
 //! One graph on one animator. Each state is a skill, so the layers do all the blending.
 
 use animator::skill_layers::State;
-use animator::{Animator, Bound, Call, Clearance, Event, Fade, Handle, Handling, LayerId, Mask, Shape, Vec3};
+use animator::{Animator, Bound, Call, Event, Fade, Handle, Handling, LayerId, Mask, Shape, Vec3};
 use state_graph::{Machine, Signal, Value};
+use std::sync::Arc;
 
 use super::packed::PackedGraph;
 use super::plays::Plays;
@@ -17,6 +18,7 @@ pub(crate) struct GraphPlayer {
     pub machine: Machine<Plays>,
     pub steer: Steer,
     pub is_playing: bool,
+    pub is_removed: bool,
     options: SkillOptions,
     travel: Travel,
     /// The animator's, for each of the graph's own.
@@ -34,26 +36,41 @@ impl GraphPlayer {
     pub(crate) fn new(
         packed: &PackedGraph,
         animator: &mut Animator,
-        shape: &Shape,
+        shape: Option<&Arc<Shape>>,
         base: LayerId,
         options: SkillOptions,
     ) -> Self {
         let (steer, travel, skills, retired, built_in) = Default::default();
         let machine = Machine::new(packed.graph().clone());
-        let mut player =
-            Self { machine, steer, is_playing: false, options, travel, layers: vec![base], skills, retired, built_in };
+        let mut player = Self {
+            machine,
+            steer,
+            is_playing: false,
+            is_removed: false,
+            options,
+            travel,
+            layers: vec![base],
+            skills,
+            retired,
+            built_in,
+        };
         player.add_skills(packed, animator, shape);
         animator.settings.takes_steps = true;
         player
     }
 
-    fn add_skills(&mut self, packed: &PackedGraph, animator: &mut Animator, shape: &Shape) {
+    fn add_skills(&mut self, packed: &PackedGraph, animator: &mut Animator, shape: Option<&Arc<Shape>>) {
         let graph = packed.graph();
         let built_in = |name| graph.parameters.find(name).ok().filter(|&own| graph.parameters.all()[own].is_built_in);
         self.built_in = ["speed", "airborne"].map(built_in);
         self.layers.resize_with(self.layers.len().max(graph.layers.len()), || animator.add_layer());
-        for (index, (layer, (mask, playings))) in graph.layers.iter().zip(&packed.0.layers).enumerate() {
-            let mask = if index == 0 { self.options.mask } else { *mask };
+        let is_grounded = |mask: Mask| mask | Mask::ROOT == mask;
+        let grounded = packed.0.layers.iter().filter(|(mask, _)| is_grounded(*mask)).flat_map(|(_, playings)| playings);
+        let clips =
+            grounded.filter_map(|playing| if let Playing::Clip(own) = playing { Some(own.clip()) } else { None });
+        let mut clearances = packed.0.clearances.of(clips, animator.rig(), shape).into_iter();
+        for (index, (layer, (own_mask, playings))) in graph.layers.iter().zip(&packed.0.layers).enumerate() {
+            let mask = if index == 0 { self.options.mask } else { *own_mask };
             let options = SkillOptions { mask, play_on: true, inertialize: false, ..self.options };
             let any = |has: fn(&Plays) -> bool| layer.states.iter().any(|state| has(&state.plays));
             let mut skills = Vec::new();
@@ -61,8 +78,8 @@ impl GraphPlayer {
                 let mut skill = StateSkill::new(playing.clone());
                 skill.handling = any(Plays::handles).then(Handling::default);
                 skill.gaze = any(|plays| plays.look.is_some()).then_some((Vec3::zeros(), 0.0));
-                if let (Playing::Clip(player), true) = (&mut skill.playing, mask | Mask::ROOT == mask) {
-                    player.clearance = Some(Clearance::new(player.clip(), animator.rig(), shape));
+                if let (Playing::Clip(player), true) = (&mut skill.playing, is_grounded(*own_mask)) {
+                    player.clearance = clearances.next();
                 }
                 let name = format!("{}: {}", layer.name, state.name);
                 skills.push(animator.add_skill(self.layers[index], &name, skill, options.settings(animator.dofs())));
@@ -107,13 +124,14 @@ impl GraphPlayer {
 
     pub(crate) fn remove(&mut self, animator: &mut Animator) {
         self.is_playing = false;
+        self.is_removed = true;
         for skill in self.skills.drain(..).flatten().chain(self.retired.drain(..)) {
             animator.remove_skill(skill);
         }
     }
 
     /// Fades to another graph, in the states of the same names and as far into their clips.
-    pub(crate) fn reload(&mut self, packed: &PackedGraph, animator: &mut Animator, shape: &Shape) {
+    pub(crate) fn reload(&mut self, packed: &PackedGraph, animator: &mut Animator, shape: Option<&Arc<Shape>>) {
         self.retired.retain(|&skill| animator.character().state(skill) != State::Idle || !animator.remove_skill(skill));
         let (before, mut progresses) = (self.machine.clone(), Vec::new());
         for layer in 0..self.skills.len() {
@@ -140,7 +158,8 @@ impl GraphPlayer {
 
     /// Takes the transitions that are due, and gives the states that show this tick's parameters.
     pub(crate) fn before_tick(&mut self, animator: &mut Animator, dt_s: f64) {
-        let dt_s = if dt_s > 0.0 && dt_s.is_finite() { dt_s } else { 0.0 };
+        let dt_s = animator::anim_math::usable_step_s(dt_s);
+        // It goes on while the graph is stopped, so that a start in mid-run has the speed already.
         self.travel.follow(&self.steer, animator, dt_s as f32);
         let given = [Value::Number(self.travel.velocity_m_s.norm()), Value::Flag(animator.is_airborne())];
         for (parameter, value) in self.built_in.into_iter().zip(given) {

@@ -53,6 +53,9 @@ pub fn steered(source: &Source) -> Result<(Skill, Report), Error> {
 
 pub(crate) fn graph_for(source: &Source, character: Option<&Detected>) -> Result<LoadedGraph, Error> {
     let (path, bytes) = (source.path(), &source.file.bytes);
+    if source.contacts.is_some() {
+        return Err(Error::new(path, Cause::WrongKind { found: "a graph", wanted: "one motion, for a label file," }));
+    }
     if PackedGraph::recognizes(bytes) || ends_in(path, ClipFormat::Graph.ending()) {
         let graph = PackedGraph::from_bytes(bytes).blame(path)?;
         return Ok(LoadedGraph { graph, paths: Vec::new(), report: Report::default() });
@@ -76,14 +79,10 @@ struct Search<'a> {
     report: Report,
 }
 
-fn as_path(text: &str) -> PathBuf {
-    text.replace('\\', "/").into()
-}
-
 impl Search<'_> {
     fn find_sets(&mut self) -> Result<(), GraphError> {
         for (name, line) in self.text.sets() {
-            let file = self.source.beside(&as_path(name));
+            let file = self.source.beside(&saved_text::path(name));
             let moves = file.and_then(|file| {
                 self.paths.push(file.path().into());
                 Moves::from_bytes(&file.file.bytes).blame(file.path())
@@ -103,8 +102,8 @@ impl Search<'_> {
         let (text, own_folder) = (self.text, [(String::new(), 1)]);
         for (library, line) in Some(&text.graph().library[..]).filter(|all| !all.is_empty()).unwrap_or(&own_folder) {
             let at_fault = |error: Error| GraphError { line: *line, cause: error.to_string() };
-            let Some(mut files) = self.source.listing(&as_path(library)) else {
-                self.take_from(&as_path(library)).map_err(at_fault)?;
+            let Some(mut files) = self.source.listing(&saved_text::path(library)) else {
+                self.take_from(&saved_text::path(library)).map_err(at_fault)?;
                 continue;
             };
             // A folder may hold anything, so other files are only looked into for what is still missing.
@@ -141,7 +140,7 @@ impl Search<'_> {
         };
         let recipe = Recipe { character: self.character, wants: Some(&wants), ..Recipe::default() };
         let made = recipe.each_clip(&file, &mut report, |made, notes| {
-            let output = store(made, ClipFormat::Muscle, notes)?;
+            let output = store(made, ClipFormat::Graph, notes)?;
             Ok::<_, Cause>((
                 seen.borrow().last().cloned().unwrap_or_default(),
                 Clip::from_bytes(&output.bytes)?,

@@ -9,7 +9,7 @@ use crate::report::{ClipReport, Report, Storage};
 use crate::{Cause, ClipFormat, Output, RootMotion};
 
 pub(crate) fn store(made: Made, format: ClipFormat, notes: &mut Notes) -> Result<Output, Cause> {
-    let Made { baked: BakedClip { clip, rig, report, .. }, options, .. } = made;
+    let Made { baked: BakedClip { clip, rig, report, .. }, options, source, .. } = made;
     let RootParts { travel, heading, .. } = options.root_parts;
     let mut info = clip.info().clone();
     info.looping |= options.looping;
@@ -29,6 +29,8 @@ pub(crate) fn store(made: Made, format: ClipFormat, notes: &mut Notes) -> Result
     let mut report = ClipReport { losses, ..ClipReport::of_clip(&exact) };
     let bytes = match format {
         ClipFormat::Unity => unity_anim::write(&exact).into_bytes(),
+        // A second compression would add to the error of the first.
+        ClipFormat::Graph if clip_format::MuscleClip::recognizes(&source.file.bytes) => exact.to_bytes(),
         ClipFormat::Muscle | ClipFormat::Graph => {
             let clip = exact.compressed(&rig, options.tolerance_mm.0 / 1000.0);
             let bytes = clip.to_bytes();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anim_scene::NoteCode;
 use animator::skill_layers::{self, Sequencer, TriggerTrack};
@@ -97,7 +97,7 @@ impl<'a> Library<'a> {
     fn read(&mut self, file: &'a str) -> Result<&mut Source, Error> {
         Ok(match self.files.entry(file) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(self.take.beside(Path::new(&file.replace('\\', "/")))?),
+            Entry::Vacant(new) => new.insert(self.take.beside(&saved_text::path(file))?),
         })
     }
 
