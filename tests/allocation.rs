@@ -13,6 +13,7 @@ const WALK: &[u8] = include_bytes!("golden/v1_walk.muscle");
 
 thread_local! {
     static REQUESTED_BYTES: Cell<usize> = const { Cell::new(0) };
+    static FREED_BYTES: Cell<usize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -26,6 +27,7 @@ unsafe impl GlobalAlloc for Counting {
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        FREED_BYTES.set(FREED_BYTES.get().saturating_add(layout.size()));
         unsafe { System.dealloc(pointer, layout) }
     }
 }
@@ -179,4 +181,21 @@ fn a_graph_allocates_nothing_in_any_state() {
         }
     };
     assert_eq!(bytes_requested_by(ticks), 0);
+}
+
+#[test]
+fn a_stream_holds_its_memory_flat() {
+    let character = surefoot::Character::open(&surefoot::Source::new(surefoot::samples::stout_mannequin())).unwrap();
+    let mut live = surefoot::live::Live::new(surefoot::samples::stage(), &character).unwrap();
+    let mut stream = surefoot_tests::walking_stream().zip(0..);
+    let mut held_after = |poses: usize| {
+        for (datagram, frame) in stream.by_ref().take(poses) {
+            live.receive(&datagram, f64::from(frame) / 60.0);
+            live.press(frame as usize % 600, [1.0, 0.0, 0.0]);
+            live.poll(f64::from(frame) / 60.0).unwrap();
+            assert_eq!(live.outgoing().count(), 1);
+        }
+        REQUESTED_BYTES.get().wrapping_sub(FREED_BYTES.get())
+    };
+    assert_eq!(held_after(600), held_after(6000));
 }

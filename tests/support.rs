@@ -215,3 +215,16 @@ pub fn at_30_hz(bytes: Vec<u8>) -> Source {
 pub fn as_npy(points: &[[Vec3; 22]]) -> Source {
     at_30_hz(npy(&[points.len(), 22, 3], points.iter().flatten().flatten().copied()))
 }
+
+/// A performer who walks on, as datagrams of VMC at 60 Hz.
+pub fn walking_stream() -> impl Iterator<Item = Vec<u8>> {
+    use surefoot::animator::{Animator, Clip, ClipPlayer, Surface};
+    let walk = Clip::from_bytes(include_bytes!("golden/v1_walk.muscle")).unwrap();
+    let (mut actor, mut sender) = (Animator::new(Rig::standard()), surefoot::puppetry::Sender::default());
+    actor.add_skill(actor.base_layer(), "walk", ClipPlayer::looping(&walk), Default::default());
+    actor.play("walk").unwrap();
+    (0u32..).map(move |frame| {
+        actor.update(if frame == 0 { 0.0 } else { 1.0 / 60.0 }, &Surface::level(0.0));
+        sender.datagram(&actor, f64::from(frame) / 60.0)
+    })
+}

@@ -21,6 +21,7 @@ mod graphs;
 mod heights;
 mod keys;
 mod libraries;
+mod live;
 mod losses;
 mod manifests;
 mod notes;

@@ -12,7 +12,7 @@ const LAYERS: &[&[&str]] = &[
     &["rig-detect", "foot-clean", "clip-edit"],
     // The run time stands beside the offline retarget, and so can't come to depend on that.
     &["retarget", "animator", "unity-anim"],
-    &["body-fit", "locomotion"],
+    &["body-fit", "locomotion", "puppetry"],
     &["controller"],
     &["surefoot"],
     &["viewer", "bevy-surefoot"],

@@ -52,7 +52,7 @@ enum Task {
     },
     /// Lint each library crate alone, with no features and with all
     Features,
-    /// Use each of the ten core crates alone from a project outside the checkout, and check what it brings
+    /// Use each of the core crates alone from a project outside the checkout, and check what it brings
     CherryPick,
     /// Package every crate, and try the command as installed from the packages and from git
     Package,

@@ -51,7 +51,8 @@ pub(crate) fn run() -> Result<()> {
     for (name, text) in [("page.html", page), ("expected.json", expected.to_string())] {
         surefoot::write_whole(&folder.join(name), text.as_bytes(), &Default::default())?;
     }
-    crate::run(crate::node::node("pages.test.js")?.arg(folder))
+    crate::run(crate::node::node("pages.test.js")?.arg(folder))?;
+    crate::run(crate::node::node("stage.test.js")?.args([crate::program()?, reference("stout.glb")?.path]))
 }
 
 /// The motion with the left toes rolled in one frame, which no muscle holds.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use animator::skill_layers::{self, State};
 use animator::{Animator, AnimatorError, BlendSpace, Bound, Call, ClipPlayer, Handle, LayerId, LookAt, Rig, Vec3};
-use animator::{Ground, Shape};
+use animator::{BodySkill, Ground, Shape};
 use locomotion::{Moves, Steering};
 use state_graph::{Machine, SetError, Value};
 
@@ -85,6 +85,7 @@ enum Slot {
     Blend(Handle<Bound<BlendSpace>>),
     Moves(Handle<Bound<Steering>>),
     Gaze(Handle<Bound<LookAt>>),
+    Own(skill_layers::SkillId),
     Graph(usize),
 }
 
@@ -95,6 +96,7 @@ impl Slot {
             Self::Blend(handle) => Called::Skill(handle.into()),
             Self::Moves(handle) => Called::Skill(handle.into()),
             Self::Gaze(handle) => Called::Skill(handle.into()),
+            Self::Own(skill) => Called::Skill(skill),
             Self::Graph(index) => Called::Graph(index),
         }
     }
@@ -181,14 +183,8 @@ impl Controller {
 
     /// Adds a skill, which is idle until it is played. Its name means this one from now on.
     pub fn add(&mut self, name: &str, skill: Skill, options: &SkillOptions) -> Result<SkillId, ControllerError> {
-        if let Some(fade) = [options.fade_in, options.fade_out].into_iter().find(|fade| !(0.0..1e9).contains(fade)) {
-            return Err(ControllerError::Fade(fade));
-        }
+        let layer = self.layer_for(options)?;
         let animator = &mut self.animator;
-        while self.layers.len() <= options.layer.into() {
-            self.layers.push(animator.add_layer());
-        }
-        let layer = self.layers[usize::from(options.layer)];
         let settings = options.settings(animator.dofs());
         let slot = match skill {
             Skill::Clip(mut player) => {
@@ -203,8 +199,42 @@ impl Controller {
                 Slot::Graph(self.graphs.len() - 1)
             }
         };
+        Ok(self.enrol(name, slot))
+    }
+
+    /// [`add`](Self::add) for a skill of your own. The handle reaches it through the animator.
+    pub fn add_own<S: BodySkill>(
+        &mut self,
+        name: &str,
+        skill: S,
+        options: &SkillOptions,
+    ) -> Result<(SkillId, Handle<Bound<S>>), ControllerError> {
+        let layer = self.layer_for(options)?;
+        let handle = self.animator.add_skill(layer, name, skill, options.settings(self.animator.dofs()));
+        Ok((self.enrol(name, Slot::Own(handle.into())), handle))
+    }
+
+    /// Checks a skill's options, and makes its layer if need be.
+    fn layer_for(&mut self, options: &SkillOptions) -> Result<LayerId, ControllerError> {
+        if let Some(fade) = [options.fade_in, options.fade_out].into_iter().find(|fade| !(0.0..1e9).contains(fade)) {
+            return Err(ControllerError::Fade(fade));
+        }
+        while self.layers.len() <= options.layer.into() {
+            self.layers.push(self.animator.add_layer());
+        }
+        Ok(self.layers[usize::from(options.layer)])
+    }
+
+    fn enrol(&mut self, name: &str, slot: Slot) -> SkillId {
         self.skills.push((name.into(), Some(slot)));
-        Ok(SkillId(self.skills.len() as u32 - 1))
+        SkillId(self.skills.len() as u32 - 1)
+    }
+
+    /// Eases a layer that has skills to a weight from 0 to 1.
+    pub fn set_weight(&mut self, layer: u16, weight: f32) {
+        if let Some(&layer) = self.layers.get(usize::from(layer)) {
+            self.animator.character_mut().set_layer_weight(layer, weight);
+        }
     }
 
     /// The skill of this name.

@@ -59,8 +59,15 @@ impl Character {
 
     /// Adds a layer over the others.
     pub fn add_layer(&mut self, settings: LayerSettings) -> LayerId {
-        self.layers.push(Layer { settings, order: Vec::new() });
+        self.layers.push(Layer { settings, order: Vec::new(), weight: 1.0, wanted_weight: 1.0 });
         LayerId(self.layers.len() - 1)
+    }
+
+    /// Sets how much of a layer shows over what lies beneath, from 0 to 1. It eases there in about a fifth of a second.
+    pub fn set_layer_weight(&mut self, LayerId(layer): LayerId, weight: f32) {
+        if let Some(layer) = self.layers.get_mut(layer).filter(|_| weight.is_finite()) {
+            layer.wanted_weight = weight.clamp(0.0, 1.0);
+        }
     }
 
     /// Adds an idle skill.

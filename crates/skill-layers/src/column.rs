@@ -24,6 +24,9 @@ pub(crate) trait AnyColumn: Any + Send + Sync {
     fn cloned(&self) -> Box<dyn AnyColumn>;
     fn add_skill(&mut self);
     fn begin_tick(&mut self);
+    /// Remembers the value, for a layer that shows only in part.
+    fn hold(&mut self);
+    fn return_to_held(&mut self, share: f32);
     fn mix(&mut self, mix: &Mix, mask: f32, locks: bool);
     /// Whether the skill had any part in it at its last turn.
     fn shows(&self, skill: usize) -> bool;
@@ -87,6 +90,7 @@ struct Slot<T> {
 pub(crate) struct Column<T> {
     base: T,
     pub value: T,
+    held: T,
     /// Whether the value may differ from the base.
     has_changed: bool,
     /// How far the skills so far in this tick have locked it.
@@ -96,7 +100,8 @@ pub(crate) struct Column<T> {
 
 impl<T: Value> Column<T> {
     pub(crate) fn new(base: T, skills: usize) -> Self {
-        let mut column = Self { value: base.clone(), base, has_changed: false, lock: 0.0, slots: Vec::new() };
+        let mut column =
+            Self { value: base.clone(), held: base.clone(), base, has_changed: false, lock: 0.0, slots: Vec::new() };
         (0..skills).for_each(|_| column.add_skill());
         column
     }
@@ -156,6 +161,14 @@ impl<T: Value> AnyColumn for Column<T> {
             self.value.clone_from(&self.base);
         }
         self.lock = 0.0;
+    }
+
+    fn hold(&mut self) {
+        self.held.clone_from(&self.value);
+    }
+
+    fn return_to_held(&mut self, share: f32) {
+        self.value.blend(&self.held, share);
     }
 
     fn mix(&mut self, mix: &Mix, mask: f32, locks: bool) {

@@ -5,6 +5,9 @@ use crate::dof::Dofs;
 use crate::seat::Seat;
 use crate::{Call, Context, State};
 
+/// A layer's weight follows what is wanted over about this long, so that a fader's steps don't show.
+const WEIGHT_LAG_S: f32 = 0.06;
+
 /// A layer of a character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LayerId(pub(crate) usize);
@@ -45,6 +48,9 @@ pub(crate) struct Layer {
     pub settings: LayerSettings,
     /// The skills that show, lowest first.
     pub order: Vec<usize>,
+    /// How much of it shows, and what that is on its way to.
+    pub weight: f32,
+    pub wanted_weight: f32,
 }
 
 /// The rest of the character.
@@ -84,6 +90,17 @@ impl Layer {
     }
 
     pub(crate) fn update(&mut self, dt_s: f64, stage: &mut Stage) {
+        if self.weight == 1.0 && self.wanted_weight == 1.0 {
+            return self.run_skills(dt_s, stage);
+        }
+        let left = (self.weight - self.wanted_weight) * anim_math::lanes::exp_negative(dt_s as f32 / WEIGHT_LAG_S);
+        self.weight = self.wanted_weight + if left.abs() < 1e-4 { 0.0 } else { left };
+        stage.dofs.each().for_each(|(_, column)| column.hold());
+        self.run_skills(dt_s, stage);
+        stage.dofs.each().for_each(|(_, column)| column.return_to_held(1.0 - self.weight));
+    }
+
+    fn run_skills(&mut self, dt_s: f64, stage: &mut Stage) {
         let mut place = 0;
         while let Some(&skill) = self.order.get(place) {
             let was_stopped = stage.seats[skill].state == State::FadingOut;

@@ -1,5 +1,6 @@
 //! What can be typed. A wrong call exits with status 2.
 
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
@@ -46,6 +47,8 @@ pub(crate) enum Command {
     Rig(Rig),
     /// Play a take, which is tracks of triggered clips, through the run time
     Perform(Perform),
+    /// Perform on a character with pads, MIDI, OSC or trackers, and record that
+    Live(Live),
     /// Write the same skeleton and poses in another format
     Convert(Convert),
     /// Show motions in the browser, with their feet and what muscle space would lose
@@ -60,7 +63,7 @@ pub(crate) enum Command {
     },
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(crate) struct Common {
     /// Print the report as JSON
     #[arg(long)]
@@ -252,7 +255,49 @@ pub(crate) struct Perform {
     #[command(flatten)]
     pub common: Common,
     #[command(flatten)]
-    pub options: Options<{ scopes(&[Scope::Reduce, Scope::Mesh]) }>,
+    pub options: Options<{ scopes(&[Scope::Perform, Scope::Reduce, Scope::Mesh]) }>,
+}
+
+#[derive(Args)]
+pub(crate) struct Live {
+    /// The tracks to play along with, and the pads [default: pads for the built-in clips]
+    #[arg(value_name = "TAKE.toml")]
+    pub take: Option<PathBuf>,
+    /// Any file with a humanoid skeleton [default: the built-in mannequin]
+    #[arg(long, value_name = "CHARACTER")]
+    pub to: Option<PathBuf>,
+    /// Record from the start, until Ctrl-C: to a new take (.toml), or a motion (.glb, .gltf, .vrm, .vrma, .bvh or .fbx)
+    #[arg(short, long, value_name = "OUT", value_parser = values::recording)]
+    pub output: Option<(PathBuf, Option<surefoot::Format>)>,
+    /// Where VMC and OSC come in. A port alone is one of this machine
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:39539", value_parser = values::address)]
+    pub listen: SocketAddr,
+    /// Where the character's poses go, as VMC [default: nowhere]
+    #[arg(long, value_name = "ADDRESS", value_parser = values::address)]
+    pub send: Option<SocketAddr>,
+    /// The port of the stage, which is a page for this machine's browser [default: any that is free]
+    #[arg(long, value_name = "PORT")]
+    pub stage: Option<u16>,
+    /// Don't open the stage in a browser
+    #[arg(long)]
+    pub no_browser: bool,
+    /// Also listen to the MIDI port that has this in its name. It needs a build with the feature midi-ports
+    #[arg(long, value_name = "NAME")]
+    pub midi: Option<String>,
+    /// A model or a capture with the performer's proportions, for a sender that gives only rotations
+    #[arg(long, value_name = "FILE")]
+    pub source_rig: Option<PathBuf>,
+    /// A rig file that corrects the character's rig
+    #[arg(long, value_name = "RIG.toml", requires = "to")]
+    pub target_rig: Option<PathBuf>,
+    /// Take the character that has this joint, in a file of several
+    #[arg(long, value_name = "JOINT", requires = "to")]
+    pub target_figure: Option<String>,
+    /// Follow a glTF's links to files outside its own folder
+    #[arg(long)]
+    pub allow_outside_files: bool,
+    #[command(flatten)]
+    pub options: Options<{ scopes(&[Scope::Perform]) }>,
 }
 
 #[derive(Args)]

@@ -22,6 +22,7 @@ pub(crate) fn run(command: Command) -> Result<()> {
         Command::Contacts(call) => contacts(call),
         Command::Rig(call) => rig(call),
         Command::Perform(call) => perform(call),
+        Command::Live(call) => crate::live::run(&call),
         Command::View(call) => view(&call),
         Command::Convert(call) => convert(call),
         Command::Inspect { file, common } => {
@@ -36,7 +37,7 @@ pub(crate) fn run(command: Command) -> Result<()> {
     }
 }
 
-fn open(path: &Path, rig: Option<&PathBuf>, common: &Common) -> Result<Source> {
+pub(crate) fn open(path: &Path, rig: Option<&PathBuf>, common: &Common) -> Result<Source> {
     let mut source = Source::new(File::read(path)?);
     source.rig = rig.map(File::read).transpose()?;
     source.allow_outside_files = common.allow_outside_files;

@@ -4,6 +4,7 @@ mod arguments;
 mod batch;
 mod commands;
 mod folders;
+mod live;
 mod options;
 mod print;
 mod saving;

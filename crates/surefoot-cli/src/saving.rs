@@ -1,6 +1,7 @@
 //! Writing results, with nothing left behind by an interrupt.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
@@ -9,10 +10,16 @@ use surefoot::Inputs;
 /// It is held while a file is half-written under its hidden name.
 static WRITING: Mutex<()> = Mutex::new(());
 
+/// While this is set, Ctrl-C only clears it, and the command then ends by itself.
+pub(crate) static IS_LIVE: AtomicBool = AtomicBool::new(false);
+
 /// Makes Ctrl-C wait for the file that is being written, and then end the program as it would have.
 pub(crate) fn finish_writing_on_interrupt() {
     // Without a handler the program still works, and only loses this care.
     let _ = ctrlc::set_handler(|| {
+        if IS_LIVE.swap(false, Ordering::Relaxed) {
+            return;
+        }
         let _writing = WRITING.lock();
         std::process::exit(130);
     });

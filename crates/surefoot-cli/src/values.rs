@@ -1,5 +1,6 @@
 //! Paths and formats, as they are typed.
 
+use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -80,4 +81,20 @@ pub(crate) fn ending_in(text: &str, ending: &str) -> Result<PathBuf, String> {
     } else {
         Err(format!("it must end in .{ending}"))
     }
+}
+
+/// A take, which has no format, or a motion.
+pub(crate) fn recording(text: &str) -> Result<(PathBuf, Option<Format>), String> {
+    let motion = || destination(text).map(|own| (own.path, Some(own.format))).map_err(|wrong| wrong + ", or .toml");
+    ending_in(text, "toml").map(|path| (path, None)).or_else(|_| motion())
+}
+
+/// A host and a port, or a port of this machine.
+pub(crate) fn address(text: &str) -> Result<SocketAddr, String> {
+    if let Ok(port) = text.parse::<u16>() {
+        return Ok((Ipv4Addr::LOCALHOST, port).into());
+    }
+    let found = text.to_socket_addrs().map_err(|error| format!("expected a port, or HOST:PORT; {error}"))?;
+    // Few programs that speak VMC listen on IPv6.
+    found.min_by_key(SocketAddr::is_ipv6).ok_or("the host has no address".into())
 }

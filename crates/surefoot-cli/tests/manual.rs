@@ -2,8 +2,9 @@
 #![allow(clippy::unwrap_used)]
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 /// What CI doesn't run as it is written, and why.
 const LEFT_OUT: [(&str, &str); 6] = [
@@ -41,6 +42,18 @@ fn commands<'a>(page: &'a str, program: &'a str) -> impl Iterator<Item = &'a str
     all.filter(move |line| line.split_once(' ').is_some_and(|(first, _)| first == program))
 }
 
+/// `live` runs until it is ended. Here it takes any free port, and sends to a socket of the test's own.
+fn starts(line: &str, folder: &Path) {
+    let own = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    let line = line.replace("--listen 39539", "").replace("39540", &own.local_addr().unwrap().to_string());
+    let mut surefoot = Command::new(env!("CARGO_BIN_EXE_surefoot"));
+    surefoot.args(line.split_whitespace().skip(1)).args(["--listen", "0"]).current_dir(folder).stdout(Stdio::piped());
+    let mut live = surefoot.spawn().unwrap();
+    let first = BufReader::new(live.stdout.take().unwrap()).lines().next();
+    live.kill().and_then(|()| live.wait()).unwrap();
+    assert!(first.is_some_and(|first| first.unwrap().starts_with("listening on 127.0.0.1:")), "{line}");
+}
+
 #[test]
 fn each_pages_commands_run_in_the_demos_folder() {
     let mut count = 0;
@@ -48,7 +61,11 @@ fn each_pages_commands_run_in_the_demos_folder() {
         let (page, desk) = (read(&path), tempfile::tempdir().unwrap());
         let run = |line: &str| {
             let mut surefoot = Command::new(env!("CARGO_BIN_EXE_surefoot"));
-            let done = surefoot.args(line.split_whitespace().skip(1)).current_dir(desk.path()).output().unwrap();
+            surefoot.args(line.split_whitespace().skip(1)).current_dir(desk.path());
+            if line.starts_with("surefoot live") {
+                return starts(line, desk.path());
+            }
+            let done = surefoot.output().unwrap();
             assert!(done.status.success(), "{}: {line}: {}", path.display(), String::from_utf8_lossy(&done.stderr));
         };
         run("surefoot demo -o .");

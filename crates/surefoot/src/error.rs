@@ -28,6 +28,10 @@ pub enum Cause {
     Write(std::io::Error),
     #[error("is also an input, and would be overwritten; choose another name for the result")]
     OverwritesInput,
+    #[error("exists, and a recording never takes the place of a file; choose another name")]
+    EarlierTake,
+    #[error("is as long as a take can be, so the recording has stopped")]
+    TakeFull,
     #[error("is {found}, and would be replaced by {result}; choose another name for the result")]
     OtherKind { found: String, result: String },
     #[error("is not an earlier result of {}, and would be replaced; --replace allows that", .0.display())]

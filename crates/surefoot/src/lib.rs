@@ -96,9 +96,17 @@ pub use locomotion;
 pub use motion_mend;
 pub use muscle_space;
 pub use point_io;
+pub use puppetry;
 pub use retarget::{self};
 pub use rig_detect;
 pub use unity_anim;
+
+/// A take that is performed on as it plays.
+pub mod live {
+    pub use crate::disk::journal::{discard, free_name};
+    pub use crate::jobs::perform::live::Live;
+    pub use crate::jobs::perform::status::Status;
+}
 
 /// The inside of a [`View`].
 pub mod stage {

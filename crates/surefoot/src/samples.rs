@@ -19,6 +19,15 @@ pub fn moves() -> File {
 
 /// A state graph for an action game, with the clips that it names. They are by the character of the walk.
 pub fn hero() -> Source {
+    with_clips("hero.toml", include_bytes!("../assets/hero.toml"))
+}
+
+/// A take with a pad for each built-in clip, to perform on.
+pub fn stage() -> Source {
+    with_clips("stage.toml", include_bytes!("../assets/stage.toml"))
+}
+
+fn with_clips(name: &str, text: &[u8]) -> Source {
     let clips: [(&str, &[u8]); 7] = [
         ("idle.bvh", include_bytes!("../assets/idle.bvh")),
         ("walk.bvh", include_bytes!("../assets/walk.bvh")),
@@ -28,6 +37,6 @@ pub fn hero() -> Source {
         ("attack.bvh", include_bytes!("../assets/attack.bvh")),
         ("aim.bvh", include_bytes!("../assets/aim.bvh")),
     ];
-    let graph = File { path: "hero.toml".into(), bytes: include_bytes!("../assets/hero.toml").into() };
-    Source::in_memory(graph, clips.map(|(name, bytes)| File { path: name.into(), bytes: bytes.into() }))
+    let file = |(name, bytes): (&str, &[u8])| File { path: name.into(), bytes: bytes.into() };
+    Source::in_memory(file((name, text)), clips.map(file))
 }

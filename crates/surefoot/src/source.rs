@@ -85,6 +85,11 @@ impl Source {
         self.linked.is_some()
     }
 
+    /// Those that it may link to, if it is in memory.
+    pub(crate) fn files_in_memory(&self) -> &[File] {
+        self.linked.as_deref().unwrap_or_default()
+    }
+
     pub(crate) fn path_beside(&self, relative: &Path) -> PathBuf {
         self.path().parent().unwrap_or(Path::new("")).join(relative)
     }

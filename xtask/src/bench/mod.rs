@@ -2,6 +2,7 @@
 
 mod game;
 mod inputs;
+mod live;
 pub(crate) mod peers;
 mod plan;
 mod scale;
@@ -30,7 +31,7 @@ const LEAST_CORRELATION: f64 = 0.9;
 
 const RACES: [&str; 7] = ["crowd", "single", "seek", "cleanup", "bvh", "offline", "body"];
 /// Rows that hold one part of the run time against another.
-const OWN_ROWS: [&str; 4] = ["ground", "graph", "steering", "c"];
+const OWN_ROWS: [&str; 5] = ["ground", "graph", "steering", "live", "c"];
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -46,7 +47,7 @@ pub(crate) struct Options {
     /// Run only these rows
     #[arg(long, value_name = "ROWS", value_delimiter = ',', value_parser = [&RACES[..], &OWN_ROWS].concat())]
     only: Vec<String>,
-    /// Also retarget an hour of capture, and steer by one
+    /// Also retarget an hour of capture, steer by one, and stream one
     #[arg(long)]
     hour: bool,
     /// Take only two turns in each row, which shows that it works and little else
@@ -112,6 +113,9 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     }
     if is_chosen(&"steering") {
         game::steering(&inputs, options.hour)?;
+    }
+    if is_chosen(&"live") {
+        live::relay(&inputs, options.hour)?;
     }
     if is_chosen(&"c") {
         through_c::tick()?;

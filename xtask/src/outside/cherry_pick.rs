@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::{Outside, cargo_in};
 
 /// Each with the feature that asks for serde, if it has one. Only `clip-format` has that on by default.
-const CRATES: [(&str, Option<&str>); 11] = [
+const CRATES: [(&str, Option<&str>); 12] = [
     ("anim-math", Some("serde")),
     ("ik-solvers", None),
     ("contact-detect", None),
@@ -20,6 +20,7 @@ const CRATES: [(&str, Option<&str>); 11] = [
     ("foot-lock", None),
     ("muscle-space", None),
     ("clip-format", Some("muscle-file")),
+    ("puppetry", None),
     ("retarget", Some("muscle-file")),
 ];
 
@@ -33,10 +34,11 @@ pub(crate) fn run() -> Result<()> {
 
         let folder = project("")?;
         let printed = crate::output(cargo_in(&folder).args(["run", "--quiet"]))?;
-        let brought = check(name, &folder, name == "clip-format")?;
+        let brought = check(name, &folder, ["clip-format", "puppetry"].contains(&name))?;
         println!("{name}, with {} other crates: {}", brought - 1, printed.lines().next().unwrap_or_default());
 
-        check(name, &project(", default-features = false")?, false)?;
+        // The run time under it always reads `.muscle`.
+        check(name, &project(", default-features = false")?, name == "puppetry")?;
         if let Some(feature) = serde_feature {
             check(name, &project(&format!(", features = [{feature:?}]"))?, true)?;
         }

@@ -1,5 +1,6 @@
 //! The thin wrappers that touch the disk. No job does so but through these.
 
+pub(crate) mod journal;
 mod kind;
 mod provenance;
 
@@ -123,7 +124,7 @@ fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return std::fs::write(path, bytes);
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     std::fs::create_dir_all(folder)?;
     // Opened as any new file would be, since a temporary one is private by default.
     let mut file =
@@ -134,4 +135,8 @@ fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     }
     file.as_file().sync_all()?;
     file.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

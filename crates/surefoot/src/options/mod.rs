@@ -31,6 +31,7 @@ pub enum Scope {
     Bake,
     Clean,
     Label,
+    Perform,
 }
 
 /// What a front end needs to offer an option.
@@ -146,6 +147,8 @@ options! {
     /// Look at this point, in metres with +Y up and +Z ahead.
     Play look_at: Option<Vec3> = None,
 
+    /// Keep the arms out of the trunk and the thighs as a take plays, whatever that says.
+    Perform arm_guard: bool = false,
     /// The result's frame rate, if not the source's.
     Resample fps: Option<FrameRate> = None,
     /// Thin a glTF's keys, so that nothing strays by more than this at human size.

@@ -1,24 +1,27 @@
 mod cast;
+mod library;
+pub(crate) mod live;
+mod pass;
+mod player;
 mod showing;
+pub(crate) mod status;
 mod walls;
 
 use std::path::PathBuf;
 
-use anim_math::{Side, Vec3};
+use anim_math::Side;
 use anim_scene::{Motion, NoteCode};
-use animator::skill_layers::Cue;
-use animator::{ArmGuard, Event, Ground, Surface};
-use cast::{Cast, Order};
-use controller::{Controller, Steer};
+use animator::Event;
+use cast::Cast;
+use controller::Controller;
 use muscle_space::Bone;
 use showing::on_its_ground;
-use walls::Walls;
 
 use crate::error::Blame;
 use crate::export::Animation;
 use crate::report::{EventReport, Report};
 use crate::view::View;
-use crate::{Cause, Character, Error, Format, Output, Source, take};
+use crate::{Character, Error, Format, Output, Source};
 
 /// A played take.
 #[derive(Clone, Debug)]
@@ -35,37 +38,21 @@ pub struct Performance {
 /// Plays a take through the run time, on its ground or else on a level floor. Its clips are files that `source` links to.
 pub fn perform(source: &Source, character: &Character, format: Format, with_view: bool) -> Result<Performance, Error> {
     let path = source.path();
-    let take = take::parse(&source.file.bytes).map_err(|error| Cause::Take { line: error.line, cause: error.cause });
-    let take = take.blame(path)?;
     let rig = character.rig();
     let mut report = Report::default();
-    let Cast { mut controller, mut sequencer, paths } = Cast::new(&take, source, character, &mut report)?;
-    if take.guards_arms {
-        controller.animator.set_arm_guard(Some(ArmGuard::new(rig, character.shape()).into()));
-    }
+    let Cast { mut player, paths, .. } = Cast::new(source, character, false, &mut report)?;
+    let score = player.puppet.score.clone();
+    let take = &score.take;
     if format.holds_one_motion() {
-        controller.animator.settings.goals.stretch = 0.0;
+        player.puppet.controller.animator.settings.goals.stretch = 0.0;
     }
 
-    let walls = Walls { ground: take.ground.as_ref(), size: rig.size() };
     let mut log = Log::default();
-    let mut steer = Steer::default();
-    let frames = (take.duration_s * take.rate.hertz()).round() as usize + 1;
+    let frames = (take.duration_s.unwrap_or(0.0) * take.rate.hertz()).round() as usize + 1;
     let motion = Motion::record(source.file.stem(), take.rate, frames, rig.skeleton(), |frame, joints| {
         let time_s = take.rate.time_s(frame);
-        sequencer.advance(time_s - sequencer.time_s(), |cue| match cue {
-            Cue::Call(_, Order::Steer(next)) => steer = next,
-            // The cast has checked every name.
-            Cue::Call(name, Order::Skill(command)) => {
-                drop(controller.find(name).and_then(|id| controller.send(id, command)))
-            }
-            Cue::Call(name, Order::Set(value)) => drop(controller.set(name, value)),
-            Cue::Advance(dt_s) => {
-                let is_blocked = tick(&mut controller, dt_s, steer, &walls);
-                log.follow(&controller, time_s, is_blocked);
-            }
-        });
-        let animator = &controller.animator;
+        player.play_until(time_s, |controller, is_blocked| log.follow(controller, time_s, is_blocked));
+        let animator = &player.puppet.controller.animator;
         Side::BOTH.into_iter().for_each(|side| log.planted[side.index()].push(animator.contact(side) > 0.5));
         let mut posture = animator.posture().clone();
         let position = animator.place().point(posture.position(Bone::Hips));
@@ -95,21 +82,6 @@ pub fn perform(source: &Source, character: &Character, format: Format, with_view
         view.staging.states = log.states;
     }
     Ok(Performance { output, clips: paths, view })
-}
-
-/// Whether a wall held the character back.
-fn tick(controller: &mut Controller, dt_s: f64, steer: Steer, walls: &Walls) -> bool {
-    let before = controller.animator.place().position;
-    let velocity = walls.steer_clear(before, steer.velocity);
-    controller.steer(Steer { velocity, ..steer });
-    controller.update(dt_s, walls.ground.map_or(&Surface::level(0.0) as &dyn Ground, |profile| profile));
-    let animator = &mut controller.animator;
-    let after = animator.place().position;
-    let is_at_wall = walls.blocks(before, after);
-    if is_at_wall {
-        animator.set_place(Vec3::new(after.x, after.y, before.z), animator.heading());
-    }
-    is_at_wall || velocity != steer.velocity
 }
 
 /// What happened as a take played.
