@@ -9,7 +9,7 @@ const GUIDES: [&str; 3] = ["games", "steering", "crates"];
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut code = String::new();
     for guide in GUIDES {
-        let path = format!("../docs/{guide}.md");
+        let path = format!("../docs/guides/{guide}.md");
         println!("cargo::rerun-if-changed={path}");
         let page = fs::read_to_string(path)?;
         // A page is one program, so a block may use what those before it made.

@@ -30,10 +30,15 @@ pub fn in_memory(name: &str, bytes: impl Into<Vec<u8>>) -> Source {
     Source::new(File { path: name.into(), bytes: bytes.into() })
 }
 
-/// A BVH or glTF file, with its last animation.
+/// A BVH, FBX or glTF file, with its last animation.
 pub fn scene(bytes: &[u8]) -> Scene {
     if bvh_io::recognizes(bytes) {
         return bvh_io::read(bytes).unwrap().0;
+    }
+    if bytes.starts_with(b"Kaydara") {
+        let mut scene = surefoot::read_scene(&in_memory("result.fbx", bytes)).unwrap();
+        scene.motions.drain(..scene.motions.len().saturating_sub(1));
+        return scene;
     }
     let file = Gltf::read(bytes, &ReadSettings::default()).unwrap();
     let mut scene = file.scene();

@@ -187,3 +187,20 @@ fn a_fade_moves_all_the_weight_evenly() {
         assert!((tracks[1].weight - expected).abs() < 1e-6 && (tracks[0].weight + expected - 1.0).abs() < 1e-6);
     }
 }
+
+#[test]
+fn a_packed_clip_is_smaller_and_plays_the_same() {
+    use surefoot::animator::{Clip, ClipMix, Crowd, MixTrack, Rig, Surface};
+    let unpacked = Clip::from_bytes(include_bytes!("../golden/v1_walk.muscle")).unwrap();
+    let packed = Clip::packed(unpacked.muscle_clip().clone()).unwrap();
+    assert!(packed.size_in_memory() < unpacked.size_in_memory() / 2);
+    let mut crowd = Crowd::new(Rig::standard());
+    for clip in [&packed, &unpacked] {
+        crowd.join(ClipMix::new([MixTrack::looping(clip)]), Default::default(), 0.0);
+    }
+    for _ in 0..300 {
+        crowd.update(1.0 / 70.0, &Surface::level(0.0));
+        let (own, other) = crowd.matrices().split_at(22);
+        assert!(own.iter().zip(other).all(|(own, other)| (own - other).amax() < 1e-3));
+    }
+}

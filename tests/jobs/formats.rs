@@ -143,16 +143,21 @@ fn a_track_that_rests_is_left_out_and_footsteps_go_into_the_extras() {
 }
 
 #[test]
-fn thinned_keys_stay_within_the_stated_error_and_keep_the_rate() {
-    let mut settings = JobOptions::default();
-    settings.fps = FrameRate::new(120.0);
-    let whole = onto(&source("stout.glb"), &[source("turn.bvh")], Format::Glb, &settings);
-    for mm in [0.2, 3.0] {
-        settings.reduce = Some(surefoot::Millimetres(mm));
-        let thin = onto(&source("stout.glb"), &[source("turn.bvh")], Format::Glb, &settings);
-        let (played, character) = (Played::of(&thin), reference("stout.glb").bytes.len());
-        assert!(played.furthest_from(&Played::of(&whole)) / played.rig.size() < mm / 1000.0);
-        assert!(thin.len() - character < (whole.len() - character) * 3 / 4);
+fn reduced_curves_stay_within_the_stated_error_and_keep_the_rate() {
+    let with = |format, mm: Option<f32>| {
+        let turn = source("turn.bvh").with(|options| {
+            options.fps = FrameRate::new(120.0);
+            options.reduce = mm.map(surefoot::Millimetres);
+        });
+        surefoot::retarget(&[turn], &source("stout.glb"), format).unwrap()
+    };
+    for (format, mm) in [(Format::Glb, 0.2), (Format::Glb, 3.0), (Format::Fbx, 3.0)] {
+        let (whole, reduced) = (with(format, None), with(format, Some(mm)));
+        let (played, said) = (Played::of(&reduced.bytes), reduced.report.clips[0].reduction.clone().unwrap());
+        let error_mm = 1000.0 * played.furthest_from(&Played::of(&whole.bytes)) / played.rig.size();
+        assert!(error_mm <= said.error_mm + 0.02 && said.error_mm <= mm, "{format:?}: {error_mm} against {said:?}");
+        assert_eq!(played.motion.rate().hertz(), 120.0);
+        assert!(said.keys_after < said.keys_before / 5, "{said:?}");
     }
 }
 

@@ -39,7 +39,7 @@ fn apart_m(a: [Vec3; 5], b: [Vec3; 5]) -> f32 {
 
 #[test]
 fn the_manual_shows_the_demos_graph_and_plays_it_in_thirty_lines() {
-    let page = include_str!("../../docs/games.md");
+    let page = include_str!("../../docs/guides/games.md");
     assert!(page.contains(HERO));
     let code = page.split("```").find_map(|block| block.strip_prefix("rust\n")).unwrap();
     assert!(code.contains("hero.graph") && code.lines().count() <= 30);

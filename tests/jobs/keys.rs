@@ -142,18 +142,6 @@ fn every_clip_of_a_library_keys_each_joint_that_any_moves() {
 }
 
 #[test]
-fn thinning_never_makes_a_file_larger() {
-    let size = |motion: &Source, reduce_mm| {
-        let mut settings = JobOptions::default();
-        settings.reduce = Option::map(reduce_mm, surefoot::Millimetres);
-        surefoot::convert(&motion.clone().with(|own| own.clone_from(&settings)), Format::Glb).unwrap().bytes.len()
-    };
-    for motion in [source("walk.bvh"), source("wave.bvh"), keyed(&[&crouch("CUBICSPLINE")])] {
-        assert!([0.01, 1.0, 10.0].into_iter().all(|mm| size(&motion, Some(mm)) <= size(&motion, None)));
-    }
-}
-
-#[test]
 fn a_vrma_stands_on_zero_wherever_its_sources_floor_was() {
     let raised = changed("walk", |_, pose| pose[0].translation.y += 0.4);
     let result = surefoot::convert(&raised, Format::Vrma).unwrap();

@@ -12,6 +12,9 @@ use surefoot_tests::*;
 const TICK_S: f64 = 1.0 / 60.0;
 const WATCHED: [Bone; 5] = [Bone::Hips, Bone::LeftHand, Bone::RightHand, Bone::LeftToes, Bone::RightToes];
 
+/// The datagrams that come in place of a tick's own.
+type Damage<'a> = &'a dyn Fn(usize, &Vec<u8>) -> Vec<Vec<u8>>;
+
 fn stout() -> Character {
     Character::open(&source("stout.glb")).unwrap()
 }
@@ -100,7 +103,7 @@ fn two_passes_play_back_as_they_were_performed() {
 #[test]
 fn a_damaged_stream_makes_no_jump() {
     let (character, sound) = (stout(), Vec::from_iter(walking_stream().take(200)));
-    let shown = |damage: &dyn Fn(usize, &Vec<u8>) -> Vec<Vec<u8>>| {
+    let shown = |damage: Damage| {
         let mut live = Live::new(samples::stage(), &character).unwrap();
         relay(&mut live, 0.0, sound.iter().enumerate().map(|(tick, pose)| damage(tick, pose)))
     };
@@ -116,7 +119,7 @@ fn a_damaged_stream_makes_no_jump() {
         let spoilt = |own: Vec<u8>| [&own[..own.len() - 4], &f32::NAN.to_be_bytes()].concat();
         Vec::from_iter(messages(pose).into_iter().map(spoilt))
     };
-    let damages: [(&str, &dyn Fn(usize, &Vec<u8>) -> Vec<Vec<u8>>); 6] = [
+    let damages: [(&str, Damage); 6] = [
         ("lost", &|tick, pose| vec![pose.clone(); usize::from(tick % 7 > 0 && !(60..90).contains(&tick))]),
         ("cut short", &|tick, pose| vec![pose[..if tick % 9 == 4 { 8 * tick } else { pose.len() }].to_vec()]),
         ("NaN", &|tick, pose| if tick % 20 < 17 { vec![pose.clone()] } else { with_nans(pose) }),

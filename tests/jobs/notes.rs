@@ -90,12 +90,9 @@ fn nan_in_a_small_joint_is_read_as_zero_with_a_note_and_in_the_hips_is_refused()
 fn the_manual_lists_exactly_the_codes_that_notes_have() {
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let found = BTreeSet::from_iter(surefoot::NoteCode::ALL.iter().map(|code| code.name().to_owned()));
-    let page = std::fs::read_to_string(workspace.join("docs/notes.md")).unwrap();
-    let listed =
-        page.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` |")).map(|(code, _)| code.to_owned());
-    assert_eq!(listed.collect::<BTreeSet<_>>(), found);
-    let by_symptom = std::fs::read_to_string(workspace.join("docs/troubleshooting.md")).unwrap();
-    assert_eq!(found.iter().find(|code| !by_symptom.contains(&format!("`{code}`"))), None);
+    let page = std::fs::read_to_string(workspace.join("docs/guides/troubleshooting.md")).unwrap();
+    let code_of = |line: &str| Some(line.split('|').nth(2)?.trim().strip_prefix('`')?.strip_suffix('`')?.to_owned());
+    assert_eq!(page.lines().filter_map(code_of).collect::<BTreeSet<_>>(), found);
 }
 
 #[test]

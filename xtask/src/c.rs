@@ -11,7 +11,7 @@ use surefoot::locomotion::{Moves, Steering};
 
 /// Both sides run the same code on the same numbers, and C prints enough digits to tell.
 const TOLERANCE: f32 = 1e-6;
-/// What docs/c.md says is enough for every call.
+/// What docs/guides/c.md says is enough for every call.
 const STACK_KB: u32 = 256;
 const TICK_S: f64 = 1.0 / 60.0;
 
@@ -45,7 +45,7 @@ pub(crate) fn run(is_built: bool) -> Result<()> {
     }
     let outside = tempfile::Builder::new().prefix("surefoot-").tempdir()?;
     let outside = outside.path();
-    let page = fs::read_to_string(crate::workspace().join("docs/c.md"))?;
+    let page = fs::read_to_string(crate::workspace().join("docs/guides/c.md"))?;
     fs::write(outside.join("steer.c"), crate::blocks(&page, "c").collect::<String>())?;
     fs::write(outside.join("CMakeLists.txt"), crate::blocks(&page, "cmake").collect::<String>() + CPP_TARGET)?;
     fs::copy(own("examples/engine.cpp"), outside.join("engine.cpp"))?;
@@ -112,7 +112,7 @@ fn matrices(animator: &Animator) -> Vec<Mat4> {
     matrices
 }
 
-/// What the program of docs/c.md does.
+/// What the program of docs/guides/c.md does.
 fn steered(demo: &Path) -> Result<Vec<Mat4>> {
     let mut animator = Animator::new(rig_detect::detect(&scene(demo)?, &Default::default())?.rig);
     let mut steering = Steering::new(&Moves::from_bytes(&fs::read(demo.join("mannequin.moves"))?)?);

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-/// From the ground up. docs/architecture.md says what each is for.
+/// From the ground up. docs/reference/architecture.md says what each is for.
 const LAYERS: &[&[&str]] = &[
     &["anim-math", "saved-text", "motion-match"],
     &["anim-scene", "ik-solvers", "contact-detect", "pbd-cleanup", "skill-layers", "state-graph"],

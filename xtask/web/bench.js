@@ -1,4 +1,4 @@
-// Times the package against the command. docs/speed.md has the method.
+// Times the package against the command. docs/reference/speed.md has the method.
 
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";

@@ -170,7 +170,7 @@ test("an animator layers and blends, and goes on after an error", async () => {
 });
 
 test("the manual's code passes the types, and runs", () => {
-  const blocks = readFileSync("docs/web.md", "utf8").split("```js\n").slice(1).map((block) => block.split("```")[0]);
+  const blocks = readFileSync("docs/guides/web.md", "utf8").split("```js\n").slice(1).map((block) => block.split("```")[0]);
   command(program, "demo", "-o", join(outside, "demo"));
   const scripts = blocks.map((code, index) => scratch(`manual${index}.js`, code));
   const typed = blocks.map((code, index) => scratch(`typed${index}.ts`, code));

@@ -222,3 +222,15 @@ test("from a static host and on a phone, the samples are steered up the stairs b
   };
   await visit(`http://127.0.0.1:${server.address().port}/`, steer, { viewport: { width: 360, height: 740 }, hasTouch: true }).finally(() => server.close());
 });
+
+test("two who touch show in one scene, and download as one file", () =>
+  visit(onDisk, async (page) => {
+    const [host, guest, slim] = ["host.bvh", "guest.bvh", "slim.glb"].map((name) => `crates/surefoot/assets/${name}`);
+    await drop(page, host, guest, slim, STOUT);
+    await finished(page);
+    await page.check("#together");
+    assert.equal(await finished(page), "2 characters together.");
+    const expected = join(scratch, "scene.glb");
+    command(program, "retarget", host, guest, "--together", "--to", slim, "--to", STOUT, "-o", expected);
+    assert.ok(apartMm(await open(await saved(page), "scene"), await open(expected, "scene")) < 2);
+  }));

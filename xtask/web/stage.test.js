@@ -37,7 +37,6 @@ test("pads are pressed, two tracks are recorded, and the take plays", async (con
     await pass(2, async () => {
       await page.keyboard.down("5");
       await page.getByRole("button", { name: "aim", pressed: true }).waitFor();
-      if (process.env.STAGE_PICTURE) await page.screenshot({ path: process.env.STAGE_PICTURE });
       await page.keyboard.up("5");
       await page.getByLabel("weight").fill("0.4");
     });

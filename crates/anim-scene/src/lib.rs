@@ -12,7 +12,7 @@
 //! # Ok::<(), anim_scene::SceneError>(())
 //! ```
 
-mod keys;
+pub mod curves;
 mod material;
 mod mesh;
 mod motion;
@@ -22,7 +22,6 @@ pub mod reading;
 mod skeleton;
 
 use anim_math::Vec3;
-pub use keys::Keys;
 pub use material::{Alpha, Image, Material, Shared, Texture};
 pub use mesh::{BlendShape, Influence, Mesh};
 pub use motion::{Morphs, Motion, Track};

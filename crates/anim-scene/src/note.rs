@@ -1,4 +1,4 @@
-//! Notes: what was guessed, changed much or dropped. docs/notes.md describes each code.
+//! Notes: what was guessed, changed much or dropped. docs/guides/troubleshooting.md describes each code.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -136,11 +136,11 @@ codes! {
     StepsLifted = "steps-lifted" [set("lift", "off", "doesn't")],
     StockSolids = "stock-solids" [set("body", "off", "uses none")],
     TouchGivenUp = "touch-given-up" [give("contacts", "corrects the touches")],
+    OutOfReach = "out-of-reach" [],
     LimbTurnedFar = "limb-turned-far" [set("body", "off", "keeps the source's angles")],
     ChannelsDropped = "channels-dropped" [],
     CurvesUnused = "curves-unused" [],
     SectionsDropped = "sections-dropped" [],
-    NotThinned = "not-thinned" [],
     ClipReplaced = "clip-replaced" [],
     FbxRebuilt = "fbx-rebuilt" [],
     HandednessChanged = "handedness-changed" [],

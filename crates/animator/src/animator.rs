@@ -5,7 +5,7 @@ use body_shape::ArmGuard;
 use fearless_simd::dispatch;
 use foot_lock::Ground;
 use foot_shape::Shoe;
-use muscle_space::{Posture, Rig, kernels};
+use muscle_space::{ArtDirection, Posture, Rig, kernels};
 use skill_layers::{Call, Character, Fade, Handle, LayerId, LayerSettings, SkillId, SkillSettings};
 
 use crate::events::MOST_EVENTS;
@@ -24,6 +24,8 @@ type Poll = Arc<dyn Fn(&mut Character, &mut Vec<Event>) + Send + Sync>;
 pub struct Animator {
     /// They may change between any two ticks.
     pub settings: AnimatorSettings,
+    /// What is changed in every pose. It begins as the rig's own, and a change shows at once.
+    pub direction: Arc<ArtDirection>,
     rig: Arc<Rig>,
     shoes: [Shoe; 2],
     guard: Option<Arc<ArmGuard>>,
@@ -48,7 +50,8 @@ impl Animator {
             tick::pose(&rig, &mut Solo { simd, state: &mut state, dofs: &dofs, settings: &settings });
         });
         let (shoes, events) = (Shoe::pair(&rig), Vec::with_capacity(MOST_EVENTS));
-        Self { settings, rig, shoes, guard: None, dofs, base_layer, polls: Vec::new(), state, events }
+        let direction = rig.description().settings.direction.clone().into();
+        Self { settings, direction, rig, shoes, guard: None, dofs, base_layer, polls: Vec::new(), state, events }
     }
 
     /// The rig that it plays on.
@@ -122,7 +125,15 @@ impl Animator {
         let mut events = Vec::with_capacity(MOST_EVENTS);
         events.extend_from_slice(&self.events);
         let (rig, guard, polls) = (self.rig.clone(), self.guard.clone(), self.polls.clone());
-        Ok(Self { rig, guard, polls, state: self.state.try_clone()?, events, ..*self })
+        Ok(Self {
+            direction: self.direction.clone(),
+            rig,
+            guard,
+            polls,
+            state: self.state.try_clone()?,
+            events,
+            ..*self
+        })
     }
 
     /// A skill, to read. `None` if it was removed, or the handle is of an animator that was built in another order.
@@ -248,11 +259,12 @@ impl Animator {
     }
 
     fn tick(&mut self, dt_s: f64, ground: &dyn Ground) {
-        let Self { settings, rig, shoes, guard, dofs, state, events, .. } = self;
+        let Self { settings, direction, rig, shoes, guard, dofs, state, events, .. } = self;
         let AnimatorSettings { moves_itself, lock, goals, .. } = *settings;
         let level_m = ground.level_height_m();
         let tick = Tick {
             rig,
+            direction,
             shoes,
             guard: guard.as_deref(),
             ground,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anim_math::lanes::{self, V3};
 use anim_math::{Rigid, Side, Vec3, rotation};
-use clip_format::{Frame, Grounding, MuscleClip, Row};
+use clip_format::{Frame, Grounding, MuscleClip, Row, Unpacked};
 use fearless_simd::Simd;
 use muscle_space::{Muscle, Rig};
 use skill_layers::Value;
@@ -23,6 +23,14 @@ const SHORTEST_SWING_S: f32 = 0.1;
 /// Muscles that differ by less than this at the two ends do meet.
 const MEETING: f32 = 0.02;
 
+/// Unpacked, so many frames take up to 3.6 MB.
+const MOST_UNPACKED_FRAMES: usize = 8000;
+
+struct Keeping {
+    unpacks: bool,
+    smooths_root: bool,
+}
+
 /// A clip that any number of animators share. Cloning it is cheap.
 #[derive(Clone, Debug)]
 pub struct Clip(Arc<Prepared>);
@@ -30,6 +38,7 @@ pub struct Clip(Arc<Prepared>);
 #[derive(Debug)]
 struct Prepared {
     clip: MuscleClip,
+    unpacked: Option<Unpacked>,
     /// It shows which parts every frame has.
     first: Frame,
     duration_s: f64,
@@ -54,13 +63,27 @@ impl Clip {
     }
 
     /// A clip that lacks a pelvis or contacts, as Unity's do, is given those that it shows on a plain adult.
+    ///
+    /// It is unpacked once for all who play it, unless it is very long.
     pub fn new(clip: MuscleClip) -> Result<Self, AnimatorError> {
-        Self::prepared(clip, false)
+        let unpacks = clip.frame_count() <= MOST_UNPACKED_FRAMES;
+        Self::prepared(clip, Keeping { unpacks, smooths_root: false })
     }
 
-    /// With a root that goes smoothly, and leaves the body's sway in the pose. It is for steering.
+    /// For a clip that is seldom played. It takes a fraction of the memory, and somewhat more time in each tick.
+    pub fn packed(clip: MuscleClip) -> Result<Self, AnimatorError> {
+        Self::prepared(clip, Keeping { unpacks: false, smooths_root: false })
+    }
+
+    /// The memory that its poses take.
+    pub fn size_in_memory(&self) -> usize {
+        self.0.clip.size_in_memory() + self.0.unpacked.as_ref().map_or(0, Unpacked::size_in_memory)
+    }
+
+    /// With a root that goes smoothly, and leaves the body's sway in the pose. It is for steering, whose sets are
+    /// large, and so stays packed.
     pub fn with_smooth_root(clip: MuscleClip) -> Result<Self, AnimatorError> {
-        Self::prepared(clip, true)
+        Self::prepared(clip, Keeping { unpacks: false, smooths_root: true })
     }
 
     /// Where the root is in the clip's own space, in leg lengths.
@@ -73,7 +96,7 @@ impl Clip {
         self.0.roots.travel(self.moment(from_s, looping), self.moment(from_s + span_s, looping))
     }
 
-    fn prepared(clip: MuscleClip, smooths_root: bool) -> Result<Self, AnimatorError> {
+    fn prepared(clip: MuscleClip, Keeping { unpacks, smooths_root }: Keeping) -> Result<Self, AnimatorError> {
         let clip = completed(clip)?;
         let planted: Vec<[bool; 4]> = clip
             .frames()
@@ -101,6 +124,7 @@ impl Clip {
 
         let roots = RootPath::new(&clip, smooths_root);
         let prepared = Prepared {
+            unpacked: unpacks.then(|| Unpacked::new(&clip)),
             first: clip.frame(0),
             duration_s: clip.duration_s(),
             landings: Landings::new(&clip, &planted, &roots),
@@ -196,7 +220,7 @@ impl Clip {
     /// Writes a moment's muscles and contacts, and returns its pelvis as it is stored.
     #[inline(always)]
     pub(crate) fn decode(&self, simd: impl Simd, moment: Playhead, sample: &mut Sample) -> Rigid {
-        let row = sample.muscles.decode(simd, &self.0.clip, moment.at);
+        let row = sample.muscles.decode(simd, &self.0.clip, self.0.unpacked.as_ref(), moment.at);
         let Grounding { contacts, supports } = row.grounding();
         for (side, foot) in sample.feet.iter_mut().enumerate() {
             let (toes, heel, support) = (contacts[side], contacts[2 + side], supports[side]);

@@ -72,7 +72,7 @@ pub use grounding::Clearance;
 pub use handling::{Aim, Grip, Handling};
 pub use mask::Mask;
 pub use mix::{ClipMix, MixTrack};
-pub use muscle_space::{Bone, Limb, Muscle, Rig};
+pub use muscle_space::{ArtDirection, Bone, Limb, Muscle, Rig};
 pub use player::{ClipPlayer, Ending};
 pub use profile::Profile;
 pub use settings::AnimatorSettings;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use clip_format::{MuscleClip, Row};
+use clip_format::{MuscleClip, Row, Unpacked};
 use fearless_simd::Simd;
 use muscle_space::kernels::{mirror, whole_turns_to};
 use muscle_space::{Muscle, MuscleSet, Rig};
@@ -61,9 +61,18 @@ impl Default for Muscles {
 impl Muscles {
     /// Takes the muscles of `clip` between two frames, and returns the row that they came in.
     #[inline(always)]
-    pub(crate) fn decode(&mut self, simd: impl Simd, clip: &MuscleClip, at: (usize, f32)) -> Row<&[f32; Row::SHORT]> {
+    pub(crate) fn decode(
+        &mut self,
+        simd: impl Simd,
+        clip: &MuscleClip,
+        unpacked: Option<&Unpacked>,
+        at: (usize, f32),
+    ) -> Row<&[f32; Row::SHORT]> {
         self.present = clip.muscles().bits();
-        Row::short(simd, clip, at, &mut self.values)
+        match unpacked {
+            Some(unpacked) => unpacked.short(at, &mut self.values),
+            None => Row::short(simd, clip, at, &mut self.values),
+        }
     }
 
     pub(crate) fn merge_fingers(&mut self, rig: &Rig) {

@@ -2,7 +2,9 @@
 
 use anim_math::{Quat, Rigid, Vec3};
 use muscle_space::kernels::mirror;
-use muscle_space::{Muscle, MusclePose, Placement, Posture, Proportions, Rig, TRANSLATING_BONES};
+use muscle_space::{
+    ArtDirection, Muscle, MusclePose, MuscleSet, Placement, Posture, Proportions, Rig, TRANSLATING_BONES,
+};
 use skill_layers::{Value, impl_value};
 
 use crate::muscles::Muscles;
@@ -165,6 +167,12 @@ impl Sample {
         self.body.pelvis.position.y += height;
         self.feet.iter_mut().for_each(|foot| foot.support += height);
         self.goals.0.iter_mut().for_each(|Goals { trunk, .. }| trunk.place.position.y += height / trunk.scale);
+    }
+
+    pub(crate) fn direct(&mut self, direction: &ArtDirection) {
+        direction.apply(&mut self.muscles.values, MuscleSet::ALL, &mut self.body.pelvis);
+        self.body.velocity.z *= direction.stride();
+        self.feet.iter_mut().for_each(|foot| foot.way.z *= direction.stride());
     }
 
     /// Turns the body about its root.

@@ -11,7 +11,6 @@ use skill_layers::{Character, CloneError};
 
 use crate::dofs::Attractor;
 use crate::feet::{Footwork, LockMemory};
-use crate::muscles::Muscles;
 use crate::sample::Sample;
 use crate::stepping::Stepping;
 use crate::tick::Group;
@@ -65,8 +64,8 @@ impl<S: Simd> Group for Solo<'_, S> {
         (&mut self.state.walker, &self.state.sample)
     }
 
-    fn muscles(&mut self, _: usize) -> &mut Muscles {
-        &mut self.state.sample.muscles
+    fn sample(&mut self, _: usize) -> &mut Sample {
+        &mut self.state.sample
     }
 
     #[inline(always)]

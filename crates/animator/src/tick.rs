@@ -10,7 +10,6 @@ use muscle_space::kernels::{self, Bones, Build};
 use muscle_space::{Bone, Rig};
 
 use crate::feet::Footwork;
-use crate::muscles::Muscles;
 use crate::sample::Sample;
 use crate::walker::Walker;
 
@@ -22,8 +21,8 @@ pub(crate) trait Group {
     fn len(&self) -> usize;
     /// One character's place in the world, and what it is to show.
     fn walker(&mut self, index: usize) -> (&mut Walker, &Sample);
-    /// One character's muscles, as they were blended.
-    fn muscles(&mut self, index: usize) -> &mut Muscles;
+    /// One character's pose, as it was blended.
+    fn sample(&mut self, index: usize) -> &mut Sample;
     /// A sample for each lane, and the bones that they pose.
     fn bones(&mut self) -> (&[Sample], &mut Bones<Self::Lane>);
 
@@ -47,7 +46,10 @@ impl Tick<'_> {
         let lanes = group.bones().1.twists[Bone::Hips];
         group.blend(dt_s);
         if self.rig.has_merged_fingers() {
-            (0..group.len()).for_each(|index| group.muscles(index).merge_fingers(self.rig));
+            (0..group.len()).for_each(|index| group.sample(index).muscles.merge_fingers(self.rig));
+        }
+        if !self.direction.is_empty() {
+            (0..group.len()).for_each(|index| group.sample(index).direct(self.direction));
         }
         self.walk(group, dt_s as f32);
         lanes.in_own_frame(

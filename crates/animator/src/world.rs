@@ -22,6 +22,7 @@ impl<G: Ground + ?Sized> Ground for Borrowed<'_, G> {
 /// Its stages are in `tick.rs`.
 pub(crate) struct Tick<'a> {
     pub rig: &'a Rig,
+    pub direction: &'a muscle_space::ArtDirection,
     pub shoes: &'a [Shoe; 2],
     pub guard: Option<&'a ArmGuard>,
     pub ground: &'a dyn Ground,

@@ -108,7 +108,7 @@ pub fn follow_feet(played: &Played, shape: &Shape, unit_m: f32) -> Result<Motion
     })
 }
 
-fn leg(posture: &Posture, limb: Limb) -> TwoBone {
+pub(crate) fn leg(posture: &Posture, limb: Limb) -> TwoBone {
     let [root, middle, end] = limb.bones().map(|bone| posture.position(bone));
     TwoBone { root, middle, end, hinge: posture.turn(limb.bones()[0]) * limb.hinge() }
 }

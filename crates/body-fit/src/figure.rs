@@ -5,6 +5,7 @@ use body_shape::surface::{BODY_BONES, Posed};
 use clip_format::BodyPart;
 use muscle_space::Bone;
 
+#[derive(Clone, Debug)]
 pub(crate) struct Figure {
     pub joints: [Vec3; BODY_BONES],
     pub palms: [Vec3; 2],
@@ -40,6 +41,11 @@ impl Figure {
             palms: Side::BOTH.map(|side| middle(Bone::LeftHand.on(side))),
             skull: middle(Bone::Head),
         }
+    }
+
+    pub(crate) fn scaled(mut self, factor: f32) -> Self {
+        self.joints.iter_mut().chain(&mut self.palms).chain([&mut self.skull]).for_each(|point| *point *= factor);
+        self
     }
 
     pub(crate) fn at(&self, bone: Bone) -> Vec3 {

@@ -6,12 +6,12 @@ use body_shape::surface::BODY_BONES;
 use muscle_space::kernels::Changes;
 use muscle_space::{Bone, Limb};
 
+use crate::anchors::Anchors;
 use crate::gaps::Underside;
 use crate::hinges::{Bent, MOVE, Offsets};
 use crate::job::{Freedom, Job};
 use crate::measure::is_of_foot;
 use crate::moment::Moment;
-use crate::pins::Pins;
 use crate::track::Track;
 use crate::{pops, solve};
 
@@ -36,8 +36,8 @@ pub struct Turned {
 pub(crate) fn to_motion(job: &Job, offsets: &[Offsets]) -> Result<(Motion, Option<Turned>), SceneError> {
     let (mut track, mut round) = (Track { job, offsets, shares: vec![1.0; job.played.motion.frame_count()] }, 0);
     loop {
-        let pins = Pins::new(job, &track);
-        let held = |moment: &Moment| pins.hold(moment, track.at(moment.frame));
+        let anchors = Anchors::new(job, &track);
+        let held = |moment: &Moment| anchors.hold(moment, track.at(moment.frame));
         let (fitted, turned) = record(job, &held)?;
         round += 1;
         if round == MOST_RESTRAINTS || !pops::restrain(job, &fitted, &mut track.shares) {

@@ -102,22 +102,22 @@ pub(crate) struct Approach<'a> {
 }
 
 /// Calls `visit` with the deepest point of each patch of `movers` in each `wanted` solid, if nearer than `limit_m`.
-/// So it does with those that are almost as deep.
-fn each_approach<'a>(
-    posed: &Posed<'a>,
+/// So it does with those that are almost as deep. The patches are of the first body, and the colliders of the second.
+pub(crate) fn each_approach<'a>(
+    [own, posed]: [&Posed<'a>; 2],
     movers: RangeInclusive<Bone>,
     wanted: impl Fn(Bone) -> bool,
     limit_m: f32,
     mut visit: impl FnMut(Approach<'a>),
 ) {
     let (blur_m, mut points, mut near) = (BLUR_M * posed.shape.size(), Vec::new(), Vec::new());
-    for patch in posed.patches().iter().filter(|patch| movers.contains(&patch.bone)) {
-        let (centre, radius_m) = posed.bounds(patch);
+    for patch in own.patches().iter().filter(|patch| movers.contains(&patch.bone)) {
+        let (centre, radius_m) = own.bounds(patch);
         points.clear();
         for solid in posed.shape.solids().filter(|solid| wanted(solid.bone())) {
             let Some(face) = posed.face_within(solid, centre, radius_m + limit_m) else { continue };
             if points.is_empty() {
-                points.extend(patch.points.iter().map(|point| posed.point(point)));
+                points.extend(patch.points.iter().map(|point| own.point(point)));
             }
             // No point is nearer to the collider than to this one face, which spares most of them a closer look.
             let at_least_m = |point: &Vec3| face.distance_m + face.normal.dot(&(point - centre));
@@ -146,8 +146,31 @@ pub(crate) fn each_intrusion<'a>(posed: &Posed<'a>, limit_m: f32, mut visit: imp
     for side in Side::BOTH {
         let [_, upper_arm, forearm, hand] = Bone::arm(side);
         let is_other = |bone| !(upper_arm..=hand).contains(&bone);
-        each_approach(posed, forearm..=hand, is_other, limit_m, &mut visit);
+        each_approach([posed; 2], forearm..=hand, is_other, limit_m, &mut visit);
     }
+}
+
+/// The trunk and the head.
+pub(crate) fn is_core(bone: Bone) -> bool {
+    bone <= Bone::Head || bone.on(Side::Left) == Bone::LeftShoulder
+}
+
+/// Each place where an arm of the first body is nearer than `limit_m` to a collider of the second.
+pub(crate) fn each_arm_in_other<'a>(bodies: [&Posed<'a>; 2], limit_m: f32, mut visit: impl FnMut(Approach<'a>)) {
+    for [_, upper_arm, forearm, hand] in Side::BOTH.map(Bone::arm) {
+        each_approach(bodies, upper_arm..=upper_arm, is_core, limit_m, &mut visit);
+        each_approach(bodies, forearm..=hand, |_| true, limit_m, &mut visit);
+    }
+}
+
+/// The same for its trunk and its head, against those of the second.
+pub(crate) fn each_core_in_other<'a>(bodies: [&Posed<'a>; 2], limit_m: f32, visit: impl FnMut(Approach<'a>)) {
+    each_approach(bodies, Bone::Hips..=Bone::Head, is_core, limit_m, visit);
+}
+
+/// The same for its trunk and its head, against the second's hands. A head may fit between the points of a giant's hand.
+pub(crate) fn each_core_in_hand<'a>(bodies: [&Posed<'a>; 2], limit_m: f32, visit: impl FnMut(Approach<'a>)) {
+    each_approach(bodies, Bone::Hips..=Bone::Head, |bone| bone.on(Side::Left) == Bone::LeftHand, limit_m, visit);
 }
 
 /// Whether the collider of `bone` is some of `part`.
@@ -166,8 +189,8 @@ pub(crate) fn is_of(part: BodyPart, bone: Bone) -> bool {
 }
 
 /// Where each patch of a hand is nearest to each collider of `part`, or deepest in it.
-pub(crate) fn approaches<'a>(posed: &Posed<'a>, hand: Side, part: BodyPart) -> Vec<Approach<'a>> {
+pub(crate) fn approaches<'a>(bodies: [&Posed<'a>; 2], hand: Side, part: BodyPart) -> Vec<Approach<'a>> {
     let (hand, mut all) = (Bone::LeftHand.on(hand), Vec::new());
-    each_approach(posed, hand..=hand, |bone| is_of(part, bone), f32::MAX, |approach| all.push(approach));
+    each_approach(bodies, hand..=hand, |bone| is_of(part, bone), f32::MAX, |approach| all.push(approach));
     all
 }

@@ -2,6 +2,7 @@
 
 use anim_math::{Vec3, curve, filter};
 use body_shape::Shape;
+use clip_format::{BodyPart, Rest, Touch};
 use muscle_space::Bone;
 
 use crate::performer::{Performance, Performer};
@@ -17,6 +18,11 @@ const CHANGE_M: [f32; 2] = [0.025, 0.045];
 const HEIGHT_M: [f32; 2] = [0.4, 0.25];
 /// How far both hands go about the body. Hands that hang or rest are steady too.
 const WAY_M: [f32; 2] = [0.4, 0.25];
+
+/// In a swing that goes so far, the wrists roll over each other, and the palms' distance is not steady.
+const SWING_M: [f32; 2] = [1.0, 0.7];
+/// A capture's skeleton is not its actor's, so hands that held a club fist on fist may be this far apart.
+const FIST_ON_FIST_M: [f32; 2] = [0.16, 0.2];
 
 /// How surely the hands grip through a clip, from 0 to 1.
 pub(crate) struct Grips {
@@ -43,6 +49,7 @@ impl Grips {
             let most_m = distances_m[near.clone()].iter().copied().fold(0.0, f32::max);
             let way_m = middles[near].windows(2).map(|pair| (pair[1] - pair[0]).norm()).sum();
             let steady = within(APART_M, most_m) * within(CHANGE_M, most_m - least_m);
+            let steady = steady.max(within(FIST_ON_FIST_M, most_m) * within(SWING_M, way_m));
             let steady = steady * within(HEIGHT_M, heights_m[sample]);
             (steady, steady * within(WAY_M, way_m))
         };
@@ -54,9 +61,22 @@ impl Grips {
         Self { sureness: filter::gaussian(&sureness, reach as f32 / 3.0), step_s }
     }
 
+    /// Of two fists on a club, one is beside the other's wrist, and doesn't hold that.
+    pub(crate) fn explains(&self, touch: &Touch, performer: &Performer) -> bool {
+        let middle_s = (touch.start_s + touch.end_s) / 2.0;
+        let is_on_forearm = matches!(touch.on, Rest::Part(BodyPart::Forearm(_)));
+        is_on_forearm && self.at(middle_s) * closeness(&performer.at(middle_s.into())) > 0.5
+    }
+
     pub(crate) fn at(&self, time_s: f32) -> f32 {
         curve::catmull_rom(&self.sureness, f64::from(time_s / self.step_s)).unwrap_or(0.0).clamp(0.0, 1.0)
     }
+}
+
+/// How surely two hands that grip touch each other. A source with a skin shows that itself.
+pub(crate) fn closeness(source: &Performance) -> f32 {
+    let apart_m = (source.figure.palms[1] - source.figure.palms[0]).norm();
+    if source.arms().is_some() { 0.0 } else { 1.0 - curve::smoothstep(FIST_ON_FIST_M[0], FIST_ON_FIST_M[1], apart_m) }
 }
 
 /// The way from the left palm to the right one, for a `shape` that holds what the source does.
@@ -64,7 +84,7 @@ pub(crate) fn between_palms(source: &Performance, shape: &Shape) -> Vec3 {
     let [left, right] = source.figure.palms;
     let (between, wider_m) = match source.arms() {
         Some(arms) => (arms.between_palms, hand_width_m(shape) - arms.hand_width_m),
-        None => (right - left, 0.0),
+        None => (right - left, closeness(source) * (hand_width_m(shape) - (right - left).norm()).min(0.0)),
     };
     between * (1.0 + wider_m / between.norm().max(0.03)).max(0.3) * shape.size()
 }

@@ -1,5 +1,6 @@
 //! What every stage of the fit works from.
 
+use crate::encounter::Encounter;
 use anim_math::{Side, Transform, Vec3, curve, filter, horizontal, normalize_or, rotation};
 use anim_scene::Motion;
 use body_shape::Shape;
@@ -42,6 +43,14 @@ pub(crate) struct Job<'a> {
     pub samples: Grid,
     /// What may move at each node, once that is known.
     pub freedoms: Vec<Freedom>,
+    pub company: Option<Company<'a>>,
+}
+
+/// The scene that a character is in, and its place among that scene's members.
+#[derive(Clone, Copy)]
+pub(crate) struct Company<'a> {
+    pub encounter: &'a Encounter,
+    pub member: usize,
 }
 
 impl<'a> Job<'a> {
@@ -63,18 +72,21 @@ impl<'a> Job<'a> {
             return Err(FitError::Shape { found: shape.joint_count(), expected: rig.skeleton().joints().len() });
         }
         let performer = Performer::new(clip);
-        let touches = clip.info().touches.clone().unwrap_or_else(|| find_touches(clip));
+        let grips = Grips::find(&performer, clip.duration_s() as f32);
+        let mut touches = clip.info().touches.clone().unwrap_or_else(|| find_touches(clip));
+        touches.retain(|touch| !grips.explains(touch, &performer));
         let nodes = Grid::new(played, NODES_HZ);
         Ok(Self {
             played: *played,
             shape,
             hinges: Hinges::new(rig),
-            script: Script::new(touches, &performer, clip.duration_s()),
-            grips: Grips::find(&performer, clip.duration_s() as f32),
+            script: Script::new(crate::seat::off_the_floor(touches, played), &performer, clip.duration_s()),
+            grips,
             performer,
             nodes,
             samples: nodes.halved(),
             freedoms: Vec::new(),
+            company: None,
         })
     }
 
@@ -214,7 +226,8 @@ impl<'a> Job<'a> {
             (&self.played.footholds.planted[side.index()], self.played.motion.rate().whole_frames(PLANTING_S));
         let near = &flags[frame.saturating_sub(reach)..(frame + reach + 1).min(flags.len())];
         let labelled = filter::mean(near.iter().map(|&flag| f32::from(flag))).unwrap_or_default();
-        on_floor.unwrap_or_default().max(labelled * self.inwardness(frame))
+        let is_pinned = self.played.pins.iter().any(|pin| pin.limb.is_leg() && pin.limb.side() == side);
+        on_floor.filter(|_| !is_pinned).unwrap_or_default().max(labelled * self.inwardness(frame))
     }
 
     /// The point of a limb that holds still while it bears weight, with the bone that moves it.

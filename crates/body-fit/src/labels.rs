@@ -44,17 +44,21 @@ const RAISED_THIGH: f32 = 0.6;
 const SHOULDER_TRAVEL_M: f32 = 0.12;
 const SHOULDER_OVER_HAND: f32 = 4.0;
 
-/// The one test of nearness. `distance_m` is from the middle of `part`, whose flesh is as thick as a plain adult's.
-fn near(part: BodyPart, distance_m: f32) -> f32 {
-    let thickness_m = match part {
+/// From the middle of a plain adult's part to its skin.
+pub(crate) fn thickness_m(part: BodyPart) -> f32 {
+    match part {
         BodyPart::Head | BodyPart::Seat => 0.125,
         BodyPart::Chest | BodyPart::Hip(_) => 0.11,
         BodyPart::Thigh(_) | BodyPart::Knee(_) => 0.075,
         BodyPart::Body => 0.015,
         BodyPart::Forearm(_) => 0.035,
         _ => 0.045,
-    };
-    under(distance_m, thickness_m + NEAR_M)
+    }
+}
+
+/// The one test of nearness. `distance_m` is from the middle of `part`.
+pub(crate) fn near(part: BodyPart, distance_m: f32) -> f32 {
+    under(distance_m, thickness_m(part) + NEAR_M)
 }
 
 /// What rests on the floor in a clip, and what its hands hold and touch, in order of their start.

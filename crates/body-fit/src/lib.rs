@@ -8,6 +8,8 @@
 #![doc = include_str!("../examples/off_the_floor.rs")]
 //! ```
 
+mod anchors;
+mod encounter;
 mod feet;
 mod figure;
 mod finish;
@@ -21,8 +23,12 @@ mod measure;
 mod moment;
 mod performer;
 mod pins;
+mod placing;
 mod pops;
+mod reaching;
+mod scene;
 mod script;
+mod seat;
 mod skin;
 mod skin_tracks;
 mod solve;
@@ -36,12 +42,16 @@ use anim_scene::{Motion, SceneError};
 pub use body_shape::Shape;
 use clip_format::MuscleClip;
 use contact_detect::Footholds;
+pub use encounter::{Encounter, Meeting};
 pub use feet::follow_feet;
 pub use finish::Turned;
-use job::Job;
+use job::{Freedom, Job};
 pub use labels::find_touches;
 pub use measure::{Excess, Faults, Kept, deepest_inside};
 use muscle_space::Rig;
+pub use pins::{Pin, unpinned_footholds};
+pub use scene::{Actor, SceneFaults};
+pub use seat::{Seated, Sitting};
 pub use skin_tracks::with_skin;
 
 // The crates whose types show here.
@@ -69,12 +79,16 @@ pub struct Played<'a> {
     pub footholds: &'a Footholds,
     /// For a loop, the motion in model space that takes its first frame to its last.
     pub cycle: Option<Rigid>,
+    /// Where hands and feet are wanted. Take a pinned foot [out of the footholds](unpinned_footholds).
+    pub pins: &'a [Pin],
+    /// For a motion that was [seated](Sitting::seat), how far it was raised. What its hands hold goes along.
+    pub seat_rises_m: &'a [f32],
 }
 
 impl<'a> Played<'a> {
     /// For a motion that is no loop.
     pub fn new(clip: &'a MuscleClip, rig: &'a Rig, motion: &'a Motion, footholds: &'a Footholds) -> Self {
-        Self { clip, rig, motion, footholds, unplanted: None, cycle: None }
+        Self { clip, rig, motion, footholds, unplanted: None, cycle: None, pins: &[], seat_rises_m: &[] }
     }
 
     /// The time in the clip of a frame of the motion.
@@ -108,6 +122,8 @@ pub enum FitError {
     Unplanted { found: usize, expected: usize },
     #[error("the shape was made for a skeleton of {found} joints, and the rig's has {expected}")]
     Shape { found: usize, expected: usize },
+    #[error("the members of a scene must be those of its encounter, and have the same frames")]
+    Cast,
     #[error(transparent)]
     Scene(#[from] SceneError),
 }
@@ -120,18 +136,34 @@ pub enum FitError {
 /// Of a clip that [is keyed](with_skin), only what is worse than in its source is a fault. Its first and last frames
 /// are each solved alone, so that it still joins the clips that it joined.
 pub fn fit(played: &Played, shape: &Shape) -> Result<Fitted, FitError> {
-    let mut job = Job::new(played, shape)?;
-    let (planted, needs) = measure::scan(&job, played.motion);
-    let before = played.unplanted.map_or_else(|| planted.clone(), |unplanted| measure::scan(&job, unplanted).0);
-    let unchanged = |before: Faults| Fitted { motion: None, after: planted.clone(), before, turned: None };
-    let Some(freedoms) = spans::freedoms(&job, &needs) else { return Ok(unchanged(before)) };
-    job.freedoms = freedoms;
+    Ok(fit_all(vec![Job::new(played, shape)?], &[])?.remove(0))
+}
 
-    let offsets = solve::over_clip(&job, &needs);
-    let (motion, turned) = finish::to_motion(&job, &offsets)?;
-    let (after, _) = measure::scan(&job, &motion);
-    if !played.clip.is_keyed() && after.is_worse_than(&planted, shape.size()) {
-        return Ok(unchanged(before));
+/// Solves jobs of the same samples as one. `shared` is what each sample needs for the sake of the others.
+fn fit_all(mut jobs: Vec<Job>, shared: &[Freedom]) -> Result<Vec<Fitted>, FitError> {
+    let (mut results, mut all_needs) = (Vec::new(), Vec::new());
+    for job in &mut jobs {
+        let (planted, mut needs) = measure::scan(job, job.played.motion);
+        let before = job.played.unplanted.map_or_else(|| planted.clone(), |unplanted| measure::scan(job, unplanted).0);
+        // Where the body is solved for the sake of a partner, a pin or a seat, its feet are best as they were planted.
+        let Played { pins, seat_rises_m, .. } = job.played;
+        job.played.unplanted.take_if(|_| job.company.is_some() || !pins.is_empty() || !seat_rises_m.is_empty());
+        needs.iter_mut().zip(shared).for_each(|(own, &shared)| *own = shared.max(*own));
+        job.freedoms = spans::freedoms(job, &needs);
+        results.push(Fitted { motion: None, before, after: planted, turned: None });
+        all_needs.push(needs);
     }
-    Ok(Fitted { motion: Some(motion), before, after, turned })
+    let is_needed = |job: &Job| job.freedoms.iter().any(|&freedom| freedom > Freedom::None);
+    if !jobs.iter().any(is_needed) {
+        return Ok(results);
+    }
+    for ((job, offsets), result) in jobs.iter().zip(solve::over_clip(&jobs, &all_needs)).zip(&mut results) {
+        let (motion, turned) = finish::to_motion(job, &offsets)?;
+        let (after, _) = measure::scan(job, &motion);
+        let is_for_itself = job.company.is_none() && job.played.pins.is_empty() && !job.played.clip.is_keyed();
+        if is_needed(job) && !(is_for_itself && after.is_worse_than(&result.after, job.shape.size())) {
+            *result = Fitted { motion: Some(motion), after, turned, before: std::mem::take(&mut result.before) };
+        }
+    }
+    Ok(results)
 }

@@ -1,5 +1,6 @@
 //! How a motion meets the floor and itself.
 
+use crate::pins;
 use anim_math::{Side, Transform, Vec3, horizontal};
 use anim_scene::Motion;
 use body_shape::Shape;
@@ -12,7 +13,7 @@ use crate::gaps::{self, Underside};
 use crate::job::{Freedom, Job};
 
 /// At human size, a lesser fault than this is not worth changing a motion for.
-const SLIGHT_M: f32 = 0.01;
+pub(crate) const SLIGHT_M: f32 = 0.01;
 
 /// What is wrong with a motion on a shape. It is measured about 24 times a second.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,6 +31,8 @@ pub struct Faults {
     pub sunk: Excess,
     /// The most by which an arm is deeper in the body than the source's.
     pub buried: Excess,
+    /// The furthest that each pin is missed by.
+    pub pin_misses_m: Vec<f32>,
 }
 
 /// How much worse than its source a motion is, at its worst.
@@ -43,7 +46,7 @@ pub struct Excess {
 }
 
 impl Excess {
-    fn include(&mut self, depth_m: f32, time_s: f32) {
+    pub(crate) fn include(&mut self, depth_m: f32, time_s: f32) {
         if depth_m > self.depth_m {
             *self = Self { depth_m, time_s };
         }
@@ -100,7 +103,7 @@ impl Tally {
 fn gap_m(job: &Job, posed: &Posed, underside: &Underside, touch: &Touch) -> Option<f32> {
     match (touch.part, touch.on) {
         (BodyPart::Hand(side), Rest::Part(part)) => {
-            gaps::approaches(posed, side, part).iter().map(|near| near.distance_m).reduce(f32::min)
+            gaps::approaches([posed; 2], side, part).iter().map(|near| near.distance_m).reduce(f32::min)
         }
         (part, Rest::Floor) => underside.lowest_m(|patch| job.bears(patch, part)),
         _ => None,
@@ -137,6 +140,7 @@ pub(crate) fn scan(job: &Job, motion: &Motion) -> (Faults, Vec<Freedom>) {
             faults.buried.include(excess_m, time_s);
             needs(excess_m > slight_m, Freedom::Arms);
         });
+        needs(true, pins::need(job, frame, &posed));
         needs(job.grip(frame, &source) > 0.1, Freedom::Arms);
         let rests = source.skin.iter().flat_map(|skin| &skin.near).any(|near| near.kind.1 == Rest::Floor);
         needs(rests, Freedom::Whole);
@@ -164,6 +168,7 @@ pub(crate) fn scan(job: &Job, motion: &Motion) -> (Faults, Vec<Freedom>) {
     };
     let needs = (0..job.samples.count).map(need).collect();
     [faults.under_floor_m, faults.inside_m] = deepest.map(|own| own.depth_m);
+    faults.pin_misses_m = pins::misses_m(job, motion);
     faults.worst_times_s = deepest.map(|own| own.time_s);
     faults.touches = tallies.iter().zip(&job.script.touches).map(|(tally, &touch)| tally.kept(touch)).collect();
     (faults, needs)

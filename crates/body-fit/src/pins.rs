@@ -1,188 +1,103 @@
-//! Holds each support and each planted foot exactly still, in every frame. The solve does so only at its nodes.
+//! A hand or a foot that the user wants at a point.
 
-use std::ops::Range;
-
-use anim_math::nalgebra::{Matrix6, Vector6};
-use anim_math::{Vec3, curve, filter, horizontal};
+use anim_math::{Vec3, curve};
 use body_shape::surface::Posed;
-use clip_format::{BodyPart, Rest};
-use muscle_space::{Bone, Limb};
+use contact_detect::Footholds;
+use muscle_space::Limb;
 
-use crate::hinges::Offsets;
+use crate::Played;
+use crate::figure::Figure;
 use crate::job::{Freedom, Job};
 use crate::moment::Moment;
-use crate::track::Track;
 
-/// A correction comes and goes over this time.
-const FADE_S: f32 = 0.15;
-const ROUNDS: usize = 2;
-/// At human size, a limb doesn't bend for a way in which a radian would take it less far than this.
-const DAMPING_M: f32 = 0.05;
-/// The solve has given up on a point that is further off than this, so it is drawn no further.
-const FURTHEST_M: f32 = 0.06;
+/// A limb goes to its pin, and comes back, over this time.
+const EASING_S: f32 = 0.4;
+/// The body leans so far towards a pin that is out of reach, at human size, and no further.
+const LEAN_M: f32 = 0.12;
 
-/// A point of a limb that may be held.
-#[derive(Clone, Copy, PartialEq)]
-enum Point {
-    /// A wrist, or a foot's toes.
-    End(Limb),
-    /// An elbow or a knee.
-    Middle(Limb),
+/// The middle of a palm, or the ball of a foot, at a point for a time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pin {
+    /// Whose hand or foot.
+    pub limb: Limb,
+    /// In model space.
+    pub place: Vec3,
+    /// When it arrives.
+    pub start_s: f32,
+    /// When it leaves.
+    pub end_s: f32,
 }
 
-impl Point {
-    fn both(limb: Limb) -> [Self; 2] {
-        [Self::End(limb), Self::Middle(limb)]
-    }
-
-    /// Where it is, with the bone that moves it.
-    fn place(self, job: &Job, posed: &Posed) -> (Bone, Vec3) {
-        match self {
-            Self::End(limb) => job.pivot(posed, limb),
-            Self::Middle(limb) => (limb.bones()[0], posed.bone(limb.bones()[1]).position),
-        }
-    }
-
-    /// The side, if it is a foot. That stays where it was planted, and the others where the solve has them.
-    fn foot(self) -> Option<usize> {
-        if let Self::End(limb) = self { limb.is_leg().then(|| limb.side().index()) } else { None }
-    }
-
-    /// `None` for a foot.
-    fn part(self) -> Option<BodyPart> {
-        match self {
-            Self::End(limb) => (!limb.is_leg()).then(|| BodyPart::Hand(limb.side())),
-            Self::Middle(limb) if limb.is_leg() => Some(BodyPart::Knee(limb.side())),
-            Self::Middle(limb) => Some(BodyPart::Elbow(limb.side())),
-        }
-    }
-
-    fn is_held(self, job: &Job, frame: usize) -> bool {
-        if let Some(side) = self.foot() {
-            return job.played.footholds.planted[side][frame] && job.freedom(frame) == Freedom::Whole;
-        }
-        let mut touches = job.script.around(job.time_s(frame), 1e-4);
-        touches.any(|(_, touch)| Some(touch.part) == self.part() && !matches!(touch.on, Rest::Part(_)))
-    }
-
-    /// What its anchor is counted from. A keyed support goes where the source's does, as in a crawl in place.
-    fn origin(self, job: &Job, moment: &Moment) -> Vec3 {
-        let near =
-            moment.source.skin.as_ref().zip(self.part()).and_then(|(skin, part)| skin.nearness((part, Rest::Floor)));
-        near.map_or(Vec3::zeros(), |near| near.place * job.played.rig.leg_length_m())
+impl Pin {
+    fn weight(&self, time_s: f32) -> f32 {
+        1.0 - curve::smoothstep(0.0, EASING_S, (self.start_s - time_s).max(time_s - self.end_s))
     }
 }
 
-struct Pin {
-    frames: Range<usize>,
-    anchor: Vec3,
-    /// What it corrects in its first frame, and in its last.
-    at_ends: [Vec3; 2],
+/// Where a limb's point should be at one moment, and how firmly.
+#[derive(Clone, Copy)]
+pub(crate) struct Pull {
+    pub target: Vec3,
+    pub weight: f32,
 }
 
-pub(crate) struct Pins<'a> {
-    job: &'a Job<'a>,
-    /// In order of time, for both points of each limb.
-    pins: [[Vec<Pin>; 2]; 4],
-}
-
-impl<'a> Pins<'a> {
-    pub(crate) fn new(job: &'a Job, track: &Track) -> Self {
-        Self { job, pins: Limb::ALL.map(|limb| Point::both(limb).map(|point| pins_of(job, track, point))) }
+/// The point of a limb that is pinned.
+pub(crate) fn point(job: &Job, posed: &Posed, limb: Limb) -> Vec3 {
+    let (end, side) = (limb.bones()[2], limb.side());
+    if limb.is_leg() {
+        let sole = job.played.rig.sole(side);
+        return posed.bone(end).point(Vec3::new(sole.toe.x, sole.heel().y, sole.toe.z));
     }
-
-    /// `offsets` with each held limb bent to its pins.
-    pub(crate) fn hold(&self, moment: &Moment, mut offsets: Offsets) -> Offsets {
-        let (job, mut targets) = (self.job, [[None; 2]; 4]);
-        for round in 0..ROUNDS {
-            let bent = job.hinges.bend(moment, &offsets);
-            for limb in Limb::ALL {
-                // Three equations for each of the two points, by how firmly it is held.
-                let (mut slopes, mut misses) = ([Offsets::zeros(); 6], Vector6::zeros());
-                for (which, point) in Point::both(limb).into_iter().enumerate() {
-                    let ((bone, place), target) = (point.place(job, &bent.posed), &mut targets[limb as usize][which]);
-                    if round == 0 {
-                        let found = self.correction(&self.pins[limb as usize][which], moment, point, place);
-                        *target = found.map(|(correction, firmness)| {
-                            (place + correction * job.inwardness(moment.frame), firmness)
-                        });
-                    }
-                    let Some((target, firmness)) = *target else { continue };
-                    for axis in 0..3 {
-                        slopes[3 * which + axis] = bent.push(bone, place, Vec3::ith(axis, firmness));
-                        misses[3 * which + axis] = (target - place)[axis] * firmness;
-                    }
-                }
-                if misses == Vector6::zeros() {
-                    continue;
-                }
-                let unknowns = job.hinges.reaching[limb as usize].clone();
-                let motion_by = |unknown: usize| Vector6::from(slopes.each_ref().map(|slopes| slopes[unknown]));
-                let reach: Matrix6<f32> = unknowns.clone().map(motion_by).map(|way| way * way.transpose()).sum();
-                let damped = reach + Matrix6::identity() * (DAMPING_M * job.shape.size()).powi(2);
-                let pull = damped.cholesky().map(|factors| factors.solve(&misses)).unwrap_or_default();
-                unknowns.for_each(|unknown| offsets[unknown] += motion_by(unknown).dot(&pull));
-            }
-            if targets == [[None; 2]; 4] {
-                break;
-            }
-        }
-        offsets
-    }
-
-    /// The way to where a point is held, and how firmly. `None` if no pin is near in time.
-    fn correction(&self, pins: &[Pin], moment: &Moment, point: Point, place: Vec3) -> Option<(Vec3, f32)> {
-        let frame = moment.frame;
-        let next = pins.partition_point(|pin| pin.frames.end <= frame);
-        let (last, next) = (next.checked_sub(1).map(|last| &pins[last]), pins.get(next));
-        if let Some(pin) = next.filter(|pin| pin.frames.contains(&frame)) {
-            return Some((miss(self.job, moment, point, pin.anchor, place), 1.0));
-        }
-        let between = last.zip(next).map_or(usize::MAX, |(last, next)| next.frames.start + 1 - last.frames.end);
-        let fade = self.job.played.motion.rate().whole_frames(FADE_S).min(between);
-        let faded = |correction: Vec3, frames: usize| {
-            let share = 1.0 - curve::smoothstep(0.0, fade as f32, frames as f32);
-            (frames < fade).then(|| (correction * share, share.sqrt()))
-        };
-        let going = last.and_then(|pin| faded(pin.at_ends[1], frame + 1 - pin.frames.end));
-        let coming = next.and_then(|pin| faded(pin.at_ends[0], pin.frames.start - frame));
-        going.into_iter().chain(coming).reduce(|a, b| (a.0 + b.0, a.1.hypot(b.1)))
-    }
+    let thickness_m = job.shape.solids().find(|solid| solid.bone() == end).map_or(0.0, |solid| solid.size_m().y);
+    Figure::of_character(posed).palms[side.index()] - posed.bone(end).rotation * Vec3::y() * thickness_m / 2.0
 }
 
-fn miss(job: &Job, moment: &Moment, point: Point, anchor: Vec3, place: Vec3) -> Vec3 {
-    let wanted = point.foot().map_or(anchor + point.origin(job, moment), |side| moment.footholds[side]);
-    horizontal(wanted - place).cap_magnitude(FURTHEST_M * job.shape.size())
+/// From a limb's root to its point, if it is straight.
+fn reach_m(job: &Job, posed: &Posed, limb: Limb) -> f32 {
+    let [root, middle, end] = limb.bones().map(|bone| posed.bone(bone).position);
+    (middle - root).norm() + (end - middle).norm() + 0.7 * (point(job, posed, limb) - end).norm()
 }
 
-fn pins_of(job: &Job, track: &Track, point: Point) -> Vec<Pin> {
-    let frame_count = job.played.motion.frame_count();
-    let solved = |frame: usize| {
-        let moment = job.moment(frame);
-        let (_, place) = point.place(job, &job.hinges.bend(&moment, &track.at(frame)).posed);
-        (moment, place)
+pub(crate) fn pull(job: &Job, moment: &Moment, limb: Limb) -> Option<Pull> {
+    let time_s = job.time_s(moment.frame);
+    let pins = job.played.pins.iter().filter(|pin| pin.limb == limb).map(|pin| (pin.place, pin.weight(time_s)));
+    let (sum, total) = pins.fold((Vec3::zeros(), 0.0), |(sum, total), (place, own)| (sum + place * own, total + own));
+    (total > 0.0).then(|| {
+        let (posed, weight) = (&moment.posed, total.min(1.0));
+        let root = posed.bone(limb.bones()[0]).position;
+        let within = (sum / total - root).cap_magnitude(reach_m(job, posed, limb) + LEAN_M * job.shape.size());
+        Pull { target: point(job, posed, limb).lerp(&(root + within), weight), weight }
+    })
+}
+
+/// What must move for the pins of a frame.
+pub(crate) fn need(job: &Job, frame: usize, posed: &Posed) -> Freedom {
+    let need = |pin: &Pin| {
+        let way_m = (pin.place - posed.bone(pin.limb.bones()[0]).position).norm();
+        if pin.limb.is_leg() || way_m > 0.9 * reach_m(job, posed, pin.limb) { Freedom::Whole } else { Freedom::Arms }
     };
-    let held: Vec<bool> = (0..frame_count).map(|frame| point.is_held(job, frame)).collect();
-    let runs: Vec<Range<usize>> = filter::runs(&held).collect();
-    let anchor = |run: &Range<usize>| {
-        // A pinned end can't be corrected, so a support that reaches one stays where that has it.
-        let end = [0, frame_count - 1].into_iter().find(|end| job.pins_ends() && run.contains(end));
-        let (moment, place) = solved(end.unwrap_or((run.start + run.end) / 2));
-        place - point.origin(job, &moment)
+    job.played.pins.iter().filter(|pin| pin.weight(job.time_s(frame)) > 0.0).map(need).max().unwrap_or(Freedom::None)
+}
+
+/// The furthest that each pin is missed by.
+pub(crate) fn misses_m(job: &Job, motion: &anim_scene::Motion) -> Vec<f32> {
+    let miss_m = |pin: &Pin| {
+        let [first, last] =
+            [pin.start_s, pin.end_s].map(|time_s| motion.rate().frames(time_s.max(0.0)).round() as usize);
+        let frames =
+            (first..=last.min(motion.frame_count() - 1)).step_by(motion.rate().whole_frames(job.samples.step_s));
+        frames.map(|frame| (point(job, &job.posed(motion, frame), pin.limb) - pin.place).norm()).fold(0.0, f32::max)
     };
-    let mut anchors: Vec<Vec3> = runs.iter().map(anchor).collect();
-    // A support that is down across a loop's seam has one place.
-    if let (Some(cycle), [first, .., last], [before, .., after]) = (job.played.cycle, &runs[..], &mut anchors[..])
-        && (first.start, last.end) == (0, frame_count)
-        && !job.pins_ends()
-    {
-        *after = (*after + cycle.point(*before)) / 2.0;
-        *before = cycle.inverse().point(*after);
+    job.played.pins.iter().map(miss_m).collect()
+}
+
+/// The footholds, without those of a foot that is pinned or on its way to a pin.
+pub fn unpinned_footholds(played: &Played) -> Footholds {
+    let mut footholds = played.footholds.clone();
+    for pin in played.pins.iter().filter(|pin| pin.limb.is_leg()) {
+        for (frame, is_planted) in footholds.planted[pin.limb.side().index()].iter_mut().enumerate() {
+            *is_planted &= pin.weight(played.time_s(frame) as f32) == 0.0;
+        }
     }
-    let pin = |(frames, anchor): (Range<usize>, Vec3)| {
-        let at_ends =
-            [frames.start, frames.end - 1].map(solved).map(|(moment, place)| miss(job, &moment, point, anchor, place));
-        Pin { frames, anchor, at_ends }
-    };
-    runs.into_iter().zip(anchors).map(pin).collect()
+    footholds
 }

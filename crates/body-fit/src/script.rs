@@ -41,6 +41,14 @@ pub(crate) struct Cue {
     pub is_of_skin: bool,
 }
 
+impl Cue {
+    /// For a hand on a part, where no label gives its times.
+    pub(crate) fn lasting(hand: Side, part: BodyPart, weight: f32, gap_m: f32) -> Self {
+        let touch = Touch::new((BodyPart::Hand(hand), Rest::Part(part)), f32::MIN, f32::MAX);
+        Self { touch, weight, gap_m, is_palm_up: false, is_of_skin: false }
+    }
+}
+
 /// A length that grows as the part leaves what it rests on.
 fn separation_m(touch: &Touch, source: &Performance) -> f32 {
     let figure = &source.figure;

@@ -30,33 +30,48 @@ const FIXED: f32 = 1e5;
 /// A loop's two ends see so far past its seam, and are brought together over as long.
 const SEAM_S: f32 = 0.6;
 
-/// The offsets of every node, and of one more at each end, by which the ends are interpolated. `needs` are
-/// those of the samples.
-pub(crate) fn over_clip(job: &Job, needs: &[Freedom]) -> Vec<Offsets> {
-    let (count, last) = (job.nodes.count, job.nodes.count - 1);
+/// For each job, the offsets of every node, and of one more at each end, by which the ends are interpolated.
+///
+/// The jobs are solved as one, and so have the same nodes. `needs` are those of each one's samples.
+pub(crate) fn over_clip(jobs: &[Job], needs: &[Vec<Freedom>]) -> Vec<Vec<Offsets>> {
+    let (first, last) = (&jobs[0], jobs[0].nodes.count - 1);
     // A loop is solved with some of the cycle before it and of the one after, so that its two ends come out alike.
-    let lead = if job.played.cycle.is_some() { job.nodes.steps_in(SEAM_S).min(last) } else { 0 };
-    let own: Vec<usize> = (last - lead..last).chain(0..count).chain(1..=lead).collect();
-    let freedoms: Vec<Freedom> = own.iter().map(|&node| job.freedoms[node]).collect();
-
-    let pinned = job.pins_ends().then(|| {
-        let first = alone(job, 0, needs[0]);
-        [(0, first), (last, if job.ends_nearly_meet() { first } else { alone(job, last, needs[needs.len() - 1]) })]
-    });
-    let pinned = |node: usize| pinned.iter().flatten().find(|(end, _)| *end == node).map(|&(_, offsets)| offsets);
-    let mut offsets: Vec<Offsets> = own.iter().map(|&node| pinned(node).unwrap_or_else(Offsets::zeros)).collect();
-    for Window { nodes, free } in spans::windows(job, &freedoms) {
-        let node = |index: usize| {
-            let is_free = free.contains(&index) && pinned(own[index]).is_none();
-            Node::new(job, own[index], if is_free { freedoms[index] } else { Freedom::None })
-        };
-        solve(job, &nodes.clone().map(node).collect::<Vec<_>>(), &mut offsets[nodes]);
+    let lead = if first.played.cycle.is_some() { first.nodes.steps_in(SEAM_S).min(last) } else { 0 };
+    let own: Vec<usize> = (last - lead..last).chain(0..=last).chain(1..=lead).collect();
+    let freest = |&node: &usize| jobs.iter().map(|job| job.freedoms[node]).fold(Freedom::None, Freedom::max);
+    let ends = Vec::from_iter(jobs.iter().zip(needs).map(|(job, needs)| pinned_ends(job, needs)));
+    let pinned = |job: usize, node: usize| ends[job].iter().find(|(end, _)| *end == node).map(|&(_, offsets)| offsets);
+    let start = |job| Vec::from_iter(own.iter().map(|&node| pinned(job, node).unwrap_or_else(Offsets::zeros)));
+    let mut offsets = Vec::from_iter((0..jobs.len()).map(start));
+    for Window { nodes, free } in spans::windows(first, &Vec::from_iter(own.iter().map(freest))) {
+        let members = jobs.iter().zip(&mut offsets).enumerate().map(|(member, (job, offsets))| {
+            let node = |index: usize| {
+                let is_free = free.contains(&index) && pinned(member, own[index]).is_none();
+                Node::new(job, own[index], if is_free { job.freedoms[own[index]] } else { Freedom::None })
+            };
+            Member { job, nodes: nodes.clone().map(node).collect(), offsets: &mut offsets[nodes.clone()] }
+        });
+        solve(&mut Vec::from_iter(members));
     }
+    jobs.iter().zip(&mut offsets).map(|(job, offsets)| with_ends(job, &mut offsets[lead..=lead + last], lead)).collect()
+}
 
-    let (offsets, inner) = (&mut offsets[lead..][..count], 1.min(last));
+/// The nodes that depend on their own poses alone, with their offsets.
+fn pinned_ends(job: &Job, needs: &[Freedom]) -> Vec<(usize, Offsets)> {
+    if !job.pins_ends() {
+        return Vec::new();
+    }
+    let (first, last) = (alone(job, 0, needs[0]), job.nodes.count - 1);
+    vec![(0, first), (last, if job.ends_nearly_meet() { first } else { alone(job, last, needs[needs.len() - 1]) })]
+}
+
+/// With a node beyond each end. A loop's ends are brought together over `seam` nodes.
+fn with_ends(job: &Job, offsets: &mut [Offsets], seam: usize) -> Vec<Offsets> {
+    let last = offsets.len() - 1;
+    let inner = 1.min(last);
     let beyond = match job.played.cycle {
         Some(cycle) => {
-            filter::close_gap(offsets, offsets[last] - a_cycle_later(offsets[0], cycle), lead);
+            filter::close_gap(offsets, offsets[last] - a_cycle_later(offsets[0], cycle), seam);
             [a_cycle_later(offsets[last - inner], cycle.inverse()), a_cycle_later(offsets[inner], cycle)]
         }
         None => [offsets[0] * 2.0 - offsets[inner], offsets[last] * 2.0 - offsets[last - inner]],
@@ -67,7 +82,7 @@ pub(crate) fn over_clip(job: &Job, needs: &[Freedom]) -> Vec<Offsets> {
 /// The offsets of a node as if there were no others.
 fn alone(job: &Job, node: usize, need: Freedom) -> Offsets {
     let mut offsets = [Offsets::zeros()];
-    solve(job, &[Node::new(job, node, need.max(spans::least(job)))], &mut offsets);
+    solve(&mut [Member { job, nodes: vec![Node::new(job, node, need.max(spans::least(job)))], offsets: &mut offsets }]);
     offsets[0]
 }
 
@@ -95,25 +110,43 @@ impl<'a> Node<'a> {
     }
 }
 
+/// One character's part of a window.
+struct Member<'a> {
+    job: &'a Job<'a>,
+    nodes: Vec<Node<'a>>,
+    offsets: &'a mut [Offsets],
+}
+
 /// Most of a window settles in a few rounds, and the later ones are spent only on the rest. A node is let go of
 /// gradually, since a threshold would turn a trifle into a step more or less.
-fn solve(job: &Job, nodes: &[Node], offsets: &mut [Offsets]) {
-    let is_free = |node: &Node| f32::from(node.freedom > Freedom::None);
-    let (mut unrest, mut damping): (Vec<f32>, _) = (nodes.iter().map(is_free).collect(), DAMPING);
+///
+/// In a round each member takes its step against the others as they were, so that none has the last word.
+fn solve(members: &mut [Member]) {
+    let count = members[0].nodes.len();
+    let is_free = |node: usize| f32::from(members.iter().any(|member| member.nodes[node].freedom > Freedom::None));
+    let are_free = Vec::from_iter((0..count).map(is_free));
+    let (mut unrest, mut damping) = (are_free.clone(), DAMPING);
     for strength in RAMP.into_iter().chain([1.0; MOST_ROUNDS - RAMP.len()]) {
-        let mut steps = vec![0.0; nodes.len()];
+        let mut steps = vec![0.0; count];
         let dampings: Vec<f32> = unrest.iter().map(|unrest| (damping / unrest).min(FIXED)).collect();
         for free in filter::runs(&Vec::from_iter(dampings.iter().map(|&damping| damping < FIXED))) {
-            let tied = free.start.saturating_sub(TIED)..(free.end + TIED).min(nodes.len());
+            let tied = free.start.saturating_sub(TIED)..(free.end + TIED).min(count);
             let free = free.start - tied.start..free.end - tied.start;
-            let round = Round { job, nodes: &nodes[tied.clone()], free, strength, dampings: &dampings[tied.clone()] };
-            let taken = round.system(&offsets[tied.clone()]).step(&mut offsets[tied.clone()]);
-            steps[tied].iter_mut().zip(taken).for_each(|(step, taken)| *step += taken);
+            let bents = members.iter().map(|Member { job, nodes, offsets }| {
+                Vec::from_iter(tied.clone().map(|node| job.hinges.bend(&nodes[node].moment, &offsets[node])))
+            });
+            let bents = Vec::from_iter(bents);
+            for (member, Member { job, nodes, offsets }) in members.iter_mut().enumerate() {
+                let (nodes, dampings) = (&nodes[tied.clone()], &dampings[tied.clone()]);
+                let round = Round { job, nodes, bents: &bents, member, free: free.clone(), strength, dampings };
+                let taken = round.system(&offsets[tied.clone()]).step(&mut offsets[tied.clone()]);
+                steps[tied.clone()].iter_mut().zip(taken).for_each(|(step, taken)| *step += taken);
+            }
         }
         if strength == 1.0 {
-            let near = filter::dilate(&steps, job.nodes.steps_in(RESTLESS_S));
+            let near = filter::dilate(&steps, members[0].job.nodes.steps_in(RESTLESS_S));
             let still_moves = |step| curve::smoothstep(SETTLED_STEP / 4.0, SETTLED_STEP, step);
-            unrest = nodes.iter().zip(near).map(|(node, step)| is_free(node) * still_moves(step)).collect();
+            unrest = are_free.iter().zip(near).map(|(is_free, step)| is_free * still_moves(step)).collect();
         }
         damping *= DAMPING_GROWTH;
     }
@@ -123,6 +156,9 @@ fn solve(job: &Job, nodes: &[Node], offsets: &mut [Offsets]) {
 struct Round<'a> {
     job: &'a Job<'a>,
     nodes: &'a [Node<'a>],
+    /// Each member's body at those nodes, and which of them it is.
+    bents: &'a [Vec<Bent<'a>>],
+    member: usize,
     /// The others stay as they are.
     free: Range<usize>,
     strength: f32,
@@ -138,33 +174,33 @@ impl Round<'_> {
         let Self { job, nodes, strength, .. } = *self;
         let is_whole = self.free.clone().any(|node| self.freedom(node) == Freedom::Whole);
         let mut system = System::new(nodes.len(), if is_whole { UNKNOWNS } else { ARM_UNKNOWNS });
-        let mut before: Option<Bent> = None;
+        let mut before: Option<&Bent> = None;
         for (index, node) in nodes.iter().enumerate() {
             if !node.is_seen {
                 continue;
             }
-            let now = job.hinges.bend(&node.moment, &offsets[index]);
+            let cast = &Vec::from_iter(self.bents.iter().map(|bents| &bents[index]));
             // An animator's trunk and legs don't give way for the sake of the arms.
             let moved_by_arms = if job.pins_ends() { ARM_UNKNOWNS } else { UNKNOWNS };
-            let (moment, cues, bent) = (&node.moment, &node.cues[..], &now);
+            let (moment, cues, bent) = (&node.moment, &node.cues[..], cast[self.member]);
             if self.freedom(index) >= Freedom::Arms {
                 let equations = &mut |slopes: &Offsets, residual| {
                     let mut slopes = *slopes;
                     slopes.as_mut_slice()[moved_by_arms..].fill(0.0);
                     system.add(index, &[&slopes], residual);
                 };
-                Terms { job, moment, cues, bent, strength, equations }.add_for_arms(&offsets[index]);
+                Terms { job, moment, cues, bent, cast, strength, equations }.add_for_arms(&offsets[index]);
             }
             if self.freedom(index) == Freedom::Whole {
                 let equations = &mut |slopes: &Offsets, residual| system.add(index, &[slopes], residual);
-                Terms { job, moment, cues, bent, strength, equations }.add_for_body(&offsets[index]);
+                Terms { job, moment, cues, bent, cast, strength, equations }.add_for_body(&offsets[index]);
             }
-            if let Some(before) = &before {
+            if let Some(before) = before {
                 hold_still(job, &nodes[index - 1..=index], [before, bent], strength, |slopes, residual| {
                     system.add(index - 1, slopes, residual);
                 });
             }
-            before = Some(now);
+            before = Some(bent);
         }
         self.add_stiffness(&mut system, offsets);
         system

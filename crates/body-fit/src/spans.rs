@@ -20,16 +20,13 @@ pub(crate) fn least(job: &Job) -> Freedom {
     if job.played.clip.has_skin() { Freedom::Arms } else { Freedom::None }
 }
 
-/// The freedom of each node, from what each sample needs. `None` if nothing is needed.
-pub(crate) fn freedoms(job: &Job, needs: &[Freedom]) -> Option<Vec<Freedom>> {
+/// The freedom of each node, from what each sample needs.
+pub(crate) fn freedoms(job: &Job, needs: &[Freedom]) -> Vec<Freedom> {
     let least = least(job);
     let most = needs.iter().copied().fold(least, Freedom::max);
-    if most == Freedom::None {
-        return None;
-    }
     // A loop's two ends are neighbours.
     if job.played.cycle.is_some() {
-        return Some(vec![most; job.nodes.count]);
+        return vec![most; job.nodes.count];
     }
     let mut freedoms = vec![least; job.nodes.count];
     for (sample, &need) in needs.iter().enumerate().filter(|(_, need)| **need > Freedom::None) {
@@ -38,7 +35,7 @@ pub(crate) fn freedoms(job: &Job, needs: &[Freedom]) -> Option<Vec<Freedom>> {
         let near = freedoms.iter_mut().take(node + margin + 1).skip(node.saturating_sub(margin));
         near.for_each(|freedom| *freedom = need.max(*freedom));
     }
-    Some(freedoms)
+    freedoms
 }
 
 /// Nodes that are solved together.

@@ -12,7 +12,7 @@ mod root_motion;
 mod seam;
 mod times;
 
-pub use copies::{from_origin, in_place, resampled, trimmed};
+pub use copies::{directed, from_origin, in_place, resampled, retimed, shifted, trimmed};
 pub use cycle::Cycle;
 pub use grounding::{Survey, contacts_of, follow_feet, with_contacts};
 pub use keyed_root::{root_joint, root_tracks};

@@ -1,4 +1,4 @@
-//! The `.muscle` file. docs/file-formats.md has its layout to the byte, and golden files pin it.
+//! The `.muscle` file. docs/reference/file-formats.md has its layout to the byte, and golden files pin it.
 
 use anim_math::{Floor, FrameRate};
 use anim_scene::Motion;

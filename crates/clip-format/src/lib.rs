@@ -29,6 +29,7 @@ mod sections;
 mod table;
 mod touch;
 mod tracks;
+mod unpacked;
 
 pub use builder::ClipBuilder;
 pub use clip::{ClipInfo, InPose, MuscleClip};
@@ -37,6 +38,8 @@ pub use frame::Frame;
 pub use row::{Grounding, Row};
 pub use touch::{BodyPart, Rest, Touch};
 pub use tracks::{Channel, JointPart, Track, Value};
+#[doc(hidden)]
+pub use unpacked::Unpacked;
 
 // The crates whose types show here.
 pub use anim_math;

@@ -1,9 +1,10 @@
 //! A node's motion as keys.
 //!
 //! Unreal samples a take at the least common multiple of its curves' keys a second. So a curve has one key, or one for
-//! each frame, or a whole multiple of that.
+//! each frame, or a whole multiple of that, unless few keys were asked for.
 
 use anim_math::{FrameRate, Quat, Transform, rotation};
+use anim_scene::curves as fitted;
 
 use crate::nodes::Node;
 use crate::record::Record;
@@ -59,6 +60,41 @@ impl Key {
 /// A linear key for each frame.
 pub(crate) fn straight(rate: FrameRate, values: impl Iterator<Item = [f64; 3]>) -> Vec<Key> {
     values.enumerate().map(|(frame, values)| Key { time_s: rate.time_s(frame), values, slopes: None }).collect()
+}
+
+/// A node's angles in each frame, as [`of_rotation`] has them.
+pub(crate) fn angles_by_frame(node: &Node, resting: [f64; 3], turns: &[Quat]) -> Vec<[f64; 3]> {
+    let own_part = node.model.own_part();
+    let mut keys = straight(FrameRate::THIRTY, std::iter::once(node.model.angles(own_part(turns[0]), resting)));
+    let mut angles = vec![keys[0].values];
+    for pair in turns.windows(2) {
+        follow(node, [pair[0], pair[1]].map(&own_part), 0.0, MOST_HALVINGS, &mut keys);
+        angles.push(keys[keys.len() - 1].values);
+    }
+    angles
+}
+
+/// The keys of a fitted curve, which lasts `frames`. `turning` is its node, if it is a rotation.
+pub(crate) fn of_fitted(curve: &[fitted::Key], turning: Option<&Node>, rate: FrameRate, frames: usize) -> Vec<Key> {
+    let triple = |values: fitted::Values| -> [f64; 3] { values.xyz().cast().into() };
+    let mut keys = straight(rate, std::iter::once(triple(curve[0].values)));
+    for (from, to) in curve.iter().zip(&curve[1..]) {
+        let (span, time_s, values) = (to.frame - from.frame, rate.time_s(to.frame), triple(to.values));
+        match turning.filter(|_| span == 1) {
+            // Gimbal lock is passed within one frame.
+            Some(node) => {
+                let turns = [triple(from.values), values].map(|angles| node.model.turn(angles));
+                follow(node, turns, time_s, MOST_HALVINGS, &mut keys);
+                keys.last_mut().into_iter().for_each(|last| last.values = values);
+            }
+            None => {
+                let slopes = [from.slopes[1], to.slopes[0]].map(|slope| triple(slope * span as f32));
+                keys.push(Key { time_s, values, slopes: Some(slopes) });
+            }
+        }
+    }
+    keys.extend((curve.len() == 1).then_some(Key { time_s: rate.time_s(frames - 1), ..keys[0] }));
+    keys
 }
 
 /// The keys of a node's `Lcl Rotation`, which begin near the angles `resting`.

@@ -77,6 +77,15 @@ impl Model {
         by_axis
     }
 
+    /// The whole rotation that has these angles.
+    pub(crate) fn whole_turn(&self, degrees: [f64; 3]) -> Quat {
+        turn(self.pre_rotation, 0) * self.turn(degrees) * turn(self.post_rotation, 0).inverse()
+    }
+
+    pub(crate) fn has_pivots(&self) -> bool {
+        [self.rotation_offset, self.rotation_pivot, self.scaling_offset, self.scaling_pivot] != [[0.0; 3]; 4]
+    }
+
     /// The way back from those angles.
     pub(crate) fn turn(&self, degrees: [f64; 3]) -> Quat {
         turn(degrees, self.rotation_order)

@@ -24,6 +24,7 @@ mod meshes;
 mod models;
 mod nodes;
 mod record;
+mod reduced;
 mod takes;
 
 use std::sync::Arc;
@@ -34,6 +35,7 @@ pub use layout::{Layout, Model};
 pub use mark::{mark, set_mark, wrote};
 pub use materials::image_ending;
 use nodes::Nodes;
+pub use reduced::fit_curves;
 pub use takes::Take;
 
 // The crates whose types show here.

@@ -1,5 +1,6 @@
 //! The joints that are written, each with its properties.
 
+use anim_scene::curves::Channel;
 use std::collections::{HashMap, VecDeque};
 
 use anim_math::{Mat4, Transform};
@@ -99,6 +100,13 @@ impl<'a> Nodes<'a> {
             motion.tracks().get(joint).map_or(*rest, |track| track.at(frame, rest))
         };
         (0..motion.frame_count()).map(move |frame| self.local(node, &|joint| at(frame, joint)))
+    }
+
+    /// Whether a node's property is its joint's channel and nothing more.
+    pub(crate) fn is_as_joint(&self, node: usize, channel: Channel) -> bool {
+        let Node { helper, parent, ref model, .. } = self.all[node];
+        let is_helped = helper.or(parent.and_then(|parent| self.all[parent].helper)).is_some();
+        !is_helped && !model.has_pivots() && channel != Channel::Scale
     }
 
     /// A skeleton passes its scale on in one way, and FBX in three. This undoes what a reader did about that.

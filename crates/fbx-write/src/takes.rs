@@ -1,5 +1,6 @@
 //! Takes: dropping a file's own, and writing the file with new ones.
 
+use anim_scene::curves::{Channel, Curves};
 use std::collections::HashSet;
 
 use anim_scene::{Morphs, Motion};
@@ -25,12 +26,14 @@ pub struct Take<'a> {
     pub motion: &'a Motion,
     /// Those that the file has no shape for are passed over.
     pub morphs: &'a Morphs,
+    /// From [`fit_curves`](crate::fit_curves), in place of a key on every frame.
+    pub curves: Option<&'a Curves>,
 }
 
 impl<'a> From<&'a Motion> for Take<'a> {
     fn from(motion: &'a Motion) -> Self {
         static NONE: Morphs = Morphs::new();
-        Self { motion, morphs: &NONE }
+        Self { motion, morphs: &NONE, curves: None }
     }
 }
 
@@ -50,8 +53,14 @@ impl Driven {
         }
     }
 
-    fn keys(&self, nodes: &Nodes, Take { motion, morphs }: &Take) -> Vec<Key> {
+    fn keys(&self, nodes: &Nodes, Take { motion, morphs, curves }: &Take) -> Vec<Key> {
         let rate = motion.rate();
+        if let (&Self::Node(node, part), Some(all)) = (self, curves)
+            && let Some(curve) =
+                all.of(nodes.all[node].joint, [Channel::Translation, Channel::Rotation, Channel::Scale][part])
+        {
+            return curves::of_fitted(curve, (part == 1).then_some(&nodes.all[node]), rate, motion.frame_count());
+        }
         match *self {
             Self::Node(node, 0) => {
                 curves::straight(rate, nodes.frames(node, motion).map(|own| nodes.all[node].model.translation(&own)))

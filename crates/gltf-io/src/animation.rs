@@ -20,7 +20,9 @@ impl Gltf {
     /// need it.
     pub fn motion(&self, index: usize) -> Result<Motion, GltfError> {
         let keyed = self.keyed(index)?;
-        keyed.timing.sample(&self.skeleton, None, |rate| self.sample_all(&keyed, rate))
+        let stated =
+            self.json["animations"][index]["extras"][crate::append::RATE_EXTRA].as_f64().and_then(FrameRate::new);
+        keyed.timing.sample(&self.skeleton, stated, |rate| self.sample_all(&keyed, rate))
     }
 
     /// Samples an animation at another rate. Unlike resampling its motion, this follows steps and splines between keys.

@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use anim_math::{FrameRate, Transform, rotation};
-use anim_scene::{Keys, Motion, Track};
+use anim_scene::curves::{Channel, Curves, Key};
+use anim_scene::{Motion, Track};
 use serde_json::{Value, json};
 
 use crate::schema::{self, Part};
@@ -12,14 +13,17 @@ use crate::{Gltf, GltfError, Morphs, OtherChannels};
 /// Values that differ by no more than this share of their size are the same but for rounding.
 const ROUNDING: f32 = 2e-6;
 
+/// The name in an animation's `extras` for the frame rate, which the keys of splines don't show.
+pub(crate) const RATE_EXTRA: &str = "sampled_fps";
+
 /// What goes with a motion.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct AppendSettings {
     /// The animation's `extras`. Null is none.
     pub extras: Value,
-    /// The frames to keep as keys, if not all.
-    pub keys: Option<Keys>,
+    /// Splines in place of a key on every frame.
+    pub curves: Option<Curves>,
     /// What the motion's original held besides. `extras` are laid over its own.
     pub others: Option<OtherChannels>,
     /// Weights for the morphs and VRM expressions that the file has by these names.
@@ -44,24 +48,24 @@ impl Gltf {
         for joint in 0..self.saved_pose.len() {
             let (saved, rest) = (self.saved_pose[joint], self.skeleton.rest_pose()[joint]);
             let track = motion.tracks().get(joint).unwrap_or(&AT_REST);
-            let keys = |part: Part| settings.keys.as_ref().and_then(|keys| Some(&keys.of(joint)?[part as usize][..]));
+            let keys = |channel| settings.curves.as_ref().and_then(|curves| curves.of(joint, channel));
             let rotations = or_rest(&track.rotations, &rest.rotation).scan(saved.rotation, |previous, turn| {
                 *previous = rotation::nearest_sign(rotation::renormalize(turn), *previous);
                 Some(previous.coords)
             });
             let translations = changes(or_rest(&track.translations, &rest.translation), saved.translation);
-            animation.add::<3>(self, (joint, Part::Translation), translations, keys(Part::Translation));
+            animation.add::<3>(self, (joint, Part::Translation), translations, keys(Channel::Translation));
             let rotations = changes(rotations, saved.rotation.coords);
-            animation.add::<4>(self, (joint, Part::Rotation), rotations, keys(Part::Rotation));
+            animation.add::<4>(self, (joint, Part::Rotation), rotations, keys(Channel::Rotation));
             let scales = changes(or_rest(&track.scales, &rest.scale), saved.scale);
-            animation.add::<3>(self, (joint, Part::Scale), scales, keys(Part::Scale));
+            animation.add::<3>(self, (joint, Part::Scale), scales, keys(Channel::Scale));
         }
         for (node, weights) in self.morph_weights(&settings.morphs, motion.frame_count()) {
             let weights: Vec<[f32; 1]> = weights.into_iter().map(|weight| [weight]).collect();
-            animation.add_channel(self, (node, "weights"), (0..motion.frame_count()).collect(), &weights);
+            animation.add_channel(self, (node, "weights"), (0..motion.frame_count()).collect(), &weights, "LINEAR");
         }
-        // Only a channel with every frame keeps the rate and the length of a motion in which nothing moves.
-        if !animation.inputs.keys().any(|frames| frames.len() == motion.frame_count()) {
+        // One channel keeps the rate and the length of a motion in which nothing moves.
+        if !animation.inputs.keys().any(|frames| frames.last() == Some(&(motion.frame_count() - 1))) {
             let held: [f32; 4] = motion.local_pose(&self.skeleton, 0)[0].rotation.coords.into();
             animation
                 .channels
@@ -70,7 +74,12 @@ impl Gltf {
         }
 
         animation.write_to(&mut written);
-        match (&mut written["extras"], &settings.extras) {
+        let mut extras = settings.extras.clone();
+        written["extras"].as_object_mut().map(|own| own.shift_remove(RATE_EXTRA));
+        if settings.curves.is_some() && (extras.is_null() || extras.is_object()) {
+            extras[RATE_EXTRA] = motion.rate().hertz().into();
+        }
+        match (&mut written["extras"], &extras) {
             (Value::Object(own), Value::Object(added)) => own.extend(added.clone()),
             (Value::Null, Value::Null) => drop(written.as_object_mut().map(|fields| fields.shift_remove("extras"))),
             (own @ Value::Null, added) => *own = added.clone(),
@@ -165,13 +174,9 @@ impl NewAnimation {
         file: &mut Gltf,
         (joint, part): (usize, Part),
         values: Vec<[f32; N]>,
-        keys: Option<&[usize]>,
+        keys: Option<&[Key]>,
     ) {
-        let frames: Vec<usize> = match keys.filter(|keys| !keys.is_empty()) {
-            Some(keys) => keys.iter().copied().filter(|&frame| frame < values.len()).collect(),
-            None => (0..values.len()).collect(),
-        };
-        if frames.is_empty() {
+        if values.is_empty() {
             return;
         }
         let node = file.node_of_joint[joint];
@@ -179,8 +184,17 @@ impl NewAnimation {
         if file.json["nodes"][node].as_object_mut().and_then(|fields| fields.shift_remove("matrix")).is_some() {
             set_transform(&mut file.json["nodes"][node], &file.saved_pose[joint]);
         }
-        let values: Vec<[f32; N]> = frames.iter().map(|&frame| values[frame]).collect();
-        self.add_channel(file, (node, part.path()), frames, &values);
+        let target = (node, part.path());
+        match keys.filter(|_| values.len() > 1) {
+            None => self.add_channel(file, target, (0..values.len()).collect(), &values, "LINEAR"),
+            Some([_]) => self.add_channel(file, target, vec![0], &values[..1], "LINEAR"),
+            Some(keys) => {
+                let hertz = self.rate.hertz() as f32;
+                let triples = keys.iter().flat_map(|key| [key.slopes[0] * hertz, key.values, key.slopes[1] * hertz]);
+                let values = Vec::from_iter(triples.map(|own| std::array::from_fn::<f32, N, _>(|axis| own[axis])));
+                self.add_channel(file, target, keys.iter().map(|key| key.frame).collect(), &values, "CUBICSPLINE");
+            }
+        }
     }
 
     fn add_channel<const N: usize>(
@@ -189,6 +203,7 @@ impl NewAnimation {
         (node, path): (usize, &str),
         frames: Vec<usize>,
         values: &[[f32; N]],
+        interpolation: &str,
     ) {
         let input = *self.inputs.entry(frames).or_insert_with_key(|frames| {
             file.add_bounded_floats(
@@ -196,7 +211,7 @@ impl NewAnimation {
             )
         });
         self.channels.push(json!({"sampler": self.samplers.len(), "target": {"node": node, "path": path}}));
-        self.samplers.push(json!({"input": input, "output": file.add_floats(values), "interpolation": "LINEAR"}));
+        self.samplers.push(json!({"input": input, "output": file.add_floats(values), "interpolation": interpolation}));
     }
 }
 

@@ -1,4 +1,4 @@
-//! The `.moves` file. docs/file-formats.md has its layout to the byte, and a golden file pins it.
+//! The `.moves` file. docs/reference/file-formats.md has its layout to the byte, and a golden file pins it.
 //!
 //! It holds only clips. Features are found as it loads, so a later release can match better with the same file.
 

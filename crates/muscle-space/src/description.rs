@@ -133,6 +133,8 @@ pub struct RigSettings {
     pub ranges: Vec<(Muscle, MuscleRange)>,
     /// One half each by default.
     pub twist_shares: TwistShares,
+    /// What is changed in every motion that is put on it. Whoever plays a clip applies this, before the feet.
+    pub direction: crate::ArtDirection,
 }
 
 impl RigSettings {
@@ -143,7 +145,7 @@ impl RigSettings {
 
 impl Default for RigSettings {
     fn default() -> Self {
-        Self { ranges: Vec::new(), twist_shares: TwistShares::all(0.5) }
+        Self { ranges: Vec::new(), twist_shares: TwistShares::all(0.5), direction: Default::default() }
     }
 }
 

@@ -1,6 +1,6 @@
 //! A performer's stream as a `.vmc` file. It is only ever added to, so a crash costs no more than its end.
 //!
-//! docs/file-formats.md has its layout, and a golden file pins it.
+//! docs/reference/file-formats.md has its layout, and a golden file pins it.
 
 use rosc::OscType;
 

@@ -19,7 +19,8 @@ pub(crate) fn detect(
 ) -> Result<Detected, DetectError> {
     let follows_motion = performer.is_some();
     let (stored, probe) = (&scene.skeleton, Probe::new(scene, motion));
-    let Layout { bones, certainty, links, followers, mut notes } = layout::find(&probe, overrides, follows_motion)?;
+    let Layout { bones, certainty, links, followers, mut notes, figures } =
+        layout::find(&probe, overrides, follows_motion)?;
     RigDescription::new(stored, bones).check(stored)?;
     let axes = axes::find(&probe, &bones, overrides, performer, &mut notes)?;
     let to_model = evened(axes.to_model(), stored, &bones);
@@ -65,6 +66,7 @@ pub(crate) fn detect(
         steps: made.steps,
         calibration_frames: made.calibration_frames,
         is_modelled: probe.is_modelled,
+        figures,
         solid_scales: overrides.solid_scales.clone(),
         notes,
     })
@@ -95,6 +97,7 @@ fn describe(
     let stance = stance::find(probe, &bones, to_model, given_stance);
     twist::describe(probe, &stance.world, overrides, &mut description)?;
     description.settings.ranges = overrides.ranges.clone();
+    description.settings.direction = overrides.direction.clone();
     description.to_model = to_model;
     description.stance = stance.local.clone();
     description.soles = Some(stance.soles);

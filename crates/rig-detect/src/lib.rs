@@ -67,6 +67,8 @@ pub struct Detected {
     pub is_modelled: bool,
     /// Those of the [`Overrides`], for whoever makes the body's shape.
     pub solid_scales: Vec<(Bone, f32)>,
+    /// What [`Overrides::figure`] would call each of the file's characters, in the file's order.
+    pub figures: Vec<String>,
     /// What a user should know before trusting the rig.
     pub notes: Vec<Note>,
 }

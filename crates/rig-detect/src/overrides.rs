@@ -33,6 +33,8 @@ pub struct Overrides {
     pub ranges: Vec<(Muscle, MuscleRange)>,
     /// The factor on the size of a bone's solid, which the hands are kept out of. Zero drops it.
     pub solid_scales: Vec<(Bone, f32)>,
+    /// What is changed in every motion that is put on it.
+    pub direction: muscle_space::ArtDirection,
 }
 
 impl Overrides {

@@ -1,5 +1,5 @@
 // Surefoot: any humanoid motion on any humanoid character, with the feet planted.
-// This file is made by `cargo xtask header`. docs/c.md has a whole program.
+// This file is made by `cargo xtask header`. docs/guides/c.md has a whole program.
 //
 // Space      Right-handed with +Y up, in metres, seconds and radians. A heading is about +Y from +Z.
 // Failure    A call that can fail returns a status, and then has made nothing. surefoot_message() says why. A null

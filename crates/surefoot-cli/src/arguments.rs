@@ -35,7 +35,7 @@ pub(crate) enum Command {
     },
     /// Put motions on a character
     Retarget(Retarget),
-    /// Turn motions into muscle clips, which play on any character
+    /// Turn motions into small clips, which a game plays on any character
     Bake(Bake),
     /// Make a set of moves from captures, which steers any character by a desired velocity
     Moves(Moves),
@@ -51,7 +51,7 @@ pub(crate) enum Command {
     Live(Live),
     /// Write the same skeleton and poses in another format
     Convert(Convert),
-    /// Show motions in the browser, with their feet and what muscle space would lose
+    /// Show motions in the browser, with how their feet slide
     View(View),
     /// Print the script that makes a shell complete this command
     Completions { shell: clap_complete::Shell },
@@ -66,25 +66,25 @@ pub(crate) enum Command {
 #[derive(Args, Default)]
 pub(crate) struct Common {
     /// Print the report as JSON
-    #[arg(long)]
+    #[arg(long, help_heading = "For scripts")]
     pub json: bool,
     /// Print every figure and every note of each clip, where there are several
-    #[arg(short, long)]
+    #[arg(short, long, help_heading = "For scripts")]
     pub verbose: bool,
     /// Follow a glTF's links to files outside its own folder
-    #[arg(long)]
+    #[arg(long, help_heading = "For scripts")]
     pub allow_outside_files: bool,
     /// Exit with status 1 if there is any note; results are still written
-    #[arg(long)]
+    #[arg(long, help_heading = "For scripts")]
     pub strict: bool,
     /// Codes of notes that --strict lets pass, such as calibration-frame
-    #[arg(long, value_name = "CODES", value_delimiter = ',', requires = "strict")]
+    #[arg(long, value_name = "CODES", value_delimiter = ',', requires = "strict", help_heading = "For scripts")]
     pub allow: Vec<String>,
 }
 
 /// The files that go with a motion.
 #[derive(Args)]
-#[command(next_help_heading = "The motion")]
+#[command(next_help_heading = "If the motion is misread")]
 pub(crate) struct About {
     /// A rig file that corrects the motion's rig; `surefoot rig` writes one
     #[arg(long, value_name = "RIG.toml")]
@@ -103,14 +103,14 @@ impl About {
 #[derive(Args)]
 pub(crate) struct Character {
     /// Any file with a humanoid skeleton
-    #[arg(long, value_name = "CHARACTER")]
-    pub to: PathBuf,
+    #[arg(long, value_name = "CHARACTER", required = true)]
+    pub to: Vec<PathBuf>,
     /// A rig file that corrects the character's rig
-    #[arg(long, value_name = "RIG.toml")]
-    pub target_rig: Option<PathBuf>,
+    #[arg(long, value_name = "RIG.toml", help_heading = "If the character is misread")]
+    pub target_rig: Vec<PathBuf>,
     /// Take the character that has this joint, in a file of several
-    #[arg(long, value_name = "JOINT")]
-    pub target_figure: Option<String>,
+    #[arg(long, value_name = "JOINT", help_heading = "If the character is misread")]
+    pub target_figure: Vec<String>,
 }
 
 #[derive(Args)]
@@ -123,6 +123,9 @@ pub(crate) struct Retarget {
     /// The result: .glb, .gltf, .vrm, .vrma, .bvh or .fbx; or a folder, which gets one file for each motion
     #[arg(short, long, value_name = "OUT", value_parser = values::place)]
     pub output: Place<surefoot::Format>,
+    /// The motions, or the figures of one file, share a scene and touch. Give one --to for each, or one for all
+    #[arg(long)]
+    pub together: bool,
     /// The format of the files in a folder [default: glb]
     #[arg(long, ignore_case = true, value_parser = values::format())]
     pub format: Option<surefoot::Format>,
@@ -133,11 +136,11 @@ pub(crate) struct Retarget {
     #[arg(long, value_name = "PAGE.html", value_parser = |text: &str| ending_in(text, "html"))]
     pub report: Option<PathBuf>,
     #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
     pub options: Options<{ OF_CLIP | scopes(&[Scope::Play, Scope::Reduce, Scope::Mesh]) }>,
     #[command(flatten)]
     pub about: About,
+    #[command(flatten)]
+    pub common: Common,
 }
 
 #[derive(Args)]
@@ -155,11 +158,11 @@ pub(crate) struct Bake {
     #[arg(long)]
     pub replace: bool,
     #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
     pub options: Options<{ OF_CLIP | scopes(&[Scope::Bake]) }>,
     #[command(flatten)]
     pub about: About,
+    #[command(flatten)]
+    pub common: Common,
 }
 
 #[derive(Args)]
@@ -171,11 +174,11 @@ pub(crate) struct Moves {
     #[arg(short, long, value_name = "SET.moves", value_parser = |text: &str| ending_in(text, "moves"))]
     pub output: PathBuf,
     #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
     pub options: Options<OF_MOTION>,
     #[command(flatten)]
     pub about: About,
+    #[command(flatten)]
+    pub common: Common,
 }
 
 #[derive(Args)]
@@ -187,11 +190,11 @@ pub(crate) struct View {
     #[arg(short, long, value_name = "PAGE.html", value_parser = |text: &str| ending_in(text, "html"))]
     pub output: Option<PathBuf>,
     #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
     pub options: Options<OF_MOTION>,
     #[command(flatten)]
     pub about: About,
+    #[command(flatten)]
+    pub common: Common,
 }
 
 #[derive(Args)]
@@ -204,9 +207,9 @@ pub(crate) struct Convert {
     #[arg(long, value_name = "RIG.toml")]
     pub source_rig: Option<PathBuf>,
     #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
     pub options: Options<{ scopes(&[Scope::Read, Scope::Resample, Scope::Reduce, Scope::Mesh]) }>,
+    #[command(flatten)]
+    pub common: Common,
 }
 
 #[derive(Args)]
@@ -216,11 +219,11 @@ pub(crate) struct Clean {
     #[arg(short, long, value_name = "OUT", value_parser = destination)]
     pub output: Destination,
     #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
     pub options: Options<{ OF_MOTION | scopes(&[Scope::Clean, Scope::Mesh]) }>,
     #[command(flatten)]
     pub about: About,
+    #[command(flatten)]
+    pub common: Common,
 }
 
 #[derive(Args)]
@@ -233,11 +236,11 @@ pub(crate) struct Contacts {
     #[arg(long, value_name = "PLOT.svg", value_parser = |text: &str| ending_in(text, "svg"))]
     pub plot: Option<Option<PathBuf>>,
     #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
     pub options: Options<{ OF_MOTION | scopes(&[Scope::Label]) }>,
     #[command(flatten)]
     pub about: About,
+    #[command(flatten)]
+    pub common: Common,
 }
 
 #[derive(Args)]
@@ -253,9 +256,9 @@ pub(crate) struct Perform {
     #[arg(long, value_name = "PAGE.html", value_parser = |text: &str| ending_in(text, "html"))]
     pub report: Option<PathBuf>,
     #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
     pub options: Options<{ scopes(&[Scope::Perform, Scope::Reduce, Scope::Mesh]) }>,
+    #[command(flatten)]
+    pub common: Common,
 }
 
 #[derive(Args)]
@@ -310,7 +313,7 @@ pub(crate) struct Rig {
     #[arg(long, value_name = "RIG.toml", visible_alias = "target-rig")]
     pub source_rig: Option<PathBuf>,
     #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
     pub options: Options<{ scopes(&[Scope::Read]) }>,
+    #[command(flatten)]
+    pub common: Common,
 }

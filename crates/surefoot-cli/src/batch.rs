@@ -126,6 +126,11 @@ impl<'a> Batch<'a> {
         self.motions.par_iter().filter_map(|input| Some(measure(&self.source_of(input).ok()?))).sum()
     }
 
+    /// Every motion, read now.
+    pub(crate) fn sources(&self) -> Result<Vec<Source>> {
+        self.motions.iter().map(|input| self.source_of(input)).collect()
+    }
+
     fn source_of(&self, input: &Input) -> Result<Source> {
         match input {
             Input::File(path) => (self.open)(path),

@@ -51,9 +51,25 @@ fn open_motion(path: &Path, about: &About, options: &JobOptions, common: &Common
     Ok(source)
 }
 
+/// Each rig file and each figure is for the character in its place.
+fn open_characters(
+    typed::Character { to, target_rig, target_figure }: &typed::Character,
+    common: &Common,
+) -> Result<Vec<Source>> {
+    if [target_rig.len(), target_figure.len()].into_iter().any(|count| count > 0 && count != to.len()) {
+        typed::refuse("--target-rig and --target-figure are given once for each --to, or not at all");
+    }
+    let open = |(index, path): (usize, &PathBuf)| {
+        Ok(open(path, target_rig.get(index), common)?.with(|own| own.source_figure = target_figure.get(index).cloned()))
+    };
+    to.iter().enumerate().map(open).collect()
+}
+
 fn open_character(character: &typed::Character, common: &Common) -> Result<Source> {
-    let source = open(&character.to, character.target_rig.as_ref(), common)?;
-    Ok(source.with(|options| options.source_figure.clone_from(&character.target_figure)))
+    if character.to.len() > 1 {
+        typed::refuse("only `retarget --together` takes more than one --to");
+    }
+    Ok(open_characters(character, common)?.remove(0))
 }
 
 fn refuse_format<T>() -> T {
@@ -74,6 +90,9 @@ fn demo(folder: &Path) -> Result<()> {
     let mut demo = surefoot::demo()?;
     let page = File { path: "demo.html".into(), bytes: viewer::page(&demo.views, &[]).into() };
     demo.files.push((page, "a page that shows it all"));
+    let list: String =
+        demo.files.iter().map(|(file, purpose)| format!("{:<18} {purpose}\n", file.path.display())).collect();
+    demo.files.push((File { path: "files.txt".into(), bytes: list.into() }, ""));
     // Its files have everyday names, so in a folder that is not its own they may be someone's work.
     if !folder.join("demo.html").exists()
         && let Some(taken) = demo.files.iter().map(|(file, _)| folder.join(&file.path)).find(|path| path.exists())
@@ -90,12 +109,15 @@ fn retarget(call: &typed::Retarget) -> Result<()> {
     let typed::Retarget { character, about, common, .. } = call;
     let format = call.output.format(call.format, Format::Glb).unwrap_or_else(refuse_format);
     let others: Vec<&Path> =
-        [&character.to].into_iter().chain(&character.target_rig).map(PathBuf::as_path).chain(about.files()).collect();
+        character.to.iter().chain(&character.target_rig).map(PathBuf::as_path).chain(about.files()).collect();
     let open = |path: &Path| open_motion(path, about, &call.options.0, common);
-    let source = open_character(character, common)?;
     let mut batch =
         Batch::new(&call.motions, Sought::Motions, &others, call.output.path(), Some(format.ending()), open)?;
     batch.replaces_any = call.replace;
+    if call.together {
+        return together(call, batch, format);
+    }
+    let source = open_character(character, common)?;
     let wants_root = |input: &Input| match input {
         Input::Listed(part) => part.wants_root_joint(),
         Input::File(_) => call.options.0.root_motion == surefoot::RootMotion::Root,
@@ -149,6 +171,26 @@ fn retarget(call: &typed::Retarget) -> Result<()> {
     }
     call.report.iter().try_for_each(|page| batch.write_page(page, &views))?;
     batch.finish(common)
+}
+
+fn together(call: &typed::Retarget, mut batch: Batch, format: Format) -> Result<()> {
+    let motions = batch.sources()?;
+    let open = |source: &Source| Character::open_for(source, &motions);
+    let characters = open_characters(&call.character, &call.common)?.iter().map(open).collect::<Result<Vec<_>, _>>()?;
+    characters.iter().try_for_each(|character| character.check(format))?;
+    let mut scene = surefoot::together(&motions, &Vec::from_iter(&characters), format, call.report.is_some())?;
+    let views = std::mem::take(&mut scene.views);
+    match &call.output {
+        Place::File(path, _) => batch.write(path.clone(), scene.into_one_file()?)?,
+        Place::Folder(folder) => {
+            let sources = Vec::from_iter(scene.members.iter().map(|(source, ..)| source.clone()));
+            for (source, output) in sources.iter().zip(scene.into_files()?) {
+                batch.write_each(folder, format.ending(), source, [Ok(output)].into_iter());
+            }
+        }
+    }
+    call.report.iter().try_for_each(|page| batch.write_page(page, &views))?;
+    batch.finish(&call.common)
 }
 
 fn view(call: &typed::View) -> Result<()> {
@@ -232,7 +274,7 @@ fn perform(typed::Perform { take, character, output, report: page, options, comm
     let source = open(&take, None, &common)?.with(|own| *own = options.0);
     let performance = surefoot::perform(&source, &target, output.format, page.is_some())?;
     let report = &performance.output.report;
-    let read = performance.clips.iter().chain([&take, &character.to]).chain(&character.target_rig);
+    let read = performance.clips.iter().chain([&take]).chain(&character.to).chain(&character.target_rig);
     let inputs = Inputs::new(read.map(PathBuf::as_path));
     saving::bytes(&output.path, &performance.output.bytes, &inputs)?;
     if let Some(page) = &page {

@@ -27,10 +27,15 @@ fn flag(name: &str) -> String {
     if name.ends_with("_method") { "method".into() } else { name.replace('_', "-") }
 }
 
+/// These come first in the help.
+const MOST_USED: [&str; 5] = ["animation", "loop", "mirror", "root_motion", "fps"];
+
 fn argument(info: &OptionInfo) -> Arg {
     let heading = match info.scope {
-        Scope::Read | Scope::Repair => Some("The motion"),
-        Scope::Edit => Some("Edits"),
+        _ if MOST_USED.contains(&info.name) => None,
+        Scope::Read | Scope::Repair => Some("If the motion is misread"),
+        Scope::Edit | Scope::Root => Some("Edits"),
+        Scope::Play => Some("Feet, hands and body"),
         _ => None,
     };
     let plain = Arg::new(info.name).long(flag(info.name)).help(info.help.trim_end_matches('.')).help_heading(heading);

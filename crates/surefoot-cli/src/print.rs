@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use surefoot::report::{
-    BodyReport, ClipReport, Concern, FeetReport, Inspection, MovesReport, Reduction, Report, RigReport, TouchFigures,
+    BodyReport, ClipReport, Concern, FeetReport, Inspection, MovesReport, Reduction, Report, RigReport, SceneReport,
+    TouchFigures,
 };
 use surefoot::{Demo, Note, NoteCode, SourceKind};
 
@@ -74,6 +75,7 @@ fn print_and_check<T: serde::Serialize>(
 fn describe(report: &Report, written: &[&Path], is_brief: bool) -> Vec<String> {
     let of_clips = report.clips.iter().flat_map(|own| if is_brief { vec![headline(own)] } else { clip(own) });
     let mut lines: Vec<String> = of_clips.chain(report.moves.iter().flat_map(moves)).collect();
+    lines.extend(report.scene.iter().flat_map(scene));
     lines.extend(written.iter().map(|path| format!("wrote {}", path.display())));
     let troubled = report.needing_a_look();
     if !troubled.is_empty() {
@@ -95,6 +97,20 @@ fn describe(report: &Report, written: &[&Path], is_brief: bool) -> Vec<String> {
     if is_brief && troubled.iter().any(|clip| clip.concerns.len() > 1) {
         lines.push("  --verbose lists every reason of each".into());
     }
+    lines
+}
+
+fn scene(SceneReport { inside_before_cm, inside_cm, touches, .. }: &SceneReport) -> Vec<String> {
+    const MOST_TOUCHES: usize = 12;
+    let mut lines = vec![format!("together: inside each other {} cm", change(*inside_before_cm, *inside_cm))];
+    lines.extend(touches.iter().take(MOST_TOUCHES).map(|own| {
+        let (gap, span) =
+            (change(own.gap_before_cm, own.gap_cm), format!("{:.1} s to {:.1} s", own.start_s, own.end_s));
+        format!("  {span}: {} of {} on {} of {}, gap {gap} cm", own.part, own.of, own.on, own.partner)
+    }));
+    lines.extend(
+        (touches.len() > MOST_TOUCHES).then(|| format!("  {} more, which --json lists", touches.len() - MOST_TOUCHES)),
+    );
     lines
 }
 
@@ -139,6 +155,7 @@ fn clip(clip: &ClipReport) -> Vec<String> {
     let mut lines = vec![headline(clip)];
     lines.extend(clip.feet.iter().map(|report| feet(report, clip.source_kind == Some(SourceKind::Estimated.name()))));
     lines.extend(clip.body.iter().flat_map(body));
+    lines.extend(clip.seat_height_m.map(|height| format!("  seat: it sits at a height of {height:.2} m")));
     lines.extend(clip.reduction.as_ref().map(|Reduction { keys_before, keys_after, error_mm, .. }| {
         format!("  keys: {keys_before} → {keys_after}; nothing strays more than {error_mm:.2} mm")
     }));
@@ -206,10 +223,21 @@ fn feet(FeetReport { stances, before, after, .. }: &FeetReport, is_estimated: bo
 }
 
 pub(crate) fn demo(demo: &Demo, folder: &Path) -> Vec<String> {
-    let mut lines = describe(&demo.report, &[], false);
-    lines.push(format!("wrote to {}:", folder.display()));
-    lines.extend(demo.files.iter().map(|(file, purpose)| format!("  {:<18} {purpose}", file.path.display())));
-    lines.push("Open the page in a browser, and watch the feet.".into());
+    let mut lines = vec!["A tall figure's walk has been put on a stout character.".to_owned()];
+    for FeetReport { before, after, .. } in demo.report.clips.iter().filter_map(|clip| clip.feet.as_ref()) {
+        let [slid, slides] = [before, after].map(|own| own.slide_cm_s);
+        lines.push(format!(
+            "With the joint angles only copied, its feet slide {slid:.0} cm a second. Now they slide {slides:.1}."
+        ));
+    }
+    let place = |name: &str| folder.join(name).display().to_string();
+    lines.push(format!("\nWatch it: open {} in a browser.", place("demo.html")));
+    lines.push(format!(
+        "Do it yourself: surefoot retarget {} --to {} -o result.glb",
+        place("walk.bvh"),
+        place("stout.glb")
+    ));
+    lines.push("The other files there are for the manual's examples, and files.txt says what each is.".into());
     lines
 }
 

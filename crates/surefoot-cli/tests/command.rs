@@ -19,7 +19,7 @@ struct Outcome {
 impl Desk {
     fn new() -> Self {
         let desk = Self(tempfile::tempdir().unwrap());
-        assert!(desk.ok("demo -o .").contains("→ 0.0"));
+        assert!(desk.ok("demo -o .").contains("Now they slide 0."));
         desk
     }
 

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 /// What CI doesn't run as it is written, and why.
-const LEFT_OUT: [(&str, &str); 6] = [
+const LEFT_OUT: [(&str, &str); 7] = [
+    ("cargo xtask blender", "the release check calls its parts"),
     ("cargo xtask release-check", "it is run before a release"),
     ("cargo xtask snapshot", "it reviews by hand what `cargo test` has checked"),
     ("cargo xtask bench", "speed is never tested"),
@@ -25,7 +26,8 @@ fn read(path: &Path) -> String {
 }
 
 fn pages() -> Vec<PathBuf> {
-    let docs = fs::read_dir(workspace().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let folders = ["docs", "docs/guides", "docs/reference"].map(|name| fs::read_dir(workspace().join(name)).unwrap());
+    let docs = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
     docs.filter(|path| path.extension().is_some_and(|ending| ending == "md"))
         .chain([workspace().join("README.md")])
         .collect()
@@ -98,6 +100,9 @@ fn ci_or_the_release_check_runs_every_other_command() {
 fn every_link_leads_to_a_file_of_the_project_and_to_its_heading() {
     for path in pages() {
         for link in read(&path).split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
+            if link.starts_with("https://") {
+                continue;
+            }
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
             assert!(

@@ -46,6 +46,30 @@ pub(crate) fn retarget(py: Python, motions: Vec<Input>, character: Input, ending
     })
 }
 
+/// A result for each figure, or one that holds them all.
+#[pyfunction]
+pub(crate) fn together(
+    py: Python,
+    motions: Vec<Input>,
+    cast: Vec<Input>,
+    ending: &str,
+    is_one_file: bool,
+) -> PyResult<Vec<Written>> {
+    py.detach(|| {
+        let (motions, sources) = (all_opened(motions)?, all_opened(cast)?);
+        let characters = sources.iter().map(Character::open).collect::<Result<Vec<_>, _>>().map_err(failure)?;
+        let scene =
+            surefoot::together(&motions, &Vec::from_iter(&characters), format(ending)?, false).map_err(failure)?;
+        let outputs = if is_one_file { scene.into_one_file().map(|one| vec![one]) } else { scene.into_files() };
+        outputs
+            .map_err(failure)?
+            .into_iter()
+            .zip(sources.iter().cycle())
+            .map(|(output, onto)| written(output, onto))
+            .collect()
+    })
+}
+
 #[pyfunction]
 pub(crate) fn bake(py: Python, motion: Input, ending: &str) -> PyResult<(Bytes, String)> {
     let format = ClipFormat::take_from(&mut with_format(ending)).map_err(refusal)?;

@@ -7,8 +7,10 @@ mod points;
 mod scenes;
 mod steering;
 
+use muscle_space::{ArtDirection, Bone};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
+use serde_json::json;
 
 pyo3::create_exception!(surefoot, SurefootError, PyValueError, "A file or an array can't be used.");
 
@@ -45,15 +47,33 @@ fn report(report: &impl serde::Serialize, notes: &[surefoot::Note]) -> String {
     surefoot::report::to_json(report, notes, as_keyword).to_string()
 }
 
+/// The options, the settings of a direction and the bones, as JSON.
+#[pyfunction]
+fn vocabulary() -> String {
+    let option = |own: &surefoot::options::OptionInfo| {
+        let scope = format!("{:?}", own.scope);
+        json!({"name": own.name, "help": own.help, "scope": scope, "placeholder": own.placeholder, "words": own.words})
+    };
+    let setting = |name| {
+        let ([least, neutral, most], unit) = ArtDirection::range(name);
+        json!({"name": name, "least": least, "neutral": neutral, "most": most, "unit": unit})
+    };
+    let all = json!({
+        "options": Vec::from_iter(surefoot::JobOptions::ALL.iter().map(option)),
+        "direction": Vec::from_iter(ArtDirection::plain_names().map(setting)),
+        "bones": Vec::from(Bone::ALL.map(Bone::name)),
+    });
+    all.to_string()
+}
+
 #[pymodule]
 mod _native {
-    #[pymodule_export]
-    use super::SurefootError;
     #[pymodule_export]
     use super::clips::{clip_arrays, clip_bytes};
     #[pymodule_export]
     use super::jobs::{
-        bake, clean, contacts, convert, demo, inspect, listed_paths, moves, perform, retarget, rig, view, write_whole,
+        bake, clean, contacts, convert, demo, inspect, listed_paths, moves, perform, retarget, rig, together, view,
+        write_whole,
     };
     #[pymodule_export]
     use super::points::{bones_of_points, clean_points, measure_points, plant_points, point_contacts, skating_ratio};
@@ -61,4 +81,6 @@ mod _native {
     use super::scenes::{read_scene, world_positions};
     #[pymodule_export]
     use super::steering::Steered;
+    #[pymodule_export]
+    use super::{SurefootError, vocabulary};
 }

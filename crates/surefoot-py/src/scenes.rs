@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use anim_scene::{Joint, JointKind, Motion, Scene, Skeleton};
+use anim_scene::{Influence, Joint, JointKind, Mesh, Motion, Scene, Skeleton};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use surefoot::{File, Source, Watcher};
@@ -25,6 +25,22 @@ pub(crate) struct FlatSkeleton {
     metres_per_unit: Option<f32>,
     up: Option<[f32; 3]>,
     is_modelled: bool,
+    skins: Vec<FlatSkin>,
+}
+
+/// Positions, the corners of triangles, and four joints and weights for each position.
+#[derive(FromPyObject, IntoPyObject)]
+struct FlatSkin(Floats, Vec<u32>, Vec<u16>, Floats);
+
+impl FlatSkin {
+    fn mesh(Self(positions, corners, joints, weights): Self) -> Mesh {
+        let mut mesh = Mesh::new("skin");
+        mesh.positions = positions.points();
+        mesh.triangles = corners.as_chunks().0.to_vec();
+        let influences = joints.into_iter().zip(weights.0).map(|(joint, weight)| Influence { joint, weight });
+        mesh.influences = Vec::from_iter(influences).as_chunks().0.to_vec();
+        mesh
+    }
 }
 
 /// A name, a rate, and every joint's transform in every frame.
@@ -46,11 +62,12 @@ impl FlatSkeleton {
             metres_per_unit: scene.metres_per_unit,
             up: scene.up.map(Into::into),
             is_modelled: !scene.meshes.is_empty() || !scene.bone_hints.is_empty(),
+            skins: Vec::new(),
         }
     }
 
     fn scene(self, motion: Option<FlatMotion>) -> PyResult<Scene> {
-        let Self { names, parents, kinds, rest, metres_per_unit, up, is_modelled } = self;
+        let Self { names, parents, kinds, rest, metres_per_unit, up, is_modelled, skins } = self;
         let kinds = kinds
             .iter()
             .map(|own| KINDS.iter().find(|(name, _)| name == own).map_or(JointKind::Joint, |(_, kind)| *kind));
@@ -60,6 +77,8 @@ impl FlatSkeleton {
         scene.metres_per_unit = metres_per_unit;
         scene.up = up.map(Into::into);
         scene.rest_is_modelled = is_modelled;
+        scene.meshes = skins.into_iter().map(FlatSkin::mesh).collect();
+        scene.meshes.iter().try_for_each(|mesh| mesh.check(&scene.skeleton)).map_err(refusal)?;
         if let Some(FlatMotion(name, fps, poses)) = motion {
             let (frames, mut transforms) = (poses.0.len() / rest.0.len(), poses.transforms());
             let fill =

@@ -112,7 +112,7 @@ def test_the_manuals_code_runs(skating, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     np.save("generated.npy", skating)
     scope = {}
-    for block in re.findall(r"```python\n(.*?)```", (REPOSITORY / "docs/python.md").read_text(), re.DOTALL):
+    for block in re.findall(r"```python\n(.*?)```", (REPOSITORY / "docs/guides/python.md").read_text(), re.DOTALL):
         exec(block, scope)
     assert Path("result.glb").exists() and scope["after"].slide_cm_s < 0.2
 
@@ -141,3 +141,16 @@ def test_a_note_names_pythons_own_keyword_and_any_option_of_the_command_is_taken
         surefoot.bake(points, miror=True)
     slow = files["walk.bvh"].data.replace(b"Frame Time: 0.0", b"Frame Time: 30.0")
     assert "Source(fps=...)" in surefoot.bake(surefoot.File("slow.bvh", slow)).report["notes"][0]
+
+
+def test_two_together_meet_and_a_skin_of_arrays_is_a_body():
+    files = surefoot.demo()
+    motions, cast = [files["host.bvh"], files["guest.bvh"]], [files["slim.glb"], files["stout.glb"]]
+    host, guest = surefoot.together(motions, cast)
+    assert host.report["scene"]["touches"][0]["gap_cm"] < 1.5 and guest.motions[0].name == "guest"
+    assert len(surefoot.together(motions, cast, one_file=True)) == 1
+
+    skeleton = surefoot.read_skeleton(files["stout.glb"])
+    skeleton.skins = [surefoot.Skin([[0, 0, 0]] * 3, [[0, 1, 3]], [[0] * 4] * 3, [[1] * 4] * 3)]
+    with pytest.raises(surefoot.SurefootError, match="a vertex for each corner"):
+        surefoot.retarget(motions[0], skeleton)

@@ -19,7 +19,11 @@ import surefoot
 
 PROGRAM = os.environ.get("SUREFOOT_PROGRAM")
 pytestmark = pytest.mark.skipif(not PROGRAM, reason="SUREFOOT_PROGRAM names no command")
-LIMBS = [side + limb for side in ("Left", "Right") for limb in ("UpperLeg", "LowerLeg", "Foot", "UpperArm", "LowerArm", "Hand")]
+LIMBS = [
+    side + limb
+    for side in ("Left", "Right")
+    for limb in ("UpperLeg", "LowerLeg", "Foot", "UpperArm", "LowerArm", "Hand")
+]
 
 
 @contextlib.contextmanager
@@ -110,13 +114,19 @@ def test_a_midi_file_presses_pads_at_its_own_tempo(tmp_path, paths):
 
 def test_osc_and_vmcs_midi_press_pads(tmp_path):
     with running(tmp_path, "-o", "show.toml") as (process, ours):
-        for address, values in [("/walk", []), ("/VMC/Ext/Midi/Note", [1, 0, 39, 0.5]), ("/VMC/Ext/Midi/CC/Val", [7, 0.25])]:
+        for address, values in [
+            ("/walk", []),
+            ("/VMC/Ext/Midi/Note", [1, 0, 39, 0.5]),
+            ("/VMC/Ext/Midi/CC/Val", [7, 0.25]),
+        ]:
             ours.sendto(build_msg(address, values).dgram, process.address)
         ours.sendto(build_msg("/VMC/Ext/Blend/Apply").dgram, process.address)
         while b"Apply" not in ours.recv(65536):
             pass
     text = (tmp_path / "show.toml").read_text()
-    assert all(f'pad = "{pad}", value = {value}' in text for pad, value in [("walk", 1), ("attack", 0.5), ("weight", 0.25)])
+    assert all(
+        f'pad = "{pad}", value = {value}' in text for pad, value in [("walk", 1), ("attack", 0.5), ("weight", 0.25)]
+    )
 
 
 def test_the_stage_refuses_other_origins_and_host_names(tmp_path):

@@ -33,6 +33,8 @@ export { useWasm } from "./engine.js";
  * @property {number} [start] Leave out what comes before this time, in seconds.
  * @property {number} [end] Leave out what comes after it.
  * @property {boolean} [loop] Keep only the best whole cycle, and close its seam.
+ * @property {number} [speed] Play so many times as fast.
+ * @property {number} [hold] Keep the last pose for so many seconds.
  * @property {boolean} [mirror] Exchange left and right.
  * @property {boolean} [fromOrigin] Start at the origin, facing forward.
  * @property {number} [fps] The result's frame rate.
@@ -48,7 +50,9 @@ export { useWasm } from "./engine.js";
  * @property {"pelvis" | "centre-of-mass"} [placement] How the body is put in the world.
  * @property {number} [stretch] How far a limb may lengthen, in percent. 5 by default.
  * @property {[number, number, number]} [lookAt] A point to look at, in metres.
- * @property {number} [reduce] Thin a glTF's keys, so that nothing strays by more millimetres than this.
+ * @property {number} [reduce] Fit curves with few keys, so that nothing strays by more millimetres than this.
+ * @property {number} [seatHeight] Where the source sits, sit so many metres above the floor.
+ * @property {Record<string, number>} [direction] An offset pose, a stance and gains, as in a rig file.
  * @property {boolean} [noMesh] Write an FBX with only the skeleton and its takes.
  * @property {"source" | "hips" | "root" | "in-place"} [rootMotion] Where the root motion goes.
  * @property {("height" | "travel" | "heading")[]} [rootParts] What counts as root motion.
@@ -65,7 +69,10 @@ export { useWasm } from "./engine.js";
  *   losses: { kind: string, joint: string, size: number, unit: "mm" | "deg", frame: number, message: string }[],
  *   feet?: { stances: number, before: FootFigures, after: FootFigures },
  *   body?: { before: BodyFigures, after: BodyFigures } }} ClipReport
- * @typedef {{ notes: string[], note_codes: string[], clips: ClipReport[] }} Report
+ * @typedef {{ of: string, part: string, partner: string, on: string, start_s: number, end_s: number,
+ *   gap_before_cm: number, gap_cm: number }} SceneTouch
+ * @typedef {{ notes: string[], note_codes: string[], clips: ClipReport[],
+ *   scene?: { inside_before_cm: number, inside_cm: number, touches: SceneTouch[] } }} Report
  *   What the command's `--json` prints. Its notes say what was guessed or dropped.
  * @typedef {{ bytes: Uint8Array<ArrayBuffer>, report: Report }} Result
  * @typedef {{ bone: string, parent: string | null, joint: string, certainty: "given" | "sure" | "likely" | "doubtful" }} Bone
@@ -91,6 +98,19 @@ function result(finished) {
 export function retarget(motions, character, options = {}) {
   return withEngine(async (engine) =>
     result(engine.retarget(await allOpened(engine, motions), await opened(engine, character, "character"), asJson(options))),
+  );
+}
+
+/**
+ * Puts the motions of one scene, or the figures of one file, each on its character, so that they meet.
+ * @param {Input | Input[]} motions
+ * @param {Input | Input[]} characters one for each, or one for all
+ * @param {RetargetOptions & { oneFile?: boolean }} [options]
+ * @returns {Promise<Result[]>} one for each, or one file with all. The first one's report has the `scene`.
+ */
+export function together(motions, characters, { oneFile = false, ...options } = {}) {
+  return withEngine(async (engine) =>
+    engine.together(await allOpened(engine, motions), await allOpened(engine, characters), asJson(options), oneFile).map(result),
   );
 }
 

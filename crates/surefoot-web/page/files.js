@@ -1,5 +1,6 @@
 // The files that were dropped, and their list.
 
+import { isOn } from "../../viewer/web/controls.js";
 import { find, make } from "../../viewer/web/dom.js";
 import { Cancelled } from "./helper.js";
 import { cast, entryOf, isModel, namesakes, ROLES } from "./roles.js";
@@ -62,7 +63,7 @@ export class Files {
     for (const entry of this.with("rig")) if (!entry.isChosen && /^\s*\[\s*state\b/im.test(await entry.file.text())) entry.role = "moves";
     for (const entry of this.entries.filter(isModel)) entry.look ??= await helper.call("look", this.input(entry)).catch(failed);
     cast(this.entries);
-    const skeletons = [...new Set([this.character, ...this.motions])];
+    const skeletons = [...new Set([this.character, ...this.partners, ...this.motions])];
     for (const entry of this.with("labels")) entry.serves = this.motions.length === 1 ? this.motions : namesakes(entry, this.motions);
     // A rig file goes to the skeleton of its name. Failing that, it goes to the character if it fits, or to the motions that it does.
     for (const entry of this.with("rig")) {
@@ -86,7 +87,12 @@ export class Files {
 
   /** @returns {Entry} */
   get character() {
-    return this.with("character", "both").at(-1) ?? this.sampleCharacter;
+    return this.with("character", "both").at(isOn("together") ? 0 : -1) ?? this.sampleCharacter;
+  }
+
+  /** @returns {Entry[]} in a scene, the characters after the first */
+  get partners() {
+    return isOn("together") ? this.with("character", "both").slice(1) : [];
   }
 
   /** @returns {Entry[]} */
@@ -133,7 +139,7 @@ export class Files {
     const { role } = entry;
     if (role === "linked") return this.entries.some(isModel);
     if (role === "rig" || role === "labels") return entry.serves.some((served) => this.given(role, served) === entry.file);
-    return role === "motion" || entry === this.character || entry === this.with("moves").at(-1);
+    return role === "motion" || [this.character, ...this.partners].includes(entry) || entry === this.with("moves").at(-1);
   }
 
   /** @param {(entry: Entry) => boolean} isKept */

@@ -14,6 +14,7 @@ import { complain, say, showBusy, showProgress } from "./status.js";
 import { Steering } from "./steering.js";
 
 const SAMPLE_FILES = [SAMPLES.walk.file, SAMPLES.mannequin.file];
+const HOLD_A_SCENE = ["glb", "gltf", "fbx", "html"];
 const HOLD_ONE_CLIP = ["vrma", "bvh", "muscle", "anim"];
 
 const helper = Object.assign(new Helper(), { onProgress: showProgress });
@@ -48,7 +49,7 @@ async function busyWith(job) {
   if (outcome instanceof Error) complain(outcome);
   find("again", HTMLElement).hidden = !(outcome instanceof Cancelled) || shown !== null;
   find("download", HTMLButtonElement).disabled = shown === null;
-  find("leave-out", HTMLElement).hidden = (shown?.origins.length ?? 0) < 2;
+  find("leave-out", HTMLElement).hidden = (shown?.origins.length ?? 0) < 2 || isOn("together");
   showView();
 }
 
@@ -64,20 +65,26 @@ function refresh() {
     if (files.entries.length === 0) return "";
     const [own, character] = [files.motions, files.character];
     const entries = (own.length > 0 ? own : [SAMPLES.walk]).filter((entry) => files.keptOf(entry).length > 0);
-    bones.offer([...new Set([character, ...entries])]);
+    bones.offer([...new Set([character, ...files.partners, ...entries])]);
     offerVrm(/\.vrm$/i.test(character.file.name));
-    const cast = { motions: entries.flatMap((entry) => files.keptOf(entry)), character: files.input(character), options: chosenOptions("glb") };
+    const cast = {
+      motions: entries.flatMap((entry) => files.keptOf(entry)),
+      character: files.input(character),
+      options: chosenOptions("glb"),
+      partners: isOn("together") ? files.partners.map((entry) => files.input(entry)) : undefined,
+    };
     const [job, { content: json, origins }] = [jobsBegun, await helper.call("show", cast)];
     const content = await Content.load(json);
     if (job !== jobsBegun) return "";
     if (content.clips.length === 0) throw new Error(content.failures.join("\n"));
     for (const note of content.clips.flatMap((clip) => clip.notes)) note.text = inPageWords(note.text);
     for (const [index, entry] of entries.entries()) {
-      if (entry.leftOut.size === 0) entry.clips = origins.filter(({ motion }) => motion === index).map(({ name }) => name);
+      if (entry.leftOut.size === 0 && !cast.partners) entry.clips = origins.filter(({ motion }) => motion === index).map(({ name }) => name);
     }
     shown = { cast, entries, origins };
     if (viewer) viewer.show(content);
     else viewer = new Viewer(content);
+    if (cast.partners) return `${origins.length} characters together.`;
     const what = own.length === 0 ? "The sample walk" : origins.length === 1 ? "One clip" : `${origins.length} clips`;
     return `${what} on ${character === SAMPLES.mannequin ? "the sample character" : character.file.name}.`;
   });
@@ -102,6 +109,7 @@ function showView() {
 async function download() {
   if (!shown || !viewer) return "";
   const [{ cast, entries, origins }, format] = [shown, formats.value];
+  if (cast.partners && !HOLD_A_SCENE.includes(format)) throw new Error("A scene is saved as GLB, glTF, FBX or a page.");
   const clip = origins[viewer.player.clip.index];
   const entry = entries[clip.motion];
   const motions = HOLD_ONE_CLIP.includes(format)

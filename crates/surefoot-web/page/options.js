@@ -4,9 +4,9 @@ import { find } from "../../viewer/web/dom.js";
 
 export const form = find("options", HTMLFormElement);
 
-const OF_PLAYING = ["feet", "body"];
+const OF_PLAYING = ["feet", "body", "seatHeight", "reduce"];
 /** @type {Record<string, string[]>} */
-const NOT_TAKEN = { muscle: OF_PLAYING, anim: OF_PLAYING, moves: [...OF_PLAYING, "rootMotion", "start", "end", "fps", "loop", "mirror"] };
+const NOT_TAKEN = { muscle: OF_PLAYING, anim: OF_PLAYING, moves: [...OF_PLAYING, "rootMotion", "start", "end", "fps", "loop", "mirror", "speed"] };
 /** @type {Record<string, string>} */
 const NOT_IN_FORM = { rig: "“Check the bones”", contacts: "a dropped label file" };
 

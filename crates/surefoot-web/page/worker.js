@@ -1,13 +1,14 @@
 // All work with files. It runs off the page's thread, and `helper.js` calls it.
 
 import { heightAt } from "../../viewer/web/ground.js";
-import { asJson, newEngine, opened, withEngine } from "../npm/engine.js";
-import { bake, moves, retarget, useWasm } from "../npm/index.js";
+import { allOpened, asJson, newEngine, opened, withEngine } from "../npm/engine.js";
+import { bake, moves, retarget, together, useWasm } from "../npm/index.js";
 
 /**
  * @typedef {import("../npm/index.js").About} About
  * @typedef {import("../npm/index.js").RetargetOptions} Options
- * @typedef {{ motions: About[], character: About, options: Options }} Cast
+ * @typedef {{ motions: About[], character: About, options: Options, partners?: About[] }} Cast
+ *   With `partners` the motions are one scene, and all but the first go on those.
  * @typedef {{ motion: number, name: string }} Origin a clip's motion, and its own name in that file
  */
 
@@ -19,8 +20,12 @@ let puppet;
  * @param {Cast} cast
  * @returns {Promise<{ showing: InstanceType<import("../npm/engine.js").Engine["Showing"]>, origins: Origin[] }>}
  */
-async function gathered(engine, { motions, character, options }) {
+async function gathered(engine, { motions, character, options, partners }) {
   const showing = new engine.Showing(await opened(engine, character, "character"), asJson(options));
+  if (partners) {
+    const names = showing.add_together(await allOpened(engine, motions), await allOpened(engine, partners));
+    return { showing, origins: names.map((name, index) => ({ motion: Math.min(index, motions.length - 1), name })) };
+  }
   /** @type {Origin[]} */
   const origins = [];
   for (const [motion, input] of motions.entries()) {
@@ -53,8 +58,13 @@ export const jobs = {
 
   /** @type {(cast: Cast, format: string) => Promise<{ blob: Blob, notes: string[] }>} */
   async write(cast, format) {
-    const { motions, character, options } = cast;
+    const { motions, character, options, partners } = cast;
     if (format === "html") return withEngine(async (engine) => ({ blob: new Blob([(await gathered(engine, cast)).showing.page()]), notes: [] }));
+    if (partners) {
+      const asked = { ...options, format: /** @type {Options["format"]} */ (format), oneFile: true };
+      const [{ bytes, report }] = await together(motions, [character, ...partners], asked);
+      return { blob: new Blob([bytes]), notes: report.notes };
+    }
     const { bytes, report } = await (format === "moves"
       ? moves(motions.map((motion) => ({ ...motion, ...options })))
       : format === "muscle" || format === "anim"

@@ -45,6 +45,17 @@ pub fn retarget(motions: Vec<Input>, character: Input, options: &str) -> Outcome
     Ok(Finished(surefoot::retarget(&all_under(&options, motions)?, &character.0, format)?))
 }
 
+/// A result for each figure, or one that holds them all.
+#[wasm_bindgen]
+pub fn together(motions: Vec<Input>, cast: Vec<Input>, options: &str, is_one_file: bool) -> Outcome<Vec<Finished>> {
+    let mut options = serde_json::from_str(options)?;
+    let format = Format::take_from(&mut options)?;
+    let characters = cast.iter().map(|own| surefoot::Character::open(&own.0)).collect::<Result<Vec<_>, _>>()?;
+    let scene = surefoot::together(&all_under(&options, motions)?, &Vec::from_iter(&characters), format, false)?;
+    let outputs = if is_one_file { vec![scene.into_one_file()?] } else { scene.into_files()? };
+    Ok(outputs.into_iter().map(Finished).collect())
+}
+
 /// [`retarget`] of one animation, whose keys are wanted.
 #[wasm_bindgen(js_name = retargetOne)]
 pub fn retarget_one(motion: Input, character: Input, options: &str) -> Outcome<Finished> {

@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::Outcome;
 use crate::inputs::Input;
-use crate::options::{Given, as_key, under};
+use crate::options::{Given, all_under, as_key, under};
 
 #[wasm_bindgen]
 pub struct Showing {
@@ -37,6 +37,16 @@ impl Showing {
             Err(error) => self.errors.push(error.to_string()),
         }
         Ok(self.views[known..].iter().map(|view| view.report.name.clone()).collect())
+    }
+
+    /// Adds the motions of one scene, and gives their names. The first goes on the character, and the rest on `others`.
+    pub fn add_together(&mut self, motions: Vec<Input>, others: Vec<Input>) -> Outcome<Vec<String>> {
+        let others = others.iter().map(|own| Character::open(&own.0)).collect::<Result<Vec<_>, _>>()?;
+        let cast = Vec::from_iter([&self.character].into_iter().chain(&others));
+        let views = surefoot::together(&all_under(&self.options, motions)?, &cast, self.format, true)?.views;
+        let names = views.iter().map(|view| view.report.name.clone()).collect();
+        self.views.extend(views);
+        Ok(names)
     }
 
     pub fn content(&self) -> String {

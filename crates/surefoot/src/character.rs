@@ -89,7 +89,7 @@ impl Character {
         self.export(format).write(animations, Report { notes: self.notes(), ..Report::default() }, &self.path)
     }
 
-    fn export(&self, format: Format) -> Export<'_> {
+    pub(crate) fn export(&self, format: Format) -> Export<'_> {
         Export::new(&self.document, self.rig(), format)
     }
 

@@ -28,6 +28,12 @@ pub enum Cause {
     Write(std::io::Error),
     #[error("is also an input, and would be overwritten; choose another name for the result")]
     OverwritesInput,
+    #[error("the scene has {motions} figures and {characters} characters; give one character for each, or one for all")]
+    Casting { motions: usize, characters: usize },
+    #[error("is the only figure of its scene; a scene is several motions, or a file with several figures")]
+    Alone,
+    #[error("is in a scene, whose figures can't be looped, centred, played in place, or put at speeds of their own")]
+    NotInScene,
     #[error("exists, and a recording never takes the place of a file; choose another name")]
     EarlierTake,
     #[error("is as long as a take can be, so the recording has stopped")]

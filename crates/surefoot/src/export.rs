@@ -2,11 +2,12 @@
 
 use anim_math::{Side, Transform, Vec3};
 use anim_scene::Motion;
+use anim_scene::curves::Curves;
 use gltf_io::{Gltf, Morphs, OtherChannels};
 use muscle_space::Rig;
 
 use crate::document::Document;
-use crate::report::{ClipReport, FootstepReport};
+use crate::report::{ClipReport, FootstepReport, Reduction};
 use crate::{Cause, Format, Millimetres};
 
 /// A motion that is ready to be written.
@@ -17,7 +18,7 @@ pub struct Animation {
     pub(crate) others: Option<OtherChannels>,
     /// The weights of its morphs and expressions.
     pub(crate) morphs: Morphs,
-    /// How far thinning its keys may move anything.
+    /// How far curves with fewer keys may move anything.
     pub(crate) reduce: Option<Millimetres>,
     /// Whether an FBX that holds it is to have no mesh.
     pub(crate) is_bare: bool,
@@ -82,6 +83,20 @@ impl<'a> Export<'a> {
             return Err(Cause::WrongKind { found: "no VRM", wanted: "one, for a .vrm result," });
         }
         Ok(())
+    }
+
+    /// Curves with few keys, if those were asked for. `fit` is given what takes the skeleton to human size, and the tolerance.
+    pub(crate) fn reduce(
+        &self,
+        animation: &mut Animation,
+        to_metres: Transform,
+        fit: impl FnOnce(&Motion, Transform, f32) -> Curves,
+    ) -> Option<Curves> {
+        let to_human_size = Transform { scale: to_metres.scale / self.rig.map_or(1.0, Rig::size), ..to_metres };
+        let curves = fit(&animation.motion, to_human_size, animation.reduce?.0 / 1000.0);
+        let [keys_before, keys_after] = curves.key_counts;
+        animation.report.reduction = Some(Reduction { keys_before, keys_after, error_mm: 1000.0 * curves.error_m });
+        Some(curves)
     }
 
     /// Turns the joints that a VRM's player would. An edited copy keeps what it had, but a new motion has no keys for them.

@@ -1,34 +1,40 @@
 //! Contacts and touches as CSV that a person can correct in a spreadsheet.
 
 use anim_math::Side;
+use body_fit::Pin;
 use clip_format::{BodyPart, Rest, Touch};
 use contact_detect::{Contact, Contacts, Part};
 use csv::StringRecord;
+use muscle_space::Limb;
 
 use crate::Cause;
 
 const COLUMNS: [&str; 3] = ["joint", "start_s", "end_s"];
 /// A file with this column speaks for the touches too.
 const RESTS_ON: &str = "rests_on";
+/// A row that has these is a pin.
+const PLACE: [&str; 3] = ["x", "y", "z"];
 /// A last contact may be rounded up past the end by this much. Frames that are typed for seconds pass it by far.
 const OVERHANG_S: f64 = 2.0;
 
 /// What a label file says.
 #[derive(Debug)]
 pub(crate) struct LabelFile {
-    pub contacts: Contacts,
+    pub contacts: Option<Contacts>,
     /// `None` if it has no column for them.
     pub touches: Option<Vec<Touch>>,
+    pub pins: Vec<Pin>,
 }
 
 enum Label {
     Foot(Contact),
     Touch(Touch),
+    Pin(Pin),
 }
 
-pub(crate) fn write(LabelFile { contacts, touches }: &LabelFile) -> String {
+pub(crate) fn write(LabelFile { contacts, touches, .. }: &LabelFile) -> String {
     let (column, empty) = if touches.is_some() { (format!(",{RESTS_ON}"), ",") } else { Default::default() };
-    let of_feet = contacts.intervals().iter().map(|Contact { side, part, start_s, end_s }| {
+    let of_feet = contacts.iter().flat_map(Contacts::intervals).map(|Contact { side, part, start_s, end_s }| {
         format!("{}{},{start_s:.4},{end_s:.4}{empty}\n", side.name(), part.name())
     });
     let of_body = touches
@@ -62,14 +68,20 @@ pub(crate) fn read(bytes: &[u8], duration_s: f64) -> Result<LabelFile, Cause> {
         row.iter().any(|field| !field.is_empty()) && !row[0].starts_with('#') && columns_of(row).is_none()
     };
     let rests_on = rows[header].1.iter().position(|field| plain(field) == plain(RESTS_ON));
-    let (mut contacts, mut touches) = (Vec::new(), Vec::new());
+    let place = PLACE.map(|axis| rows[header].1.iter().position(|field| plain(field) == axis));
+    let (mut contacts, mut touches, mut pins) = (Vec::new(), Vec::new(), Vec::new());
     for (line, row) in rows[header + 1..].iter().filter(|(_, row)| is_data(row)) {
-        match label(row, columns, rests_on, width, duration_s).map_err(|cause| Cause::Label { line: *line, cause })? {
+        match label(row, columns, rests_on, place, width, duration_s)
+            .map_err(|cause| Cause::Label { line: *line, cause })?
+        {
             Label::Foot(contact) => contacts.push(contact),
             Label::Touch(touch) => touches.push(touch),
+            Label::Pin(pin) => pins.push(pin),
         }
     }
-    Ok(LabelFile { contacts: Contacts::new(contacts)?, touches: rests_on.map(|_| touches) })
+    // A file of pins alone says nothing of the feet.
+    let contacts = Some(Contacts::new(contacts)?).filter(|own| pins.is_empty() || !own.intervals().is_empty());
+    Ok(LabelFile { contacts, touches: rests_on.map(|_| touches), pins })
 }
 
 /// Each record with the line that it starts on.
@@ -101,6 +113,7 @@ fn label(
     row: &StringRecord,
     columns: [usize; 3],
     rests_on: Option<usize>,
+    place: [Option<usize>; 3],
     width: usize,
     duration_s: f64,
 ) -> Result<Label, String> {
@@ -111,6 +124,16 @@ fn label(
         ));
     }
     let [joint, start, end] = columns.map(|column| row.get(column).unwrap_or(""));
+    let place = place.map(|column| column.and_then(|column| row.get(column)).unwrap_or(""));
+    if place != [""; 3] {
+        let limb = pinned_limb(joint)
+            .ok_or("a row with x, y and z is a pin, of LeftHand, RightHand, LeftFoot or RightFoot")?;
+        let [Some(x), Some(y), Some(z)] = place.map(|field| number(field, 'm').filter(|own| own.abs() < 1e6)) else {
+            return Err(format!("a pin needs x, y and z in metres, and has {:?}", place.map(saved_text::excerpt)));
+        };
+        let ((start_s, end_s), place) = (span(start, end, duration_s)?, [x, y, z].map(|own| own as f32).into());
+        return Ok(Label::Pin(Pin { limb, place, start_s: start_s as f32, end_s: end_s as f32 }));
+    }
     let mut points = Side::BOTH.into_iter().flat_map(|side| [(side, Part::Toes), (side, Part::Heel)]);
     if let Some((side, part)) = points.find(|(side, part)| plain(joint) == plain(&[side.name(), part.name()].concat()))
     {
@@ -162,9 +185,16 @@ fn span(start: &str, end: &str, duration_s: f64) -> Result<(f64, f64), String> {
     Ok((start_s, end_s))
 }
 
+pub(crate) fn pinned_limb(joint: &str) -> Option<Limb> {
+    Limb::ALL.into_iter().find(|limb| plain(limb.bones()[2].name()) == plain(joint))
+}
+
+fn number(field: &str, unit: char) -> Option<f64> {
+    field.trim_start_matches('\'').trim_end_matches(unit).trim().replace(',', ".").parse().ok()
+}
+
 fn seconds(field: &str, column: &str) -> Result<f64, String> {
-    let number = field.trim_start_matches('\'').trim_end_matches('s').trim().replace(',', ".").parse().ok();
-    let time = number.filter(|time: &f64| time.is_finite() && *time >= 0.0);
+    let time = number(field, 's').filter(|time: &f64| time.is_finite() && *time >= 0.0);
     time.ok_or_else(|| format!("{column} is {:?}, and must be a time in seconds from 0 up", saved_text::excerpt(field)))
 }
 

@@ -66,11 +66,14 @@ pub use jobs::points::{PlantedPoints, plant_points};
 pub use jobs::read::{read_clip, read_scene};
 pub use jobs::retarget::{Retargeted, retarget};
 pub use jobs::rig::rig;
+pub use jobs::together::{Together, together};
 pub use jobs::view::view;
 pub use manifest::is_manifest;
 pub use muscle_space::Placement;
 pub use names::Names;
-pub use options::{BodyMethod, FeetMethod, HandsMethod, JobOptions, Millimetres, Percent, RootMotion, Seconds};
+pub use options::{
+    BodyMethod, Factor, FeetMethod, HandsMethod, JobOptions, Metres, Millimetres, Percent, RootMotion, Seconds,
+};
 pub use progress::{Progress, Stage, Watcher};
 pub use rig_detect::Direction;
 pub use source::Source;

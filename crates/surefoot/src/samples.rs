@@ -12,6 +12,18 @@ pub fn stout_mannequin() -> File {
     File { path: "stout.glb".into(), bytes: include_bytes!("../assets/stout.glb").into() }
 }
 
+/// A skinned figure that is tall and slim.
+pub fn slim_mannequin() -> File {
+    File { path: "slim.glb".into(), bytes: include_bytes!("../assets/slim.glb").into() }
+}
+
+/// Two who shake hands, in one scene.
+pub fn handshake() -> [File; 2] {
+    let files =
+        [("host.bvh", &include_bytes!("../assets/host.bvh")[..]), ("guest.bvh", include_bytes!("../assets/guest.bvh"))];
+    files.map(|(name, bytes)| File { path: name.into(), bytes: bytes.into() })
+}
+
 /// A small set of moves, of computed clips: a stand, a walk, a run, steps back and aside, starts, stops and turns.
 pub fn moves() -> File {
     File { path: "mannequin.moves".into(), bytes: include_bytes!("../assets/mannequin.moves").into() }

@@ -51,6 +51,8 @@ pub struct Staging {
     pub before: Option<Act>,
     /// What it was made from.
     pub source: Option<Act>,
+    /// The others of its scene, each with what it was before, if that is known.
+    pub partners: Vec<(Act, Option<Act>)>,
 }
 
 impl View {
@@ -67,6 +69,7 @@ impl View {
             result,
             before: None,
             source: None,
+            partners: Vec::new(),
         };
         Self { report, notes: Vec::new(), contacts, staging }
     }

@@ -100,6 +100,10 @@ impl Content {
             "states": staging.states,
             "result": self.act(&staging.result, None),
             "before": staging.before.as_ref().map(|before| self.act(before, Some(&staging.result))),
+            "partners": staging.partners.iter().map(|(result, before)| json!({
+                "result": self.act(result, None),
+                "before": before.as_ref().map(|before| self.act(before, Some(result))),
+            })).collect::<Value>(),
             "source": staging.source.as_ref().map(|source| self.act(source, None)),
         })
     }

@@ -22,7 +22,8 @@
  * @typedef {{ side: number, row: "Hands" | "Knees", supports: boolean, start: number, end: number }} Touch
  * @typedef {{ index: number, title: string, report: Report, lossTimes: number[] | null, notes: Note[], contacts: Contact[],
  *   touches: Touch[], ground: number[][] | null, states: [number, string][],
- *   result: Act, before: Act | null, source: Act | null }} Clip
+ *   result: Act, before: Act | null, source: Act | null,
+ *   partners: { result: Act, before: Act | null }[] }} Clip
  */
 
 /**

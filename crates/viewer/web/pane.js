@@ -56,13 +56,15 @@ export class Pane {
    * @param {Act} act
    * @param {Act} like it has the tracks that `act` lacks, and the camera follows it
    * @param {Moment} moment
+   * @param {Act[][]} partners the others of its scene, each with its `like`
    */
-  play(act, like, moment) {
+  play(act, like, moment, partners = []) {
     const { content, camera, marks, time, focusTime, switches } = moment;
     const { traces, size, fps } = act;
     const frame = time * fps;
     const focus = focusAt(content, like, focusTime * fps, camera.isOnFeet);
-    const [under, over] = this.draw(act, jointsAt(content, act, like, frame), focus, moment);
+    const others = partners.map(([own, its]) => ({ figure: content.figures[own.figure], joints: jointsAt(content, own, its, frame) }));
+    const [under, over] = this.draw(act, jointsAt(content, act, like, frame), focus, moment, others);
     if (switches.skeleton) over.skeleton(content.figures[act.figure].links, this.joints);
     if (!traces) return;
     if (switches.footprints) under.footprints(traces.footprints, time, size);
@@ -82,9 +84,10 @@ export class Pane {
    * @param {import("./matrix.js").Matrix[]} joints on the stage
    * @param {import("./matrix.js").Point} focus
    * @param {Setting} setting
+   * @param {import("./renderer.js").Posed[]} others
    * @returns {Overlay[]} to draw under it, and over it
    */
-  draw({ figure, size }, joints, focus, { content, ground, camera, marks, colours }) {
+  draw({ figure, size }, joints, focus, { content, ground, camera, marks, colours }, others = []) {
     this.joints = joints.map((joint) => joint.slice(12, 15));
     const watched = focus.map((part, axis) => part + size * camera.offset[axis]);
     const toFocus = compose([watched.map((part) => -part / size), [0, 0, 0, 1], [1 / size, 1 / size, 1 / size]]);
@@ -93,7 +96,7 @@ export class Pane {
     const cell = 2 ** Math.round(Math.log2(size / 2)) / size;
     const near = stretchAround(ground ?? [[0, 0]], watched[2], reach * size);
     const corners = near.map(([z, height]) => [(z - watched[2]) / size, (height - watched[1]) / size]);
-    this.renderer?.draw(content, content.figures[figure], joints, { toFocus, toScreen, yaw: camera.yaw, reach, cell, corners, marks });
+    this.renderer?.draw(content, [{ figure: content.figures[figure], joints }, ...others], { toFocus, toScreen, yaw: camera.yaw, reach, cell, corners, marks });
 
     const overlays = [this.under, this.over].map((canvas) => new Overlay(canvas, multiply(toScreen, toFocus), colours));
     if (ground) overlays[0].ground(near.map(([z, height]) => [focus[0], height, z]));

@@ -1,4 +1,4 @@
-// A skinned figure and its shadow on a gridded floor, in WebGL 2. The background shows through.
+// Skinned figures and their shadows on a gridded floor, in WebGL 2. The background shows through.
 
 import { compose, composeInverse, multiply, orbit } from "./matrix.js";
 import { FLOOR_FRAGMENT, FLOOR_VERTEX, SHADOW_FRAGMENT, SKIN_FRAGMENT, SKIN_VERTEX } from "./shaders.js";
@@ -16,6 +16,7 @@ const UNITS = { skinning: 0, shadows: 1, image: 2 };
  * @typedef {{ vertices: WebGLVertexArrayObject, corners: number, colour: number[], alphaCutoff: number,
  *   image: WebGLTexture }} Part
  * @typedef {{ parts: Part[], unbind: Matrix[] }} Body
+ * @typedef {{ figure: import("./content.js").Figure, joints: Matrix[] }} Posed its joints are on the stage
  * @typedef {{ toFocus: Matrix, toScreen: Matrix, yaw: number, reach: number, cell: number, corners: number[][],
  *   marks: boolean }} Shot
  *   `toFocus` takes the stage to the space of `toScreen`, in which the floor's `reach`, `cell` and `corners` are too
@@ -49,11 +50,41 @@ export class Renderer {
 
   /**
    * @param {import("./content.js").Content} content
-   * @param {import("./content.js").Figure} figure
-   * @param {Matrix[]} joints on the stage
+   * @param {Posed[]} cast
    * @param {Shot} shot
    */
-  draw(content, figure, joints, { toFocus, toScreen, yaw, reach, cell, corners, marks }) {
+  draw(content, cast, { toFocus, toScreen, yaw, reach, cell, corners, marks }) {
+    const { gl } = this;
+    // The sun stays over the viewer's shoulder, so that the side in view is lit.
+    const fromSun = orbit(yaw - 0.7, 1.0, 0);
+    const toSun = multiply(compose([[0, 0, 0], [0, 0, 0, 1], [0.45, 0.45, -0.15]]), fromSun);
+    this.#target(this.shadowTarget, SHADOW_PIXELS, SHADOW_PIXELS);
+    this.#use(this.shadow, { toScreen: toSun });
+    for (const posed of cast) this.#drawParts(this.#pose(content, posed, toFocus), this.shadow);
+
+    this.#target(null, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    const ground = { corners: corners.flat(), cornerCount: [corners.length] };
+    for (const posed of cast) {
+      // The soles of a bare skeleton's stand-in are made up.
+      const markedDepth = [marks && posed.figure.hasSkin ? MARKED_DEPTH : 1e9];
+      this.#use(this.skin, { toScreen, toSun, sun: [fromSun[2], fromSun[6], fromSun[10]], markedDepth, ...ground });
+      this.#drawParts(this.#pose(content, posed, toFocus), this.skin);
+    }
+    const origin = [toFocus[12] % cell, toFocus[13], toFocus[14] % cell];
+    const fill = [corners.length > 2 || corners[0][1] !== corners[1][1] ? 0.45 : 0];
+    this.#use(this.floor, { toScreen, toSun, origin, reach: [reach], cell: [cell], fill, ...ground });
+    gl.bindVertexArray(null);
+    gl.drawArrays(gl.TRIANGLE_STRIP, 0, 2 * corners.length);
+  }
+
+  /**
+   * Fills the skinning texture.
+   * @param {import("./content.js").Content} content
+   * @param {Posed} posed
+   * @param {Matrix} toFocus
+   * @returns {Body}
+   */
+  #pose(content, { figure, joints }, toFocus) {
     const { gl } = this;
     const body = this.#bodies.get(figure) ?? this.#upload(content, figure);
     const rows = Math.ceil(joints.length / JOINTS_A_ROW);
@@ -63,25 +94,7 @@ export class Renderer {
     figure.accessories?.forEach((isAccessory, n) => (skinning[16 * n + 3] = Number(isAccessory)));
     gl.activeTexture(gl.TEXTURE0 + UNITS.skinning);
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, 4 * JOINTS_A_ROW, rows, 0, gl.RGBA, gl.FLOAT, skinning);
-
-    // The sun stays over the viewer's shoulder, so that the side in view is lit.
-    const fromSun = orbit(yaw - 0.7, 1.0, 0);
-    const toSun = multiply(compose([[0, 0, 0], [0, 0, 0, 1], [0.45, 0.45, -0.15]]), fromSun);
-    this.#target(this.shadowTarget, SHADOW_PIXELS, SHADOW_PIXELS);
-    this.#use(this.shadow, { toScreen: toSun });
-    this.#drawParts(body, this.shadow);
-
-    this.#target(null, gl.drawingBufferWidth, gl.drawingBufferHeight);
-    const ground = { corners: corners.flat(), cornerCount: [corners.length] };
-    // The soles of a bare skeleton's stand-in are made up.
-    const markedDepth = [marks && figure.hasSkin ? MARKED_DEPTH : 1e9];
-    this.#use(this.skin, { toScreen, toSun, sun: [fromSun[2], fromSun[6], fromSun[10]], markedDepth, ...ground });
-    this.#drawParts(body, this.skin);
-    const origin = [toFocus[12] % cell, toFocus[13], toFocus[14] % cell];
-    const fill = [corners.length > 2 || corners[0][1] !== corners[1][1] ? 0.45 : 0];
-    this.#use(this.floor, { toScreen, toSun, origin, reach: [reach], cell: [cell], fill, ...ground });
-    gl.bindVertexArray(null);
-    gl.drawArrays(gl.TRIANGLE_STRIP, 0, 2 * corners.length);
+    return body;
   }
 
   /**

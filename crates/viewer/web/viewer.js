@@ -104,7 +104,8 @@ export class Viewer {
     for (const [pane, role, act] of cast) {
       if (!act || pane.element.offsetParent === null) continue;
       pane.label(role, content.figures[act.figure].name);
-      pane.play(act, pane === panes.source ? act : clip.result, moment);
+      if (pane === panes.source) pane.play(act, act, moment);
+      else pane.play(act, clip.result, moment, clip.partners.map(({ result, before }) => [act === clip.result ? result : (before ?? result), result]));
     }
   }
 }

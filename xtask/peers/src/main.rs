@@ -44,7 +44,7 @@ fn main() -> Result<()> {
                 times.iter().map(|&time_s| seeker.seek(time_s).map(|()| seeker.knee(&stage))).collect::<Result<_>>()?
             }
             "probe bvh" => root_heights(&short)?,
-            "probe offline" | "probe body" => root_heights(&long)?,
+            "probe offline" | "probe body" => knee_bends(&long)?,
             other => bail!("there is no work called {other:?}"),
         };
         println!("{}", numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(" "));
@@ -54,4 +54,13 @@ fn main() -> Result<()> {
 
 fn root_heights(bytes: &[u8]) -> Result<Vec<f64>> {
     Ok(bvh_anim::from_bytes(bytes)?.frames().map(|frame| frame.as_slice()[1].into()).collect())
+}
+
+/// The fit moves a stout body's hips by much, and its knees by little.
+fn knee_bends(bytes: &[u8]) -> Result<Vec<f64>> {
+    let file = bvh_anim::from_bytes(bytes)?;
+    let knee = file.joints().find(|joint| joint.data().name() == "LeftKnee");
+    let is_bend = |own: &&bvh_anim::Channel| own.channel_type() == bvh_anim::ChannelType::RotationX;
+    let index = knee.and_then(|knee| knee.data().channels().iter().find(is_bend).map(|own| own.motion_index()));
+    Ok(file.frames().map(|frame| index.map_or(0.0, |index| frame.as_slice()[index].into())).collect())
 }

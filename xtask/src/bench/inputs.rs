@@ -13,6 +13,7 @@ use surefoot::File;
 
 use super::plan;
 
+#[derive(Clone)]
 pub(super) struct Inputs {
     /// The first clip's own.
     pub rig: Arc<Rig>,
@@ -21,6 +22,8 @@ pub(super) struct Inputs {
     pub bvh: File,
     pub long_bvh: File,
     pub crawl: File,
+    /// Two who share a scene.
+    pub dancers: [File; 2],
     pub character: File,
     /// The corpus's one needs the body fit all through any walk.
     pub stout_character: File,
@@ -45,6 +48,11 @@ impl Inputs {
                 .map(|name| crate::workspace().join("tests/reference").join(name)),
         }
         .map(File::read);
+        let [leader, follower] = match data {
+            Some(data) => ["60", "61"].map(|actor| data.join(format!("motion/pairs/{actor}_10_scaled.bvh"))),
+            None => ["host", "guest"].map(|name| crate::workspace().join(format!("crates/surefoot/assets/{name}.bvh"))),
+        }
+        .map(File::read);
         let bvh = bvh?;
         Ok(Self {
             rig: without_tips(&capture(&bvh)?.0)?.into(),
@@ -52,10 +60,17 @@ impl Inputs {
             bvh,
             long_bvh: long_bvh?,
             crawl: crawl?,
+            dancers: [leader?, follower?],
             character: character?,
             stout_character: stout_character?,
             footage: data.map(|data| data.join("motion/accad-set")),
         })
+    }
+
+    /// The same with clips that stay packed.
+    pub(super) fn packed(&self) -> Result<Self> {
+        let [first, second] = self.clips.each_ref().map(|clip| Clip::packed(clip.muscle_clip().clone()));
+        Ok(Self { clips: [first?, second?], ..self.clone() })
     }
 
     pub(super) fn mix(&self, character: usize) -> ClipMix {

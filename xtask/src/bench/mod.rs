@@ -1,4 +1,4 @@
-//! Our times against the peers', interleaved on one thread. docs/speed.md has the method.
+//! Our times against the peers', interleaved on one thread. docs/reference/speed.md has the method.
 
 mod game;
 mod inputs;
@@ -31,7 +31,7 @@ const LEAST_CORRELATION: f64 = 0.9;
 
 const RACES: [&str; 7] = ["crowd", "single", "seek", "cleanup", "bvh", "offline", "body"];
 /// Rows that hold one part of the run time against another.
-const OWN_ROWS: [&str; 5] = ["ground", "graph", "steering", "live", "c"];
+const OWN_ROWS: [&str; 6] = ["ground", "graph", "steering", "together", "live", "c"];
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -113,6 +113,9 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     }
     if is_chosen(&"steering") {
         game::steering(&inputs, options.hour)?;
+    }
+    if is_chosen(&"together") {
+        scale::dancers(&inputs)?;
     }
     if is_chosen(&"live") {
         live::relay(&inputs, options.hour)?;

@@ -2,7 +2,7 @@
 
 use animator::{ArmGuard, Crowd, Shape, Surface};
 use anyhow::{Context, Result};
-use surefoot::{BodyMethod, File};
+use surefoot::{BodyMethod, Character, File, Format, Source};
 
 use super::inputs::{self, Inputs};
 use super::works::{Offline, Work};
@@ -33,6 +33,15 @@ pub(super) fn crowds(inputs: &Inputs) -> Result<()> {
         let [own, widest] = least_times(|| Ok([narrower.time()?, small.time()?]))?;
         println!("with no more than AVX2, a character costs {:.2} times as much", own / widest);
     }
+    let packed = inputs.packed()?;
+    let mut slower = packed.crowd(plan::CROWD);
+    let [own, unpacked] = least_times(|| Ok([slower.time()?, small.time()?]))?;
+    let [own_kb, unpacked_kb] =
+        [&packed, inputs].map(|all| all.clips[0].size_in_memory() as f64 / all.clips[0].duration_s() / 1e3);
+    println!(
+        "with packed clips, of {own_kb:.1} kB a second and not {unpacked_kb:.1}, it costs {:.2} times as much",
+        own / unpacked
+    );
     println!("a crowd character's own state is {} bytes", large.size_in_memory() / large.members().len());
     Ok(())
 }
@@ -50,6 +59,20 @@ pub(super) fn bodies(inputs: &Inputs) -> Result<()> {
     println!("a minute on all fours at 60 Hz retargets in {:.2} s with the body fit", crawling / 1e9);
     println!("a walk on a slim character costs {:.2} times as much with the fit as without", fitted / unfitted);
     println!("a crowd character costs {:.2} times as much with the arm guard", guarded / plain);
+    Ok(())
+}
+
+/// Two who dance together, at 60 Hz and on two characters.
+pub(super) fn dancers(inputs: &Inputs) -> Result<()> {
+    let character = Character::open(&Source::new(inputs.character.clone()))?;
+    let time_s = |seconds: f64| {
+        let motions = inputs.dancers.iter().map(|file| lengthened(file, seconds, 60).map(Source::new));
+        let motions = motions.collect::<Result<Vec<_>>>()?;
+        let work = || surefoot::together(&motions, &[&character], Format::Glb, false)?.into_files().map(drop);
+        anyhow::Ok(plan::nanoseconds(1, work)? / 1e9)
+    };
+    let [minute, longer] = least_times(|| Ok([time_s(60.0)?, time_s(180.0)?]))?;
+    println!("a minute of two dancers at 60 Hz takes {minute:.2} s, and three take {:.1} times that", longer / minute);
     Ok(())
 }
 

@@ -130,10 +130,13 @@ impl Work for Offline {
 
     fn probe(&mut self) -> Result<Vec<f64>> {
         let file = gltf_io::Gltf::read(&self.run()?, &Default::default())?;
-        let (rig, mut heights) = (rig_detect::detect(&file.scene(), &Default::default())?.rig, Vec::new());
+        let (rig, mut bends) = (rig_detect::detect(&file.scene(), &Default::default())?.rig, Vec::new());
         let motion = file.motion(file.animation_names().len() - 1)?;
-        rig.each_frame(&motion, |_, posture, _| heights.push(posture.position(Bone::Hips).y.into()));
-        Ok(heights)
+        rig.each_frame(&motion, |_, posture, _| {
+            let [hip, knee, ankle, _] = Bone::leg(Side::Left).map(|bone| posture.position(bone));
+            bends.push((knee - hip).angle(&(ankle - knee)).into());
+        });
+        Ok(bends)
     }
 }
 

@@ -1,4 +1,4 @@
-//! What an action game's character does: a roll, an attack and an aim.
+//! What an action game's character does: a roll, an attack and an aim. And two who shake hands.
 
 use std::f32::consts::TAU;
 
@@ -7,11 +7,11 @@ use anim_math::{Rigid, Vec3, curve, rotation};
 use muscle_space::{Bone, MusclePose, Rig};
 
 use super::clips::{keyed, standing};
-use super::performance::{Performance, STANDING_HIPS_M, arms, set};
+use super::performance::{Performance, STANDING_HIPS_M, arms, set, sine};
 
-pub(super) fn all(rig: &Rig) -> [Performance; 3] {
+pub(super) fn all(rig: &Rig) -> [Performance; 5] {
     let track_m = rig.stance().position(Bone::LeftFoot).x;
-    [roll(track_m), attack(1.3 * track_m), aim(track_m)]
+    [roll(track_m), attack(1.3 * track_m), aim(track_m), host(track_m), guest(track_m)]
 }
 
 /// It crouches, goes once over as a ball, and stands up.
@@ -65,4 +65,35 @@ fn aim(track_m: f32) -> Performance {
         rotation: rotation::about(Vec3::y(), -side.sign() * TAU / 4.0) * rotation::about(Vec3::x(), -TAU / 4.0),
     };
     Performance { hands: Some(Box::new(hands)), ..standing("aim", 0.2, track_m, Box::new(body)) }
+}
+
+/// The point between two who shake hands is this far ahead of each.
+const HALF_APART_M: f32 = 0.46;
+
+/// It holds out its right hand, shakes, and lets go.
+fn host(track_m: f32) -> Performance {
+    let out = |time: f32| curve::smoothstep(0.2, 0.9, time) * (1.0 - curve::smoothstep(2.1, 2.8, time));
+    let body = move |time: f32, pose: &mut MusclePose| {
+        arms(pose, [0.0; 2], 0.72);
+        Rigid { position: Vec3::y() * STANDING_HIPS_M, rotation: rotation::about(Vec3::x(), 0.08 * out(time)) }
+    };
+    let hands = move |time: f32, side: anim_math::Side| {
+        let hanging = Rigid {
+            position: Vec3::new(0.23 * side.sign(), 0.95, 0.05),
+            rotation: rotation::about(Vec3::z(), -side.sign() * 1.45),
+        };
+        let shaking = Rigid {
+            position: Vec3::new(-0.025, 1.13 + 0.025 * sine(2.0 * time), HALF_APART_M - 0.08),
+            rotation: rotation::about(Vec3::y(), TAU / 4.0) * rotation::about(Vec3::x(), -TAU / 4.0),
+        };
+        hanging.blend(&shaking, if side == Right { out(time) } else { 0.0 })
+    };
+    Performance { hands: Some(Box::new(hands)), ..standing("host", 3.0, track_m, Box::new(body)) }
+}
+
+/// The same from the other side.
+fn guest(track_m: f32) -> Performance {
+    let opposite =
+        |_| Rigid { position: Vec3::z() * 2.0 * HALF_APART_M, rotation: rotation::about(Vec3::y(), TAU / 2.0) };
+    Performance { name: "guest", tumble: Some(opposite), ..host(track_m) }
 }

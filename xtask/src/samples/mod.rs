@@ -13,7 +13,7 @@ use performance::Performance;
 use surefoot::{File, Source};
 
 /// The demo's files must lie inside its crate, or packaging would lose them.
-const BUILT_IN: [&str; 6] = ["idle.bvh", "walk.bvh", "run.bvh", "jump.bvh", "stout.glb", "mannequin.moves"];
+const BUILT_IN: [&str; 7] = ["idle.bvh", "walk.bvh", "run.bvh", "jump.bvh", "slim.glb", "stout.glb", "mannequin.moves"];
 const ASSETS: &str = "crates/surefoot/assets";
 
 pub(crate) fn run(check: bool) -> Result<()> {

@@ -11,7 +11,6 @@ use muscle_space::{Bone, Rig};
 use super::{CrowdSettings, Locks, Member};
 use crate::feet::Footwork;
 use crate::mix;
-use crate::muscles::Muscles;
 use crate::sample::Sample;
 use crate::tick::Group;
 use crate::walker::Walker;
@@ -39,6 +38,7 @@ impl Batch<'_> {
         let CrowdSettings { moves_itself, lock, stretch, .. } = settings;
         let tick = Tick {
             rig: &shared.rig,
+            direction: &shared.rig.description().settings.direction,
             shoes: &shared.shoes,
             guard: shared.guard.as_deref(),
             ground,
@@ -103,8 +103,8 @@ impl<S: Simd, L: Lane> Group for Members<'_, S, L> {
         (&mut self.members[index].walker, &self.samples[index])
     }
 
-    fn muscles(&mut self, index: usize) -> &mut Muscles {
-        &mut self.samples[index].muscles
+    fn sample(&mut self, index: usize) -> &mut Sample {
+        &mut self.samples[index]
     }
 
     #[inline(always)]

@@ -65,6 +65,14 @@ impl Terms<'_> {
         }
     }
 
+    /// The fit moves no body off the seat that it was put on.
+    pub(super) fn stay_seated(&mut self) {
+        let Some(rise_m) = self.job.played.seat_rises_m.get(self.moment.frame) else { return };
+        let [hips, seated] = [&self.bent.posed, &self.moment.posed].map(|posed| posed.bone(Bone::Hips).position);
+        let weight = weight::LEG * (rise_m.abs() / NEAR_M).min(1.0);
+        self.want(self.bent.push(Bone::Hips, hips, Vec3::y()), hips.y - seated.y, weight);
+    }
+
     fn lay_flat(&mut self, side: Side, cue: &Cue) {
         let (bone, strength) = (Bone::LeftHand.on(side), cue.weight * self.strength);
         let hand = self.bent.posed.bone(bone);

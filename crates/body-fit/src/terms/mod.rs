@@ -2,7 +2,9 @@
 
 mod floor;
 mod hands;
+mod partners;
 
+use crate::pins::{self, Pull};
 use anim_math::{Vec3, curve};
 use clip_format::{BodyPart, Rest};
 use muscle_space::{Bone, Limb};
@@ -16,15 +18,19 @@ use crate::script::Cue;
 /// How much a metre of each fault counts. Their order is what gives way first, from the bottom up.
 mod weight {
     pub(super) const UNDER_FLOOR: f32 = 30.0;
+    pub(super) const INSIDE_OTHER: f32 = 22.0;
     pub(super) const GRIP: f32 = 22.0;
     pub(super) const HAND_HEIGHT: f32 = 20.0;
     /// It pulls no harder past [`SOFT_PAST_M`](super::SOFT_PAST_M), and so gives way to the next, which does.
     pub(super) const TOUCH_GAP: f32 = 14.0;
+    pub(super) const PIN: f32 = 10.0;
     pub(super) const INSIDE: f32 = 10.0;
     pub(super) const LEG: f32 = 8.0;
     pub(super) const RESTING: f32 = 4.0;
     pub(super) const WRIST_HEIGHT: f32 = 3.0;
     pub(super) const PALM_PLACE: f32 = 1.5;
+    /// A factor on that, where the hand has the whole way to another character to go.
+    pub(super) const PARTNER: f32 = 2.0;
     /// These are for a radian.
     pub(super) const PAST_LIMIT: f32 = 5.0;
     pub(super) const AIM: f32 = 1.2;
@@ -56,6 +62,8 @@ pub(crate) struct Terms<'a> {
     pub moment: &'a Moment<'a>,
     pub cues: &'a [Cue],
     pub bent: &'a Bent<'a>,
+    /// Every character of its scene at this moment, itself included.
+    pub cast: &'a [&'a Bent<'a>],
     /// It grows to 1 over the first rounds, so that the pose finds its way before any surface can trap it.
     pub strength: f32,
     pub equations: Equations<'a>,
@@ -74,7 +82,12 @@ impl Terms<'_> {
         self.stay_outside();
         self.touch();
         self.hold_things();
+        if let Some(company) = self.job.company {
+            self.keep_arms_out_of_partners(company);
+            self.touch_partners(company);
+        }
         for limb in [Limb::LeftArm, Limb::RightArm] {
+            self.go_to_pin(limb);
             self.keep_directions(limb, weight::ARM_DIRECTION);
             self.limit_bend(limb, offsets);
         }
@@ -84,7 +97,12 @@ impl Terms<'_> {
         let underside = Underside::new(&self.bent.posed);
         self.stay_above_floor(&underside);
         self.rest_on_floor(&underside);
+        self.stay_seated();
+        if let Some(company) = self.job.company {
+            self.keep_trunk_out_of_partners(company);
+        }
         for limb in [Limb::LeftLeg, Limb::RightLeg] {
+            self.go_to_pin(limb);
             self.hold_foot(limb, &underside);
             self.keep_directions(limb, weight::LEG_DIRECTION);
             self.limit_bend(limb, offsets);
@@ -150,6 +168,14 @@ impl Terms<'_> {
             let played = self.moment.posed.bone(pair[1]).position - self.moment.posed.bone(pair[0]).position;
             let played = anim_math::normalize_or(played, Vec3::y());
             self.want_direction(pair[0], self.bent.moves[pair[0] as usize].rotation * played, played, weight);
+        }
+    }
+
+    fn go_to_pin(&mut self, limb: Limb) {
+        let Some(Pull { target, weight }) = pins::pull(self.job, self.moment, limb) else { return };
+        let (end, point) = (limb.bones()[2], pins::point(self.job, &self.bent.posed, limb));
+        for axis in [Vec3::x(), Vec3::y(), Vec3::z()] {
+            self.want(self.bent.push(end, point, axis), (point - target).dot(&axis), weight::PIN * weight.sqrt());
         }
     }
 

@@ -1,4 +1,4 @@
-//! A graph with its clips, and the `.graph` file of that. docs/file-formats.md has its layout, and a golden file pins it.
+//! A graph with its clips, and the `.graph` file of that. docs/reference/file-formats.md has its layout, and a golden file pins it.
 
 use super::clearances::Clearances;
 use std::collections::BTreeMap;

@@ -12,7 +12,7 @@ const OTHER_KEYS: [&str; 6] = ["by", "root", "aim", "grip", "look", "steady"];
 /// A clip or a file, with the line that names it.
 pub(super) type Named = (String, usize);
 
-/// What one state of a graph plays. docs/graphs.md lists its keys.
+/// What one state of a graph plays. docs/reference/graphs.md lists its keys.
 #[derive(Clone, Debug)]
 pub struct Plays {
     pub(super) motion: Motion,

@@ -3,7 +3,7 @@
 use anim_scene::{Note, NoteCode};
 use muscle_space::{Bone, BoneMap};
 
-use super::Layout;
+use super::{Layout, Link};
 use crate::evidence::proportion;
 use crate::overrides::find_joint;
 use crate::probe::Probe;
@@ -42,6 +42,14 @@ pub(super) fn choose(probe: &Probe, overrides: &Overrides, follows_motion: bool)
         return Err(DetectError::NoSuchFigure { wanted: label.clone(), names });
     }
 
+    // Controls carry no skin. In a file without any, each skeleton that moves is someone.
+    let is_new = |&index: &usize| match probe.scene.meshes.is_empty() {
+        true => figures[index].bones.mapped().any(|(_, joint)| probe.is_animated(joint)),
+        false => probe.is_skinned[hips(&figures[index])],
+    };
+    let mut distinct = Vec::from_iter((0..figures.len()).filter(is_new));
+    distinct.sort_by_key(|&index| hips(&figures[index]));
+    let distinct = Vec::from_iter(distinct.into_iter().map(|index| names[index].clone()));
     let (mut own, mut figures) = (probe.clone(), figures.into_iter());
     let first = figures.next();
     let others: Vec<Layout> = figures.collect();
@@ -63,13 +71,24 @@ pub(super) fn choose(probe: &Probe, overrides: &Overrides, follows_motion: bool)
         let text = format!("of several characters, {taken:?} is taken, and not one of {others:?}");
         chosen.notes.push(Note::new(NoteCode::SeveralFigures, text));
     }
-    Ok(chosen)
+    Ok(Layout { figures: distinct, ..chosen })
+}
+
+/// Drops what would hang one character's limb on another, since their joints have the same names.
+pub(super) fn keep_apart(probe: &Probe, links: &mut Vec<Link>) {
+    let figures = if links.is_empty() { Vec::new() } else { all(probe) };
+    let hips = Vec::from_iter(figures.iter().filter_map(|figure| figure.bones[Bone::Hips]));
+    let owner = |joint: usize| {
+        let is_someone = |own: usize| probe.is_skinned[own] || probe.scene.meshes.is_empty();
+        hips.iter().find(|&&own| is_someone(own) && probe.skeleton.is_within(joint, own))
+    };
+    links.retain(|&(top, parent)| owner(top).zip(owner(parent)).is_none_or(|(own, other)| own == other));
 }
 
 fn one(probe: &Probe, overrides: &Overrides) -> Result<Layout, DetectError> {
     let mut notes = Vec::new();
     let (bones, certainty) = bones::find(probe, overrides, &mut notes)?;
-    Ok(Layout { bones, certainty, links: Vec::new(), followers: Vec::new(), notes })
+    Ok(Layout { bones, certainty, links: Vec::new(), followers: Vec::new(), notes, figures: Vec::new() })
 }
 
 /// Every humanoid, the most human first. A file that has its own bone map has only that one.
@@ -85,11 +104,15 @@ fn all(probe: &Probe) -> Vec<Layout> {
     figures
 }
 
-/// Whether two figures rest in one place.
-fn is_double(probe: &Probe, bones: &BoneMap, other: &BoneMap) -> bool {
-    let [own, other] = [bones, other].map(|bones| Shape { bones, positions: &probe.rest });
+/// Whether two figures rest in one place, and stay together.
+fn is_double(probe: &Probe, bones: &BoneMap, other_bones: &BoneMap) -> bool {
+    let [own, other] = [bones, other_bones].map(|bones| Shape { bones, positions: &probe.rest });
     let ends = [Bone::Head, Bone::LeftHand, Bone::RightFoot];
-    ends.into_iter().all(|bone| (own.at(bone) - other.at(bone)).norm() <= proportion::SAME_PLACE * own.leg_length())
+    let parts = bones[Bone::Hips].zip(other_bones[Bone::Hips]).is_some_and(|(own, other)| probe.goes_apart(other, own));
+    !parts
+        && ends
+            .into_iter()
+            .all(|bone| (own.at(bone) - other.at(bone)).norm() <= proportion::SAME_PLACE * own.leg_length())
 }
 
 /// The label of the highest joint that holds one character's `hips` and no other's.

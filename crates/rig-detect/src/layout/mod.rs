@@ -28,6 +28,8 @@ pub(crate) struct Layout {
     pub links: Vec<Link>,
     pub followers: Vec<Follower>,
     pub notes: Vec<Note>,
+    /// The names of all the file's characters.
+    pub figures: Vec<String>,
 }
 
 /// With `follows_motion`, the character that the motion moves comes before the one that the file shows.
@@ -57,6 +59,7 @@ pub(crate) fn find(probe: &Probe, overrides: &Overrides, follows_motion: bool) -
         carrying(rehung) + usize::from(has_other_limbs) > carrying(stored)
     };
     let mut links = families::limbs(probe).map_or(Vec::new(), |bones| links_by_name(probe, &bones));
+    figures::keep_apart(probe, &mut links);
     let by_skin = skin_links.all.iter().filter(|link| links.iter().all(|named| named.0 != link.0));
     links.extend(Vec::from_iter(by_skin));
     let mut layout = match (figure(probe), rehung_figure(&links)) {

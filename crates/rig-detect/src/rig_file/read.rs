@@ -1,5 +1,5 @@
 use anim_math::{Side, Vec3, rotation};
-use muscle_space::{Bone, Muscle, MuscleRange};
+use muscle_space::{ArtDirection, Bone, DirectionError, Muscle, MuscleRange};
 use saved_text::toml::{Document, Entry, TomlError};
 
 use super::{RigFileError, TWIST_KEYS, VERSION};
@@ -19,8 +19,8 @@ fn parse(text: &str) -> Result<Overrides, TomlError> {
     {
         return Err(version.error("this rig file is of a newer version than this release reads; update Surefoot"));
     }
-    let [version, axes, bones, twist, twist_joints, ranges, solids, stance] =
-        root.fields(["version", "axes", "bones", "twist", "twist_joints", "ranges", "solids", "stance"])?;
+    let [version, axes, bones, twist, twist_joints, ranges, solids, art, stance] =
+        root.fields(["version", "axes", "bones", "twist", "twist_joints", "ranges", "solids", "direction", "stance"])?;
     version.map(|version| version.number()).transpose()?;
     let number = |entry: Option<Entry>| entry.map(|entry| entry.number().map(|number| number as f32)).transpose();
 
@@ -52,6 +52,12 @@ fn parse(text: &str) -> Result<Overrides, TomlError> {
     }
     for entry in entries(solids)? {
         overrides.solid_scales.push(solid_scale(&entry)?);
+    }
+    for entry in entries(art)? {
+        overrides.direction.add(entry.key(), entry.number()? as f32).map_err(|error| match error {
+            DirectionError::Unknown => entry.unknown("direction", entry.key(), ArtDirection::names()),
+            other => entry.error(format!("{}: {other}", entry.key())),
+        })?;
     }
     for entry in entries(stance)? {
         let [turn, translation] = entry.fields(["rotation", "translation"])?;

@@ -13,6 +13,7 @@ pub fn write(detected: &Detected) -> String {
     let _ = write_bones(&mut text, detected)
         .and_then(|()| write_playback(&mut text, detected))
         .and_then(|()| write_solids(&mut text, detected))
+        .and_then(|()| write_direction(&mut text, detected))
         .and_then(|()| write_stance(&mut text, detected));
     text
 }
@@ -85,6 +86,15 @@ fn write_solids(text: &mut String, detected: &Detected) -> fmt::Result {
         "\n# The factor on the size of a solid that the hands stay out of, as in: Head = 1.2. 0 drops it.\n[solids]"
     )?;
     detected.solid_scales.iter().try_for_each(|(bone, factor)| writeln!(text, "{bone} = {factor:?}"))
+}
+
+fn write_direction(text: &mut String, detected: &Detected) -> fmt::Result {
+    writeln!(
+        text,
+        "\n# A change to every motion that is put on it, as in: arms_out = 10, or stride = 1.1\n[direction]"
+    )?;
+    let mut settings = detected.rig.description().settings.direction.settings().iter();
+    settings.try_for_each(|(name, amount)| writeln!(text, "{} = {amount:?}", quoted(name)))
 }
 
 fn write_stance(text: &mut String, detected: &Detected) -> fmt::Result {

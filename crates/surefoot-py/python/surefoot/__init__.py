@@ -16,7 +16,9 @@ from ._jobs import (
     perform,
     retarget,
     rig,
+    together,
     view,
+    vocabulary,
 )
 from ._native import SurefootError
 from ._points import (
@@ -29,7 +31,7 @@ from ._points import (
     plant_points,
     skating_ratio,
 )
-from ._scenes import Motion, Skeleton
+from ._scenes import Motion, Skeleton, Skin
 from ._sources import File, Points, Source, read_clip, read_motion, read_skeleton
 from ._steering import Pose, Steered
 
@@ -45,6 +47,7 @@ __all__ = [
     "Pose",
     "Result",
     "Skeleton",
+    "Skin",
     "Source",
     "Steered",
     "SurefootError",
@@ -68,5 +71,7 @@ __all__ = [
     "rig",
     "skating_ratio",
     "smpl",
+    "together",
     "view",
+    "vocabulary",
 ]

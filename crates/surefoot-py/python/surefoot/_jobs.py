@@ -88,6 +88,26 @@ def retarget(
     return _result(written, format, paths_in(*sources, to))
 
 
+def together(
+    motions: Input | Sequence[Input],
+    to: Input | Sequence[Input],
+    *,
+    format: Format = "glb",
+    one_file: bool = False,
+    edits: Edits | None = None,
+    **options: object,
+) -> list[Result]:
+    """Puts the motions of one scene, or the figures of one file, each on its character, so that they meet.
+
+    There is a result for each, or one for all. The first one's report has the "scene".
+    """
+    options = {**(edits or Edits())._options(), **options}
+    sources, cast = _several(motions), _several(to)
+    flat = [flat_input(source, **options) for source in sources]
+    written = _native.together(flat, [flat_input(character) for character in cast], format, one_file)
+    return [_result(own, format, paths_in(*sources, *cast)) for own in written]
+
+
 def bake(
     motion: Input,
     *,
@@ -160,3 +180,8 @@ def view(files: Input | Sequence[Input], to: Input | None = None) -> Result:
 def demo() -> dict[str, File]:
     """The files of the demonstration by name, among them "walk.bvh" and "stout.glb"."""
     return {str(name): File(str(name), data) for name, data in _native.demo()}
+
+
+def vocabulary() -> dict[str, list[Any]]:
+    """What a front end needs to offer the "options", the settings of a "direction", and the "bones"."""
+    return dict(json.loads(_native.vocabulary()))

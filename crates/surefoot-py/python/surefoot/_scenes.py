@@ -12,7 +12,7 @@ from . import _native
 from ._arrays import Floats, floats, indices, quaternions
 
 if TYPE_CHECKING:
-    from ._native import _Motion, _Skeleton
+    from ._native import _Motion, _Skeleton, _Skin
 
 
 def _joined(translations: ArrayLike, rotations: ArrayLike, scales: ArrayLike, shape: Sequence[int | str]) -> Floats:
@@ -26,11 +26,28 @@ def _split(flat: Floats, *shape: int) -> list[Floats]:
     return [np.ascontiguousarray(part) for part in np.split(flat.reshape(*shape, 10), [3, 7], axis=-1)]
 
 
+class Skin:
+    """A mesh in the world, with its skeleton at rest. Each vertex has four `joints` and their `weights`."""
+
+    def __init__(self, positions: ArrayLike, triangles: ArrayLike, joints: ArrayLike, weights: ArrayLike) -> None:
+        self.positions = floats("positions", positions, ("vertices", 3))
+        self.triangles = indices("triangles", triangles, ("triangles", 3))
+        self.joints = indices("joints", joints, (len(self.positions), 4))
+        self.weights = floats("weights", weights, (len(self.positions), 4))
+        if any((own < 0).any() for own in (self.triangles, self.joints, self.weights)) or not self.weights.any(1).all():
+            raise _native.SurefootError("expected no negative index or weight, and some weight on each vertex")
+
+    def _flat(self) -> _Skin:
+        shares = self.weights / self.weights.sum(1, keepdims=True)
+        return self.positions.ravel(), self.triangles.ravel().tolist(), self.joints.ravel().tolist(), shares.ravel()
+
+
 class Skeleton:
     """Joints at rest, parents first. A root's parent is -1.
 
     The unit and the up axis are found from the body unless they are given. `is_modelled` says that the rest pose is a
-    natural one, as a skinned character's is. Each of `kinds` is "joint", "tip" or "holder".
+    natural one, as a skinned character's is. Each of `kinds` is "joint", "tip" or "holder". `skins` give its soles
+    and its body.
     """
 
     def __init__(
@@ -45,6 +62,7 @@ class Skeleton:
         up: ArrayLike | None = None,
         is_modelled: bool = False,
         kinds: Sequence[str] | None = None,
+        skins: Sequence[Skin] = (),
     ) -> None:
         count = len(names)
         self.names = list(names)
@@ -56,6 +74,7 @@ class Skeleton:
         self.metres_per_unit = metres_per_unit
         self.up = None if up is None else floats("up", up, (3,))
         self.is_modelled = is_modelled
+        self.skins = list(skins)
         self.kinds = ["joint"] * count if kinds is None else list(kinds)
         if len(self.kinds) != count or not set(self.kinds) <= {"joint", "tip", "holder"}:
             raise _native.SurefootError(f'expected {count} kinds, each "joint", "tip" or "holder"')
@@ -73,6 +92,7 @@ class Skeleton:
             "metres_per_unit": self.metres_per_unit,
             "up": None if self.up is None else self.up.tolist(),
             "is_modelled": self.is_modelled,
+            "skins": [skin._flat() for skin in self.skins],
         }
 
     @classmethod

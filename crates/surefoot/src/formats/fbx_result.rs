@@ -11,9 +11,6 @@ use crate::notes::{Notes, listed};
 
 pub(super) fn write(export: &Export, animations: &mut [Animation], notes: &mut Notes) -> Result<Vec<u8>, Cause> {
     let (document, scene) = (export.document, &export.document.scene);
-    if animations.iter().any(|animation| animation.reduce.is_some()) {
-        notes.add(NoteCode::NotThinned, "an FBX result keeps all its keys, since engines thin them as they import");
-    }
     let is_bare = animations.iter().any(|animation| animation.is_bare);
     for Animation { motion, morphs, report, .. } in &mut *animations {
         export.constrain(motion)?;
@@ -26,9 +23,16 @@ pub(super) fn write(export: &Export, animations: &mut [Animation], notes: &mut N
             && !is_bare
             && document.animation_names().iter().any(is_own_take);
     }
-    let none = Morphs::new();
-    let takes =
-        animations.iter().map(|own| Take { motion: &own.motion, morphs: if is_bare { &none } else { &own.morphs } });
+    let (layout, none) = (layout(export), Morphs::new());
+    let fit = |motion: &_, to_metres, tolerance_m| {
+        fbx_write::fit_curves(&scene.skeleton, &layout, motion, to_metres, tolerance_m)
+    };
+    let curves = Vec::from_iter(animations.iter_mut().map(|own| export.reduce(own, export.to_metres, fit)));
+    let takes = animations.iter().zip(&curves).map(|(own, curves)| Take {
+        motion: &own.motion,
+        morphs: if is_bare { &none } else { &own.morphs },
+        curves: curves.as_ref(),
+    });
     let takes = Vec::from_iter(takes);
 
     match &document.fbx {
@@ -51,7 +55,7 @@ pub(super) fn write(export: &Export, animations: &mut [Animation], notes: &mut N
         _ => {}
     }
     if is_bare {
-        return Ok(fbx_write::write(&Scene::new(scene.skeleton.clone()), &takes, &layout(export))?);
+        return Ok(fbx_write::write(&Scene::new(scene.skeleton.clone()), &takes, &layout)?);
     }
     let own_count = if document.gltf().is_some() && export.keeps_takes { document.animation_names().len() } else { 0 };
     if own_count > 0 {
@@ -63,7 +67,7 @@ pub(super) fn write(export: &Export, animations: &mut [Animation], notes: &mut N
     if let Some(names) = listed(std::collections::BTreeSet::from_iter(lost.map(|image| &image.name))) {
         notes.add(NoteCode::TextureUnread, format!("an FBX holds only PNG and JPEG, so the result lacks {names}"));
     }
-    Ok(fbx_write::write(scene, &takes, &layout(export))?)
+    Ok(fbx_write::write(scene, &takes, &layout)?)
 }
 
 fn layout(export: &Export) -> Layout {

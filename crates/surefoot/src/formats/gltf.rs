@@ -1,13 +1,14 @@
 use anim_math::{FrameRate, Transform};
 use anim_scene::Morphs;
-use anim_scene::{Keys, Motion, Skeleton};
+use anim_scene::curves::{Curves, Quaternions};
+use anim_scene::{Motion, Skeleton};
 use gltf_io::{AppendSettings, Gltf};
-use muscle_space::{Bone, Rig};
+use muscle_space::Bone;
 use serde_json::{Value, json};
 
 use crate::document::{Content, Document, Origin};
 use crate::export::{Animation, Export};
-use crate::report::{ClipReport, Reduction};
+use crate::report::ClipReport;
 use crate::{Cause, Source};
 
 pub(super) fn read(source: &Source) -> Result<Content, Cause> {
@@ -69,20 +70,16 @@ pub(super) fn append(
     export: &Export,
     file: &mut Gltf,
     (skeleton, to_metres): (&Skeleton, Transform),
-    Animation { motion, others, morphs, reduce, report, .. }: &mut Animation,
+    animation: &mut Animation,
 ) -> Result<(), Cause> {
-    let to_human_size = Transform { scale: to_metres.scale / export.rig.map_or(1.0, Rig::size), ..to_metres };
     let mut settings = AppendSettings::default();
+    settings.curves = export.reduce(animation, to_metres, |motion, to_metres, tolerance_m| {
+        Curves::fit(skeleton, motion, to_metres, tolerance_m, &Quaternions)
+    });
+    let Animation { motion, others, morphs, report, .. } = animation;
     settings.extras = extras(report);
     settings.others = others.clone();
     settings.morphs.clone_from(morphs);
-    settings.keys = reduce.map(|mm| Keys::thin(skeleton, motion, to_human_size, mm.0 / 1000.0));
-    let all = motion.tracks().iter().map(|track| track.translations.len() + track.rotations.len() + track.scales.len());
-    report.reduction = settings.keys.as_ref().map(|keys| Reduction {
-        keys_before: all.sum(),
-        keys_after: keys.count(),
-        error_mm: 1000.0 * keys.error_m(),
-    });
     report.replaces = file.find_animation(&motion.name).is_some();
     Ok(file.append(motion, &settings)?)
 }

@@ -64,10 +64,8 @@ pub fn contacts(source: &Source) -> Result<Labels, Error> {
 
     let later = |touch: &Touch| touch.within(-skipped_s as f32, f32::MAX);
     let touches = clip.map(|clip| clip.info().touches.iter().flatten().filter_map(later).collect());
-    let in_file = LabelFile { contacts: contacts.delayed(skipped_s), touches };
-    Ok(Labels {
-        csv: labels::write(&in_file),
-        svg: plot::svg(&motion.name, &feet, &in_file.contacts, skipped_s),
-        report,
-    })
+    let contacts = contacts.delayed(skipped_s);
+    let svg = plot::svg(&motion.name, &feet, &contacts, skipped_s);
+    let csv = labels::write(&LabelFile { pins: Vec::new(), contacts: Some(contacts), touches });
+    Ok(Labels { csv, svg, report })
 }

@@ -1,7 +1,5 @@
 use anim_math::{Transform, Vec3, rotation};
-use anim_scene::NoteCode;
 
-use crate::document::Document;
 use crate::error::Blame;
 use crate::export::{Animation, Export};
 use crate::report::Report;
@@ -52,38 +50,22 @@ pub fn convert(source: &Source, format: Format) -> Result<Output, Error> {
             let contacts = retarget::find_contacts(rig, &motion, &Default::default()).blame(source.path())?;
             motion = own_copy::on_vrm_floor(&document, rig, motion, &contacts, &mut notes).blame(source.path())?;
         }
-        let mut copy = Animation { is_bare: source.options.no_mesh, ..Animation::new(motion) };
+        let mut copy =
+            Animation { is_bare: source.options.no_mesh, reduce: source.options.reduce, ..Animation::new(motion) };
         own_copy::carry_over(&document, (index, 0.0), format, &mut copy, &mut notes).blame(source.path())?;
         animations.push(copy);
     }
 
-    let write = |document: &Document, mut animations: Vec<Animation>, reduce, report| {
-        animations.iter_mut().for_each(|animation| animation.reduce = reduce);
-        let export = Export { document, rig, to_metres, format, is_new_motion: false, keeps_takes: false };
-        export.write(animations, report, source.path())
-    };
-    // A glTF whose timing stays keeps its own keys.
-    let mut as_keyed = None;
     if let Some(file) = document.gltf_mut() {
-        file.retain_animations(|index| chosen.binary_search(&index).is_ok());
-        if format.keeps_a_gltf() && source.options.fps.or(source.options.source_fps).is_none() {
-            let clips = animations.iter().map(|animation| animation.report.clone()).collect();
-            as_keyed = Some(write(&document, Vec::new(), None, Report { clips, ..report.clone() })?);
+        // A glTF whose timing stays keeps its own keys.
+        let options = &source.options;
+        let keeps_keys =
+            format.keeps_a_gltf() && options.fps.or(options.source_fps).is_none() && options.reduce.is_none();
+        file.retain_animations(|index| keeps_keys && chosen.binary_search(&index).is_ok());
+        if keeps_keys {
+            report.clips = animations.drain(..).map(|animation| animation.report).collect();
         }
     }
-    if let Some(output) = as_keyed.take_if(|_| source.options.reduce.is_none()) {
-        return Ok(output);
-    }
-    document.gltf_mut().into_iter().for_each(|file| file.retain_animations(|_| false));
-    let whole = match as_keyed {
-        None if source.options.reduce.is_some() => Some(write(&document, animations.clone(), None, report.clone())?),
-        as_keyed => as_keyed,
-    };
-    let thinned = write(&document, animations, source.options.reduce, report)?;
-    let Some(mut whole) = whole.filter(|whole| whole.bytes.len() <= thinned.bytes.len()) else { return Ok(thinned) };
-    whole
-        .report
-        .about(source.path())
-        .add(NoteCode::NotThinned, "thinning would not make the file smaller, so it keeps all its keys");
-    Ok(whole)
+    let export = Export { document: &document, rig, to_metres, format, is_new_motion: false, keeps_takes: false };
+    export.write(animations, report, source.path())
 }

@@ -25,9 +25,15 @@ pub fn demo() -> Result<Demo, Error> {
     let hero = samples::hero();
     let baked = |name: &str| bake(&hero.beside(name.as_ref())?, ClipFormat::Muscle).map(|clip| clip.bytes);
     let file = |name: &str, bytes| File { path: name.into(), bytes };
+    let idle = [hero.beside("idle.bvh".as_ref())?];
+    let slim = crate::retarget(&idle, &Source::new(samples::slim_mannequin()), Format::Glb)?;
+    let [host, guest] = samples::handshake();
     let files = vec![
         (samples::walk(), "the motion, of a tall figure"),
         (samples::stout_mannequin(), "the character, with short legs and wide hips"),
+        (file("slim.glb", slim.bytes), "a second character, tall and slim, with a stand of its own"),
+        (host, "one of two who shake hands"),
+        (guest, "the other"),
         (file("walk.muscle", baked("walk.bvh")?), "the motion as a muscle clip"),
         (file("idle.muscle", baked("idle.bvh")?), "a stand, to blend with it in a game"),
         (file("run.muscle", baked("run.bvh")?), "a run, for the same"),

@@ -13,4 +13,5 @@ pub(crate) mod points;
 pub(crate) mod read;
 pub(crate) mod retarget;
 pub(crate) mod rig;
+pub(crate) mod together;
 pub(crate) mod view;

@@ -5,9 +5,10 @@ use gltf_io::Morphs;
 use crate::export::Animation;
 use crate::notes::{Notes, listed};
 use crate::report::{ClipReport, Concern, EventReport, FeetReport, LossReport, Report};
-use crate::stages::played::Job;
+use crate::stages::clip::BakedClip;
+use crate::stages::played::{Job, Played};
 use crate::stages::recipe::{Made, Purpose, Recipe};
-use crate::{Cause, Character, Error, Format, Output, Source, stages};
+use crate::{Cause, Character, Error, Format, JobOptions, Output, Source, stages};
 
 /// What one source became on a [`Character`].
 #[derive(Clone, Debug)]
@@ -19,7 +20,7 @@ pub struct Retargeted {
     pub notes: Vec<Note>,
 }
 
-/// Earlier states of a finished animation, as [`Played`](stages::played::Played) has them.
+/// Earlier states of a finished animation, as [`Played`] has them.
 pub(crate) struct Drafts {
     pub plain: Option<Motion>,
     pub in_world: Option<Motion>,
@@ -38,7 +39,17 @@ impl Character {
         Recipe { character: Some(&self.detected), purpose: Purpose::Retarget, ..Recipe::default() }
     }
 
-    pub(crate) fn job<'a>(&'a self, Made { baked, source, options, .. }: &'a Made, format: Format) -> Job<'a> {
+    pub(crate) fn job<'a>(&'a self, made: &'a Made, format: Format) -> Job<'a> {
+        self.job_of(&made.baked, made.source, made.options, format)
+    }
+
+    pub(crate) fn job_of<'a>(
+        &'a self,
+        baked: &'a BakedClip,
+        source: &'a Source,
+        options: &'a JobOptions,
+        format: Format,
+    ) -> Job<'a> {
         Job {
             clip: &baked.clip,
             rig: self.rig(),
@@ -55,7 +66,15 @@ impl Character {
 
 /// `baking` is the report of the job's clip.
 pub(super) fn play(job: Job, baking: &ClipReport, notes: &mut Notes) -> Result<(Animation, Drafts), Cause> {
-    let played = stages::play(job, notes)?;
+    finish(job, stages::play(job, notes)?, baking, notes)
+}
+
+pub(super) fn finish(
+    job: Job,
+    played: Played,
+    baking: &ClipReport,
+    notes: &mut Notes,
+) -> Result<(Animation, Drafts), Cause> {
     let info = job.clip.info();
     let pace = pace(played.motion.duration_s(), job.clip);
     let steps = info.events.iter().filter_map(|event| Some((event.footstep()?, f64::from(event.time_s) * pace)));
@@ -91,6 +110,7 @@ pub(super) fn play(job: Job, baking: &ClipReport, notes: &mut Notes) -> Result<(
         body: played.body,
         looping: info.looping,
         speed_m_s: played.speed_m_s,
+        seat_height_m: played.seat_height_m,
         ..animation.report
     };
     Ok((animation, Drafts { plain: played.plain, in_world: played.in_world }))

@@ -132,7 +132,7 @@ impl Character {
         Ok((Retargeted { animations, notes: report.notes }, views))
     }
 
-    fn view(&self, path: &Path, job: Job, animation: Animation, drafts: Drafts) -> Result<View, Cause> {
+    pub(super) fn view(&self, path: &Path, job: Job, animation: Animation, drafts: Drafts) -> Result<View, Cause> {
         let (Job { clip, rig, .. }, Animation { motion, report, .. }) = (job, animation);
         let pace = pace(report.duration_s, clip);
         let paced =

@@ -4,15 +4,18 @@ mod values;
 
 use anim_math::{FrameRate, Vec3};
 use anim_scene::{Mending, SourceKind, When};
+use body_fit::Pin;
 use clip_edit::RootParts;
 use contact_detect::ContactMethod;
 use foot_clean::CleanMethod;
-use muscle_space::Placement;
+use muscle_space::{ArtDirection, Placement};
 use rig_detect::Direction;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 pub(crate) use values::chosen;
-pub use values::{BodyMethod, FeetMethod, HandsMethod, Millimetres, Percent, RootMotion, Seconds, Word};
+pub use values::{
+    BodyMethod, Factor, FeetMethod, HandsMethod, Metres, Millimetres, Percent, RootMotion, Seconds, Word,
+};
 use values::{OptionValue, is_same_word};
 
 /// The stage that reads an option. A job takes the options of the stages that it runs.
@@ -129,6 +132,12 @@ options! {
     /// Keep the translation of spine, neck, shoulder and hip joints.
     Edit translation: bool = false,
 
+    /// Play it this many times as fast.
+    Edit speed: Factor = Factor(1.0),
+    /// Hold its last pose for so long.
+    Edit hold: Seconds = Seconds(0.0),
+    /// Change every pose, as in arms_out=10,chin_up=5,stride=1.1. It adds to the direction of the character's rig file.
+    Edit direction: ArtDirection = ArtDirection::default(),
     /// Where the root motion goes.
     Root root_motion: RootMotion = RootMotion::Source,
     /// Which of height, travel and heading are root motion: by default the last two. The rest is baked into the pose.
@@ -147,11 +156,15 @@ options! {
     /// Look at this point, in metres with +Y up and +Z ahead.
     Play look_at: Option<Vec3> = None,
 
+    /// Where the source sits, put the character on a seat of this height.
+    Play seat_height: Option<Metres> = None,
+    /// Hands or feet at points, each as joint,start,end,x,y,z in seconds and metres, and parted by semicolons.
+    Play pins: Vec<Pin> = Vec::new(),
     /// Keep the arms out of the trunk and the thighs as a take plays, whatever that says.
     Perform arm_guard: bool = false,
     /// The result's frame rate, if not the source's.
     Resample fps: Option<FrameRate> = None,
-    /// Thin a glTF's keys, so that nothing strays by more than this at human size.
+    /// Fit curves with few keys, so that nothing strays by more than this at human size.
     Reduce reduce: Option<Millimetres> = None,
     /// Write an FBX with only the skeleton and its takes, for a model that the engine has already.
     Mesh no_mesh: bool = false,

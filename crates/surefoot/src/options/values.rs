@@ -2,10 +2,11 @@
 
 use anim_math::{FrameRate, Vec3};
 use anim_scene::{SourceKind, When};
+use body_fit::Pin;
 use clip_edit::RootParts;
 use contact_detect::ContactMethod;
 use foot_clean::CleanMethod;
-use muscle_space::Placement;
+use muscle_space::{ArtDirection, DirectionError, Placement};
 use rig_detect::Direction;
 use serde_json::Value;
 
@@ -124,9 +125,53 @@ impl OptionValue for RootParts {
     }
 }
 
-/// Declares a number with its unit and its upper bound.
+impl OptionValue for ArtDirection {
+    const PLACEHOLDER: &'static str = "SETTINGS";
+
+    fn read(value: &Value) -> Result<Self, String> {
+        let typed = |item: Value| item.as_str()?.split_once('=').map(|(name, amount)| (name.into(), amount.into()));
+        let settings: Option<Vec<(String, Value)>> = match value {
+            Value::Object(all) => Some(all.clone().into_iter().collect()),
+            other => items(other).into_iter().map(typed).collect(),
+        };
+        let mut direction = Self::default();
+        for (name, amount) in settings.ok_or("settings such as arms_out=10,stride=1.1")? {
+            let amount = number(&amount, f64::MIN, f64::MAX).map_err(|_| format!("numbers, which {name} lacks"))?;
+            direction.add(&name, amount as f32).map_err(|error| match error {
+                DirectionError::Unknown => {
+                    format!("known settings, such as {:?}", saved_text::toml::nearest(&name, Self::names()))
+                }
+                other => format!("settings in their ranges ({name}: {other})"),
+            })?;
+        }
+        Ok(direction)
+    }
+}
+
+impl OptionValue for Vec<Pin> {
+    const PLACEHOLDER: &'static str = "PINS";
+
+    fn read(value: &Value) -> Result<Self, String> {
+        let pin = |given: &Value| {
+            let [joint, start, end, place] = match (given, &items(given)[..]) {
+                (Value::Object(_), _) => ["joint", "start", "end", "at"].map(|key| given[key].clone()),
+                (_, [joint, start, end, place @ ..]) => [joint.clone(), start.clone(), end.clone(), place.into()],
+                _ => return None,
+            };
+            let limb = crate::labels::pinned_limb(joint.as_str()?)?;
+            let start_s = number(&start, 0.0, 1e9).ok()?;
+            let end_s = number(&end, start_s, 1e9).ok()?;
+            Some(Pin { limb, place: Vec3::read(&place).ok()?, start_s: start_s as f32, end_s: end_s as f32 })
+        };
+        let all = value.as_str().map_or_else(|| items(value), |text| text.split(';').map(Value::from).collect());
+        let expected = "a hand or a foot with a start, a later end and a point, as in LeftHand,1,2.5,0.3,0.9,0.4";
+        all.iter().map(pin).collect::<Option<_>>().ok_or(expected.into())
+    }
+}
+
+/// Declares a number with its unit and its bounds.
 macro_rules! amount {
-    ($(#[$doc:meta])* $name:ident($number:ty), $placeholder:literal, $most:literal) => {
+    ($(#[$doc:meta])* $name:ident($number:ty), $placeholder:literal, $least:literal, $most:literal) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
         pub struct $name(pub $number);
@@ -135,7 +180,7 @@ macro_rules! amount {
             const PLACEHOLDER: &'static str = $placeholder;
 
             fn read(value: &Value) -> Result<Self, String> {
-                number(value, 0.0, $most).map(|number| Self(number as $number))
+                number(value, $least, $most).map(|number| Self(number as $number))
             }
         }
     };
@@ -143,15 +188,24 @@ macro_rules! amount {
 
 amount!(
     /// A time in seconds.
-    Seconds(f64), "SECONDS", 1e9
+    Seconds(f64), "SECONDS", 0.0, 1e9
 );
 amount!(
     /// A length in millimetres, at human size.
-    Millimetres(f32), "MM", 1000.0
+    Millimetres(f32), "MM", 0.0, 1000.0
 );
 amount!(
     /// A share in percent.
-    Percent(f32), "PERCENT", 100.0
+    Percent(f32), "PERCENT", 0.0, 100.0
+);
+
+amount!(
+    /// A length in the character's own metres.
+    Metres(f32), "METRES", 0.0, 100.0
+);
+amount!(
+    /// A ratio.
+    Factor(f64), "FACTOR", 0.05, 20.0
 );
 
 /// Gives a type its words. With `enum`, it declares the type too.

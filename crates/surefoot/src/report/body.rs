@@ -1,8 +1,11 @@
 //! What is said of the body's fit. Its lengths are scaled to a character 1.75 m tall.
 
-use body_fit::{Faults, Fitted, Kept};
+use body_fit::{Faults, Fitted, Kept, Pin};
 use body_shape::Solid;
 use serde::Serialize;
+
+/// What a pinned hand or foot is said to be on.
+pub(crate) const PIN: &str = "Pin";
 
 /// The body without any care, and as it was written.
 #[derive(Clone, Debug, Serialize)]
@@ -53,7 +56,7 @@ pub struct TouchFigures {
 
 impl BodyReport {
     /// `size` is the shape's, and the clip begins `start_s` after its file does.
-    pub(crate) fn new(Fitted { before, after, .. }: &Fitted, size: f32, start_s: f64) -> Self {
+    pub(crate) fn new(Fitted { before, after, .. }: &Fitted, pins: &[Pin], size: f32, start_s: f64) -> Self {
         let cm = |metres: f32| 100.0 * metres / size;
         let body = |faults: &Faults| BodyFigures {
             under_floor_cm: cm(faults.under_floor_m),
@@ -70,12 +73,53 @@ impl BodyReport {
             before: figures(before),
             after: figures(after),
         };
+        let pin = |(index, pin): (usize, &Pin)| TouchReport {
+            part: pin.limb.bones()[2].to_string(),
+            on: PIN.into(),
+            start_s: start_s + f64::from(pin.start_s),
+            end_s: start_s + f64::from(pin.end_s),
+            before: TouchFigures { gap_cm: Some(cm(before.pin_misses_m[index])), slide_cm_s: None },
+            after: TouchFigures { gap_cm: Some(cm(after.pin_misses_m[index])), slide_cm_s: None },
+        };
         Self {
             before: body(before),
             after: body(after),
-            touches: before.touches.iter().zip(&after.touches).map(touch).collect(),
+            touches: before
+                .touches
+                .iter()
+                .zip(&after.touches)
+                .map(touch)
+                .chain(pins.iter().enumerate().map(pin))
+                .collect(),
         }
     }
+}
+
+/// What is between the characters of a scene: as each would be alone, and as they were written. Lengths are true ones.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SceneReport {
+    /// The deepest that an arm, a trunk or a head is in a collider of another.
+    pub inside_before_cm: f32,
+    pub inside_cm: f32,
+    /// When that is, counted from the results' first frame, as all its times are.
+    pub inside_s: f32,
+    pub touches: Vec<SceneTouch>,
+}
+
+/// A hand of one character on a part of another. Each is known by the name of its clip.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SceneTouch {
+    pub of: String,
+    pub part: String,
+    pub partner: String,
+    pub on: String,
+    pub start_s: f32,
+    pub end_s: f32,
+    /// The mean distance between the surfaces that should meet, whether apart or in each other.
+    pub gap_before_cm: f32,
+    pub gap_cm: f32,
 }
 
 /// One collider of a character.

@@ -13,11 +13,12 @@ use retarget::{Amount, Loss};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, json};
 
-pub use self::body::{BodyFigures, BodyReport, SolidReport, TouchFigures, TouchReport};
+pub use self::body::{BodyFigures, BodyReport, SceneReport, SceneTouch, SolidReport, TouchFigures, TouchReport};
 pub use self::concerns::Concern;
 pub use self::moves::{GaitReport, MovesReport};
 pub use crate::notes::to_json;
 use crate::notes::{self, Notes};
+pub(crate) use body::PIN;
 
 /// What happened in a job that writes a file.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -29,6 +30,8 @@ pub struct Report {
     pub clips: Vec<ClipReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<MovesReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scene: Option<SceneReport>,
 }
 
 impl Report {
@@ -46,6 +49,7 @@ impl Report {
     /// Adds the clips of another report, and those of its notes that are new.
     pub fn absorb(&mut self, other: Self) {
         self.clips.extend(other.clips);
+        self.scene = other.scene.or(self.scene.take());
         self.moves = other.moves.or(self.moves.take());
         for note in other.notes {
             if !self.notes.contains(&note) {
@@ -74,6 +78,9 @@ pub struct ClipReport {
     /// How fast to move a character that plays it in place.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub speed_m_s: Option<f32>,
+    /// How high the skin of the seat is while it sits, in the character's own metres.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seat_height_m: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub footsteps: Option<Vec<FootstepReport>>,
     /// Those that are not footsteps.
@@ -105,6 +112,7 @@ impl ClipReport {
             looping: false,
             replaces: false,
             speed_m_s: None,
+            seat_height_m: None,
             footsteps: None,
             events: Vec::new(),
             concerns: Vec::new(),

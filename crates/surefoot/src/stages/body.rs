@@ -7,10 +7,10 @@ use body_shape::{Shape, SkinFault};
 use rig_detect::Detected;
 
 use crate::notes::Notes;
-use crate::report::{BodyReport, TouchReport};
+use crate::report::{BodyReport, PIN, TouchReport};
 
 /// A touch with a wider gap than this, for a person 1.75 m tall, no longer reads as one.
-const GIVEN_UP_CM: f32 = 3.0;
+pub(crate) const GIVEN_UP_CM: f32 = 3.0;
 /// A limb that is turned further shows another pose than its source's.
 const TURNED_FAR_DEG: f32 = 45.0;
 /// A note names no more touches. The report has them all.
@@ -33,15 +33,16 @@ pub(super) fn note_losses(name: &str, report: &BodyReport, turned: Option<Turned
         let gap_cm = after.gap_cm.filter(|&gap_cm| gap_cm > GIVEN_UP_CM)?;
         Some(format!("{part} on {on} from {start_s:.2} s to {end_s:.2} s, by {gap_cm:.0} cm"))
     };
-    let mut missed: Vec<String> = report.touches.iter().filter_map(given_up).collect();
-    if missed.len() > MOST_NAMED {
-        let more = missed.drain(MOST_NAMED..).count();
-        missed.push(format!("and {more} more, which the JSON lists"));
-    }
-    if !missed.is_empty() {
-        let first = report.touches.iter().find(|touch| given_up(touch).is_some());
-        let text = format!("in {name:?} this body misses {}", missed.join("; "));
-        notes.add_at(first.map_or(0.0, |touch| touch.start_s), NoteCode::TouchGivenUp, text);
+    for (code, are_pins) in [(NoteCode::TouchGivenUp, false), (NoteCode::OutOfReach, true)] {
+        let touches = || report.touches.iter().filter(|touch| (touch.on == PIN) == are_pins);
+        let mut missed: Vec<String> = touches().filter_map(given_up).collect();
+        if missed.len() > MOST_NAMED {
+            let more = missed.drain(MOST_NAMED..).count();
+            missed.push(format!("and {more} more, which the JSON lists"));
+        }
+        if let Some(first) = touches().find(|touch| given_up(touch).is_some()) {
+            notes.add_at(first.start_s, code, format!("in {name:?} this body misses {}", missed.join("; ")));
+        }
     }
     if let Some(Turned { bone, angle, time_s, .. }) = turned.filter(|turned| turned.angle.to_degrees() > TURNED_FAR_DEG)
     {

@@ -10,7 +10,6 @@ use rig_detect::Detected;
 use super::{footing, mending};
 use crate::document::Document;
 use crate::error::Blame;
-use crate::labels::LabelFile;
 use crate::notes::Notes;
 use crate::progress::Stage;
 use crate::report::Report;
@@ -44,15 +43,13 @@ impl Rigged {
         let mut finding = *finding;
         finding.noise_m = finding.noise_m.max(noise_m);
         finding.is_keyed = profile.kind == SourceKind::Authored;
-        let (contacts, touches) = match source.labels(skipped_s + motion.duration_s())? {
-            Some(LabelFile { contacts, touches }) => {
-                let in_motion = |touch: Touch| touch.within(skipped_s as f32, f32::MAX);
-                (
-                    contacts.delayed(-skipped_s),
-                    touches.map(|touches| touches.into_iter().filter_map(in_motion).collect()),
-                )
-            }
-            None => (retarget::find_contacts(&rig, &motion, &finding).blame(source.path())?, None),
+        let (contacts, touches) =
+            source.labels(skipped_s + motion.duration_s())?.map(|own| (own.contacts, own.touches)).unwrap_or_default();
+        let in_motion = |touch: Touch| touch.within(skipped_s as f32, f32::MAX);
+        let touches = touches.map(|touches| touches.into_iter().filter_map(in_motion).collect());
+        let contacts = match contacts {
+            Some(given) => given.delayed(-skipped_s),
+            None => retarget::find_contacts(&rig, &motion, &finding).blame(source.path())?,
         };
         if profile.when(Repair::Lift) == When::Needed {
             profile.mending.lift = Some(footing::drags_its_feet(&rig, &motion, &contacts, notes)).into();

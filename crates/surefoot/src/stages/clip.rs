@@ -12,7 +12,7 @@ use crate::error::Blame;
 use crate::manifest::Cut;
 use crate::notes::Notes;
 use crate::report::{ClipReport, Concern};
-use crate::{Cause, Error, Source, SourceKind, When};
+use crate::{Cause, Error, JobOptions, Source, SourceKind, When};
 
 /// One animation of a source, as an exact clip.
 #[derive(Clone)]
@@ -87,9 +87,9 @@ impl BakedClip {
         if first.pose.pelvis.is_none() && first.pose.goals.is_some() {
             clip = clip_edit::with_pelvis(&clip, &rig).blame(source.path())?;
         }
-        if labels.is_some() || first.grounding.is_none() {
-            clip = clip_edit::with_contacts(&clip, &rig, labels.as_ref().map(|labels| &labels.contacts))
-                .blame(source.path())?;
+        let contacts = labels.as_ref().and_then(|labels| labels.contacts.as_ref());
+        if contacts.is_some() || first.grounding.is_none() {
+            clip = clip_edit::with_contacts(&clip, &rig, contacts).blame(source.path())?;
         }
         if clip.info().profile.kind != SourceKind::Authored {
             clip = clip.unkeyed();
@@ -98,6 +98,16 @@ impl BakedClip {
         }
         let clip = touched(clip, labels.and_then(|labels| labels.touches)).blame(source.path())?;
         Ok(Self { report: ClipReport::of_clip(&clip), clip, rig, start_s: 0.0 })
+    }
+
+    /// It under its own direction and that of its character.
+    pub(crate) fn directed(mut self, options: &JobOptions, character: Option<&Rig>) -> Result<Self, Cause> {
+        let own = character.map(|rig| rig.description().settings.direction.clone()).unwrap_or_default();
+        let direction = own.and(&options.direction);
+        if !direction.is_empty() {
+            self.clip = clip_edit::directed(&self.clip, &direction)?;
+        }
+        Ok(self)
     }
 
     pub(super) fn edited(self, cut: &Cut, notes: &mut Notes) -> Result<Self, Cause> {
@@ -114,7 +124,7 @@ impl BakedClip {
             }
             info.events.push(Event::new(name, (time_s.clamp(start_s, end_s) - start_s) as f32));
         }
-        let clip = clip.with_info(info)?;
+        let clip = edits::paced(clip.with_info(info)?, &cut.options)?;
         Ok(Self {
             report: ClipReport {
                 losses: self.report.losses,

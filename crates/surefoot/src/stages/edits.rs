@@ -45,8 +45,29 @@ pub(crate) fn apply(
     Ok((clip, skipped_s))
 }
 
+/// The clip at its speed, and with its hold. It keeps its rate.
+pub(crate) fn paced(clip: MuscleClip, options: &JobOptions) -> Result<MuscleClip, Cause> {
+    if !is_paced(options) {
+        return Ok(clip);
+    }
+    let rate = clip.info().rate;
+    let steps = |seconds: f64| ((seconds * rate.hertz()).round() as usize).min(anim_scene::Motion::MAX_FRAMES);
+    // The last frame stays the last, so that a loop still closes.
+    let moving = steps(clip.duration_s() / options.speed.0).max(clip.frame_count().min(2) - 1);
+    let speed = if moving == 0 { 1.0 } else { clip.duration_s() / rate.time_s(moving) };
+    Ok(clip_edit::retimed(&clip, speed, 0.0, rate, moving + steps(options.hold.0) + 1)?)
+}
+
+fn is_paced(options: &JobOptions) -> bool {
+    options.speed.0 != 1.0 || options.hold.0 > 0.0
+}
+
 pub(crate) fn has_any(options: &JobOptions) -> bool {
-    options.start.or(options.end).is_some() || options.find_loop || options.mirror || options.from_origin
+    options.start.or(options.end).is_some()
+        || options.find_loop
+        || options.mirror
+        || options.from_origin
+        || is_paced(options)
 }
 
 fn note_poor_loop(clip: &MuscleClip, cycle: &Cycle, skipped_s: f64, notes: &mut Notes) {

@@ -57,6 +57,7 @@ pub(crate) fn play(job: played::Job, notes: &mut Notes) -> Result<Played, Cause>
     job.source.begin(Stage::Play, &job.clip.info().name)?;
     let played = job.play()?;
     let played = job.plant_feet(played, notes)?;
+    let played = job.furnish(played, notes)?;
     job.source.begin(Stage::Fit, &job.clip.info().name)?;
     let played = job.fit_body(played, notes)?;
     // A stage that changes the poses goes here, while they are still in the world.

@@ -1,7 +1,8 @@
 //! The stages from a clip to the finished motion: playing it, its feet, its body, and then its root.
 
 use anim_math::{Rigid, filter};
-use anim_scene::Motion;
+use anim_scene::{Motion, NoteCode};
+use body_fit::{Fitted, Pin, Sitting};
 use clip_edit::{RootParts, RootTrack};
 use clip_format::MuscleClip;
 use contact_detect::{Footholds, Footing};
@@ -42,6 +43,11 @@ pub(crate) struct Played {
     pub footing_before: Footing,
     pub footing: Footing,
     pub body: Option<BodyReport>,
+    pins: Vec<Pin>,
+    sitting: Option<Sitting>,
+    seat_rises_m: Vec<f32>,
+    /// The height of its seat, if it sits.
+    pub seat_height_m: Option<f32>,
     pub concerns: Vec<Concern>,
     /// The speed of the root motion that was taken out.
     pub speed_m_s: Option<f32>,
@@ -70,7 +76,7 @@ impl Job<'_> {
         playing
     }
 
-    pub(super) fn play(&self) -> Result<Played, Cause> {
+    pub(crate) fn play(&self) -> Result<Played, Cause> {
         let Self { clip, rig, options, .. } = *self;
         if options.needs_goals() && clip.frame(0).pose.goals.is_none() {
             return Err(Cause::WrongKind { found: "a clip without goals", wanted: "one with them" });
@@ -91,12 +97,16 @@ impl Job<'_> {
             footing_before,
             footing,
             body: None,
+            pins: self.pins()?,
+            sitting: None,
+            seat_rises_m: Vec::new(),
+            seat_height_m: None,
             concerns: Vec::new(),
             speed_m_s: None,
         })
     }
 
-    pub(super) fn plant_feet(&self, played: Played, notes: &mut Notes) -> Result<Played, Cause> {
+    pub(crate) fn plant_feet(&self, played: Played, notes: &mut Notes) -> Result<Played, Cause> {
         let (Self { clip, rig, options, .. }, plain, footholds) = (*self, played.motion, &played.footholds);
         let measure = |motion| feet_of(rig, motion).map(|feet| contact_detect::measure(&feet, footholds));
         let (footing_before, footing, motion, plain) = match options.feet {
@@ -139,18 +149,63 @@ impl Job<'_> {
         Ok(Played { motion, plain, footing_before, footing, ..played })
     }
 
-    pub(super) fn fit_body(&self, played: Played, notes: &mut Notes) -> Result<Played, Cause> {
-        if !self.options.fits_body() {
-            return Ok(played);
+    /// Those of the options and of the label file, in the clip's own time.
+    fn pins(&self) -> Result<Vec<Pin>, Cause> {
+        let labelled = self.source.labels(f64::INFINITY).map_err(|error| *error.cause)?.map(|labels| labels.pins);
+        let own_s = |time_s: f32| ((f64::from(time_s) - self.start_s) / self.options.speed.0) as f32;
+        let in_clip = |pin: &Pin| Pin { start_s: own_s(pin.start_s), end_s: own_s(pin.end_s), ..*pin };
+        Ok(self.options.pins.iter().chain(labelled.iter().flatten()).map(in_clip).collect())
+    }
+
+    /// Puts it on its seat, and frees each foot that hangs or is pinned.
+    pub(crate) fn furnish(&self, mut played: Played, notes: &mut Notes) -> Result<Played, Cause> {
+        let (Self { clip, rig, options, .. }, name) = (*self, &self.clip.info().name);
+        played.sitting = (options.fits_body() || options.seat_height.is_some()).then(|| Sitting::find(clip)).flatten();
+        match (options.seat_height, &played.sitting) {
+            (Some(height), Some(sitting)) => {
+                let seated = sitting.seat(&self.for_fit(&played), self.character.shape(), height.0)?;
+                played.plain = played.plain.or(Some(std::mem::replace(&mut played.motion, seated.motion)));
+                played.footholds = seated.footholds;
+                played.seat_rises_m = seated.rises_m;
+            }
+            (Some(_), None) => notes.add(NoteCode::OptionUnused, format!("{name:?} never sits, so it gets no seat")),
+            (None, _) => {}
         }
-        let shape = self.character.shape();
+        let is_outside = |pin: &Pin| pin.end_s < 0.0 || f64::from(pin.start_s) > clip.duration_s();
+        if !played.pins.is_empty() && !options.fits_body() || played.pins.iter().any(is_outside) {
+            let why = if options.fits_body() { "lies outside its time" } else { "needs the body to be fitted" };
+            notes.add(NoteCode::OptionUnused, format!("a pin of {name:?} {why}, and is not used"));
+        }
+        played.pins.retain(|pin| options.fits_body() && !is_outside(pin));
+        if !played.pins.is_empty() || !played.seat_rises_m.is_empty() {
+            played.footholds = body_fit::unpinned_footholds(&self.for_fit(&played));
+            played.footing = contact_detect::measure(&feet_of(rig, &played.motion)?, &played.footholds);
+        }
+        Ok(played)
+    }
+
+    pub(crate) fn for_fit<'a>(&'a self, played: &'a Played) -> body_fit::Played<'a> {
         let mut given = body_fit::Played::new(self.clip, self.rig, &played.motion, &played.footholds);
         given.unplanted = played.plain.as_ref();
         given.cycle = self.cycle(played.plain.as_ref().unwrap_or(&played.motion));
-        let fitted = body_fit::fit(&given, shape)?;
-        let report = BodyReport::new(&fitted, shape.size(), self.start_s);
+        given.pins = &played.pins;
+        given.seat_rises_m = &played.seat_rises_m;
+        given
+    }
+
+    pub(crate) fn fit_body(&self, played: Played, notes: &mut Notes) -> Result<Played, Cause> {
+        if !self.options.fits_body() {
+            return Ok(played);
+        }
+        let fitted = body_fit::fit(&self.for_fit(&played), self.character.shape())?;
+        self.with_fit(played, fitted, notes)
+    }
+
+    pub(crate) fn with_fit(&self, played: Played, fitted: Fitted, notes: &mut Notes) -> Result<Played, Cause> {
+        let size = self.character.shape().size();
+        let report = BodyReport::new(&fitted, &played.pins, size, self.start_s);
         body::note_losses(&played.motion.name, &report, fitted.turned, self.start_s, notes);
-        let played = Played { concerns: Concern::of_fit(&fitted, &report, shape.size(), self.start_s), ..played };
+        let played = Played { concerns: Concern::of_fit(&fitted, &report, size, self.start_s), ..played };
         let Some(motion) = fitted.motion else { return Ok(Played { body: Some(report), ..played }) };
         let footing = contact_detect::measure(&feet_of(self.rig, &motion)?, &played.footholds);
         Ok(Played { motion, plain: played.plain.or(Some(played.motion)), footing, body: Some(report), ..played })
@@ -165,15 +220,17 @@ impl Job<'_> {
         })
     }
 
-    pub(super) fn place_root(&self, played: Played) -> Result<Played, Cause> {
+    pub(crate) fn place_root(&self, played: Played) -> Result<Played, Cause> {
         // A motion that was in place already has the speed of the ground under it.
         let mut belt_m_s = None;
         if self.options.root_motion == RootMotion::InPlace || played.footholds.ground_m_s.is_some() {
             let belt = played.footholds.treadmill(&feet_of(self.rig, &played.motion)?);
             belt_m_s = filter::mean(belt.iter().flatten().map(|velocity| velocity.norm()));
         }
+        let seat_height_m =
+            played.sitting.as_ref().map(|own| own.height_m(self.rig, self.character.shape(), &played.motion));
         let Placed { motion, in_world, speed_m_s } = self.with_root_placed(played.motion)?;
-        Ok(Played { motion, in_world, speed_m_s: belt_m_s.or(speed_m_s), ..played })
+        Ok(Played { motion, seat_height_m, in_world, speed_m_s: belt_m_s.or(speed_m_s), ..played })
     }
 
     /// The height of the ground under the body in each frame, which rises evenly over stairs.

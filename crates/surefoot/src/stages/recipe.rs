@@ -40,6 +40,8 @@ pub(crate) enum Purpose {
     RunTime,
     Moves,
     Retarget,
+    /// As for retargeting, but not directed yet.
+    Together,
     Store(ClipFormat),
 }
 
@@ -58,7 +60,7 @@ impl Parts {
         match purpose {
             Purpose::RunTime => Self { goals: true, translation, touches: false, tracks: false },
             Purpose::Moves => Self { goals: false, translation: false, touches: false, tracks: false },
-            Purpose::Retarget => {
+            Purpose::Retarget | Purpose::Together => {
                 Self { goals: options.needs_goals(), translation, touches: options.fits_body(), tracks: true }
             }
             Purpose::Store(ClipFormat::Unity) => {
@@ -222,6 +224,9 @@ impl Recipe<'_> {
         note_lost_sections(sections, &baked.clip, notes);
         if let Some(capture) = &capture {
             baked = baked.with_own_losses(capture, &Parts::of(self.purpose, &cut.options).baking())?;
+        }
+        if let (Purpose::Retarget, Some(character)) = (self.purpose, self.character) {
+            baked = baked.directed(&cut.options, Some(&character.rig))?;
         }
         capture.take_if(|_| !self.keeps_original);
         let original = capture.as_deref().zip(opened.document());

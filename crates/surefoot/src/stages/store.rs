@@ -9,7 +9,8 @@ use crate::report::{ClipReport, Report, Storage};
 use crate::{Cause, ClipFormat, Output, RootMotion};
 
 pub(crate) fn store(made: Made, format: ClipFormat, notes: &mut Notes) -> Result<Output, Cause> {
-    let Made { baked: BakedClip { clip, rig, report, .. }, options, source, .. } = made;
+    let Made { baked, options, source, .. } = made;
+    let BakedClip { clip, rig, report, .. } = baked.directed(options, None)?;
     let RootParts { travel, heading, .. } = options.root_parts;
     let mut info = clip.info().clone();
     info.looping |= options.looping;

@@ -149,8 +149,11 @@ fn profile(ground: Entry) -> Result<Profile, TomlError> {
     Profile::new(corners).ok_or_else(|| profile.error("the profile needs at least one [z, height]"))
 }
 
+/// The tracks, their pads, and how the performer is played if one of them has it.
+type Tracks = (Vec<Track>, Vec<Pad>, Option<SkillOptions>);
+
 /// The tracks, their pads, and how a live performer is played.
-fn read_tracks(entries: &[Entry], is_live: bool) -> Result<(Vec<Track>, Vec<Pad>, Option<SkillOptions>), TomlError> {
+fn read_tracks(entries: &[Entry], is_live: bool) -> Result<Tracks, TomlError> {
     const MOST_TRACKS: usize = 10_000;
     if let Some(entry) = entries.get(MOST_TRACKS) {
         return Err(entry.error(format!("a take has at most {MOST_TRACKS} tracks")));
