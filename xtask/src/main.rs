@@ -1,6 +1,7 @@
 //! Chores of the workspace. Run `cargo xtask --help`.
 
 mod bench;
+mod blender;
 mod c;
 mod corpus;
 mod cross;
@@ -58,7 +59,7 @@ enum Task {
     Package,
     /// Type-check for Windows
     Windows,
-    /// Run what only a release needs: the four above, the wheel, and the README's installs
+    /// Run what only a release needs: the four above, the wheel, Blender, and the README's installs
     ReleaseCheck,
     /// Time the run time and the offline jobs against their peers
     Bench(bench::Options),
@@ -79,6 +80,12 @@ enum Task {
         /// Take the library that lies beside this program
         #[arg(long)]
         built: bool,
+    },
+    /// Build the Blender extension into target/blender
+    Blender {
+        /// Then install and test it in headless Blender 4.2 and 5.0
+        #[arg(long)]
+        test: bool,
     },
     /// Run eslint and tsc on all JavaScript
     LintWeb,
@@ -110,6 +117,9 @@ fn main() -> Result<()> {
         Task::Interop { characters } => interop::run(characters.as_deref()),
         Task::Engines { data } => engines::run(data.as_deref()),
         Task::C { built } => c::run(built),
+        Task::Blender { test } => {
+            blender::build().and_then(|archive| if test { blender::test(&archive) } else { Ok(()) })
+        }
         Task::Pages => pages::run(),
         Task::Web { test, bench } => web::run(test, bench.as_deref()),
         Task::LintWeb => node::lint(),

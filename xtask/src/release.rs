@@ -12,6 +12,7 @@ pub(crate) fn run() -> Result<()> {
     outside::package::run()?;
     crate::cross::check_windows()?;
     crate::run(Command::new("bash").args([".ci/python", "--wheel"]).current_dir(crate::workspace()))?;
+    crate::blender::test(&crate::blender::build()?)?;
     for readme_command in [
         "cargo run --release -- demo",
         "cargo install --locked --path crates/surefoot-cli --force --root target/installed",
