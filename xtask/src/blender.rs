@@ -25,8 +25,9 @@ pub(crate) fn build() -> Result<PathBuf> {
     {
         std::fs::copy(&path, staged.join(path.file_name().unwrap_or_default()))?;
     }
-    let (manifest, version) = (staged.join("blender_manifest.toml"), env!("CARGO_PKG_VERSION"));
-    let (wheel, platform) = (wheel.file_name().unwrap_or_default().display(), platform());
+    let (manifest, platform) = (staged.join("blender_manifest.toml"), platform());
+    let wheel = wheel.file_name().unwrap_or_default().to_string_lossy();
+    let version = wheel.split('-').nth(1).context("the wheel's name has no version")?;
     let added = format!("version = \"{version}\"\nplatforms = [\"{platform}\"]\nwheels = [\"./wheels/{wheel}\"]\n");
     std::fs::write(&manifest, std::fs::read_to_string(&manifest)? + &added)?;
 

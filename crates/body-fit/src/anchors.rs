@@ -95,6 +95,9 @@ impl<'a> Anchors<'a> {
     /// `offsets` with each held limb bent to its holds.
     pub(crate) fn hold(&self, moment: &Moment, mut offsets: Offsets) -> Offsets {
         let (job, mut targets) = (self.job, [[None; 2]; 4]);
+        if job.played.pins.is_empty() && self.holds.as_flattened().iter().all(Vec::is_empty) {
+            return offsets;
+        }
         for round in 0..ROUNDS {
             let bent = job.hinges.bend(moment, &offsets);
             for limb in Limb::ALL {

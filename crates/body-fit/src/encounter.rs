@@ -13,6 +13,8 @@ use crate::script::Cue;
 const SAMPLES_HZ: f32 = 24.0;
 /// Captures of two people share one skeleton, so what touched may be this far apart: a limb, and the trunk or the head.
 const SLACK_M: [f32; 2] = [0.115, 0.06];
+/// No palm that is further below the middle of the skull is on the head.
+const UNDER_SKULL_M: f32 = 0.05;
 /// It has let go once it is so much further off.
 const LETTING_GO_M: f32 = 0.04;
 const TOGETHER: RestTest = RestTest { slower_than: 0.8, over_s: 0.16 };
@@ -138,10 +140,17 @@ impl Encounter {
         self.offset(sample, meeting).norm() - labels::thickness_m(meeting.part) - SLACK_M[usize::from(!is_limb)]
     }
 
+    /// A hand on a shoulder is near the head too.
+    fn is_under_head(&self, sample: usize, meeting: Meeting) -> bool {
+        let [own, other] = meeting.members.map(|member| &self.figures[sample][member]);
+        let up = other.core(BodyPart::Chest).at(1.0) - other.core(BodyPart::Chest).at(0.0);
+        (own.palms[meeting.side.index()] - other.skull).dot(&up) < -UNDER_SKULL_M * up.norm()
+    }
+
     /// Near and moving together is a touch, and so is a hit.
     fn sureness(&self, sample: usize, meeting: Meeting) -> f32 {
         let is_near = 1.0 - curve::smoothstep(0.0, LETTING_GO_M, self.excess_m(sample, meeting));
-        if is_near == 0.0 {
+        if is_near == 0.0 || meeting.part == BodyPart::Head && self.is_under_head(sample, meeting) {
             return 0.0;
         }
         let at = Instant { index: sample, count: self.figures.len(), step_s: self.step_s };

@@ -111,10 +111,16 @@ pub(crate) fn each_approach<'a>(
     mut visit: impl FnMut(Approach<'a>),
 ) {
     let (blur_m, mut points, mut near) = (BLUR_M * posed.shape.size(), Vec::new(), Vec::new());
-    for patch in own.patches().iter().filter(|patch| movers.contains(&patch.bone)) {
-        let (centre, radius_m) = own.bounds(patch);
+    let patches = own.patches().iter().filter(|patch| movers.contains(&patch.bone));
+    let patches = Vec::from_iter(patches.map(|patch| (patch, own.bounds(patch))));
+    // Most colliders are far from all of them.
+    let middle = patches.iter().map(|(_, (centre, _))| centre).sum::<Vec3>() / patches.len().max(1) as f32;
+    let reach_m = patches.iter().map(|(_, (centre, radius_m))| (centre - middle).norm() + radius_m).fold(0.0, f32::max);
+    let is_near = |solid: &&Solid| wanted(solid.bone()) && posed.may_be_within(solid, middle, reach_m + limit_m);
+    let solids = Vec::from_iter(posed.shape.solids().filter(is_near));
+    for (patch, (centre, radius_m)) in patches {
         points.clear();
-        for solid in posed.shape.solids().filter(|solid| wanted(solid.bone())) {
+        for &solid in &solids {
             let Some(face) = posed.face_within(solid, centre, radius_m + limit_m) else { continue };
             if points.is_empty() {
                 points.extend(patch.points.iter().map(|point| own.point(point)));

@@ -21,6 +21,7 @@ const WAY_M: [f32; 2] = [0.4, 0.25];
 
 /// In a swing that goes so far, the wrists roll over each other, and the palms' distance is not steady.
 const SWING_M: [f32; 2] = [1.0, 0.7];
+const SWUNG_APART_M: [f32; 2] = [0.2, 0.26];
 /// A capture's skeleton is not its actor's, so hands that held a club fist on fist may be this far apart.
 const FIST_ON_FIST_M: [f32; 2] = [0.16, 0.2];
 
@@ -49,7 +50,7 @@ impl Grips {
             let most_m = distances_m[near.clone()].iter().copied().fold(0.0, f32::max);
             let way_m = middles[near].windows(2).map(|pair| (pair[1] - pair[0]).norm()).sum();
             let steady = within(APART_M, most_m) * within(CHANGE_M, most_m - least_m);
-            let steady = steady.max(within(FIST_ON_FIST_M, most_m) * within(SWING_M, way_m));
+            let steady = steady.max(within(SWUNG_APART_M, most_m) * within(SWING_M, way_m));
             let steady = steady * within(HEIGHT_M, heights_m[sample]);
             (steady, steady * within(WAY_M, way_m))
         };

@@ -100,6 +100,12 @@ impl<'a> Posed<'a> {
         solid.hull.distance(self.in_solid(solid, point))
     }
 
+    /// It is quick, and only errs by saying yes.
+    #[inline]
+    pub fn may_be_within(&self, solid: &Solid, point: Vec3, limit_m: f32) -> bool {
+        solid.hull.box_distance(self.in_solid(solid, point)) < limit_m
+    }
+
     /// The face of a collider that is nearest to a point, all in the world, if it is nearer than `limit_m`.
     #[inline]
     pub fn face_within(&self, solid: &Solid, point: Vec3, limit_m: f32) -> Option<Face> {

@@ -17,6 +17,8 @@ export class Camera {
   isOnFeet = false;
   /** How far the figure reaches sideways from its middle, in the same unit. */
   reach = 0;
+  /** How many times as much it takes in as one figure needs. */
+  room = 1;
 
   /** @returns {number} how far it stands from that spot */
   get range() {
@@ -58,7 +60,7 @@ export class Camera {
   projection(aspect) {
     // A narrow pane draws back until a crawl fits into it.
     const widest = Math.max(0.75, this.isOnFeet ? 0 : (1.2 * this.reach + 0.1) / (USUAL_DISTANCE * HALF_VIEW));
-    const [near, far, focal] = [0.05, 200, Math.min(1, aspect / widest) / HALF_VIEW];
+    const [near, far, focal] = [0.05, 200, Math.min(1, aspect / widest) / HALF_VIEW / this.room];
     const depth = [(far + near) / (near - far), (2 * far * near) / (near - far)];
     const lens = [focal / aspect, 0, 0, 0, 0, focal, 0, 0, 0, 0, depth[0], -1, 0, 0, depth[1], 0];
     return multiply(lens, orbit(this.yaw, this.pitch, this.range));

@@ -65,6 +65,8 @@ export class Viewer {
     // A profile shows best from the side.
     this.#camera.yaw = clip.ground ? -1.35 : (clip.result.traces?.heading ?? 0) + 0.9;
     this.#camera.reach = reachOf(this.content, clip.result);
+    // The others of its scene stand beside it, and may be taller.
+    this.#camera.room = Math.max(1, ...clip.partners.map(({ result }) => 1.25 * Math.max(1, result.size / clip.result.size)));
     this.#focusTime = 0;
     for (const id of ["cleanup", "comparing"]) find(id, HTMLElement).hidden = !clip.before;
     showFacts(this.content, clip, (time, compares) => {

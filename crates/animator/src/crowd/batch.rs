@@ -1,4 +1,4 @@
-//! Members of a crowd as [`Group`]s. Each unpacks and blends its own clips, and for all else they share lanes.
+//! Members of a crowd as [`Group`]s. Each samples and blends its own clips, and for all else they share lanes.
 
 use anim_math::lanes::{self, Lane, MOST_LANES, V3};
 use anim_math::{Mat4, Side};

@@ -113,7 +113,7 @@ class Armature:
             shares = np.zeros((len(positions), 4, 2))
             for row, vertex in zip(shares, data.vertices, strict=True):
                 own = [(share.weight, groups[share.group]) for share in vertex.groups if share.group in groups]
-                strongest = sorted(share for share in own if share[0] > 0)[-4:] or unweighted
+                strongest = sorted((share for share in own if share[0] > 0), reverse=True)[:4] or unweighted
                 row[: len(strongest)] = strongest
         matrix = np.array(self.stage.inverted() @ self._at_rest(mesh))
         positions = positions @ matrix[:3, :3].T + matrix[:3, 3]
