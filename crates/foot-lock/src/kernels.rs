@@ -8,6 +8,9 @@ use crate::LockSettings;
 /// A step shorter than this tells nothing of velocity.
 const SHORTEST_STEP_S: f32 = 1e-5;
 
+/// A landing that begins late, as after a hitch, still takes this share of the usual time. The lock takes over from it.
+const SHORTEST_LANDING: f32 = 0.3;
+
 /// How many numbers [`Lock::each_number`] visits.
 pub const LOCK_NUMBERS: usize = 24;
 
@@ -173,8 +176,8 @@ impl<L: Lane> Lock<L> {
         let dt = tick.dt_s;
         let lands = !self.is_locked & !tick.contact & tick.next_contact_s.under(settings.landing_s);
         // A landing keeps its own clock, so that it stays smooth whatever a blend does to the clip's estimate.
-        let before =
-            L::select(self.is_landing, self.landing_left_s, tick.next_contact_s.within(0.0, settings.landing_s));
+        let planned = tick.next_contact_s.within(SHORTEST_LANDING * settings.landing_s, settings.landing_s);
+        let before = L::select(self.is_landing, self.landing_left_s, planned);
         self.landing_left_s = L::select(self.is_landing, (before - dt).at_least(0.0), before);
         self.landing_from_s = L::select(self.is_landing, self.landing_from_s, before);
 

@@ -82,6 +82,15 @@ fn looking_ahead_lands_at_rest() {
 }
 
 #[test]
+fn a_landing_that_begins_at_its_last_moment_does_not_snap() {
+    let (mut lock, floor, settings) = (FootLock::default(), Surface::level(0.0), LockSettings::default());
+    let mut input = LockInput::new(Vec3::y() * 0.3, false);
+    input.next_contact_s = Some(1e-4);
+    let heights = [0.5, 1e-4, 1e-4].map(|dt_s| lock.update(dt_s, &input, &floor, &settings).toe.y);
+    assert!(heights.iter().all(|height| (height - 0.3).abs() < 1e-3), "{heights:?}");
+}
+
+#[test]
 fn a_locked_foot_rides_its_platform() {
     let platform = Surface { velocity: Vec3::x() * 2.0, ..Surface::level(0.0) };
     let riding = |time: f32| LockInput::new(Vec3::new(2.05 * time, 0.02, 0.0), true);
