@@ -26,19 +26,17 @@ pub(crate) fn play<L: Lane, const N: usize>(
     samples: &mut [Sample],
 ) {
     let each = || plays[..L::WIDTH].iter().enumerate().filter_map(|(lane, play)| Some((lane, (*play)?)));
-    let (mut starts, mut ends) = ([Playhead::default(); N], [Playhead::default(); N]);
-    for (lane, (clip, span)) in each() {
-        starts[lane] = clip.moment(span.from_s, span.looping);
-    }
+    let mut ends = [Playhead::default(); N];
     for (lane, (clip, span)) in each() {
         ends[lane] = clip.moment(span.to_s, span.looping);
     }
     let mut roots = [RootStep::default(); N];
     for (lane, (clip, span)) in each() {
-        roots[lane] = clip.roots().step(starts[lane], ends[lane]);
+        let start = clip.moment(span.from_s, span.looping);
+        roots[lane] = clip.roots().step(start, ends[lane]);
         if dt_s <= 0.0 {
             let soon = clip.moment(span.from_s + span.speed * GLANCE_S, span.looping);
-            roots[lane].gain = clip.roots().step(starts[lane], soon).gain;
+            roots[lane].gain = clip.roots().step(start, soon).gain;
         }
     }
     let mut pelvises = [Rigid::default(); N];

@@ -17,7 +17,8 @@ struct Run([f32; RUN]);
 pub struct Unpacked {
     /// The first frame. A run that never changes, as one of fingers often doesn't, is only here.
     first: [Run; RUNS],
-    moving: Box<[u8]>,
+    moves: [bool; RUNS],
+    moving_count: usize,
     /// The moving runs of each frame, and of the last once more.
     frames: Box<[Run]>,
 }
@@ -29,10 +30,10 @@ impl Unpacked {
             std::array::from_fn::<_, RUNS, _>(|run| Run(row.as_chunks().0[run]))
         };
         let all = Vec::from_iter((0..=clip.frame_count()).map(runs_of));
-        let moves = |&run: &u8| all.iter().any(|frame| frame[usize::from(run)].0 != all[0][usize::from(run)].0);
-        let moving: Box<[u8]> = (0..RUNS as u8).filter(moves).collect();
-        let frames = all.iter().flat_map(|frame| moving.iter().map(|&run| frame[usize::from(run)])).collect();
-        Self { first: all[0], moving, frames }
+        let moves = std::array::from_fn(|run| all.iter().any(|frame| frame[run].0 != all[0][run].0));
+        let moving = || (0..RUNS).filter(|&run| moves[run]);
+        let frames = all.iter().flat_map(|frame| moving().map(|run| frame[run])).collect();
+        Self { first: all[0], moves, moving_count: moving().count(), frames }
     }
 
     pub fn size_in_memory(&self) -> usize {
@@ -45,13 +46,18 @@ impl Unpacked {
         (frame, weight): (usize, f32),
         slots: &'a mut [f32; Row::SHORT],
     ) -> Row<&'a [f32; Row::SHORT]> {
-        let runs = slots.as_chunks_mut::<RUN>().0;
-        for (out, first) in runs.iter_mut().zip(&self.first) {
-            *out = first.0;
-        }
-        let (from, to) = self.frames[frame * self.moving.len()..].split_at(self.moving.len());
-        for ((&run, from), to) in self.moving.iter().zip(from).zip(to) {
-            runs[usize::from(run)] = std::array::from_fn(|slot| from.0[slot] + (to.0[slot] - from.0[slot]) * weight);
+        let (from, to) = self.frames[frame * self.moving_count..].split_at(self.moving_count);
+        let mut moving = from.iter().zip(to);
+        for ((out, first), moves) in slots.as_chunks_mut::<RUN>().0.iter_mut().zip(&self.first).zip(self.moves) {
+            let Some((Run(from), Run(to))) = (if moves { moving.next() } else { None }) else {
+                *out = first.0;
+                continue;
+            };
+            let mut run = *from;
+            for (value, to) in run.iter_mut().zip(to) {
+                *value += (to - *value) * weight;
+            }
+            *out = run;
         }
         Row(slots)
     }

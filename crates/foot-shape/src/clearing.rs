@@ -6,15 +6,15 @@ use anim_math::lanes::{self, Lane, Q, V3};
 use crate::Shoe;
 
 /// What takes the shoe in each lane clear of a level floor.
-pub(crate) struct Clearing<L: Lane> {
+pub(crate) struct Clearing<L> {
     /// The turn about the pivot that the foot gains.
     pub foot: Q<L>,
     /// The same for the toes.
     pub toes: Q<L>,
     /// What turning leaves to be lifted.
     pub lift: L,
-    /// Where it is false, both turns are none.
-    pub turns: L::Mask,
+    /// Whether any lane has either turn.
+    pub turns: bool,
 }
 
 impl<L: Lane> Clearing<L> {
@@ -55,13 +55,13 @@ impl<L: Lane> Clearing<L> {
         let (of_foot, of_toes) = (foot_down - posed_foot, toes_down - posed_toes);
         let turns = (of_foot.dot(of_foot) + of_toes.dot(of_toes)).over(1e-10);
         if !L::any(turns) {
-            return Self { foot: none, toes: none, lift, turns };
+            return Self { foot: none, toes: none, lift, turns: false };
         }
         Self {
             foot: Q::select(turns, Q::arc(foot.rotate(foot_down), down), none),
             toes: Q::select(turns, Q::arc(toes.rotate(toes_down), down), none),
             lift,
-            turns,
+            turns: true,
         }
     }
 }

@@ -2,7 +2,7 @@
 #![allow(missing_debug_implementations, reason = "lanes have none")]
 
 use anim_math::lanes::{self, Lane, Q, V3};
-use anim_math::{Quat, Side, Vec3, normalize_or, rotation};
+use anim_math::{Quat, Side, Vec3, normalize_or};
 use ik_solvers::LegSettings;
 use ik_solvers::kernels::{self, LegLanes, SolvedLeg, Underfoot};
 use muscle_space::Bone;
@@ -131,17 +131,14 @@ impl<L: Lane> ShodLeg<L> {
             #[inline(always)]
             || Clearing::new(&shoe, pose.turns[2], pose.turns[3], square_room, kneels),
         );
-        let (target, turned) = (target.with_y(ground.height + room + lift), foot.rotate(ankle - toe));
+        let target = target.with_y(ground.height + room + lift);
         let underfoot = Underfoot { height: ground.height, normal: ground.normal, clearance: None };
         let mut moved: MovedLeg<L> = lanes.in_own_frame(
             #[inline(always)]
-            || kernels::leg(&self.joints, Some(turned), target, &underfoot, settings).into(),
+            || kernels::leg(&self.joints, turns.then_some(foot), target, &underfoot, settings).into(),
         );
-        // The kernel knows the foot only as a line, so its roll about that line is added here.
-        if L::any(turns) {
-            let [.., moved_foot, moved_toes] = &mut moved.turns;
-            *moved_foot = Q::select(turns, *moved_foot * Q::arc(turned, ankle - toe) * foot, *moved_foot);
-            *moved_toes = *moved_toes * toes;
+        if turns {
+            moved.turns[3] = moved.turns[3] * toes;
         }
         moved
     }
@@ -167,15 +164,10 @@ impl ShodLeg<f32> {
 
     /// Brings the pivot to `target`, with a shoe whose way of clearing the floor is already known.
     pub fn stand_cleared(&self, target: Vec3, cleared: Cleared, settings: &LegSettings) -> MovedLeg<f32> {
-        let to_ankle = Vec3::from(self.joints.ankle - self.joints.toe);
-        let turned = cleared.foot * to_ankle;
-        let solved = kernels::leg(&self.joints, Some(turned.into()), target.into(), &Underfoot::none(0.0), settings);
-        let mut moved = MovedLeg::from(solved);
-        // The kernel knows the foot only as a line, so its roll about that line is added here.
-        let roll = rotation::arc(turned, to_ankle) * cleared.foot;
-        let [.., foot, toes] = &mut moved.turns;
-        *foot = (Quat::from(*foot) * roll).into();
-        *toes = cleared.toes.into();
+        let foot = Some(cleared.foot.into());
+        let mut moved =
+            MovedLeg::from(kernels::leg(&self.joints, foot, target.into(), &Underfoot::none(0.0), settings));
+        moved.turns[3] = cleared.toes.into();
         moved
     }
 }

@@ -179,21 +179,25 @@ impl<L: Lane> Underfoot<L> {
     }
 }
 
-/// Solves a leg. `turned_foot` is the line from toe to ankle as it should lie, if not as it does.
+/// Solves a leg. `turned_foot` is a turn about the toe that the foot takes first.
 #[inline(always)]
 pub fn leg<L: Lane>(
     leg: &LegLanes<L>,
-    turned_foot: Option<V3<L>>,
+    turned_foot: Option<Q<L>>,
     mut target: V3<L>,
     ground: &Underfoot<L>,
     settings: &LegSettings,
 ) -> SolvedLeg<L> {
     let lanes = ground.height;
     let is_sloped = L::any(ground.normal.x.abs().over(0.0) | ground.normal.z.abs().over(0.0));
-    let (mut tilt, mut lying) = (Q::identity(lanes), turned_foot.unwrap_or(leg.ankle - leg.toe));
+    let (mut tilt, mut lying) = (Q::identity(lanes), leg.ankle - leg.toe);
+    let mut foot_turn = tilt;
+    if let Some(turn) = turned_foot {
+        (foot_turn, lying) = (turn, turn.rotate(lying));
+    }
     if settings.tilt_foot && is_sloped {
         tilt = Q::arc(V3::constant(lanes, Vec3::y()), ground.normal);
-        lying = tilt.rotate(lying);
+        (foot_turn, lying) = (tilt * foot_turn, tilt.rotate(lying));
     }
     // Points are relative to the target, where the ground's height is known.
     let mut ankle = lying;
@@ -223,15 +227,7 @@ pub fn leg<L: Lane>(
     let bent = bent.aimed(ankle - to_hip);
     let ankle = to_hip + bent.end;
 
-    let foot_turn = if settings.aim_foot {
-        let turn = Q::arc(lying, ankle) * tilt;
-        match turned_foot {
-            Some(turned) => turn * Q::arc(leg.ankle - leg.toe, turned),
-            None => turn,
-        }
-    } else {
-        bent.lower_turn
-    };
+    let foot_turn = if settings.aim_foot { Q::arc(lying, ankle) * foot_turn } else { bent.lower_turn };
     let toe = ankle + foot_turn.rotate(leg.toe - leg.ankle);
     let toes_turn = if settings.aim_toes {
         let level = tilt.rotate(leg.toe_end - leg.toe);

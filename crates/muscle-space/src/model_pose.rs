@@ -4,7 +4,6 @@ use anim_math::lanes::{self, Lane, MOST_LANES, Q, V3};
 use anim_math::{Mat4, Transform, Vec3};
 
 use crate::kernels::{self, Bones};
-use crate::mounts::Mount;
 use crate::riders::Riders;
 use crate::{Bone, Posture, Rig};
 
@@ -31,15 +30,18 @@ pub fn write_matrices_across<L: Lane>(lanes: L, rig: &Rig, bones: &Bones<f32>, m
     for (joints, matrices) in rig.joint_lanes.iter().zip(matrices.chunks_mut(MOST_LANES)) {
         let (mut pivots, mut turns, mut twists) =
             ([[0.0; MOST_LANES]; 3], [[0.0; _], [0.0; _], [0.0; _], [1.0; MOST_LANES]], [0.0; MOST_LANES]);
-        for (lane, &index) in joints.riders.iter().enumerate().take(MOST_LANES) {
-            let riders = &rig.riders[index];
-            let Some(Mount { bone, .. }) = riders.mount else { continue };
-            let (pivot, turn) = (riders.pivot(&rig.build, bones), bones.turns[bone]);
-            (pivots[0][lane], pivots[1][lane], pivots[2][lane], twists[lane]) =
-                (pivot.x, pivot.y, pivot.z, bones.twists[bone]);
+        for (lane, bone) in (0..MOST_LANES).zip(&joints.bones) {
+            let Some(bone) = *bone else { continue };
+            let (pivot, turn) = (bones.positions[bone], bones.turns[bone]);
+            (pivots[0][lane], pivots[1][lane], pivots[2][lane]) = (pivot.x, pivot.y, pivot.z);
             (turns[0][lane], turns[1][lane], turns[2][lane], turns[3][lane]) = (turn.v.x, turn.v.y, turn.v.z, turn.w);
+            twists[lane] = bones.twists[bone];
         }
-        let count = joints.riders.len().min(matrices.len());
+        for &(lane, index) in &joints.off_bone {
+            V3 { x: pivots[0][lane], y: pivots[1][lane], z: pivots[2][lane] } =
+                rig.riders[index].pivot(&rig.build, bones);
+        }
+        let count = joints.bones.len().min(matrices.len());
         for (part, matrices) in matrices[..count].chunks_mut(L::WIDTH).enumerate() {
             let first = part * L::WIDTH;
             let (axis, share) = (V3::load(lanes, &joints.twist_axes, first), lanes.load(&joints.twist_shares[first..]));

@@ -64,8 +64,10 @@ type Column = [f32; MOST_LANES];
 /// Neighbouring joints of one skeleton, side by side.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct JointLanes {
-    /// Each one's place among the rig's riders.
-    pub riders: Vec<usize>,
+    /// The bone that each one moves with, if any does.
+    pub bones: Vec<Option<Bone>>,
+    /// The lanes whose pivots are not their bones' joints, with their places among the rig's riders.
+    pub off_bone: Vec<(usize, usize)>,
     pub twist_shares: Column,
     pub twist_axes: [Column; 3],
     pub offsets: [Column; 3],
@@ -85,7 +87,13 @@ pub(crate) fn in_lanes(riders: &[Riders], build: &Build) -> Vec<JointLanes> {
             let fill = |columns: &mut [Column], values: &[f32]| {
                 columns.iter_mut().zip(values).for_each(|(column, value)| column[lane] = *value)
             };
-            lanes.riders.push(index);
+            lanes.bones.push(riders[index].mount.map(|mount| mount.bone));
+            if riders[index]
+                .mount
+                .is_some_and(|mount| mount.bone != riders[index].origin || !riders[index].path.is_empty())
+            {
+                lanes.off_bone.push((lane, index));
+            }
             if let Some(mount) = riders[index].mount {
                 lanes.twist_shares[lane] = mount.twist_share;
                 fill(&mut lanes.twist_axes, build.bones[mount.bone].twist_axis.as_slice());

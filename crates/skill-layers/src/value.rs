@@ -68,7 +68,7 @@ macro_rules! impl_value {
     };
     ($kind:ty { $($field:ident),* $(,)? } momentum { $($moving:ident),* $(,)? }) => {
         impl $crate::Value for $kind {
-            #[inline]
+            #[inline(always)]
             fn blend(&mut self, other: &Self, weight: f32) {
                 $($crate::Value::blend(&mut self.$field, &other.$field, weight);)*
             }

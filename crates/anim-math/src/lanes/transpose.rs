@@ -8,6 +8,10 @@ use crate::Mat4;
 /// See [`Lane::store_matrices`](super::Lane::store_matrices).
 #[inline(always)]
 pub(super) fn store<S: Simd, V: SimdFloat<S, Element = f32>>(entries: [V; 16], matrices: &mut [Mat4], stride: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if let (8, Some(avx2)) = (V::LEN, entries[0].token().level().as_avx2()) {
+        return eight::store(avx2, &entries, matrices, stride);
+    }
     if V::LEN == 16 { store_whole(entries, matrices, stride) } else { store_by_fours(&entries, matrices, stride) }
 }
 
@@ -32,7 +36,6 @@ fn shuffled<S: Simd, V: SimdFloat<S, Element = f32>>(entries: [V; 16]) -> [V; 16
     shuffled
 }
 
-/// Four lanes at a time, since AVX2 is slow to shuffle between the halves of a vector.
 #[inline(always)]
 fn store_by_fours<S: Simd, V: SimdFloat<S, Element = f32>>(entries: &[V; 16], matrices: &mut [Mat4], stride: usize) {
     let simd = entries[0].token();
@@ -48,6 +51,59 @@ fn store_by_fours<S: Simd, V: SimdFloat<S, Element = f32>>(entries: &[V; 16], ma
             let Some(matrix) = matrices.get_mut((first + lane) * stride) else { return };
             for (column, values) in columns.iter().zip(matrix.as_mut_slice().chunks_exact_mut(4)) {
                 column.store_slice(values);
+            }
+        }
+    }
+}
+
+/// AVX2 is quick to shuffle within the halves of a vector, for which there is no portable call.
+#[cfg(target_arch = "x86_64")]
+mod eight {
+    use std::arch::x86_64::{__m256, _mm256_permute2f128_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps};
+
+    use fearless_simd::{Avx2, f32x8};
+
+    use super::*;
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn interleave_halves(avx2: Avx2, a: __m256, b: __m256) -> [__m256; 2] {
+            [_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b)]
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn pair_halves(avx2: Avx2, a: __m256, b: __m256) -> [f32x8<Avx2>; 2] {
+            [_mm256_permute2f128_ps::<0x20>(a, b).simd_into(avx2), _mm256_permute2f128_ps::<0x31>(a, b).simd_into(avx2)]
+        }
+    );
+
+    /// The column that begins at the entry `top`. Vector *n* has that of the lanes *n* and *n* + 4.
+    #[inline(always)]
+    fn column<S: Simd, V: SimdFloat<S, Element = f32>>(avx2: Avx2, entries: &[V; 16], top: usize) -> [__m256; 4] {
+        let row = |row: usize| f32x8::from_slice(avx2, entries[top + row].as_slice()).into();
+        let (xz, yw) = (interleave_halves(avx2, row(0), row(2)), interleave_halves(avx2, row(1), row(3)));
+        let ([a, b], [c, d]) = (interleave_halves(avx2, xz[0], yw[0]), interleave_halves(avx2, xz[1], yw[1]));
+        [a, b, c, d]
+    }
+
+    #[inline(always)]
+    pub(super) fn store<S: Simd, V: SimdFloat<S, Element = f32>>(
+        avx2: Avx2,
+        entries: &[V; 16],
+        matrices: &mut [Mat4],
+        stride: usize,
+    ) {
+        let [a, b] = [column(avx2, entries, 0), column(avx2, entries, 4)];
+        let [c, d] = [column(avx2, entries, 8), column(avx2, entries, 12)];
+        for lane in 0..4 {
+            let (fronts, backs) = (pair_halves(avx2, a[lane], b[lane]), pair_halves(avx2, c[lane], d[lane]));
+            for half in 0..2 {
+                if let Some(matrix) = matrices.get_mut((lane + 4 * half) * stride) {
+                    fronts[half].store_slice(&mut matrix.as_mut_slice()[..8]);
+                    backs[half].store_slice(&mut matrix.as_mut_slice()[8..]);
+                }
             }
         }
     }

@@ -93,6 +93,19 @@ impl<S: Simd, V: SimdFloat<S, Element = f32>> Lane for Wide<S, V> {
         Self::of(mask.select(yes.0, no.0))
     }
 
+    // Only x86 has single instructions that choose exactly so, even between NaNs.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        Self::of(self.0.min(other.0))
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn greater(self, other: Self) -> Self {
+        Self::of(self.0.max(other.0))
+    }
+
     #[inline(always)]
     fn in_own_frame<R>(self, work: impl FnOnce() -> R) -> R {
         #[cfg(debug_assertions)]

@@ -9,7 +9,7 @@ use muscle_space::kernels::{self, Bones, Build};
 use muscle_space::{Bone, Rig};
 
 use super::{CrowdSettings, Locks, Member};
-use crate::feet::Footwork;
+use crate::feet::{FootInput, Footwork};
 use crate::mix;
 use crate::sample::Sample;
 use crate::tick::Group;
@@ -54,6 +54,8 @@ impl Batch<'_> {
     #[inline(always)]
     fn run_in<L: Lane>(self, simd: impl Simd, lanes: L, tick: &Tick, rest: &Sample) {
         let (mut bones, mut samples, mut scratch) = (Bones::new(lanes), [*rest; MOST_LANES], [*rest; MOST_LANES]);
+        let Some(Member { walker, .. }) = self.members.first() else { return };
+        let mut feet = [walker.foot(Side::Left, 1.0, 0.0); MOST_LANES];
         let joints = tick.rig.skeleton().joints().len();
         let groups = self.members.chunks_mut(L::WIDTH).zip(self.matrices.chunks_mut(L::WIDTH * joints));
         for (first, (members, matrices)) in (0..).step_by(L::WIDTH).zip(groups) {
@@ -68,6 +70,7 @@ impl Batch<'_> {
                 rest,
                 samples: &mut samples,
                 scratch: &mut scratch,
+                feet: &mut feet,
                 bones: &mut bones,
             });
             lanes.in_own_frame(
@@ -87,6 +90,7 @@ struct Members<'a, S, L> {
     rest: &'a Sample,
     samples: &'a mut [Sample; MOST_LANES],
     scratch: &'a mut [Sample; MOST_LANES],
+    feet: &'a mut [FootInput; MOST_LANES],
     bones: &'a mut Bones<L>,
 }
 
@@ -151,13 +155,12 @@ impl<S: Simd, L: Lane> Group for Members<'_, S, L> {
     #[inline(always)]
     fn plant(&mut self, work: &Footwork) {
         for (side, memory) in Side::BOTH.into_iter().zip(&mut *self.locks) {
-            let mut feet = [self.members[0].walker.foot(side, 1.0, work.dt_s); MOST_LANES];
-            feet.iter_mut()
-                .zip(&*self.members)
-                .for_each(|(foot, member)| *foot = member.walker.foot(side, 1.0, work.dt_s));
+            for (foot, member) in self.feet.iter_mut().zip(&*self.members) {
+                *foot = member.walker.foot(side, 1.0, work.dt_s);
+            }
             let mut pose = LegPose::of(self.bones, side);
             let shoe = &work.shoes[side.index()];
-            let hold = work.plant(|lane| &feet[lane], |_| shoe, memory, self.first_lock, &mut pose);
+            let hold = work.plant(|lane| &self.feet[lane], |_| shoe, memory, self.first_lock, &mut pose);
             for (lane, member) in self.members.iter_mut().enumerate() {
                 member.walker.note_hold(side, hold.held.lane(lane), hold.stray.lane(lane));
             }
