@@ -12,6 +12,7 @@ use crate::hinges::{Bent, MOVE, Offsets};
 use crate::job::{Freedom, Job};
 use crate::measure::is_of_foot;
 use crate::moment::Moment;
+use crate::pops::Pops;
 use crate::track::Track;
 use crate::{pops, solve};
 
@@ -38,16 +39,21 @@ pub(crate) fn to_motion(job: &Job, offsets: &[Offsets]) -> Result<(Motion, Optio
     loop {
         let anchors = Anchors::new(job, &track);
         let held = |moment: &Moment| anchors.hold(moment, track.at(moment.frame));
-        let (fitted, turned) = record(job, &held)?;
+        let mut pops = Pops::new(job);
+        let (fitted, turned) = record(job, &held, &mut pops)?;
         round += 1;
-        if round == MOST_RESTRAINTS || !pops::restrain(job, &fitted, &mut track.shares) {
+        if round == MOST_RESTRAINTS || !pops::restrain(job, pops, &mut track.shares) {
             return Ok((fitted, turned));
         }
     }
 }
 
 /// The motion with the offsets that `held` gives each frame, lifted clear of the floor.
-fn record(job: &Job, held: &dyn Fn(&Moment) -> Offsets) -> Result<(Motion, Option<Turned>), SceneError> {
+fn record(
+    job: &Job,
+    held: &dyn Fn(&Moment) -> Offsets,
+    pops: &mut Pops,
+) -> Result<(Motion, Option<Turned>), SceneError> {
     let lifts = lifts(job, held);
     let finished = |moment: &Moment| {
         let mut offsets = held(moment);
@@ -76,6 +82,7 @@ fn record(job: &Job, held: &dyn Fn(&Moment) -> Offsets) -> Result<(Motion, Optio
             changes.add(bone, bent.posed.bone(bone).position, bent.moves[bone as usize].rotation);
         }
         changes.write(&joints, pose);
+        pops.see(frame, &bent.posed, &moment.posed);
         furthest = turns(job, &moment, &bent).chain(furthest).max_by(|a, b| a.angle.total_cmp(&b.angle));
     })?;
     Ok((fitted, furthest))

@@ -1,11 +1,10 @@
 //! The fit never pops: where it would make a joint leap, it does less.
 
 use anim_math::{Vec3, filter};
-use anim_scene::Motion;
-use body_shape::surface::BODY_BONES;
+use body_shape::surface::{BODY_BONES, Posed};
 use muscle_space::Bone;
 
-use crate::job::{Freedom, Job};
+use crate::job::Job;
 
 /// At human size, no joint steps further in a frame than it was played by more than this.
 const MOST_EXCESS_M: f32 = 0.035;
@@ -14,34 +13,36 @@ const DETOUR_SHARE: f32 = 0.3;
 /// The fit lets go and takes hold again over about this time.
 const LETTING_GO_S: f32 = 0.12;
 
-/// Lessens `shares`, which say how much of the fit each frame gets, around each pop in `fitted`. Whether it has any.
-pub(crate) fn restrain(job: &Job, fitted: &Motion, shares: &mut [f32]) -> bool {
-    let bones = &job.played.rig.description().bones;
-    let skeleton = job.played.rig.skeleton();
-    let positions = |frame: usize| {
-        let mut unfitted = skeleton.rest_pose().to_vec();
-        job.write_start(frame, &mut unfitted);
-        [fitted.local_pose(skeleton, frame), unfitted].map(|pose| {
-            let joints = job.played.rig.in_model_space(pose);
-            Vec::from_iter(Bone::ALL[..BODY_BONES].iter().filter_map(|&bone| Some(joints[bones[bone]?].translation)))
-        })
-    };
-    let (most_m, mut before) = (MOST_EXCESS_M * job.shape.size(), None::<[Vec<Vec3>; 2]>);
-    let too_much = |frame: usize| {
-        let now = (job.freedom(frame) > Freedom::None).then(|| positions(frame));
-        let times_too_far = now.iter().zip(&before).flat_map(|(now, before)| {
-            (0..now[0].len()).map(move |joint| {
-                let [fitted_m, played_m] = [0, 1].map(|of| (now[of][joint] - before[of][joint]).norm());
-                let [moved_m, was_moved_m] = [now, before].map(|both| (both[0][joint] - both[1][joint]).norm());
-                (fitted_m - played_m) / (most_m + DETOUR_SHARE * moved_m.min(was_moved_m))
-            })
+/// How much of the fit each frame must give up, so that no joint leaps into it.
+pub(crate) struct Pops {
+    most_m: f32,
+    cuts: Vec<f32>,
+    /// The last frame that was seen, with its joints as fitted and as played.
+    before: Option<(usize, [[Vec3; BODY_BONES]; 2])>,
+}
+
+impl Pops {
+    pub(crate) fn new(job: &Job) -> Self {
+        let cuts = vec![0.0; job.played.motion.frame_count()];
+        Self { most_m: MOST_EXCESS_M * job.shape.size(), cuts, before: None }
+    }
+
+    /// Takes the frames that the fit moves, in their order.
+    pub(crate) fn see(&mut self, frame: usize, fitted: &Posed, played: &Posed) {
+        let now = [fitted, played].map(|posed| std::array::from_fn(|bone| posed.bone(Bone::ALL[bone]).position));
+        let Some((_, before)) = self.before.replace((frame, now)).filter(|(last, _)| last + 1 == frame) else { return };
+        let times_too_far = (0..BODY_BONES).map(|joint| {
+            let [fitted_m, played_m] = [0, 1].map(|of| (now[of][joint] - before[of][joint]).norm());
+            let [moved_m, was_moved_m] = [&now, &before].map(|both| (both[0][joint] - both[1][joint]).norm());
+            (fitted_m - played_m) / (self.most_m + DETOUR_SHARE * moved_m.min(was_moved_m))
         });
-        let most = times_too_far.fold(1.0, f32::max);
-        before = now;
         // More than its share, since letting go makes a step of its own.
-        1.0 - most.powf(-1.5)
-    };
-    let cuts: Vec<f32> = (0..shares.len()).map(too_much).collect();
+        self.cuts[frame] = 1.0 - times_too_far.fold(1.0, f32::max).powf(-1.5);
+    }
+}
+
+/// Lessens `shares`, which say how much of the fit each frame gets, around each pop. Whether there is any.
+pub(crate) fn restrain(job: &Job, Pops { cuts, .. }: Pops, shares: &mut [f32]) -> bool {
     if cuts.iter().all(|&cut| cut == 0.0) {
         return false;
     }
