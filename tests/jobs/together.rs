@@ -85,7 +85,7 @@ fn a_touch_that_is_out_of_reach_is_given_up_with_a_note() {
     assert!(codes(&results[0]).contains(&"out-of-reach"), "{:?}", results[0].report.scene);
     for played in results.iter().map(|own| Played::of(&own.bytes)) {
         let trunk = played.track(Bone::Head)[45] - played.track(Bone::Hips)[45];
-        assert!(trunk.angle(&Vec3::y()).to_degrees() < 50.0, "{trunk}");
+        assert!(trunk.angle(&Vec3::y()).to_degrees() < 15.0, "{trunk}");
     }
 }
 

@@ -13,8 +13,8 @@ use crate::script::Cue;
 const SAMPLES_HZ: f32 = 24.0;
 /// Captures of two people share one skeleton, so what touched may be this far apart: a limb, and the trunk or the head.
 const SLACK_M: [f32; 2] = [0.115, 0.06];
-/// No palm that is further below the middle of the skull is on the head.
-const UNDER_SKULL_M: f32 = 0.05;
+/// A hand that is only near a head, within this time of being on the shoulder beneath, was on that shoulder all along.
+const SHOULDER_S: f32 = 1.0;
 /// It has let go once it is so much further off.
 const LETTING_GO_M: f32 = 0.04;
 const TOGETHER: RestTest = RestTest { slower_than: 0.8, over_s: 0.16 };
@@ -92,6 +92,18 @@ impl Encounter {
         touches
     }
 
+    /// Gives up each touch that `can_meet` at none of its times. It is still among the [touches](Self::touches).
+    pub(crate) fn keep_touches(&mut self, can_meet: impl Fn(Meeting, f32) -> bool) {
+        for Course { meeting, touches, weights, .. } in &mut self.courses {
+            for run in filter::runs(&Vec::from_iter(weights.iter().map(|&weight| weight > 0.0))) {
+                let mut times_s = run.clone().filter(|&sample| touches[sample]).map(|own| own as f32 * self.step_s);
+                if touches[run.clone()].contains(&true) && !times_s.any(|time_s| can_meet(*meeting, time_s)) {
+                    weights[run].fill(0.0);
+                }
+            }
+        }
+    }
+
     pub(crate) fn sample_count(&self) -> usize {
         self.figures.len()
     }
@@ -140,17 +152,15 @@ impl Encounter {
         self.offset(sample, meeting).norm() - labels::thickness_m(meeting.part) - SLACK_M[usize::from(!is_limb)]
     }
 
-    /// A hand on a shoulder is near the head too.
-    fn is_under_head(&self, sample: usize, meeting: Meeting) -> bool {
-        let [own, other] = meeting.members.map(|member| &self.figures[sample][member]);
-        let up = other.core(BodyPart::Chest).at(1.0) - other.core(BodyPart::Chest).at(0.0);
-        (own.palms[meeting.side.index()] - other.skull).dot(&up) < -UNDER_SKULL_M * up.norm()
+    /// A hand on a shoulder is near the head too, so that needs more than the slack to be sure.
+    fn is_beside_head(&self, sample: usize, meeting: Meeting) -> bool {
+        meeting.part == BodyPart::Head && self.offset(sample, meeting).norm() > labels::thickness_m(BodyPart::Head)
     }
 
     /// Near and moving together is a touch, and so is a hit.
     fn sureness(&self, sample: usize, meeting: Meeting) -> f32 {
         let is_near = 1.0 - curve::smoothstep(0.0, LETTING_GO_M, self.excess_m(sample, meeting));
-        if is_near == 0.0 || meeting.part == BodyPart::Head && self.is_under_head(sample, meeting) {
+        if is_near == 0.0 {
             return 0.0;
         }
         let at = Instant { index: sample, count: self.figures.len(), step_s: self.step_s };
@@ -171,7 +181,8 @@ impl Encounter {
             let mut sure = Vec::from_iter(sure.filter(|&(_, sureness)| sureness > 0.0));
             // A hand takes its share first, and then the part whose skin is nearest.
             let rank = |own: Meeting| {
-                self.offset(sample, own).norm() - labels::thickness_m(own.part) - f32::from(matches!(own.part, Hand(_)))
+                let from_skin_m = self.offset(sample, own).norm() - labels::thickness_m(own.part);
+                from_skin_m - f32::from(matches!(own.part, Hand(_))) + f32::from(self.is_beside_head(sample, own))
             };
             sure.sort_by(|a, b| rank(meetings[a.0]).total_cmp(&rank(meetings[b.0])));
             let mut total = 0.0f32;
@@ -181,10 +192,26 @@ impl Encounter {
             }
             shares.iter_mut().zip(own).for_each(|(all, share)| all.push(share));
         }
+        self.prefer_shoulders(&meetings, &mut shares);
         // Two hands that meet are one touch, which the earlier member has.
         let is_own = |meeting: &Meeting| !matches!(meeting.part, Hand(_)) || meeting.members[1] > member;
         let own = meetings.into_iter().zip(shares).filter(|(meeting, _)| is_own(meeting));
         own.filter_map(|(meeting, shares)| self.course(meeting, &shares)).collect()
+    }
+
+    /// Keeps a hand from hopping between a shoulder and the head. `shares` has each meeting's, in every sample.
+    fn prefer_shoulders(&self, meetings: &[Meeting], shares: &mut [Vec<f32>]) {
+        for (head, &meeting) in meetings.iter().enumerate().filter(|(_, own)| own.part == BodyPart::Head) {
+            let is_beneath = |own: &Meeting| {
+                own.members == meeting.members && matches!(own.part, BodyPart::Chest | BodyPart::UpperArm(_))
+            };
+            let beneath = || meetings.iter().zip(&*shares).filter(|(own, _)| is_beneath(own));
+            let on_shoulder = (0..self.figures.len()).map(|sample| beneath().map(|(_, own)| own[sample]).sum());
+            let lately = filter::dilate(&Vec::<f32>::from_iter(on_shoulder), (SHOULDER_S / self.step_s) as usize);
+            for sample in (0..self.figures.len()).filter(|&sample| self.is_beside_head(sample, meeting)) {
+                shares[head][sample] *= 1.0 - lately[sample];
+            }
+        }
     }
 
     /// `None` if they never touch.

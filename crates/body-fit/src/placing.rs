@@ -38,6 +38,8 @@ const LOOKS: usize = 4;
 const SOLVES: usize = 4;
 /// An arm reaches with this share of its length.
 const REACH: f32 = 0.9;
+/// Nobody stoops to a touch by more than this share of its height at the shoulder.
+const DEEPEST_STOOP: f32 = 0.3;
 /// Room between two trunks, for the breath and for what lies between the nodes.
 const MARGIN_M: f32 = 0.015;
 
@@ -67,6 +69,16 @@ struct Placing<'a> {
 }
 
 impl Encounter {
+    /// Gives up the touches that no step and no stoop would bring in reach. `cast` is as each is played alone.
+    pub fn give_up_out_of_reach(&mut self, cast: &[Actor]) {
+        self.keep_touches(|Meeting { members, side, part }, time_s| {
+            let figures = members.map(|member| Figure::of_character(&cast[member].posed(time_s)));
+            let (ends, reach_m) = span(&figures, side, part, figures[1].core(part).at(0.5));
+            let highest_m = figures.iter().map(|own| own.at(Bone::LeftUpperArm).y).fold(0.0, f32::max);
+            (ends[1].y - ends[0].y).abs() < reach_m + DEEPEST_STOOP * highest_m
+        });
+    }
+
     /// For each member, how far it must be moved over the floor in each frame. `cast` is as each is played alone.
     pub fn shifts(&self, cast: &[Actor]) -> Vec<Vec<Vec3>> {
         let mean = |of: fn(&Actor) -> f32| filter::mean(cast.iter().map(of)).unwrap_or(1.0);
@@ -141,16 +153,10 @@ impl<'a> Placing<'a> {
         }
     }
 
-    /// What is high or low for an arm must be nearer to it. Two hands that meet have both arms to reach with.
+    /// What is high or low for an arm must be nearer to it.
     fn bring_in_reach(&mut self, node: usize, members: [usize; 2], reaching: &Reaching, place: Vec3, weight: f32) {
-        let arm = |body: usize, side: Side| {
-            let figure = Figure::of_character(reaching.bodies[body]);
-            let [_, shoulder, elbow, wrist] = Bone::arm(side).map(|bone| figure.at(bone));
-            (shoulder, (elbow - shoulder).norm() + (wrist - elbow).norm() + (figure.palms[side.index()] - wrist).norm())
-        };
-        let (shoulder, own_m) = arm(0, reaching.side);
-        let (far_end, other_m) = if let BodyPart::Hand(side) = reaching.part { arm(1, side) } else { (place, 0.0) };
-        let (way, reach_m) = (far_end - shoulder, REACH * (own_m + other_m));
+        let (ends, arms_m) = span(&reaching.bodies.map(Figure::of_character), reaching.side, reaching.part, place);
+        let (way, reach_m) = (ends[1] - ends[0], REACH * arms_m);
         let over_floor_m = (reach_m.powi(2) - way.y.powi(2)).max((0.4 * reach_m).powi(2)).sqrt();
         let now = horizontal(way) - self.source_way(node, members);
         let direction = normalize_or(now, Vec3::z());
@@ -270,4 +276,16 @@ impl<'a> Placing<'a> {
             *shift = Vec3::new(*x as f32, 0.0, *z as f32);
         }
     }
+}
+
+/// The two points that a touch must span, and the length of the arms between them. The first figure's hand goes to
+/// `place` on the second's `part`, and two hands that meet have both arms to reach with.
+fn span(figures: &[Figure; 2], side: Side, part: BodyPart, place: Vec3) -> ([Vec3; 2], f32) {
+    let arm = |figure: &Figure, side: Side| {
+        let [_, shoulder, elbow, wrist] = Bone::arm(side).map(|bone| figure.at(bone));
+        (shoulder, (elbow - shoulder).norm() + (wrist - elbow).norm() + (figure.palms[side.index()] - wrist).norm())
+    };
+    let (shoulder, own_m) = arm(&figures[0], side);
+    let (far_end, other_m) = if let BodyPart::Hand(side) = part { arm(&figures[1], side) } else { (place, 0.0) };
+    ([shoulder, far_end], own_m + other_m)
 }

@@ -71,7 +71,7 @@ pub fn together<'a>(
     let along = |own: &Member| own.baked.clip.frame(0).pose.body.position.dot(&anim_math::Vec3::new(0.8, 0.1, 0.53));
     members.sort_by(|a, b| along(a).total_cmp(&along(b)));
     on_one_clock(&mut members)?;
-    let encounter =
+    let mut encounter =
         Encounter::find(&Vec::from_iter(members.iter().map(|own| &own.baked.clip).zip(legs_in_one_unit(&members))));
 
     let mut alone = Vec::new();
@@ -82,6 +82,7 @@ pub fn together<'a>(
         alone.push(member.job(format).play().blame(&path)?.motion);
     }
     let actors = Vec::from_iter(members.iter().zip(&alone).map(|(member, motion)| member.actor(motion)));
+    encounter.give_up_out_of_reach(&actors);
     let (before, shifts) = (encounter.faults(&actors), encounter.shifts(&actors));
     let units_m = Vec::from_iter(actors.iter().map(|actor| actor.unit_m));
     for ((member, shifts), unit_m) in members.iter_mut().zip(shifts).zip(units_m) {
