@@ -231,7 +231,8 @@ pub(crate) fn demo(demo: &Demo, folder: &Path) -> Vec<String> {
         ));
     }
     let place = |name: &str| folder.join(name).display().to_string();
-    lines.push(format!("\nWatch it: open {} in a browser.", place("demo.html")));
+    lines.push(String::new());
+    lines.push(format!("Watch it: open {} in a browser.", place("demo.html")));
     lines.push(format!(
         "Do it yourself: surefoot retarget {} --to {} -o result.glb",
         place("walk.bvh"),

@@ -19,7 +19,8 @@ struct Outcome {
 impl Desk {
     fn new() -> Self {
         let desk = Self(tempfile::tempdir().unwrap());
-        assert!(desk.ok("demo -o .").contains("Now they slide 0."));
+        let said = desk.ok("demo -o .");
+        assert!(said.contains("Now they slide 0.") && said.contains("\n\nWatch it"), "{said}");
         desk
     }
 
