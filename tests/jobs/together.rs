@@ -101,6 +101,14 @@ fn one_file_holds_them_all_and_its_figures_are_a_scene() {
 }
 
 #[test]
+fn a_figure_without_a_skin_is_still_one_of_its_scene() {
+    let cast = ["slim.glb", "walk.bvh"].map(|name| Character::open(&source(name)).unwrap());
+    let both = surefoot::together(&handshake(), &cast.each_ref(), Format::Glb, false).unwrap().into_one_file().unwrap();
+    let again = scene_of(&[in_memory("both.glb", both.bytes)], &pair()).unwrap();
+    assert_eq!((again.len(), again[0].report.scene.as_ref().unwrap().touches.len()), (2, 1));
+}
+
+#[test]
 fn each_view_has_the_others() {
     let slim = Character::open(&source("slim.glb")).unwrap();
     let views = surefoot::together(&handshake(), &[&slim], Format::Glb, true).unwrap().views;

@@ -18,10 +18,12 @@ pub(crate) fn detect(
     performer: Option<SourceKind>,
 ) -> Result<Detected, DetectError> {
     let follows_motion = performer.is_some();
-    let (stored, probe) = (&scene.skeleton, Probe::new(scene, motion));
+    let (stored, mut probe) = (&scene.skeleton, Probe::new(scene, motion));
     let Layout { bones, certainty, links, followers, mut notes, figures } =
         layout::find(&probe, overrides, follows_motion)?;
     RigDescription::new(stored, bones).check(stored)?;
+    // Another character's skin says nothing of this one's rest pose.
+    probe.is_modelled &= figures.len() < 2 || probe.is_skinned[bones[Bone::Hips].unwrap_or(0)];
     let axes = axes::find(&probe, &bones, overrides, performer, &mut notes)?;
     let to_model = evened(axes.to_model(), stored, &bones);
     let given = overrides.given_stance(stored)?;

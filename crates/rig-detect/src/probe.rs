@@ -8,8 +8,6 @@ use crate::names::Name;
 
 /// Enough frames to see which joints bend and which distances hold.
 const MOST_POSES: usize = 32;
-/// A humanoid has at least so many.
-const BODY_JOINTS: usize = 14;
 
 #[derive(Clone)]
 pub(crate) struct Probe<'a> {
@@ -122,17 +120,6 @@ impl<'a> Probe<'a> {
             .iter()
             .step_by(turns.len() / MOST_POSES + 1)
             .any(|&turn| rotation::angle_between(turn, turns[0]) > movement::LEAST_TURN)
-    }
-
-    /// Whether `joint` has a motion of its own, which takes it far from `other`. Two characters may rest in one place.
-    pub(crate) fn goes_apart(&self, joint: usize, other: usize) -> bool {
-        let apart = |pose: &Vec<Vec3>| (pose[joint] - pose[other]).norm();
-        let usual = filter::mean(self.moving.iter().map(apart)).unwrap_or(0.0);
-        let is_far = usual - apart(&self.rest) > 0.2 * self.reach[joint].max(self.reach[other]);
-        let is_whole_body = |top: usize| {
-            self.skeleton.subtree(top).into_iter().filter(|&own| self.is_joint(own)).count() >= BODY_JOINTS
-        };
-        is_far && is_whole_body(joint) && self.skeleton.subtree(joint).into_iter().any(|own| self.is_animated(own))
     }
 
     /// The nearest joint that both are within.

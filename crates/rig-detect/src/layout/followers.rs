@@ -28,16 +28,10 @@ pub(super) fn find(probe: &Probe, skin: &Skin, Layout { bones, links, .. }: &Lay
     let hidden = bones[Bone::Hips].is_some_and(is_hidden);
 
     let hips = bones[Bone::Hips].unwrap_or(0);
-    let is_of_another = |joint: usize| {
-        let mut own = skeleton.ancestors(joint).chain([joint]).filter(|&top| !skeleton.is_within(hips, top));
-        own.any(|top| probe.goes_apart(top, twin(probe, top, body(), same_place).unwrap_or(top)))
-    };
 
     let leader = |joint: usize| match ik_bone(skeleton.name(joint)) {
         Some(bone) => bones[bone],
-        None if skin.is_carried_by(joint) && is_hidden(joint) == hidden && !is_of_another(joint) => {
-            twin(probe, joint, body(), same_place)
-        }
+        None if skin.is_carried_by(joint) && is_hidden(joint) == hidden => twin(probe, joint, body(), same_place),
         None => None,
     };
     let holds_body = |joint: usize| bones.mapped().any(|(_, bone)| skeleton.is_within(bone, joint));

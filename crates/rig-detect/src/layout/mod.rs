@@ -34,13 +34,39 @@ pub(crate) struct Layout {
 
 /// With `follows_motion`, the character that the motion moves comes before the one that the file shows.
 pub(crate) fn find(probe: &Probe, overrides: &Overrides, follows_motion: bool) -> Result<Layout, DetectError> {
+    // Characters may rest in one place and have the same names, so each is looked at with the others out of sight.
+    let branches = figures::branches(probe);
+    let alone = |joint: usize| {
+        let mut own = probe.clone();
+        branches.iter().filter(|&&top| !probe.skeleton.is_within(joint, top)).for_each(|&top| own.leave_out(top));
+        own
+    };
+    let figure_of = |&top: &usize| {
+        let figure = in_one_body(&alone(top), &Overrides::default(), follows_motion).ok()?;
+        probe.skeleton.is_within(figures::hips(&figure), top).then_some(figure)
+    };
+    let mut cast = Vec::from_iter(branches.iter().filter_map(figure_of));
+    let has_double = |index: usize| cast[..index].iter().any(|other| figures::is_double(probe, &cast[index], other));
+    if cast.len() < 2 || (0..cast.len()).any(has_double) {
+        return in_one_body(probe, overrides, follows_motion);
+    }
+    let figures::Choice { names, note } = figures::rank(probe, &mut cast, overrides, follows_motion)?;
+    let mut layout = in_one_body(&alone(figures::hips(&cast[0])), overrides, follows_motion)?;
+    layout.notes.extend(note);
+    Ok(Layout { figures: names, ..layout })
+}
+
+/// Any joint that is in sight may be a part of the figure.
+fn in_one_body(probe: &Probe, overrides: &Overrides, follows_motion: bool) -> Result<Layout, DetectError> {
     let (scene, skin) = (probe.scene, Skin::new(probe));
     let skin_links = skin.links(probe);
     let figure = |probe: &Probe| figures::choose(probe, overrides, follows_motion);
     let rehung_figure = |links: &[Link]| {
         let rehung = Rehung::new(&scene.skeleton, links)?;
         let (scene, motion) = rehung.scene_and_motion(scene, probe.motion);
-        let found = figure(&Probe::new(&scene, motion.as_ref())).ok()?;
+        let mut own = Probe::new(&scene, motion.as_ref());
+        own.is_left_out = (0..probe.rest.len()).map(|joint| probe.is_left_out[rehung.stored_joint(joint)]).collect();
+        let found = figure(&own).ok()?;
         let bones = bone_map(|bone| Some(rehung.stored_joint(found.bones[bone]?)));
         Some(Layout { bones, links: links.to_vec(), ..found })
     };
@@ -59,7 +85,6 @@ pub(crate) fn find(probe: &Probe, overrides: &Overrides, follows_motion: bool) -
         carrying(rehung) + usize::from(has_other_limbs) > carrying(stored)
     };
     let mut links = families::limbs(probe).map_or(Vec::new(), |bones| links_by_name(probe, &bones));
-    figures::keep_apart(probe, &mut links);
     let by_skin = skin_links.all.iter().filter(|link| links.iter().all(|named| named.0 != link.0));
     links.extend(Vec::from_iter(by_skin));
     let mut layout = match (figure(probe), rehung_figure(&links)) {

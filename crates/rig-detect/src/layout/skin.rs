@@ -116,7 +116,6 @@ impl Skin {
             return links;
         }
         let mut candidates = self.candidates(probe, &loose);
-        candidates.retain(|&(_, (top, parent))| !probe.goes_apart(top, parent));
         candidates.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(std::cmp::Ordering::Equal));
         let mut is_placed = vec![false; self.tops.len()];
         while !loose.is_empty() {
