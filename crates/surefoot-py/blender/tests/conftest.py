@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -21,6 +22,15 @@ def installed():
     import surefoot
 
     assert Path(surefoot.__file__).is_relative_to(PROFILE.name)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_cmdline_main():
+    """Blender as a module crashes on its way out once Rigify has made a rig, so it is not let get that far."""
+    status = yield
+    PROFILE.cleanup()
+    sys.stdout.flush()
+    os._exit(status)
 
 
 @pytest.fixture(scope="session")
