@@ -115,6 +115,13 @@ fn a_seat_has_its_height_and_feet_hang_from_a_high_one() {
 }
 
 #[test]
+fn a_seat_in_centimetres_is_refused() {
+    let motion = sitting().with(|own| *own = own.with(json!({"seat_height": 45}).as_object().unwrap()).unwrap());
+    let error = surefoot::retarget(&[motion], &source("slim.glb"), surefoot::Format::Glb).unwrap_err();
+    assert!(error.to_string().contains("the height is in metres"), "{error}");
+}
+
+#[test]
 fn one_who_never_sits_is_left_alone() {
     let [plain, seated] = [json!({}), json!({"seat_height": 0.4})].map(|own| under(source("jump.bvh"), own));
     assert!(plain.bytes == seated.bytes && plain.report.clips[0].seat_height_m.is_none());

@@ -5,7 +5,7 @@ use std::path::Path;
 use anim_math::{Rigid, Vec3};
 use muscle_space::{Bone, PerBone};
 use surefoot::live::Live;
-use surefoot::puppetry::{Arrival, MOST_A_SECOND, Pose, Receiver};
+use surefoot::puppetry::{Arrival, MOST_A_SECOND, Pose, Receiver, Signal};
 use surefoot::{Character, File, Format, Source, samples};
 use surefoot_tests::*;
 
@@ -187,6 +187,26 @@ fn pads_set_a_graphs_parameters_and_a_take_that_moves_keeps_its_clips() {
     live.finish().unwrap();
     let heights = Vec::from_iter(played_back(&take, &character).iter().map(|pose| pose[0].y));
     assert!(heights.len() == 121 && heights.iter().any(|height| height - heights[0] > 0.08));
+}
+
+#[test]
+fn a_fader_stays_in_its_range() {
+    let [full, past] = [1, 127].map(|value| {
+        let text = format!(
+            "duration = 1\n[[track]]\ntrigger = [{{ at = 0, clip = 'walk.bvh' }}]\n\
+             pad = [{{ sets = 'speed', range = [0.5, 1.5] }}]\npress = [{{ at = 0, pad = 'speed', value = {value} }}]"
+        );
+        let take = Source::in_memory(in_memory("own.toml", text).file, [samples::walk()]);
+        surefoot::perform(&take, &stout(), Format::Glb, false).unwrap().output.bytes
+    });
+    assert!(full == past);
+}
+
+#[test]
+fn a_midi_file_that_is_cut_short_is_named_so() {
+    let whole = b"MThd\0\0\0\x06\0\0\0\x01\0\x60MTrk\0\0\0\x08\0\x90\x3c\x7f\0\xff\x2f\0";
+    assert_eq!(Signal::of_midi_file(whole).unwrap().len(), 1);
+    assert!(Signal::of_midi_file(&whole[..whole.len() - 3]).unwrap_err().to_string().contains("cut short"));
 }
 
 #[test]

@@ -39,8 +39,15 @@ pub struct Signal {
 
 /// Why some bytes are no Standard MIDI File.
 #[derive(Debug, thiserror::Error)]
-#[error("is no Standard MIDI File: {0}")]
-pub struct MidiError(#[from] midly::Error);
+#[non_exhaustive]
+pub enum MidiError {
+    /// It could not be parsed.
+    #[error("is no Standard MIDI File: {0}")]
+    Damaged(#[from] midly::Error),
+    /// Its last track has no end.
+    #[error("is a MIDI file that is cut short; export it again")]
+    CutShort,
+}
 
 impl Signal {
     /// Of a message from a MIDI port, if it is a note or a controller.
@@ -53,6 +60,10 @@ impl Signal {
     pub fn of_midi_file(bytes: &[u8]) -> Result<Vec<(f64, Self)>, MidiError> {
         const USUAL_BEAT_S: f64 = 0.5;
         let file = Smf::parse(bytes)?;
+        let last = file.tracks.last().and_then(|track| track.last());
+        if last.map(|event| event.kind) != Some(TrackEventKind::Meta(MetaMessage::EndOfTrack)) {
+            return Err(MidiError::CutShort);
+        }
         let (mut events, mut tick) = (Vec::new(), 0);
         for track in &file.tracks {
             if file.header.format != Format::Sequential {

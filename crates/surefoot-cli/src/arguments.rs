@@ -115,7 +115,7 @@ pub(crate) struct Character {
 
 #[derive(Args)]
 pub(crate) struct Retarget {
-    /// BVH, FBX, glTF, VRMA, .muscle or Unity .anim files, folders of them, or a .toml manifest that lists them
+    /// BVH, FBX, glTF, VRMA, .muscle, Unity .anim, .npy, .npz or .trc files, folders of them, or a .toml manifest that lists them
     #[arg(required = true, value_name = "MOTION")]
     pub motions: Vec<PathBuf>,
     #[command(flatten)]
@@ -215,7 +215,7 @@ pub(crate) struct Convert {
 #[derive(Args)]
 pub(crate) struct Clean {
     pub motion: PathBuf,
-    /// The result: .bvh, .glb or .gltf
+    /// The result: .bvh, .fbx, .glb, .gltf, .vrm or .vrma
     #[arg(short, long, value_name = "OUT", value_parser = destination)]
     pub output: Destination,
     #[command(flatten)]

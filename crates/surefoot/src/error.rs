@@ -34,6 +34,12 @@ pub enum Cause {
     Alone,
     #[error("is in a scene, whose figures can't be looped, centred, played in place, or put at speeds of their own")]
     NotInScene,
+    #[error("is no VRM, so its result can't be one; write a .glb")]
+    NoVrm,
+    #[error("is in a scene, and a file of that format holds one character; write a folder, a .glb or an .fbx")]
+    SceneInOneFile,
+    #[error("can't sit down on a seat of {height_m} m with legs of {leg_m:.2} m; the height is in metres")]
+    SeatTooHigh { height_m: f32, leg_m: f32 },
     #[error("exists, and a recording never takes the place of a file; choose another name")]
     EarlierTake,
     #[error("is as long as a take can be, so the recording has stopped")]
@@ -48,7 +54,7 @@ pub enum Cause {
     NoMotion,
     #[error("has no animation {wanted:?}; it has {}", list(names))]
     NoSuchAnimation { wanted: String, names: Vec<String> },
-    #[error("has {} animations, and only one fits the result; choose with --animation among {}", names.len(), list(names))]
+    #[error("has {} animations, and only one fits the result; choose with --animation among {}, or for each file in a manifest", names.len(), list(names))]
     SeveralAnimations { names: Vec<String> },
     #[error("{name:?}: {cause}")]
     InClip { name: String, cause: Box<Cause> },

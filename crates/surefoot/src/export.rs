@@ -80,7 +80,7 @@ impl<'a> Export<'a> {
 
     pub(crate) fn check(&self) -> Result<(), Cause> {
         if self.format == Format::Vrm && !self.document.gltf().is_some_and(Gltf::is_vrm) {
-            return Err(Cause::WrongKind { found: "no VRM", wanted: "one, for a .vrm result," });
+            return Err(Cause::NoVrm);
         }
         Ok(())
     }

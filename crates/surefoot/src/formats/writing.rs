@@ -22,6 +22,9 @@ impl Export<'_> {
         if is_bare && self.format != Format::Fbx {
             report.about(path).add(NoteCode::OptionUnused, "only an FBX result can be written without its mesh");
         }
+        if self.format == Format::Bvh && animations.iter().any(|animation| animation.reduce.is_some()) {
+            report.about(path).add(NoteCode::OptionUnused, "a BVH file has a key in every frame, so none are reduced");
+        }
         let has_mesh = self.format.keeps_a_gltf() || self.format == Format::Fbx && !is_bare;
         let shapes = self.document.scene.meshes.iter().flat_map(|mesh| &mesh.shapes);
         let shapes: HashSet<&str> = shapes.map(|shape| shape.name.as_str()).collect();

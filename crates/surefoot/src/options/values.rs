@@ -136,7 +136,8 @@ impl OptionValue for ArtDirection {
         };
         let mut direction = Self::default();
         for (name, amount) in settings.ok_or("settings such as arms_out=10,stride=1.1")? {
-            let amount = number(&amount, f64::MIN, f64::MAX).map_err(|_| format!("numbers, which {name} lacks"))?;
+            let amount = number(&amount, f64::MIN, f64::MAX)
+                .map_err(|_| format!("a number for {name}, and commas between settings"))?;
             direction.add(&name, amount as f32).map_err(|error| match error {
                 DirectionError::Unknown => {
                     format!("known settings, such as {:?}", saved_text::toml::nearest(&name, Self::names()))

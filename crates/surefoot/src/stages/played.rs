@@ -16,6 +16,9 @@ use crate::notes::Notes;
 use crate::report::{BodyReport, Concern};
 use crate::{Cause, Character, FeetMethod, HandsMethod, JobOptions, RootMotion, Source};
 
+/// In leg lengths. A higher one was typed in centimetres.
+const HIGHEST_SEAT: f32 = 10.0;
+
 /// What these stages work on, and how.
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
@@ -162,6 +165,9 @@ impl Job<'_> {
         let (Self { clip, rig, options, .. }, name) = (*self, &self.clip.info().name);
         played.sitting = (options.fits_body() || options.seat_height.is_some()).then(|| Sitting::find(clip)).flatten();
         match (options.seat_height, &played.sitting) {
+            (Some(height), Some(_)) if height.0 > HIGHEST_SEAT * rig.leg_length_m() => {
+                return Err(Cause::SeatTooHigh { height_m: height.0, leg_m: rig.leg_length_m() });
+            }
             (Some(height), Some(sitting)) => {
                 let seated = sitting.seat(&self.for_fit(&played), self.character.shape(), height.0)?;
                 played.plain = played.plain.or(Some(std::mem::replace(&mut played.motion, seated.motion)));

@@ -17,8 +17,8 @@ pub(crate) struct Pad {
     pub key: Option<String>,
     pub controls: Vec<Control>,
     pub effect: Effect,
-    /// What the values 0 and 1 stand for.
-    pub range: [f32; 2],
+    /// What the values 0 and 1 stand for. A parameter without one takes any number as it comes.
+    pub range: Option<[f32; 2]>,
 }
 
 pub(crate) enum Effect {
@@ -69,7 +69,11 @@ impl Pad {
             whole("knob", 0, 127)?.map(|knob| Control::Knob { knob, channel }),
             address.map(Control::Osc),
         ];
-        let usual_range = if matches!(effect, Effect::Speed) { [0.0, 2.0] } else { [0.0, 1.0] };
+        let usual_range = match effect {
+            Effect::Speed => Some([0.0, 2.0]),
+            Effect::Weight => Some([0.0, 1.0]),
+            _ => None,
+        };
         Ok(Self {
             line: entry.line(),
             name,
@@ -77,8 +81,13 @@ impl Pad {
             key: key.map(|key| key.to_lowercase()),
             controls: controls.into_iter().flatten().collect(),
             effect,
-            range: entry.get("range").map_or(Ok(usual_range), |range| range.numbers())?,
+            range: entry.get("range").map(|range| range.numbers()).transpose()?.or(usual_range),
         })
+    }
+
+    /// What a value stands for. It never leaves the range, since many faders send 0 to 127.
+    pub(crate) fn amount(&self, value: f32) -> f32 {
+        self.range.map_or(value, |[low, high]| low + (high - low) * value.clamp(0.0, 1.0))
     }
 
     pub(crate) fn trigger(&self) -> Option<&Trigger> {

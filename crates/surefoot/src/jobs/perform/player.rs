@@ -122,7 +122,7 @@ impl Puppet {
         let score = self.score.clone();
         let (target, pad) = (score.targets[pad], &score.take.pads[pad]);
         let is_down = values[0] > 0.0;
-        let amount = pad.range[0] + (pad.range[1] - pad.range[0]) * values[0];
+        let amount = pad.amount(values[0]);
         match (&pad.effect, target) {
             (Effect::Play { trigger, while_held }, Target::Skill(id)) if is_down || *while_held => {
                 let toggles_off = !while_held && trigger.is_endless() && self.controller.is_playing(id);

@@ -53,7 +53,7 @@ impl Live<'_> {
         controller.animator.write_model_matrices(&mut matrices);
         let pads = score.take.pads.iter().zip(&score.targets).zip(&self.values).map(|((pad, &target), value)| {
             // A weight and a speed begin at one.
-            let [low, high] = pad.range;
+            let [low, high] = [0.0, 1.0].map(|value| pad.amount(value));
             let at_first = if matches!(pad.effect, Effect::Parameter(_)) { 0.0 } else { (1.0 - low) / (high - low) };
             PadStatus {
                 name: pad.name.clone(),

@@ -276,7 +276,7 @@ fn describe(
 }
 
 fn note_misses(scene: &SceneReport, members: &[Member], report: &mut Report) {
-    for Member { source, baked, character, .. } in members {
+    for Member { source, baked, character, options, .. } in members {
         let name = &baked.clip.info().name;
         let is_missed = |own: &&SceneTouch| own.of == *name && own.gap_cm > GIVEN_UP_CM * character.shape().size();
         let missed = Vec::from_iter(scene.touches.iter().filter(is_missed));
@@ -288,8 +288,9 @@ fn note_misses(scene: &SceneReport, members: &[Member], report: &mut Report) {
             } else {
                 String::new()
             };
+            let why = if options.fits_body() { "" } else { ", since the body is not fitted" };
             let text = format!(
-                "in {name:?} {part} can't reach {on} of {partner:?} at {start_s:.2} s, by {gap_cm:.0} cm{more}"
+                "in {name:?} {part} can't reach {on} of {partner:?} at {start_s:.2} s, by {gap_cm:.0} cm{more}{why}"
             );
             report.about(source.path()).of_clip(name).add_at(
                 baked.start_s + f64::from(*start_s),

@@ -12,10 +12,7 @@ use crate::{Cause, Error, Format, Output};
 pub(super) fn write(Together { members, mut report, format, .. }: Together) -> Result<Output, Error> {
     let (path, first) = (members[0].0.clone(), members[0].2.clone());
     if !matches!(format, Format::Glb | Format::Gltf | Format::Fbx) {
-        return Err(Error::new(
-            &path,
-            Cause::WrongKind { found: "a scene for a format of one character", wanted: "a folder" },
-        ));
+        return Err(Error::new(&path, Cause::SceneInOneFile));
     }
     let (mut joints, mut tracks, mut meshes, mut morphs) = (Vec::new(), Vec::new(), Vec::new(), first.morphs.clone());
     for (_, character, mut animation) in members {
