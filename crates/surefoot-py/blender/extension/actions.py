@@ -1,14 +1,15 @@
 """Actions and their curves, in Blender 4.2 and in the versions with slots."""
 
 import math
+from collections.abc import Iterable
 
 import bpy
 import numpy as np
 from mathutils import Matrix
 from numpy.typing import NDArray
 
-# A channel that is nearer to rest than this, in its bone's lengths, gets no keys.
-AT_REST = 1e-4
+# A channel that changes by less than this gets keys only at its ends.
+STILL = 1e-6
 LINEAR = 1
 
 
@@ -47,8 +48,10 @@ def curves_of(action: bpy.types.Action) -> list[bpy.types.FCurve]:
 
 
 def moves(action: bpy.types.Action, armature: bpy.types.Object) -> bool:
-    paths = {bone.path_from_id() for bone in armature.pose.bones}
-    return any(curve.data_path.rpartition(".")[0] in paths for curve in curves_of(action))
+    """Whether most of its bones are this armature's. Any two rigs share a few names, such as the head's."""
+    owners = {curve.data_path.rpartition(".")[0] for curve in curves_of(action)}
+    bones = {path for path in owners if path.startswith("pose.bones")}
+    return 2 * len(bones & {bone.path_from_id() for bone in armature.pose.bones}) > len(bones)
 
 
 def _rotations(bone: bpy.types.PoseBone, bases: list[Matrix]) -> tuple[str, list[list[float]]]:
@@ -76,10 +79,13 @@ def _set_keys(bone: bpy.types.PoseBone, channel: str, first: int, values: NDArra
             )
         else:
             curve = action.fcurve_ensure_for_datablock(bone.id_data, path, index=index, group_name=bone.name)
+        keys = np.column_stack([first + np.arange(len(column)), column])
+        if len(keys) > 2 and np.ptp(column) < STILL:
+            keys = keys[[0, -1]]
         curve.keyframe_points.clear()
-        curve.keyframe_points.add(len(column))
-        curve.keyframe_points.foreach_set("co", np.column_stack([first + np.arange(len(column)), column]).ravel())
-        curve.keyframe_points.foreach_set("interpolation", [LINEAR] * len(column))
+        curve.keyframe_points.add(len(keys))
+        curve.keyframe_points.foreach_set("co", keys.ravel())
+        curve.keyframe_points.foreach_set("interpolation", [LINEAR] * len(keys))
         curve.update()
 
 
@@ -90,20 +96,22 @@ def key(armature: bpy.types.Object, action: bpy.types.Action, bases: dict[str, l
         bone = armature.pose.bones[name]
         channel, turns = _rotations(bone, own)
         _set_keys(bone, channel, first, np.array(turns))
-        # One that the user has moved or scaled must be brought back too.
-        places, scales = (np.array([part(basis) for basis in own]) for part in (Matrix.to_translation, Matrix.to_scale))
-        if max(np.abs(places).max(), bone.location.length) > AT_REST * bone.bone.length:
-            _set_keys(bone, "location", first, places)
-        if np.abs(np.vstack([scales, bone.scale]) - 1).max() > AT_REST:
-            _set_keys(bone, "scale", first, scales)
+        # A channel without keys would stay as the last action left it.
+        for channel, part in (("location", Matrix.to_translation), ("scale", Matrix.to_scale)):
+            _set_keys(bone, channel, first, np.array([part(basis) for basis in own]))
     play(armature, action)
 
 
-def add_strip(armature: bpy.types.Object, action: bpy.types.Action) -> None:
+def free_frame(armatures: Iterable[bpy.types.Object]) -> int | None:
+    """The first frame after all of their strips, if they have any."""
+    tracks = (track for own in armatures if own.animation_data for track in own.animation_data.nla_tracks)
+    return max((math.ceil(strip.frame_end) + 1 for track in tracks for strip in track.strips), default=None)
+
+
+def add_strip(armature: bpy.types.Object, action: bpy.types.Action, earliest: int | None) -> None:
     """On a new track, after the last strip."""
-    animation = armature.animation_data
-    ends = [math.ceil(strip.frame_end) + 1 for track in animation.nla_tracks for strip in track.strips]
-    track = animation.nla_tracks.new()
+    starts = [frame for frame in (earliest, free_frame([armature])) if frame is not None]
+    track = armature.animation_data.nla_tracks.new()
     track.name = action.name
-    track.strips.new(action.name, max(ends, default=frames_of(action)[0]), action).extrapolation = "HOLD_FORWARD"
-    animation.action = None
+    track.strips.new(action.name, max(starts, default=frames_of(action)[0]), action).extrapolation = "HOLD_FORWARD"
+    armature.animation_data.action = None

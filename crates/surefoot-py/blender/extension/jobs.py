@@ -31,7 +31,11 @@ class Figure(Armature):
 
     @cached_property
     def rig(self) -> dict[str, Any]:
-        return surefoot.rig(self.given(self.skeleton)).report
+        try:
+            return surefoot.rig(self.given(self.skeleton)).report
+        except surefoot.SurefootError as fault:
+            reason = str(fault).removeprefix("skeleton: ").replace("in a rig file", "under Bones")
+            raise Refusal(f"{self.object.name}: {reason}") from fault
 
     def options(self, job: Any) -> dict[str, Any]:
         # A connected bone can't leave its parent's tail, so its limb can't lengthen.
@@ -183,6 +187,8 @@ def write(scene: bpy.types.Scene, takes: list[Take]) -> None:
     """Gives each a new action. No action that was there is changed or left without a user."""
     job, fps = scene.surefoot, actions.fps_of(scene)
     job.concerns.clear()
+    # Two who are together begin together.
+    earliest = actions.free_frame(take.armature for take in takes)
     for take in takes:
         action = take.original.copy() if take.original else bpy.data.actions.new("")
         name = take.report["name"] if take.original else f"{take.report['name']} on {take.armature.name}"
@@ -195,4 +201,4 @@ def write(scene: bpy.types.Scene, takes: list[Take]) -> None:
             row.name, row.armature, row.action = concern["reason"], take.armature, action.name
             row.frame = take.first + round(concern["time_s"] * fps)
         if job.makes_strips:
-            actions.add_strip(take.armature, action)
+            actions.add_strip(take.armature, action, earliest)

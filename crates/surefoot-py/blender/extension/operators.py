@@ -45,7 +45,7 @@ class InSteps(bpy.types.Operator):
             return {"CANCELLED"}
         jobs.write(context.scene, self._takes)
         for note in dict.fromkeys(note for take in self._takes for note in take.notes):
-            self.report({"INFO"}, note)
+            self.report({"INFO"}, settings.in_panels_words(note))
         failed = f", and {len(self._failures)} failed: see the Info editor" if self._failures else ""
         self.report({"WARNING" if failed else "INFO"}, f"New actions: {len(self._takes)}{failed}")
         return {"FINISHED"}
@@ -69,7 +69,10 @@ class InSteps(bpy.types.Operator):
             context.workspace.status_text_set(f"Surefoot: {doing}. Esc cancels.")
             return {"RUNNING_MODAL"}
         self.cancel(context)
-        return {"CANCELLED"} if event.type == "ESC" else self._finish(context)
+        if event.type != "ESC":
+            return self._finish(context)
+        self.report({"INFO"}, "Cancelled, and nothing is changed")
+        return {"CANCELLED"}
 
     def cancel(self, context: bpy.types.Context) -> None:
         context.window_manager.event_timer_remove(self._timer)
@@ -131,7 +134,7 @@ class CheckBones(bpy.types.Operator):
         for armature in settings.armatures_of(context.scene.surefoot):
             try:
                 settings.list_bones(armature, jobs.Figure(armature, context.scene).rig["tree"])
-            except surefoot.SurefootError as fault:
+            except jobs.Refusal as fault:
                 # Its bones can still be named one by one.
                 settings.list_bones(armature, [])
                 self.report({"WARNING"}, str(fault))
@@ -157,6 +160,11 @@ class ShowConcern(bpy.types.Operator):
 
     bl_idname, bl_label, bl_options = "surefoot.show_concern", "Show", {"UNDO"}
     index: props.IntProperty()  # type: ignore[valid-type]
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        # The button is often too narrow for the reason.
+        return f"{context.scene.surefoot.concerns[properties.index].name}.\n{cls.__doc__}"
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         concern = context.scene.surefoot.concerns[self.index]

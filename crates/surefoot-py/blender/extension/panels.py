@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import settings
+from . import actions, settings
 
 MAIN_OPTIONS = ("feet", "body", "root_motion", "loop", "mirror")
 
@@ -30,7 +30,13 @@ class SUREFOOT_UL_actions(bpy.types.UIList):
         active_data: object,
         active_property: str,
     ) -> None:
+        layout.use_property_split = False
         layout.prop(action, "surefoot_is_chosen", text=action.name, translate=False)
+
+    def filter_items(self, context: bpy.types.Context, data: object, name: str) -> tuple[list[int], list[int]]:
+        source, wanted = context.scene.surefoot.source, self.filter_name.lower()
+        are_shown = (wanted in own.name.lower() and source and actions.moves(own, source) for own in bpy.data.actions)
+        return [self.bitflag_filter_item if is_shown else 0 for is_shown in are_shown], []
 
 
 class SUREFOOT_PT_main(InSidebar):
@@ -65,8 +71,8 @@ class SUREFOOT_PT_concerns(Section):
     def draw(self, context: bpy.types.Context) -> None:
         column = self.column()
         for index, concern in enumerate(context.scene.surefoot.concerns):
-            text = f"{concern.action}, {concern.frame}: {concern.name}"
-            column.operator("surefoot.show_concern", text=text, translate=False).index = index
+            column.label(text=f"{concern.action}, frame {concern.frame}", translate=False)
+            column.operator("surefoot.show_concern", text=concern.name, translate=False).index = index
 
 
 class SUREFOOT_PT_bones(Section):
@@ -119,9 +125,9 @@ class SUREFOOT_PT_options(Section):
 CLASSES = (
     SUREFOOT_UL_actions,
     SUREFOOT_PT_main,
-    SUREFOOT_PT_concerns,
     SUREFOOT_PT_bones,
     SUREFOOT_PT_direction,
     SUREFOOT_PT_together,
     SUREFOOT_PT_options,
+    SUREFOOT_PT_concerns,
 )

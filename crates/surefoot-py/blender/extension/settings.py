@@ -1,6 +1,7 @@
 """What the panel holds. The options, with their words and their help, are the library's own."""
 
 import json
+import re
 from typing import Any
 
 import bpy
@@ -20,6 +21,18 @@ UNSET = "DEFAULT"
 
 def title(name: str) -> str:
     return name.replace("_", " ").replace("-", " ").title()
+
+
+def in_panels_words(note: str) -> str:
+    """A note's advice names Python's keywords. This names the panel's fields, and drops what the panel lacks."""
+
+    def reworded(advice: re.Match[str]) -> str:
+        keyword, value, effect = advice.groups()
+        name = next((own["name"] for own in OPTIONS if own["name"] in (keyword, f"source_{keyword}")), None)
+        word = {"...": "", "True": "", "False": ": Off"}.get(value, ": " + title(value.strip('"')))
+        return f"; {title(name)}{word}{effect}" if name else ""
+
+    return re.sub(r'; (?:\w+\()?(\w+)=("[^"]*"|[\w.]+)\)?(.*?)(?=;| \[[\w-]+\]$)', reworded, note)
 
 
 def _group(name: str, fields: dict[str, Any]) -> Any:

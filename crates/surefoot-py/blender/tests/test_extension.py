@@ -105,6 +105,22 @@ def test_many_actions_become_strips_and_replace_nothing(job, command):
     assert job.target.pose.bones["Hips"].location.length > 0.3
 
 
+def test_a_result_does_not_depend_on_the_action_before_it(job, command):
+    job.target, job.options.root_motion = imported(command("stout.glb")), "in-place"
+    retarget_files(command("idle.muscle"))
+    standing, before = job.target.animation_data.action, shown(job.target)
+    for bone in job.target.pose.bones:
+        bone.location, bone.scale = (0, 1, 0), (2, 2, 2)
+    assert job.target.animation_data.action == standing and apart_mm(shown(job.target), before) < 0.01
+
+
+def test_a_note_names_the_panels_fields():
+    from bl_ext.user_default.surefoot_blender.settings import in_panels_words
+
+    note = 'it moved; Source(contacts=...) corrects it; Source(kind="authored") keeps it; body="off" too [moved-far]'
+    assert in_panels_words(note) == "it moved; Source Kind: Authored keeps it; Body: Off too [moved-far]"
+
+
 def test_one_undo_takes_it_back(job, command):
     job.target = imported(command("stout.glb"))
     before = state()
@@ -123,7 +139,7 @@ def test_escape_leaves_the_scene_as_it_was(job, command):
     before, steps = state(), jobs.of_files(bpy.context.scene, [command("walk.bvh")] * 3)
     # A headless Blender has no events, so the operator's methods are called as it would call them.
     methods = {name: own for name, own in vars(operators.InSteps).items() if isinstance(own, types.FunctionType)}
-    running = type("Running", (), methods | {"plan": lambda *_: steps, "cancel": lambda *_: None})()
+    running = type("Running", (), methods | {"plan": lambda *_: steps, "cancel": print, "report": print})()
     running._begin(bpy.context)
     outcomes = [running.modal(bpy.context, types.SimpleNamespace(type=event)) for event in ("TIMER", "TIMER", "ESC")]
     assert outcomes == [{"RUNNING_MODAL"}, {"RUNNING_MODAL"}, {"CANCELLED"}] and state() == before
@@ -133,7 +149,7 @@ def test_what_is_no_humanoid_is_refused(job, command):
     job.source = imported(command("walk.bvh"))
     bpy.ops.object.armature_add()
     job.target, before = bpy.context.object, state()
-    with pytest.raises(RuntimeError, match="humanoid"):
+    with pytest.raises(RuntimeError, match="Armature: .*humanoid"):
         bpy.ops.surefoot.retarget()
     assert state() == before
 
@@ -188,6 +204,12 @@ def test_two_shake_hands(job, command):
     folder = command("retarget slim/host.glb slim/guest.glb --together --to slim.glb --to stout.glb -o pair/")
     assert apart_mm(shown(job.target), in_file(folder / "host.glb")) < 2
     assert apart_mm(shown(job.partner_target), in_file(folder / "guest.glb")) < 2
+
+    job.makes_strips = True
+    bpy.ops.surefoot.retarget()
+    bpy.ops.surefoot.together()
+    host, guest = (own.animation_data.nla_tracks[-1].strips[0] for own in (job.target, job.partner_target))
+    assert host.frame_start == guest.frame_start > 90
 
 
 @pytest.mark.parametrize("metarig", ["basic_human", "human"])
