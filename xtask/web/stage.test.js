@@ -46,7 +46,7 @@ test("pads are pressed, two tracks are recorded, and the take plays", async (con
   assert.deepEqual(await once(live, "exit"), [0, null]);
 
   const passes = readFileSync(join(cwd, "take.toml"), "utf8").split('name = "Pass ').slice(1);
-  const pressed = passes.map((pass) => [...pass.matchAll(/pad = "(\w+)", value = ([\d.]+)/g)].map(([, pad, value]) => `${pad} ${value}`));
+  const pressed = passes.map((pass) => [...pass.matchAll(/pad = "(\w+)"[,\s]+value = ([\d.]+)/g)].map(([, pad, value]) => `${pad} ${value}`));
   assert.deepEqual(pressed, [["walk 1.0", "walk 0.0"], ["aim 1.0", "aim 0.0", "weight 0.4"]]);
   const report = JSON.parse(execFileSync(program, ["perform", "take.toml", "--to", character, "-o", "take.glb", "--json"], { cwd }));
   assert.ok(report.clips[0].footsteps.length >= 2);
