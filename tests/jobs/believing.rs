@@ -1,6 +1,7 @@
 //! Each repair leaves alone the sound motion that looks like its fault.
 
 use anim_math::{Quat, Transform, Vec3, rotation};
+use anim_scene::{Influence, Joint, JointKind, Mesh, Skeleton};
 use muscle_space::Bone;
 use surefoot::{File, Format, Output, Source, SourceKind};
 use surefoot_tests::*;
@@ -86,4 +87,21 @@ fn a_blend_from_a_t_pose_is_left_out_of_a_capture() {
     assert_eq!(codes(&output), ["calibration-frame"]);
     let hand = Played::of(&output.bytes).track(Bone::LeftHand);
     assert!(hand[0].y < hand[10].y + 0.1);
+}
+
+#[test]
+fn a_rigid_trunk_that_hangs_above_the_hips_follows_them_and_a_pedestal_does_not() {
+    for (height_m, follows) in [(1.0, true), (0.0, false)] {
+        let mut scene = scene(&source("slim.glb").file.bytes);
+        let (mut joints, above) = (scene.skeleton.joints().to_vec(), scene.skeleton.find("Armature").unwrap());
+        let mut part = Mesh::new("part");
+        part.positions = [-0.2, 0.2].map(|corner| Vec3::repeat(corner) + Vec3::y() * height_m).into();
+        part.influences = vec![[1.0, 0.0, 0.0, 0.0].map(|weight| Influence { joint: joints.len() as u16, weight }); 2];
+        joints[above].kind = JointKind::Joint;
+        joints.push(Joint::new("part", Some(above), Transform::default()).of_kind(JointKind::Holder));
+        scene.skeleton = Skeleton::new(joints).unwrap();
+        scene.meshes.push(part);
+        let rig = rig_detect::detect(&scene, &Default::default()).unwrap().rig;
+        assert_eq!(rig.description().followers.iter().any(|own| own.joint == above), follows);
+    }
 }

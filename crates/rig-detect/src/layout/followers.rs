@@ -1,5 +1,7 @@
 //! Joints outside a body that must move with it.
 
+use anim_math::Vec3;
+use anim_scene::Influence;
 use muscle_space::{Bone, Follower};
 
 use super::Layout;
@@ -39,14 +41,31 @@ pub(super) fn find(probe: &Probe, skin: &Skin, Layout { bones, links, .. }: &Lay
     let twins = outside.filter_map(|joint| Some((joint, leader(joint)?))).filter(|&(joint, _)| !holds_body(joint));
     let rehung = links.iter().copied().filter(|&(joint, _)| bones.bone_of(joint).is_none());
     // A pedestal on the root is no part of the body, and stays.
-    let carries_body = |&above: &usize| skin.is_shared_by(above) || skin.meets(above, hips);
-    let carriers = skeleton.ancestors(hips).filter(|&above| skin.is_carried_by(above)).filter(carries_body);
+    let carries_body =
+        |above: usize| skin.is_carried_by(above) && (skin.is_shared_by(above) || skin.meets(above, hips));
+    let carriers = skeleton.ancestors(hips).filter(|&above| carries_body(above) || holds_trunk(probe, above, hips));
     carriers
         .map(|above| (above, hips))
         .chain(rehung)
         .chain(twins)
         .map(|(joint, leader)| Follower { joint, leader })
         .collect()
+}
+
+/// Whether a rigid mesh hangs from a `joint`, and lies about the `hips`.
+fn holds_trunk(probe: &Probe, joint: usize, hips: usize) -> bool {
+    let lies_about_hips = |&holder: &usize| {
+        let is_held = |own: &Influence| usize::from(own.joint) == holder && own.weight > 0.5;
+        let vertices = probe.scene.meshes.iter().flat_map(|mesh| mesh.vertices());
+        let offsets = vertices.filter(|(_, own)| own.iter().any(is_held)).map(|(place, _)| place - probe.rest[hips]);
+        let (low, high) = offsets.fold((Vec3::repeat(f32::MAX), Vec3::repeat(f32::MIN)), |(low, high), offset| {
+            (low.inf(&offset), high.sup(&offset))
+        });
+        low.max() < 0.0 && high.min() > 0.0
+    };
+    let mut holders =
+        probe.skeleton.children(joint).iter().filter(|&&own| !probe.is_joint(own) && probe.carried[own] > 0);
+    probe.is_joint(joint) && holders.any(lies_about_hips)
 }
 
 fn ik_bone(name: &str) -> Option<Bone> {
