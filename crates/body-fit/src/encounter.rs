@@ -15,6 +15,8 @@ const SAMPLES_HZ: f32 = 24.0;
 const SLACK_M: [f32; 2] = [0.115, 0.06];
 /// A hand that is only near a head, within this time of being on the shoulder beneath, was on that shoulder all along.
 const SHOULDER_S: f32 = 1.0;
+/// A shoulder is within the trunk's thickness too, but goes with the arm. So the arm counts as this much nearer.
+const SHOULDER_LEAD_M: f32 = 0.05;
 /// It has let go once it is so much further off.
 const LETTING_GO_M: f32 = 0.04;
 const TOGETHER: RestTest = RestTest { slower_than: 0.8, over_s: 0.16 };
@@ -34,6 +36,12 @@ pub struct Meeting {
     pub side: Side,
     /// What it touches.
     pub part: BodyPart,
+}
+
+impl Meeting {
+    pub(crate) fn has_hand_of(&self, member: usize) -> bool {
+        self.members[0] == member || self.members[1] == member && matches!(self.part, BodyPart::Hand(_))
+    }
 }
 
 /// One kind of meeting, in every sample.
@@ -181,8 +189,12 @@ impl Encounter {
             let mut sure = Vec::from_iter(sure.filter(|&(_, sureness)| sureness > 0.0));
             // A hand takes its share first, and then the part whose skin is nearest.
             let rank = |own: Meeting| {
-                let from_skin_m = self.offset(sample, own).norm() - labels::thickness_m(own.part);
-                from_skin_m - f32::from(matches!(own.part, Hand(_))) + f32::from(self.is_beside_head(sample, own))
+                let head_start_m = match own.part {
+                    Hand(_) => 1.0,
+                    UpperArm(_) => SHOULDER_LEAD_M,
+                    _ => -f32::from(self.is_beside_head(sample, own)),
+                };
+                self.offset(sample, own).norm() - labels::thickness_m(own.part) - head_start_m
             };
             sure.sort_by(|a, b| rank(meetings[a.0]).total_cmp(&rank(meetings[b.0])));
             let mut total = 0.0f32;

@@ -5,12 +5,13 @@ use body_shape::Shape;
 use clip_format::{BodyPart, Rest, Touch};
 use muscle_space::Bone;
 
+use crate::Played;
+use crate::grid::Grid;
 use crate::performer::{Performance, Performer};
 use crate::skin::hand_width_m;
 
 /// A grip shows within this time before and after a moment.
 const REACH_S: f32 = 0.25;
-const SAMPLES_HZ: f32 = 24.0;
 /// For a person 1.75 m tall, each of these is sure at its first value and out of the question at its second.
 const APART_M: [f32; 2] = [0.4, 0.5];
 const CHANGE_M: [f32; 2] = [0.025, 0.045];
@@ -28,21 +29,20 @@ const FIST_ON_FIST_M: [f32; 2] = [0.16, 0.2];
 /// How surely the hands grip through a clip, from 0 to 1.
 pub(crate) struct Grips {
     sureness: Vec<f32>,
-    step_s: f32,
+    samples: Grid,
 }
 
 impl Grips {
-    pub(crate) fn find(performer: &Performer, duration_s: f32) -> Self {
-        let steps = (duration_s * SAMPLES_HZ).ceil() as usize;
-        let step_s = (duration_s / steps.max(1) as f32).max(1e-3);
+    pub(crate) fn find(played: &Played, performer: &Performer, samples: Grid) -> Self {
+        let steps = samples.count - 1;
         let hands = |sample: usize| {
-            let source = performer.at(f64::from(sample as f32 * step_s));
+            let source = performer.at(played.time_s(samples.frame(sample)));
             let [left, right] = source.figure.palms.map(|palm| palm - source.figure.at(Bone::Hips));
             let height_m = source.figure.palms[0].y.min(source.figure.palms[1].y);
             ((right - left).norm(), (left + right) / 2.0, height_m)
         };
         let (distances_m, middles, heights_m): (Vec<f32>, Vec<Vec3>, Vec<f32>) = (0..=steps).map(hands).collect();
-        let reach = (REACH_S / step_s).ceil() as usize;
+        let reach = (REACH_S / samples.step_s).round().max(1.0) as usize;
         let within = |[sure, out]: [f32; 2], value: f32| curve::smoothstep(0.0, 1.0, (value - out) / (sure - out));
         let judge = |sample: usize| {
             let near = sample.saturating_sub(reach)..=(sample + reach).min(steps);
@@ -59,18 +59,19 @@ impl Grips {
         for (sample, known) in (1..=steps).map(|at| (at, at - 1)).chain((0..steps).rev().map(|at| (at, at + 1))) {
             sureness[sample] = sureness[sample].max(sureness[known].min(steady[sample]));
         }
-        Self { sureness: filter::gaussian(&sureness, reach as f32 / 3.0), step_s }
+        Self { sureness: filter::gaussian(&sureness, reach as f32 / 3.0), samples }
     }
 
     /// Of two fists on a club, one is beside the other's wrist, and doesn't hold that.
-    pub(crate) fn explains(&self, touch: &Touch, performer: &Performer) -> bool {
+    pub(crate) fn explains(&self, touch: &Touch, played: &Played, performer: &Performer) -> bool {
         let middle_s = (touch.start_s + touch.end_s) / 2.0;
         let is_on_forearm = matches!(touch.on, Rest::Part(BodyPart::Forearm(_)));
-        is_on_forearm && self.at(middle_s) * closeness(&performer.at(middle_s.into())) > 0.5
+        let frame = played.motion.rate().frames(middle_s).round() as usize;
+        is_on_forearm && self.at(frame) * closeness(&performer.at(middle_s.into())) > 0.5
     }
 
-    pub(crate) fn at(&self, time_s: f32) -> f32 {
-        curve::catmull_rom(&self.sureness, f64::from(time_s / self.step_s)).unwrap_or(0.0).clamp(0.0, 1.0)
+    pub(crate) fn at(&self, frame: usize) -> f32 {
+        curve::catmull_rom(&self.sureness, self.samples.place(frame)).unwrap_or(0.0).clamp(0.0, 1.0)
     }
 }
 

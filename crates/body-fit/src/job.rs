@@ -72,10 +72,10 @@ impl<'a> Job<'a> {
             return Err(FitError::Shape { found: shape.joint_count(), expected: rig.skeleton().joints().len() });
         }
         let performer = Performer::new(clip);
-        let grips = Grips::find(&performer, clip.duration_s() as f32);
-        let mut touches = clip.info().touches.clone().unwrap_or_else(|| find_touches(clip));
-        touches.retain(|touch| !grips.explains(touch, &performer));
         let nodes = Grid::new(played, NODES_HZ);
+        let grips = Grips::find(played, &performer, nodes.halved());
+        let mut touches = clip.info().touches.clone().unwrap_or_else(|| find_touches(clip));
+        touches.retain(|touch| !grips.explains(touch, played, &performer));
         Ok(Self {
             played: *played,
             shape,
@@ -117,15 +117,19 @@ impl<'a> Job<'a> {
     /// How surely the two hands hold one thing, from 0 to 1.
     pub(crate) fn grip(&self, frame: usize, source: &Performance) -> f32 {
         let together = source.skin.as_ref().and_then(|skin| skin.nearness(HANDS)).map_or(0.0, |near| near.firmness);
-        let steady = self.grips.at(self.time_s(frame)) * self.inwardness(frame);
-        // Hands that rest on the floor or on the face are steady too, and hold nothing.
+        let steady = self.grips.at(frame) * self.inwardness(frame);
+        // Hands that rest on the floor, on the face or on a partner are steady too, and hold nothing.
         let rests = |touch: &Touch| matches!(touch.part, BodyPart::Hand(_)) && (touch.part, touch.on) != HANDS;
         let cues = if steady > 0.0 { self.script.cues(self.time_s(frame), 0.0, source) } else { Vec::new() };
         let resting = cues
             .iter()
             .filter(|cue| rests(&cue.touch))
             .map(|cue| cue.weight * firmness(cue.gap_m).max((!cue.is_of_skin).into()));
-        together.max(steady * (1.0 - resting.fold(0.0, f32::max).sqrt()))
+        let on_partner = self.company.iter().flat_map(|Company { encounter, member }| {
+            let own = encounter.cues(self.time_s(frame)).filter(move |(meeting, _)| meeting.has_hand_of(*member));
+            own.map(|(_, cue)| cue.weight)
+        });
+        together.max(steady * (1.0 - resting.chain(on_partner).fold(0.0, f32::max).sqrt()))
     }
 
     /// The greater of those of the two nodes that a frame lies between.
