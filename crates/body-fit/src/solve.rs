@@ -25,6 +25,8 @@ const RESTLESS_S: f32 = 0.2;
 /// How dear a step is in the first round, and how much dearer in each after it. That stills what would go to and fro.
 const DAMPING: f32 = 0.2;
 const DAMPING_GROWTH: f32 = 1.12;
+/// Two who both step out of each other overshoot, and so are stilled sooner.
+const SCENE_DAMPING_GROWTH: f32 = 1.2;
 /// What holds an unknown that is not free.
 const FIXED: f32 = 1e5;
 /// A loop's two ends see so far past its seam, and are brought together over as long.
@@ -148,7 +150,7 @@ fn solve(members: &mut [Member]) {
             let still_moves = |step| curve::smoothstep(SETTLED_STEP / 4.0, SETTLED_STEP, step);
             unrest = are_free.iter().zip(near).map(|(is_free, step)| is_free * still_moves(step)).collect();
         }
-        damping *= DAMPING_GROWTH;
+        damping *= if members.len() > 1 { SCENE_DAMPING_GROWTH } else { DAMPING_GROWTH };
     }
 }
 

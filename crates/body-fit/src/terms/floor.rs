@@ -109,7 +109,9 @@ impl Terms<'_> {
         }
         let shoe = self.lowest(underside, |patch| gaps::is_of_shoe(patch, side));
         if let Some((rise, height_m)) = shoe.filter(|_| !keeps_height) {
-            self.want_softly(rise, height_m, weight::LEG * strength);
+            // A tall partner's hand would otherwise draw a short one off the floor.
+            let firmness = if job.company.is_some() { 1.0 } else { self.softening(height_m) };
+            self.want(rise, height_m, weight::LEG * strength * firmness);
         }
         let [ahead, as_played] = [posed, &self.moment.posed].map(|posed| posed.bone(foot).rotation * Vec3::z());
         self.want_direction(foot, ahead, as_played, weight::FLATNESS * strength);
