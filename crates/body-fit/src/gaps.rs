@@ -110,7 +110,8 @@ pub(crate) fn each_approach<'a>(
     limit_m: f32,
     mut visit: impl FnMut(Approach<'a>),
 ) {
-    let (blur_m, mut points, mut near) = (BLUR_M * posed.shape.size(), Vec::new(), Vec::new());
+    let blur_m = BLUR_M * posed.shape.size();
+    let (mut points, mut least_m, mut near) = (Vec::new(), Vec::new(), Vec::new());
     let patches = own.patches().iter().filter(|patch| movers.contains(&patch.bone));
     let patches = Vec::from_iter(patches.map(|patch| (patch, own.bounds(patch))));
     // Most colliders are far from all of them.
@@ -126,16 +127,18 @@ pub(crate) fn each_approach<'a>(
                 points.extend(patch.points.iter().map(|point| own.point(point)));
             }
             // No point is nearer to the collider than to this one face, which spares most of them a closer look.
-            let at_least_m = |point: &Vec3| face.distance_m + face.normal.dot(&(point - centre));
-            let likeliest =
-                points.iter().map(|point| (at_least_m(point), point)).reduce(|a, b| if b.0 < a.0 { b } else { a });
-            let Some((_, &likeliest)) = likeliest.filter(|&(least_m, _)| least_m < limit_m) else { continue };
-            let mut distance_m = posed.distance(solid, likeliest).min(limit_m);
+            least_m.clear();
+            least_m.extend(points.iter().map(|point| face.distance_m + face.normal.dot(&(point - centre))));
+            let likeliest = least_m.iter().copied().zip(0..).reduce(|a, b| if b.0 < a.0 { b } else { a });
+            let Some((_, likeliest)) = likeliest.filter(|&(least_m, _)| least_m < limit_m) else { continue };
+            let likeliest_m = posed.distance(solid, points[likeliest]);
+            let mut distance_m = likeliest_m.min(limit_m);
             near.clear();
-            for &point in &points {
-                if at_least_m(&point) < distance_m + blur_m {
-                    near.push((point, posed.distance(solid, point)));
-                    distance_m = distance_m.min(near[near.len() - 1].1);
+            for (index, (&point, &least_m)) in points.iter().zip(&least_m).enumerate() {
+                if least_m < distance_m + blur_m {
+                    let own_m = if index == likeliest { likeliest_m } else { posed.distance(solid, point) };
+                    near.push((point, own_m));
+                    distance_m = distance_m.min(own_m);
                 }
             }
             let share_of = |own_m: f32| share(own_m - distance_m, posed.shape.size());

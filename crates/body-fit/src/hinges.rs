@@ -170,11 +170,25 @@ impl Bent<'_> {
     /// Adds to `slopes` how far each unknown moves a point of `bone` along `direction`.
     #[inline]
     pub(crate) fn add_push(&self, slopes: &mut Offsets, bone: Bone, point: Vec3, direction: Vec3) {
-        for line in self.chains[bone as usize].iter().map(|&hinge| &self.lines[hinge]) {
-            slopes[line.unknown] += line.axis.dot(&(point - line.pivot).cross(&direction));
-        }
+        self.add_push_by(&self.chains[bone as usize], slopes, point, direction);
         let mut of_move = slopes.fixed_rows_mut::<3>(MOVE);
         of_move += direction * self.posed.shape.size();
+    }
+
+    /// The same for that point of the first bone, less that of the second. Hinges that move both don't part them.
+    #[inline]
+    pub(crate) fn add_parting(&self, slopes: &mut Offsets, bones: [Bone; 2], point: Vec3, direction: Vec3) {
+        let [own, other] = bones.map(|bone| &self.chains[bone as usize]);
+        let shared = own.iter().zip(other).take_while(|(own, other)| own == other).count();
+        self.add_push_by(&own[shared..], slopes, point, direction);
+        self.add_push_by(&other[shared..], slopes, point, -direction);
+    }
+
+    #[inline]
+    fn add_push_by(&self, hinges: &[usize], slopes: &mut Offsets, point: Vec3, direction: Vec3) {
+        for line in hinges.iter().map(|&hinge| &self.lines[hinge]) {
+            slopes[line.unknown] += line.axis.dot(&(point - line.pivot).cross(&direction));
+        }
     }
 
     pub(crate) fn push(&self, bone: Bone, point: Vec3, direction: Vec3) -> Offsets {

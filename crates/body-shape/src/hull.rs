@@ -1,6 +1,10 @@
 //! A convex collider as its extent along fixed axes, which takes no search to build and suits SIMD.
+//!
+//! No sum runs across lanes, so every instruction set gives the same bits.
 
 use anim_math::Vec3;
+use anim_math::lanes::{self, Lane, MOST_LANES};
+use fearless_simd::{Level, dispatch};
 
 /// Each axis stands for two faces. The first 13 alone make a coarser hull.
 pub(crate) const AXIS_COUNT: usize = 37;
@@ -36,13 +40,13 @@ static COMPONENTS: [[f32; PADDED]; 3] = {
     components
 };
 
-#[inline]
+#[inline(always)]
 pub(crate) fn axis(index: usize) -> Vec3 {
     Vec3::from(COMPONENTS.each_ref().map(|components| components[index]))
 }
 
 /// How far along each axis a point lies.
-#[inline]
+#[inline(always)]
 pub(crate) fn projections(point: Vec3) -> [f32; PADDED] {
     let [x, y, z] = &COMPONENTS;
     let mut along = [0.0; PADDED];
@@ -68,7 +72,7 @@ pub(crate) struct Hull {
 }
 
 /// Unlike `f32::max`, it needs no care for NaN, and so is one SIMD instruction.
-#[inline]
+#[inline(always)]
 fn greater(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
@@ -77,7 +81,7 @@ fn greater(a: f32, b: f32) -> f32 {
 pub(crate) type PerFace = [f32; 2 * PADDED];
 
 /// How squarely each face looks along `direction`.
-#[inline]
+#[inline(always)]
 pub(crate) fn facing(direction: Vec3) -> PerFace {
     let (along, mut facing) = (projections(direction), [0.0; 2 * PADDED]);
     for index in 0..PADDED {
@@ -86,37 +90,53 @@ pub(crate) fn facing(direction: Vec3) -> PerFace {
     facing
 }
 
-#[inline]
-pub(crate) fn greatest(values: &PerFace) -> f32 {
-    let mut lanes = [f32::MIN; 8];
-    for chunk in values.as_chunks::<8>().0 {
-        for lane in 0..8 {
-            lanes[lane] = greater(lanes[lane], chunk[lane]);
-        }
+#[inline(always)]
+pub(crate) fn greatest<L: Lane>(lanes: L, values: &PerFace) -> f32 {
+    let (mut most, mut each) = (lanes.constant(f32::MIN), [0.0; MOST_LANES]);
+    for chunk in values.chunks_exact(L::WIDTH) {
+        most = lanes.load(chunk).greater(most);
     }
-    lanes.into_iter().fold(f32::MIN, greater)
+    most.store(&mut each);
+    // By halves, which makes a shorter chain than one after the other.
+    for half in [8, 4, 2, 1].into_iter().filter(|&half| half < L::WIDTH) {
+        (0..half).for_each(|lane| each[lane] = greater(each[lane], each[lane + half]));
+    }
+    each[0]
+}
+
+/// The faces that score at least so much, in their order.
+#[inline(always)]
+fn scoring<L: Lane>(lanes: L, scores: &PerFace, least: f32) -> impl Iterator<Item = usize> {
+    const AXES: u128 = (1 << AXIS_COUNT) - 1;
+    let mut faces = 0;
+    for (index, chunk) in scores.chunks_exact(L::WIDTH).enumerate() {
+        faces |= u128::from(L::bits(lanes.load(chunk).under(least))) << (index * L::WIDTH);
+    }
+    faces = !faces & (AXES << PADDED | AXES);
+    std::iter::from_fn(move || {
+        let face = (faces != 0).then(|| faces.trailing_zeros() as usize)?;
+        faces &= faces - 1;
+        Some(face)
+    })
+}
+
+#[inline(always)]
+fn normal(face: usize) -> Vec3 {
+    if face < PADDED { axis(face) } else { -axis(face - PADDED) }
 }
 
 impl Face {
-    /// The one with the greatest score.
-    #[inline]
-    pub(crate) fn best(distances: &PerFace, scores: &PerFace) -> Self {
-        let best = greatest(scores);
-        let index = scores.iter().position(|&score| score == best).unwrap_or(0);
-        Self { normal: axis(index % PADDED) * if index < PADDED { 1.0 } else { -1.0 }, distance_m: distances[index] }
-    }
-
     /// The mean of those that score within `blur` of the best. Unlike the best alone, it doesn't jump at an edge.
-    #[inline]
-    pub(crate) fn blended(distances: &PerFace, scores: &PerFace, blur: f32) -> Self {
-        let (least, mut normal, mut distance_m, mut total) = (greatest(scores) - blur, Vec3::zeros(), 0.0, 1e-20);
-        for index in (0..2 * PADDED).filter(|&index| scores[index] > least && index % PADDED < AXIS_COUNT) {
-            let weight = (scores[index] - least).powi(2);
-            normal += axis(index % PADDED) * if index < PADDED { weight } else { -weight };
-            distance_m += distances[index] * weight;
+    #[inline(always)]
+    pub(crate) fn blended<L: Lane>(lanes: L, distances: &PerFace, scores: &PerFace, blur: f32) -> Self {
+        let (least, mut sum, mut distance_m, mut total) = (greatest(lanes, scores) - blur, Vec3::zeros(), 0.0, 1e-20);
+        for face in scoring(lanes, scores, least) {
+            let weight = (scores[face] - least).powi(2);
+            sum += normal(face) * weight;
+            distance_m += distances[face] * weight;
             total += weight;
         }
-        Self { normal: normal / total, distance_m: distance_m / total }
+        Self { normal: sum / total, distance_m: distance_m / total }
     }
 }
 
@@ -153,7 +173,7 @@ impl Hull {
     }
 
     /// From `point` to the plane of each face. It is negative behind that.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn distances(&self, point: Vec3) -> PerFace {
         let (along, mut distances) = (projections(point), [0.0; 2 * PADDED]);
         for index in 0..PADDED {
@@ -164,9 +184,17 @@ impl Hull {
     }
 
     /// To the plane of the nearest face. It is negative inside.
-    #[inline]
     pub(crate) fn distance(&self, point: Vec3) -> f32 {
-        greatest(&self.distances(point))
+        dispatch!(Level::new(), simd => greatest(lanes::widest(simd), &self.distances(point)))
+    }
+
+    /// That face, if it is nearer than `limit_m`.
+    pub(crate) fn face_within(&self, point: Vec3, limit_m: f32) -> Option<Face> {
+        dispatch!(Level::new(), simd => {
+            let (lanes, distances) = (lanes::widest(simd), self.distances(point));
+            let distance_m = Some(greatest(lanes, &distances)).filter(|&own_m| own_m < limit_m)?;
+            Some(Face { normal: normal(scoring(lanes, &distances, distance_m).next()?), distance_m })
+        })
     }
 
     /// How far along a ray it ends. `None` if the ray misses it.

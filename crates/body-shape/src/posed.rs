@@ -67,7 +67,7 @@ impl<'a> Posed<'a> {
         pulls.map(|pull| (self.shape.anchors[pull.anchor].bone, self.place(pull.anchor, pull.offset), pull.weight))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn point(&self, point: &Point) -> Vec3 {
         point.pulls().iter().fold(Vec3::zeros(), |sum, pull| sum + self.place(pull.anchor, pull.offset) * pull.weight)
     }
@@ -96,6 +96,7 @@ impl<'a> Posed<'a> {
     }
 
     /// From a point in the world to a collider. It is negative inside.
+    #[inline]
     pub fn distance(&self, solid: &Solid, point: Vec3) -> f32 {
         solid.hull.distance(self.in_solid(solid, point))
     }
@@ -107,11 +108,10 @@ impl<'a> Posed<'a> {
     }
 
     /// The face of a collider that is nearest to a point, all in the world, if it is nearer than `limit_m`.
-    #[inline]
+    #[inline(always)]
     pub fn face_within(&self, solid: &Solid, point: Vec3, limit_m: f32) -> Option<Face> {
         let point = self.in_solid(solid, point);
-        let distances = (solid.hull.box_distance(point) < limit_m).then(|| solid.hull.distances(point))?;
-        let face = Some(Face::best(&distances, &distances)).filter(|face| face.distance_m < limit_m)?;
+        let face = (solid.hull.box_distance(point) < limit_m).then(|| solid.hull.face_within(point, limit_m))??;
         Some(Face { normal: self.turns[solid.bone() as usize] * face.normal, ..face })
     }
 

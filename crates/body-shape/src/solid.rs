@@ -1,6 +1,8 @@
 //! The colliders that a hand must stay out of.
 
+use anim_math::lanes::{self, Lane};
 use anim_math::{Side, Vec3};
+use fearless_simd::{Level, dispatch};
 use muscle_space::{Bone, PerBone, Rig};
 
 use crate::carriers;
@@ -97,8 +99,13 @@ impl Solid {
     ///
     /// A face that looks the way of `side` is preferred, and one at an end is avoided, since the next collider lies there.
     pub(crate) fn way_out(&self, point: Vec3, side: Vec3) -> Face {
+        dispatch!(Level::new(), simd => self.way_out_in(lanes::widest(simd), point, side))
+    }
+
+    #[inline(always)]
+    fn way_out_in(&self, lanes: impl Lane, point: Vec3, side: Vec3) -> Face {
         let distances = self.hull.distances(point);
-        let (nearest_m, blur_m) = (hull::greatest(&distances), ROUNDING * self.hull.size().min());
+        let (nearest_m, blur_m) = (hull::greatest(lanes, &distances), ROUNDING * self.hull.size().min());
         // Near the surface the nearest face is the way, and deeper in the wanted side counts more and more.
         let depth = (-nearest_m / blur_m.max(1e-6)).clamp(0.0, 1.0);
         let mut scores = hull::facing(side);
@@ -106,7 +113,7 @@ impl Solid {
             let cost = detour * (1.0 + (FACING_AWAY - 1.0) * (1.0 - *score) / 2.0);
             *score = distance * (1.0 + (cost - 1.0) * depth);
         }
-        let face = Face::blended(&distances, &scores, blur_m);
+        let face = Face::blended(lanes, &distances, &scores, blur_m);
         Face { distance_m: nearest_m + (face.distance_m - nearest_m) * depth, ..face }
     }
 }

@@ -13,7 +13,7 @@ use crate::hinges::{Bent, Offsets, blend};
 use crate::reaching::Reaching;
 use crate::script::Cue;
 
-/// The body of an arm, and the body that it comes near. Either may be the one that is solved, or both.
+/// The body of an arm, and the body that it comes near. Either may be the one that is solved, or they are one body.
 #[derive(Clone, Copy)]
 pub(super) struct Pair<'a> {
     pub bents: [&'a Bent<'a>; 2],
@@ -33,8 +33,11 @@ impl<'a> Pair<'a> {
     /// How each unknown parts a point of the first body's bone from the second's, along `direction`.
     fn parting(&self, bones: [Bone; 2], point: Vec3, direction: Vec3) -> Offsets {
         let mut slopes = Offsets::zeros();
-        for body in [0, 1].into_iter().filter(|&body| self.are_solved[body]) {
-            self.bents[body].add_push(&mut slopes, bones[body], point, [direction, -direction][body]);
+        match self.are_solved {
+            [true, true] => self.bents[0].add_parting(&mut slopes, bones, point, direction),
+            [true, false] => self.bents[0].add_push(&mut slopes, bones[0], point, direction),
+            [false, true] => self.bents[1].add_push(&mut slopes, bones[1], point, -direction),
+            [false, false] => {}
         }
         slopes
     }
