@@ -8,6 +8,7 @@ pub trait Linear: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<f32, Outp
 impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Linear for T {}
 
 /// 0 at `from`, 1 at `to`, and level at both.
+#[inline]
 pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     crate::lanes::smoothstep(from, to, value)
 }

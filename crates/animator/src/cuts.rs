@@ -36,6 +36,10 @@ impl Spring {
     /// What is left of a gap to its goal, and of the gap's rate of change.
     #[inline(always)]
     pub fn step(&self, gap: f32, change: f32) -> (f32, f32) {
+        // It would otherwise end among the tiniest numbers, on which arithmetic is slow, and stay there.
+        if gap.abs() + change.abs() < 1e-12 {
+            return (0.0, 0.0);
+        }
         let push = (change + gap * self.rate) * self.dt_s;
         ((gap + push) * self.kept, (change - push * self.rate) * self.kept)
     }

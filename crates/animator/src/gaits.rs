@@ -135,7 +135,8 @@ impl Gaits {
         self.weights.iter_mut().for_each(|(weight, _)| *weight = 0.0);
         // The nearest way on each side, and the angle to it.
         let [left, right] = [1.0, -1.0].map(|side: f32| {
-            let angles = self.ways.iter().map(|way| (side * (way.bearing - wanted)).rem_euclid(TAU));
+            let angles = self.ways.iter().map(|way| rotation::wrap(side * (way.bearing - wanted)));
+            let angles = angles.map(|angle| if angle < 0.0 { angle + TAU } else { angle });
             angles.enumerate().min_by(|a, b| a.1.total_cmp(&b.1))
         });
         let (Some((left, to_left)), Some((right, to_right))) = (left, right) else {

@@ -61,7 +61,8 @@ impl Stepping {
 
     /// How high a foot is lifted from where the hips have taken it, at human size.
     pub(crate) fn lift_m(&self, side: usize) -> f32 {
-        let share = self.step.filter(|&(own, _)| own == side).map_or(0.0, |(_, gone_s)| gone_s / STEP_S);
+        let Some((_, gone_s)) = self.step.filter(|&(own, _)| own == side) else { return self.sunk_m.0 };
+        let share = gone_s / STEP_S;
         self.sunk_m.0 + LIFT_M * curve::smoothstep(0.0, 0.35, share) * (1.0 - curve::smoothstep(0.55, 1.0, share))
     }
 }
