@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use animator::{Bone, Surface, Vec3};
 use controller::{Controller, PackError, PackedGraph, Steer};
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use surefoot::{ClipFormat, File, Format, Source};
 
 use surefoot_tests::*;
@@ -193,7 +194,7 @@ fn take_step(hero: &mut Controller, step: Step) -> Option<String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(64))]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(256) })]
 
     #[test]
     fn nothing_jumps_each_request_is_taken_once_and_a_copy_goes_on_alike(steps in prop::collection::vec(step(), 1..80)) {
@@ -218,6 +219,26 @@ proptest! {
         for name in ["jump", "roll", "attack"] {
             let asked = steps.iter().filter(|step| matches!(step, Step::Request(own) if *own == name)).count();
             prop_assert_eq!(entered.iter().filter(|own| *own == name).count(), asked);
+        }
+    }
+}
+
+#[test]
+fn a_roll_has_no_jump_while_aiming_or_steered_or_after_hitches() {
+    use Step::*;
+    let hitches = [0.4903, 0.5741, 0.37, 0.0, 0.3251, 0.0324, 0.2129, 0.4298].map(Tick);
+    for steps in [
+        vec![Aim(true), Tick(0.5), Request("roll")],
+        vec![Steer(2.0, 2.0, None), Tick(0.3), Tick(0.3), Request("roll")],
+        [&[Request("roll"); 2][..], &hitches].concat(),
+    ] {
+        let mut hero = STARTED.try_clone().unwrap();
+        run(&mut hero, 0.1, TICK_S);
+        steps.iter().for_each(|&step| drop(take_step(&mut hero, step)));
+        for tick in 0..20_000 {
+            let before = joints(&hero);
+            take_step(&mut hero, Tick(1e-4));
+            assert!(apart_m(before, joints(&hero)) < 0.005, "in tick {tick} after {steps:?}");
         }
     }
 }

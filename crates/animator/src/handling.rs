@@ -7,6 +7,8 @@ use skill_layers::Value;
 const SPINE: [Bone; 3] = [Bone::Spine, Bone::Chest, Bone::UpperChest];
 /// Between these angles to its target, an aim lets go. A spine turns no further.
 const LETS_GO: (f32, f32) = (1.7, 2.9);
+/// Between these turns of the hips, a steady upper body lets go.
+const TUMBLES: (f32, f32) = (1.0, 2.4);
 /// A hand lets go of a grip that is further from its shoulder than this, in arm lengths.
 const OUT_OF_REACH: (f32, f32) = (1.05, 1.25);
 /// A turn of the spine moves the bone that aims, so the last joint tries so many more times.
@@ -115,7 +117,9 @@ impl Handling {
     /// turn, which the spine stands on even where wide hips roll less.
     pub(crate) fn turn_spine(&self, rig: &Rig, root: Rigid, hips: Quat, posture: &mut Posture) -> f32 {
         if self.steadiness > 0.0 {
-            let sway = rotation::to_vector(self.hips * hips.inverse()) * self.steadiness.min(1.0);
+            let sway = rotation::to_vector(self.hips * hips.inverse());
+            // In a roll the hips go right round, and the trunk must go with them.
+            let sway = sway * self.steadiness.min(1.0) * (1.0 - curve::smoothstep(TUMBLES.0, TUMBLES.1, sway.norm()));
             let count = spine(rig).count() as f32;
             for bone in spine(rig) {
                 rig.turn_bone(posture, bone, rotation::from_vector(sway / count) * posture.turn(bone));

@@ -138,7 +138,7 @@ impl<S: Simd> Group for Solo<'_, S> {
             foot.shift.y += stepping.lift_m(side) * *size;
         }
         let (lanes, mut work) = (lanes::four(self.simd), *work);
-        work.lock.blend_s = stepping.catch_up_s().unwrap_or(work.lock.blend_s);
+        work.lock.blend_s = stepping.catch_up_s(work.lock.blend_s);
         let mut legs = LegPose { positions: [V3::zero(lanes); 4], turns: [Q::identity(lanes); 4] };
         for (joint, (position, turn)) in legs.positions.iter_mut().zip(&mut legs.turns).enumerate() {
             *position = V3::gather(lanes, |lane| posture.position(LEGS[lane % 2][joint]));

@@ -14,12 +14,15 @@ const LIFT_M: f32 = 0.05;
 const SINKING: f32 = 0.15;
 /// A gait has both feet down for less than this.
 const STANDING_S: f32 = 0.3;
+const SETTLING_S: f32 = 0.1;
 
 /// One foot at a time is let go and lifted. The lock then takes it to its animation, and lands it there.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Stepping {
     /// For how long the clips have had both feet down.
     stood_s: f32,
+    /// From 0 in a gait to 1 in a stand. It changes gradually, or a foot that is on its way would jump.
+    standing: f32,
     /// The character's heading when each foot was put down.
     headings: [f32; 2],
     /// The foot that steps, and for how long it has.
@@ -34,6 +37,8 @@ impl Stepping {
         let feet = &mut sample.feet;
         self.stood_s = if feet.iter().all(|foot| foot.toes > 0.5) { self.stood_s + dt_s } else { 0.0 };
         self.step = self.step.map(|(side, gone_s)| (side, gone_s + dt_s)).filter(|&(_, gone_s)| gone_s < STEP_S + 0.02);
+        let change = if self.stood_s < STANDING_S { -dt_s } else { dt_s } / SETTLING_S;
+        self.standing = (self.standing + change).clamp(0.0, 1.0);
         if self.stood_s < STANDING_S {
             self.headings = [heading; 2];
         } else if self.step.is_none() {
@@ -54,9 +59,9 @@ impl Stepping {
         sample.body.pelvis.position.y -= self.sunk_m.0 / anim_math::HUMAN_LEG_M;
     }
 
-    /// How long a foot that is let go takes to reach its animation, if the character stands.
-    pub(crate) fn catch_up_s(&self) -> Option<f32> {
-        (self.stood_s >= STANDING_S).then_some(STEP_S)
+    /// How long a foot that is let go takes to reach its animation: the lock's `usual_s`, or a step's time in a stand.
+    pub(crate) fn catch_up_s(&self, usual_s: f32) -> f32 {
+        usual_s + (STEP_S - usual_s) * self.standing
     }
 
     /// How high a foot is lifted from where the hips have taken it, at human size.

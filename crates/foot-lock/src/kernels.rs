@@ -111,12 +111,13 @@ impl<L: Lane> Lock<L> {
         debug_assert_eq!(index, LOCK_NUMBERS);
     }
 
-    /// Starts afresh where the animated toe has moved too far since the last tick. A locked foot that a hitch or a short
+    /// Starts afresh where the animated toe has moved too far since the last tick. A held foot that a hitch or a short
     /// teleport has left out of reach would otherwise trail behind its leg.
     #[inline(always)]
     pub fn forget_teleports(&mut self, moved: V3<L>, settings: &LockSettings) {
         let is_over = |distance_m: f32| moved.dot(moved).over(distance_m.powi(2));
-        let teleports = is_over(settings.teleport_distance_m) | (self.is_locked & is_over(settings.unlock_distance_m));
+        let is_held = self.is_locked | self.is_landing;
+        let teleports = is_over(settings.teleport_distance_m) | (is_held & is_over(settings.unlock_distance_m));
         if L::any(teleports) {
             self.each_number(
                 #[inline(always)]
